@@ -1,0 +1,18 @@
+import type { ResponseConfig, RouteConfig, ZodRequestBody } from "@asteasolutions/zod-to-openapi";
+import type { Context } from "hono";
+import type * as z from "zod";
+import type { Services } from "../../shared/service/services.ts";
+
+/** One operation: its entry in openapi.yaml, and its handler. A handler reports bad input by throwing an InputError. */
+export interface Route {
+  spec: RouteConfig & { operationId: string; summary: string; tags: string[] };
+  handle(context: Context, services: Services): Response | Promise<Response>;
+}
+
+export function jsonBody(schema: z.ZodType, example?: unknown): ZodRequestBody {
+  return { required: true, content: { "application/json": { schema, example } } };
+}
+
+export function jsonReply(description: string, schema: z.ZodType): ResponseConfig {
+  return { description, content: { "application/json": { schema } } };
+}

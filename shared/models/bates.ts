@@ -1,0 +1,18 @@
+import { type HestonName, heston } from "./heston.ts";
+import { JUMP_PARAMETERS, type JumpName, jumpCumulant, jumpEnvelope, jumpStarts } from "./jumps.ts";
+import type { FourierModel } from "./model.ts";
+
+/** Bates, "Jumps and stochastic volatility" (1996). */
+export const bates: FourierModel<HestonName | JumpName> = {
+  ...heston,
+  name: "bates",
+  description: "Heston's variance and Merton's jumps.",
+  parameters: { ...heston.parameters, ...JUMP_PARAMETERS },
+  cumulant: (parameters, z, t) => heston.cumulant(parameters, z, t).plus(jumpCumulant(parameters, z, t)),
+  envelope: (parameters, z, t) => heston.cumulant(parameters, z, t).plus(jumpEnvelope(parameters, z, t)),
+  starts(level) {
+    const [usual, fastReverting] = heston.starts(0.85 * level);
+    const jumps = jumpStarts(level);
+    return [...jumps.map((jump) => ({ ...usual, ...jump })), { ...fastReverting, ...jumps[0] }];
+  },
+};

@@ -1,0 +1,13 @@
+import { blackScholes } from "./black-scholes.ts";
+import { JUMP_PARAMETERS, type JumpName, jumpCumulant, jumpEnvelope, jumpStarts } from "./jumps.ts";
+import type { FourierModel } from "./model.ts";
+
+export const merton: FourierModel<"sigma" | JumpName> = {
+  name: "merton",
+  description: "A constant vol and lognormal jumps.",
+  parameters: { ...blackScholes.parameters, ...JUMP_PARAMETERS },
+  cumulant: (parameters, z, t) => blackScholes.cumulant(parameters, z, t).plus(jumpCumulant(parameters, z, t)),
+  envelope: (parameters, z, t) => blackScholes.cumulant(parameters, z, t).plus(jumpEnvelope(parameters, z, t)),
+  spotVolatility: "sigma",
+  starts: (level) => jumpStarts(level).map((jumps) => ({ sigma: 0.75 * level, ...jumps })),
+};

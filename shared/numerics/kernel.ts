@@ -1,0 +1,21 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+export interface Kernel<Exports> {
+  exports: Exports;
+  /** A view of one of the kernel's static buffers. Kernels never grow their memory, so views stay valid. */
+  doubles(address: WebAssembly.Global, length: number): Float64Array;
+  memory: WebAssembly.Memory;
+}
+
+/** Instantiates the WebAssembly that the build compiles from NAME.kernel.as.ts. */
+export function loadKernel<Exports>(name: string): Kernel<Exports> {
+  const bytes = readFileSync(createRequire(import.meta.url).resolve(`#dist/${name}.wasm`));
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes));
+  const memory = exports.memory as WebAssembly.Memory;
+  return {
+    exports: exports as Exports,
+    doubles: (address, length) => new Float64Array(memory.buffer, address.value, length),
+    memory,
+  };
+}
