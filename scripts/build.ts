@@ -6,6 +6,7 @@ const ENTRY_POINTS = {
   "local-server": "infra/local/main.ts",
   "local-worker": "infra/local/worker-thread.ts",
   cli: "cli/main.ts",
+  "label-worker": "scripts/train/label-worker.ts",
 };
 
 await buildKernels();

@@ -10,6 +10,7 @@ export const bates: FourierModel<HestonName | JumpName> = {
   parameters: { ...heston.parameters, ...JUMP_PARAMETERS },
   cumulant: (parameters, z, t) => heston.cumulant(parameters, z, t).plus(jumpCumulant(parameters, z, t)),
   envelope: (parameters, z, t) => heston.cumulant(parameters, z, t).plus(jumpEnvelope(parameters, z, t)),
+  minima: 4,
   starts(level) {
     const [usual, fastReverting] = heston.starts(0.85 * level);
     const jumps = jumpStarts(level);

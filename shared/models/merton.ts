@@ -9,5 +9,6 @@ export const merton: FourierModel<"sigma" | JumpName> = {
   cumulant: (parameters, z, t) => blackScholes.cumulant(parameters, z, t).plus(jumpCumulant(parameters, z, t)),
   envelope: (parameters, z, t) => blackScholes.cumulant(parameters, z, t).plus(jumpEnvelope(parameters, z, t)),
   spotVolatility: "sigma",
+  minima: 2,
   starts: (level) => jumpStarts(level).map((jumps) => ({ sigma: 0.75 * level, ...jumps })),
 };

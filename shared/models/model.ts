@@ -25,7 +25,21 @@ export interface Model<Name extends string = string> {
   description: string;
   /** In the order of every parameter vector. */
   parameters: Values<Name, Parameter>;
+  /** Parameters that come as a list, one row for each stretch of time. */
+  rows?: Rows;
 }
+
+export interface Rows {
+  /** The list's name among the parameters. */
+  name: string;
+  description: string;
+  /** A row holds `until` a time in years, or is a `slice` at one expiry and carries `expiry` and `years`. */
+  time: "until" | "slice";
+  columns: Values<string, Parameter>;
+}
+
+/** A model's parameters as callers write them: numbers by name, and its rows. */
+export type ParameterSet = Readonly<Record<string, number | readonly Readonly<Record<string, number | string>>[]>>;
 
 /** A model given by the cumulant generating function of X = ln(S(t) / forward). */
 export interface FourierModel<Name extends string = string> extends Model<Name> {
@@ -42,6 +56,8 @@ export interface FourierModel<Name extends string = string> extends Model<Name> 
   spotVolatility: Name;
   /** Starts that between them reach every kind of minimum on a market of this vol level, the likeliest first. */
   starts(level: number): Values<Name>[];
+  /** How many distinct minima real markets commonly show, if more than one. Its network proposes a start for each. */
+  minima?: number;
   /** Named figures that a calibration reports beside the parameters. */
   indicators?(parameters: Values<Name>): Record<string, number>;
 }

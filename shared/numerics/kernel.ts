@@ -8,10 +8,15 @@ export interface Kernel<Exports> {
   memory: WebAssembly.Memory;
 }
 
+const modules = new Map<string, WebAssembly.Module>();
+
 /** Instantiates the WebAssembly that the build compiles from NAME.kernel.as.ts. */
 export function loadKernel<Exports>(name: string): Kernel<Exports> {
-  const bytes = readFileSync(createRequire(import.meta.url).resolve(`#dist/${name}.wasm`));
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes));
+  const module =
+    modules.get(name) ??
+    new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve(`#dist/${name}.wasm`)));
+  modules.set(name, module);
+  const { exports } = new WebAssembly.Instance(module);
   const memory = exports.memory as WebAssembly.Memory;
   return {
     exports: exports as Exports,

@@ -122,17 +122,22 @@ export function levenbergMarquardt(problem: LeastSquares, start: readonly number
   return finish("stalled");
 }
 
-/** Builds the linearisation of Σ weight·residual², from a Jacobian that holds one coordinate's column after another. */
-export function weightedSquares(residuals: Float64Array, weights: Float64Array, jacobian: Float64Array): Linearisation {
-  const count = residuals.length;
+/** The linearisation of Σ weight·(value − target)², from a Jacobian that holds one coordinate's column after another. */
+export function weightedSquares(
+  values: Float64Array,
+  targets: Float64Array,
+  weights: Float64Array,
+  jacobian: Float64Array,
+): Linearisation {
+  const count = values.length;
   const size = jacobian.length / count;
   const gradient = zeros(size);
   const normal = zeros(size * size);
   let cost = 0;
-  for (let i = 0; i < count; i++) cost += weights[i] * residuals[i] * residuals[i];
+  for (let i = 0; i < count; i++) cost += weights[i] * (values[i] - targets[i]) ** 2;
   for (let row = 0; row < size; row++) {
     let slope = 0;
-    for (let i = 0; i < count; i++) slope += weights[i] * residuals[i] * jacobian[row * count + i];
+    for (let i = 0; i < count; i++) slope += weights[i] * (values[i] - targets[i]) * jacobian[row * count + i];
     gradient[row] = slope;
     for (let column = 0; column <= row; column++) {
       let sum = 0;

@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Piscina } from "piscina";
+import { RECIPES } from "../../shared/training/recipes.ts";
+import type { LabelTask } from "./label-worker.ts";
+import { startProgress } from "./progress.ts";
+
+const CHUNK_ROWS = 2000;
+
+/** Where a run keeps its work. The name follows the first examples, so a change to how they are made starts afresh. */
+export async function workFolder(network: string, seed: number): Promise<string> {
+  const fingerprint = createHash("sha256")
+    .update(await RECIPES[network].rows(20, seed, 0))
+    .digest("hex")
+    .slice(0, 8);
+  const folder = join(".cache", "training", `${network}-${fingerprint}`);
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+/** Makes the examples that the folder lacks, and reads them all. */
+export async function loadExamples(
+  network: string,
+  folder: string,
+  run: { examples: number; seed: number; threads: number },
+): Promise<Float32Array[]> {
+  const tasks = Array.from({ length: Math.ceil(run.examples / CHUNK_ROWS) }, (_, chunk): LabelTask => {
+    return { network, count: CHUNK_ROWS, seed: run.seed, chunk, path: join(folder, `examples-${chunk}.f32`) };
+  });
+  const missing = tasks.filter(({ path }) => !existsSync(path));
+  const bar = startProgress(
+    `${network}: labelling`,
+    tasks.length * CHUNK_ROWS,
+    (tasks.length - missing.length) * CHUNK_ROWS,
+  );
+  const pool = new Piscina<LabelTask, void>({
+    filename: import.meta.resolve("#dist/label-worker.js"),
+    maxThreads: run.threads,
+  });
+  await Promise.all(missing.map((task) => pool.run(task).then(() => bar.increment(CHUNK_ROWS))));
+  await pool.close();
+  bar.stop();
+
+  const { rowLength } = RECIPES[network];
+  return tasks.flatMap(({ path }) => {
+    const floats = new Float32Array(new Uint8Array(readFileSync(path)).buffer);
+    return Array.from({ length: CHUNK_ROWS }, (_, row) => floats.subarray(row * rowLength, (row + 1) * rowLength));
+  });
+}

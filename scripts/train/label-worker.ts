@@ -1,0 +1,15 @@
+import { renameSync, writeFileSync } from "node:fs";
+import { RECIPES } from "../../shared/training/recipes.ts";
+
+export interface LabelTask {
+  network: string;
+  count: number;
+  seed: number;
+  chunk: number;
+  path: string;
+}
+
+export default async function label({ network, count, seed, chunk, path }: LabelTask): Promise<void> {
+  writeFileSync(`${path}.part`, await RECIPES[network].rows(count, seed, chunk));
+  renameSync(`${path}.part`, path);
+}

@@ -1,0 +1,111 @@
+import { InputError, type Warning } from "../errors.ts";
+import type { Smiles } from "../market/surface.ts";
+import type { FourierModel, Values } from "../models/model.ts";
+import { clamp } from "../numerics/statistics.ts";
+import { levenbergMarquardt, type Minimum } from "../solvers/levenberg-marquardt.ts";
+import { condense } from "../surrogate/condense.ts";
+import { volLevel } from "../surrogate/features.ts";
+import { stayNear } from "./anchor.ts";
+import { Box } from "./box.ts";
+import type { Fit, FitSettings, SolverReport } from "./engine.ts";
+import type { Situation } from "./fast-path.ts";
+import { THOROUGH } from "./multi-start.ts";
+import { VolObjective } from "./objective.ts";
+import { parameterWarnings, uncertainty } from "./uncertainty.ts";
+
+/** Below this RMSE, as a share of the vol level, the search's shortcuts could show, so the polish is done in full. */
+const NEAR_PERFECT = 0.005;
+/** The pricer's tolerance for the reported vols: a thousandth of the RMSE, within these limits. */
+const REPORTED_TOLERANCE = { min: 1e-10, max: 1e-5 };
+
+/** One market and one Fourier model. The search runs on condensed smiles; what is reported is priced in full. */
+export class FourierCalibration implements Situation {
+  readonly model: FourierModel;
+  readonly box: Box;
+  /** Condensed. */
+  readonly smiles: Smiles;
+  readonly level: number;
+  readonly objective: VolObjective;
+  private readonly quotes: Smiles;
+  private readonly previous: Values | undefined;
+
+  constructor(model: FourierModel, quotes: Smiles, settings: FitSettings = {}) {
+    this.model = model;
+    this.box = new Box(model.parameters, settings);
+    this.box.requireQuotes(quotes.vol.length);
+    this.quotes = quotes;
+    this.previous = settings.previous as Values | undefined;
+    this.smiles = condense(quotes);
+    this.level = volLevel(this.smiles);
+    this.objective = new VolObjective(model, this.smiles, this.box);
+  }
+
+  otherStarts(): number[][] {
+    return this.model.starts(this.level).map((values) => this.box.pointOf(values));
+  }
+
+  /** The fit at a point, as it stands. */
+  unpolishedFit(point: readonly number[], solver: Partial<SolverReport> = {}): Fit {
+    const { cost, normal } = this.objective.linearise(point);
+    return this.report(point, cost, normal, { ...solver, iterations: 0, stop: "unpolished" }, []);
+  }
+
+  /** The fit from a minimum of the condensed objective. */
+  polishedFit(found: Minimum, solver: Omit<SolverReport, "stop">, warnings: Warning[] = []): Fit {
+    let { objective } = this;
+    let best = found;
+    let { iterations } = solver;
+    if (best.cost < (NEAR_PERFECT * this.level) ** 2) {
+      objective = this.inFull(1e-4 * best.cost);
+      best = levenbergMarquardt(objective, best.point, THOROUGH);
+      iterations += best.iterations;
+    }
+    if (this.previous) {
+      best = stayNear(objective, { ...best, iterations }, this.box.pointOf(this.previous));
+      iterations = best.iterations;
+    }
+    return this.report(best.point, best.cost, best.normal, { ...solver, iterations, stop: best.stop }, warnings);
+  }
+
+  private inFull(cost: number): VolObjective {
+    const tolerance = clamp(1e-3 * Math.sqrt(cost), REPORTED_TOLERANCE.min, REPORTED_TOLERANCE.max);
+    return new VolObjective(this.model, this.quotes, this.box, tolerance);
+  }
+
+  private report(
+    point: readonly number[],
+    roughCost: number,
+    normal: number[],
+    solver: SolverReport,
+    warnings: Warning[],
+  ): Fit {
+    const { box, model } = this;
+    const exact = this.inFull(roughCost);
+    const cost = exact.cost(point);
+    if (cost === Infinity) {
+      const message = `The ${model.name} model cannot be priced on this market within these bounds: check \`fixed\` and \`bounds\``;
+      throw new InputError("model-breakdown", message);
+    }
+    const { vols, errors } = exact.pricer;
+    const vector = box.vectorAt(point);
+    const spread = uncertainty(box, vector, cost, normal, vols.length);
+    const parameters = box.named(vector);
+    warnings.push(...parameterWarnings(spread));
+
+    let imprecise = 0;
+    for (const error of errors) if (!(error <= 10 * REPORTED_TOLERANCE.max)) imprecise++;
+    if (imprecise > 0) {
+      const message = `At ${imprecise} quotes the model's price is too near its bound to fix a vol, so modelVol is approximate there`;
+      warnings.push({ code: "imprecise-model-vol", message });
+    }
+    const indicators = model.indicators?.(parameters);
+    return {
+      parameters,
+      standardErrors: box.named(spread.standardErrors),
+      indicators,
+      modelVols: vols,
+      solver,
+      warnings,
+    };
+  }
+}

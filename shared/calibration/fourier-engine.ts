@@ -1,0 +1,72 @@
+import type { FourierModel, Values } from "../models/model.ts";
+import { valueByFourier } from "../pricing/fourier/greeks.ts";
+import { levenbergMarquardt } from "../solvers/levenberg-marquardt.ts";
+import { proposeStarts } from "../surrogate/inverse-network.ts";
+import type { Engine, SearchProblem, Tools } from "./engine.ts";
+import { guardedDescent } from "./fast-path.ts";
+import { FourierCalibration } from "./fourier-calibration.ts";
+import { POLISH, THOROUGH } from "./multi-start.ts";
+import { VolObjective } from "./objective.ts";
+
+/** The slow path's last polish can afford a pricer this exact. */
+const THOROUGH_TOLERANCE = 1e-6;
+
+async function askNetwork(
+  calibration: FourierCalibration,
+  tools: Tools,
+): Promise<{ surrogate: string; starts: number[][] }> {
+  const { model, smiles, level, box } = calibration;
+  const { record, session } = await tools.surrogates.live(model.name);
+  const starts = await proposeStarts(model, session, smiles, level);
+  return { surrogate: record.version, starts: starts.map((start) => box.clamped(start)) };
+}
+
+function searchProblem(calibration: FourierCalibration, tools: Tools): SearchProblem {
+  const { objective, box } = calibration;
+  return {
+    lower: box.lower,
+    upper: box.upper,
+    costs: (points) => points.map((point) => objective.cost(point)),
+    async polish(start) {
+      const { point, cost, iterations } = levenbergMarquardt(objective, start, POLISH);
+      return { point, cost, evaluations: iterations + 1 };
+    },
+    warmStarts: async () => (await askNetwork(calibration, tools)).starts,
+    describe: (point) => box.named(box.vectorAt(point)),
+  };
+}
+
+export function fourierEngine(model: FourierModel): Engine {
+  return {
+    model,
+    network: model.name,
+
+    async calibrate(surface, settings, tools) {
+      const calibration = new FourierCalibration(model, surface, settings);
+      const { surrogate, starts } = await askNetwork(calibration, tools);
+      if (settings.polish === false) {
+        const costs = starts.map((start) => calibration.objective.cost(start));
+        return calibration.unpolishedFit(starts[costs.indexOf(Math.min(...costs))], { surrogate });
+      }
+      const { best, iterations, starts: tried, fallback, warnings } = guardedDescent(calibration, starts, tools);
+      return calibration.polishedFit(best, { surrogate, iterations, starts: tried, fallback }, warnings);
+    },
+
+    search(surface, settings, tools) {
+      const calibration = new FourierCalibration(model, surface, settings);
+      return {
+        problems: [searchProblem(calibration, tools)],
+        async finish([point], polish) {
+          if (!polish) return calibration.unpolishedFit(point);
+          const objective = new VolObjective(model, calibration.smiles, calibration.box, THOROUGH_TOLERANCE);
+          const best = levenbergMarquardt(objective, point, THOROUGH);
+          return calibration.polishedFit(best, { iterations: best.iterations });
+        },
+      };
+    },
+
+    async value(parameters, grid) {
+      return { valuations: valueByFourier(model, parameters as Values, grid), warnings: [] };
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { InputError } from "../../errors.ts";
+import type { Grid } from "../../market/surface.ts";
+import { type FourierModel, toVector, type Values } from "../../models/model.ts";
+import { gradient } from "../../numerics/complex-expression.ts";
+import { clamp } from "../../numerics/statistics.ts";
+import type { Valuation } from "../valuation.ts";
+import { pricerCache } from "./pricer.ts";
+
+const VOL_TOLERANCE = 1e-11;
+/** A vol is reported only if it is known this well. */
+const WORST_REPORTED_VOL_ERROR = 1e-7;
+
+// The option on a forward F has the integrand F^z exp(K(z)) / (z(z − 1)), so F ∂/∂F multiplies it by z.
+const pricerOf = pricerCache(({ model, cumulant, parameters, z, t }) => [
+  z,
+  z.times(z.minus(1)),
+  ...gradient(cumulant, [parameters[model.spotVolatility], t]),
+]);
+
+/** Prices and Greeks, each from an integral of its own with controlled error. */
+export function valueByFourier(model: FourierModel, values: Values, grid: Grid): Valuation[] {
+  const pricer = pricerOf(model);
+  const { sums, capacity, totalVols, perVega } = pricer.kernel;
+  const isVariance = model.parameters[model.spotVolatility].levelPower === 2;
+  const perVol = isVariance ? 2 * Math.sqrt(values[model.spotVolatility]) : 1;
+  const valuations: Valuation[] = new Array(grid.logMoneyness.length);
+
+  pricer.run(toVector(model, values), {
+    grid,
+    tolerance: VOL_TOLERANCE,
+    channels: 5,
+    channelSizes: (years, frequency) => [
+      10 * frequency,
+      100 * frequency ** 2,
+      100 * years * frequency ** 2,
+      100 / years,
+    ],
+    accept(point, slot, { alpha, logLevel, error, rootYears }) {
+      const k = grid.logMoneyness[point];
+      const scale = Math.exp(logLevel + (1 - alpha) * k);
+      const [price, delta, gamma, vega, timeSlope] = [0, 1, 2, 3, 4].map((row) => scale * sums[row * capacity + slot]);
+      if (!Number.isFinite(error + price + delta + gamma + vega + timeSlope)) {
+        const message = `The ${model.name} integral does not settle at these parameters: check their size and units`;
+        throw new InputError("model-breakdown", message, "/parameters");
+      }
+      // Left of the pole at z = 1 the integral is the put's delta.
+      const otmDelta = alpha < 1 && k >= 0 ? delta + 1 : delta;
+      valuations[point] = {
+        price: clamp(price, 0, Math.min(1, Math.exp(k))),
+        impliedVol:
+          error * perVega[slot] < WORST_REPORTED_VOL_ERROR * rootYears ? totalVols[slot] / rootYears : undefined,
+        delta: k >= 0 ? clamp(otmDelta, 0, 1) : clamp(otmDelta, -1, 0),
+        gamma: Math.max(gamma, 0),
+        vega: vega * perVol,
+        timeSlope,
+      };
+    },
+  });
+  return valuations;
+}

@@ -1,0 +1,45 @@
+import type { FourierModel } from "../models/model.ts";
+import { FOURIER_MODELS } from "../models/registry.ts";
+import { FEATURE_COUNT } from "../surrogate/features.ts";
+import type { Architecture } from "../surrogate/network.ts";
+import type { Session } from "../surrogate/runtime.ts";
+import { rowLayout, syntheticRows } from "./examples.ts";
+import { inverseLoss } from "./inverse-loss.ts";
+import { scoreNetwork } from "./scores.ts";
+import type { Loss } from "./trainer.ts";
+
+/** How one shipped network is made. */
+export interface Recipe {
+  architecture: Architecture;
+  examples: number;
+  steps: number;
+  batchSize: number;
+  peakRate: number;
+  rowLength: number;
+  /** `count` rows, one after another. The keys name the random stream. */
+  rows(count: number, ...keys: number[]): Float32Array | Promise<Float32Array>;
+  loss: Loss;
+  score(session: Session): Promise<Record<string, number>>;
+}
+
+function inverseRecipe(model: FourierModel): Recipe {
+  const layout = rowLayout(model);
+  const outputs = layout.parameters * (model.minima ?? 1);
+  const isTrivial = outputs === 1;
+  return {
+    architecture: { inputs: FEATURE_COUNT, width: isTrivial ? 16 : 128, blocks: isTrivial ? 1 : 4, outputs },
+    examples: isTrivial ? 20_000 : 300_000,
+    steps: isTrivial ? 2000 : 20_000,
+    batchSize: 512,
+    peakRate: 2e-3,
+    rowLength: layout.length,
+    rows: (count, ...keys) => syntheticRows(model, count, ...keys),
+    loss: inverseLoss(layout),
+    score: (session) => scoreNetwork(model, session, 2000),
+  };
+}
+
+/** By the name of the network. */
+export const RECIPES: Readonly<Record<string, Recipe>> = Object.fromEntries(
+  FOURIER_MODELS.map((model) => [model.name, inverseRecipe(model)]),
+);
