@@ -1,0 +1,133 @@
+import { InputError, type Warning } from "../errors.ts";
+import { arbitrageWarnings } from "./arbitrage.ts";
+import { type Mark, markedVol, readChain, type Series } from "./chain.ts";
+import { resolveCarry } from "./chain-carry.ts";
+import { givenCarry } from "./curves.ts";
+import { clockAt } from "./dates.ts";
+import type { Exclusion, ExclusionReason, Market, Quote, Weighting } from "./market.ts";
+import { minimumTick, premiumVols } from "./premium-vols.ts";
+import type { Slice, Surface } from "./surface.ts";
+import { applyWeighting } from "./weights.ts";
+
+export interface BuiltSurface {
+  surface: Surface;
+  weighting: Weighting;
+  /** In the order of the caller's quotes. */
+  excluded: Exclusion[];
+  warnings: Warning[];
+}
+
+/** Rates this high exist, but are more often a fraction of a percent typed as such. */
+const UNUSUAL_RATE = 0.25;
+
+function emptySurface(size: number, slices: Slice[]): Surface {
+  const buffer = new ArrayBuffer(size * (6 * 8 + 4));
+  const column = (position: number): Float64Array => new Float64Array(buffer, position * 8 * size, size);
+  return {
+    slices,
+    logMoneyness: column(0),
+    vol: column(1),
+    weight: column(2),
+    strike: column(3),
+    bidVol: column(4),
+    askVol: column(5),
+    index: new Int32Array(buffer, 6 * 8 * size, size),
+  };
+}
+
+/** Fills one slice with its marks and converted premiums, merged by strike. Returns whether any has a spread. */
+function fillSlice(
+  surface: Surface,
+  slice: Slice,
+  quotes: readonly Quote[],
+  marks: number[],
+  converted: Mark[],
+): boolean {
+  for (let i = 1; i < marks.length; i++) {
+    if (quotes[marks[i]].strike >= quotes[marks[i - 1]].strike) continue;
+    marks.sort((a, b) => quotes[a].strike - quotes[b].strike);
+    break;
+  }
+  let hasSpreads = false;
+  for (let at = slice.start, marked = 0, priced = 0; at < slice.end; at++) {
+    const fromPremium =
+      priced < converted.length && (marked === marks.length || converted[priced].strike < quotes[marks[marked]].strike);
+    const mark = fromPremium ? converted[priced++] : undefined;
+    const index = mark ? mark.index : marks[marked++];
+    const quote = quotes[index];
+    const bidVol = mark ? mark.bidVol : (quote.bidVol ?? Number.NaN);
+    const askVol = mark ? mark.askVol : (quote.askVol ?? Number.NaN);
+    const twoSided = bidVol <= askVol;
+    hasSpreads ||= twoSided;
+    surface.index[at] = index;
+    surface.strike[at] = quote.strike;
+    surface.logMoneyness[at] = Math.log(quote.strike / slice.forward);
+    surface.vol[at] = mark ? mark.vol : markedVol(quote);
+    surface.bidVol[at] = twoSided ? bidVol : Number.NaN;
+    surface.askVol[at] = twoSided ? askVol : Number.NaN;
+    surface.weight[at] = quote.weight ?? 1;
+  }
+  return hasSpreads;
+}
+
+/** Black vols need positive strikes and forwards, in the same unit. */
+function checkLognormal({ logMoneyness, strike, index }: Surface, { expiry, forward, start, end }: Slice): void {
+  if (strike[start] > 0 && forward > 0 && logMoneyness[start] < Math.log(20) && logMoneyness[end - 1] > -Math.log(20))
+    return;
+  const message = `At ${expiry} the strikes run from ${strike[start]} to ${strike[end - 1]} and the forward is ${forward}: both must be positive and in the same unit`;
+  throw new InputError("invalid-market", message, `/market/quotes/${index[start]}/strike`);
+}
+
+export function countReasons(excluded: readonly { reason: ExclusionReason }[]): [ExclusionReason, number][] {
+  const counts = new Map<ExclusionReason, number>();
+  for (const { reason } of excluded) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+function rateWarnings(market: Market): Warning[] {
+  const field = (["rate", "dividendYield"] as const).find((name) => Math.abs(market[name] ?? 0) >= UNUSUAL_RATE);
+  if (!field) return [];
+  const percent = Number((100 * (market[field] ?? 0)).toPrecision(6));
+  return [{ code: "unusual-rate", message: `${field} is a decimal, and was read as ${percent}% a year.` }];
+}
+
+/** A market's usable quotes as European Black vols with their carry and weights, and a reason for each of the rest. */
+export function buildSurface(market: Market, weighting?: Weighting): BuiltSurface {
+  const clock = clockAt(market.asOf);
+  const given = givenCarry(market, clock);
+  const chain = readChain(market.quotes, clock);
+  const carryWarnings = resolveCarry(market, given, chain);
+  const tick = minimumTick(chain);
+
+  const slices: Slice[] = [];
+  const contents: { series: Series; converted: Mark[] }[] = [];
+  let size = 0;
+  for (const series of chain.series) {
+    const { expiry, years, forward, discount, marks, premiums } = series;
+    const converted = premiums.length > 0 ? premiumVols(market, given, chain, series, tick) : [];
+    const count = marks.length + converted.length;
+    if (count === 0 || forward === undefined) continue;
+    slices.push({ expiry, years, forward, discount, start: size, end: size + count });
+    contents.push({ series, converted });
+    size += count;
+  }
+  const excluded = chain.excluded.sort((a, b) => a.index - b.index);
+  if (size === 0) {
+    const reasons = countReasons(excluded).map(([reason, count]) => `${count} ${reason}`);
+    const message = `No quote is usable as of ${market.asOf} (${reasons.join(", ") || "none was given"})`;
+    throw new InputError("too-few-quotes", message, "/market/quotes");
+  }
+
+  const surface = emptySurface(size, slices);
+  let hasSpreads = false;
+  contents.forEach(({ series, converted }, i) => {
+    hasSpreads = fillSlice(surface, slices[i], market.quotes, series.marks, converted) || hasSpreads;
+    checkLognormal(surface, slices[i]);
+  });
+  return {
+    surface,
+    weighting: applyWeighting(surface, hasSpreads, weighting),
+    excluded,
+    warnings: [...carryWarnings, ...rateWarnings(market), ...arbitrageWarnings(surface)],
+  };
+}

@@ -1,0 +1,40 @@
+import { InputError } from "../errors.ts";
+import { readChain } from "./chain.ts";
+import { resolveCarry } from "./chain-carry.ts";
+import { carryCurves, givenCarry, missingCarry } from "./curves.ts";
+import { clockAt } from "./dates.ts";
+import type { PricingMarket } from "./market.ts";
+import type { Expiry } from "./surface.ts";
+
+export interface CarryCurve {
+  spot: number | undefined;
+  /** The time to an expiry, which must lie ahead. The pointer names the field in an error. */
+  years(expiry: Expiry, pointer: string): number;
+  at(years: number): { forward: number; discount: number };
+}
+
+/** The forward and discount factor at any time, from what the market states and what its quotes imply. */
+export function carryCurve(market: PricingMarket): CarryCurve {
+  const clock = clockAt(market.asOf);
+  const given = givenCarry(market, clock);
+  const nodes = new Map(given.nodes);
+  if (market.quotes?.length) {
+    const chain = readChain(market.quotes, clock);
+    resolveCarry(market, given, chain);
+    for (const series of chain.series) if (series.forward !== undefined) nodes.set(series.years, series);
+  }
+  const curves = carryCurves(market.spot, given, [...nodes.values()]);
+  return {
+    spot: market.spot,
+    years(expiry, pointer) {
+      const years = clock(expiry, pointer);
+      if (years > 0) return years;
+      throw new InputError("invalid-request", `${pointer}: ${expiry} has passed: give a time after asOf`, pointer);
+    },
+    at(years) {
+      const [forward, discount] = [curves.forward(years), curves.discount(years)];
+      if (forward !== undefined && discount !== undefined) return { forward, discount };
+      throw missingCarry(forward === undefined ? "forward" : "discount", `${Number(years.toPrecision(4))} years`);
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import type { Expiry } from "./surface.ts";
+
+export type OptionType = "call" | "put";
+export type Weighting = "uniform" | "spread" | "vega";
+
+export const MAX_QUOTES = 200_000;
+export const MAX_EXPIRIES = 500;
+export const MAX_YEARS = 100;
+
+/** Of the forms that a quote holds, bid and ask win over a price, and either wins over vols. */
+export interface Quote {
+  expiry: Expiry;
+  strike: number;
+  type?: OptionType;
+  impliedVol?: number;
+  bidVol?: number;
+  askVol?: number;
+  price?: number;
+  bid?: number;
+  ask?: number;
+  openInterest?: number;
+  weight?: number;
+  /** The line of the file that the quote came from. */
+  line?: number;
+}
+
+export interface Forward {
+  expiry: Expiry;
+  forward: number;
+  discount?: number;
+}
+
+/** All that pricing needs of a market. */
+export interface PricingMarket {
+  underlying?: string;
+  asOf?: string;
+  spot?: number;
+  rate?: number;
+  rateCurve?: { expiry: Expiry; rate: number }[];
+  dividendYield?: number;
+  dividends?: { exDate: Expiry; amount: number }[];
+  forwards?: readonly Forward[];
+  exercise?: "european" | "american";
+  onFutures?: boolean;
+  premiumIn?: "currency" | "underlying";
+  exogenous?: Record<string, number>;
+  quotes?: Quote[];
+  source?: FileSource;
+}
+
+export interface Market extends PricingMarket {
+  underlying: string;
+  asOf: string;
+  quotes: Quote[];
+}
+
+/** How a file was read. */
+export interface FileSource {
+  layout: "rows" | "side-by-side" | "matrix";
+  columns: { position: number; header: string; meaning: string }[];
+  notes: string[];
+  skipped: { reason: string; rows: number; firstLine: number }[];
+}
+
+export const EXCLUSION_REASONS = [
+  "expired",
+  "zero-weight",
+  "no-bid",
+  "no-ask",
+  "crossed",
+  "duplicate",
+  "no-forward",
+  "below-intrinsic",
+  "above-maximum",
+  "in-the-money",
+  "minimum-tick",
+  "stale",
+] as const;
+export type ExclusionReason = (typeof EXCLUSION_REASONS)[number];
+
+export interface Exclusion {
+  index: number;
+  reason: ExclusionReason;
+  line?: number;
+}

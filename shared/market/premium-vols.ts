@@ -1,0 +1,114 @@
+// Turns the premiums of one expiry into European Black vols, leaving out those that say nothing reliable of the vol.
+import { americanTotalVol } from "./american.ts";
+import { blackPrice, impliedTotalVols } from "./black.ts";
+import type { Chain, Mark, Premium, Series } from "./chain.ts";
+import { underlyingOf } from "./chain-carry.ts";
+import { type GivenCarry, missingCarry } from "./curves.ts";
+import type { ExclusionReason, PricingMarket } from "./market.ts";
+import { findStale, type PricedMark } from "./stale.ts";
+
+/** A premium without a spread is trusted to this much vol before it can be called stale. */
+const PRICE_ONLY_VOL_SLACK = 0.005;
+
+/** The price step, if the cheapest bid looks like one: a round number, tiny beside its strike, and no wider than any spread. */
+export function minimumTick({ series }: Chain): number {
+  let cheapest: Premium | undefined;
+  let narrowest = Infinity;
+  for (const { premiums } of series) {
+    for (const premium of premiums) {
+      if (!cheapest || premium.bid < cheapest.bid) cheapest = premium;
+      if (premium.ask > premium.bid) narrowest = Math.min(narrowest, premium.ask - premium.bid);
+    }
+  }
+  if (!cheapest || cheapest.bid > 0.005 * cheapest.strike || cheapest.bid > narrowest * (1 + 1e-6)) return 0;
+  return /^(1|2\.5|5)e/.test(cheapest.bid.toExponential()) ? cheapest.bid : 0;
+}
+
+/** The premium, as quoted, of an option whose undiscounted value is one forward. */
+function premiumUnit(market: PricingMarket, { expiry, years, forward = 0, discount }: Series): number {
+  if (market.premiumIn === "underlying") return Math.exp(-(market.dividendYield ?? 0) * years);
+  if (discount === undefined) throw missingCarry("discount", `expiry ${expiry}`);
+  return discount * forward;
+}
+
+export function premiumVols(
+  market: PricingMarket,
+  given: GivenCarry,
+  chain: Chain,
+  series: Series,
+  tick: number,
+): Mark[] {
+  const { forward, years } = series;
+  if (forward === undefined) {
+    for (const { index } of series.premiums) chain.exclude(index, "no-forward");
+    return [];
+  }
+  const unit = premiumUnit(market, series);
+  const underlying = market.exercise === "american" ? underlyingOf(market, given, series) : undefined;
+  const intrinsicOf = ({ isCall, strike }: Premium): number => Math.max((isCall ? 1 : -1) * (1 - strike / forward), 0);
+
+  const faultOf = (premium: Premium): ExclusionReason | undefined => {
+    const intrinsic = unit * intrinsicOf(premium);
+    if (intrinsic === 0) return premium.bid <= tick ? "minimum-tick" : undefined;
+    if (premium.ask < intrinsic) return "below-intrinsic";
+    // An option in the money stands in only where the chain lists nothing out of the money on that side.
+    const covered = premium.isCall ? series.lowestPut < forward : series.highestCall > forward;
+    return covered || premium.bid - intrinsic <= tick ? "in-the-money" : undefined;
+  };
+  const usable = series.premiums.filter((premium) => {
+    const fault = faultOf(premium);
+    if (fault) chain.exclude(premium.index, fault);
+    return !fault;
+  });
+
+  // The mid, bid and ask of each quote in turn, as out-of-the-money European prices per unit of forward.
+  const ks = new Float64Array(3 * usable.length);
+  const prices = new Float64Array(3 * usable.length);
+  usable.forEach((premium, i) => {
+    const { isCall, strike, bid, ask } = premium;
+    const k = Math.log(strike / forward);
+    let mid = (bid + ask) / 2 / unit - intrinsicOf(premium);
+    if (underlying) {
+      const totalVol = americanTotalVol(
+        underlying,
+        isCall,
+        strike,
+        ((bid + ask) / 2 / unit) * underlying.discount * forward,
+      );
+      mid = Number.isNaN(totalVol) ? totalVol : blackPrice(k, totalVol);
+    }
+    const halfSpread = (ask - bid) / 2 / unit;
+    ks[3 * i] = ks[3 * i + 1] = ks[3 * i + 2] = k;
+    prices[3 * i] = mid;
+    prices[3 * i + 1] = mid - halfSpread;
+    prices[3 * i + 2] = mid + halfSpread;
+  });
+  const totalVols = impliedTotalVols(ks, prices);
+
+  const root = Math.sqrt(years);
+  const marks: PricedMark[] = [];
+  usable.forEach((premium, i) => {
+    const { index, strike, twoSided } = premium;
+    const [k, totalVol] = [ks[3 * i], totalVols[3 * i]];
+    if (Number.isNaN(totalVol + totalVols[3 * i + 2])) {
+      chain.exclude(index, intrinsicOf(premium) > 0 && !(prices[3 * i] > 0) ? "in-the-money" : "above-maximum");
+      return;
+    }
+    const slack = twoSided ? 0 : blackPrice(k, totalVol + PRICE_ONLY_VOL_SLACK * root) - prices[3 * i] + tick / unit;
+    const callValue = Math.max(1 - strike / forward, 0);
+    marks.push({
+      index,
+      strike,
+      vol: totalVol / root,
+      bidVol: twoSided ? (totalVols[3 * i + 1] || 0) / root : Number.NaN,
+      askVol: twoSided ? totalVols[3 * i + 2] / root : Number.NaN,
+      moneyness: strike / forward,
+      callBid: callValue + prices[3 * i + 1] - slack,
+      callAsk: callValue + prices[3 * i + 2] + slack,
+    });
+  });
+
+  const stale = findStale(marks);
+  for (const { index } of stale) chain.exclude(index, "stale");
+  return stale.size > 0 ? marks.filter((mark) => !stale.has(mark)) : marks;
+}

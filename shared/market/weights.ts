@@ -1,0 +1,39 @@
+import { InputError } from "../errors.ts";
+import { median } from "../numerics/statistics.ts";
+import { blackVega } from "./black.ts";
+import type { Weighting } from "./market.ts";
+import type { Surface } from "./surface.ts";
+
+const MIN_TYPICAL_SPREAD = 1e-4;
+/** Keeps the weight of a far wing positive where its vega underflows. */
+const MIN_VEGA = 1e-12;
+
+/** 1 / (spread² + typical²): a tight or locked quote counts at most twice as much as a typical one. */
+function weighBySpread({ bidVol, askVol, weight }: Surface): void {
+  const spreads = askVol.map((ask, i) => ask - bidVol[i]);
+  const typical = Math.max(median(spreads.filter((spread) => spread >= 0)), MIN_TYPICAL_SPREAD);
+  for (let i = 0; i < weight.length; i++) weight[i] /= (spreads[i] >= 0 ? spreads[i] : typical) ** 2 + typical ** 2;
+}
+
+function weighByVega({ slices, logMoneyness, vol, weight }: Surface): void {
+  for (const { years, start, end } of slices) {
+    const root = Math.sqrt(years);
+    for (let i = start; i < end; i++) weight[i] *= Math.max(root * blackVega(logMoneyness[i], vol[i] * root), MIN_VEGA);
+  }
+}
+
+/** Multiplies the callers' weights, which the surface holds, by those of the weighting, and scales them to average 1. */
+export function applyWeighting(surface: Surface, hasSpreads: boolean, asked?: Weighting): Weighting {
+  const weighting = asked ?? (hasSpreads ? "spread" : "uniform");
+  if (weighting === "spread" && !hasSpreads) {
+    const message = 'Weighting by spread needs quotes with a bid and an ask: choose "uniform" or "vega"';
+    throw new InputError("invalid-request", message, "/weighting");
+  }
+  if (weighting === "spread") weighBySpread(surface);
+  if (weighting === "vega") weighByVega(surface);
+  const { weight } = surface;
+  let sum = 0;
+  for (let i = 0; i < weight.length; i++) sum += weight[i];
+  if (sum !== weight.length) for (let i = 0; i < weight.length; i++) weight[i] *= weight.length / sum;
+  return weighting;
+}
