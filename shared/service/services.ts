@@ -1,8 +1,20 @@
 import type { ObjectStore } from "../storage/object-store.ts";
+import type { Queue } from "../storage/queue.ts";
+import type { Surrogates } from "../surrogate/surrogates.ts";
 
 /** What the product needs from the machine or cloud that it runs on. */
 export interface Services {
   store: ObjectStore;
-  /** Milliseconds since 1970. */
+  queue: Queue;
+  surrogates: Surrogates;
+  /** Milliseconds since 1970, with a fraction. */
   now(): number;
+}
+
+/** The time of day, to a fraction of a millisecond. */
+export function systemClock(): number {
+  const precise = performance.timeOrigin + performance.now();
+  const wall = Date.now();
+  // The precise clock stands still while a machine sleeps or a Lambda is frozen.
+  return precise + Math.trunc((wall - precise) / 1000) * 1000;
 }

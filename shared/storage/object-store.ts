@@ -4,7 +4,10 @@ export interface ListOptions {
   limit?: number;
 }
 
-/** The part of S3's behaviour that the product relies on. Every call is atomic and strongly consistent. */
+/**
+ * The part of S3's behaviour that the product relies on. Every call is atomic and strongly consistent.
+ * No key may also be the folder of another key.
+ */
 export interface ObjectStore {
   /** Undefined if there is no such object. */
   get(key: string): Promise<Uint8Array | undefined>;
@@ -14,4 +17,12 @@ export interface ObjectStore {
   delete(key: string): Promise<void>;
   /** Keys under a prefix that ends in "/", ascending. */
   list(prefix: string, options?: ListOptions): Promise<string[]>;
+}
+
+const KEY = /^(?:[\w=-][\w.=-]{0,199}\/)*(?:[\w=-][\w.=-]{0,199})?$/;
+
+/** Refuses a key or prefix that S3 and a file system would not treat alike. Users' text needs `keySegment` first. */
+export function checkKey(key: string): string {
+  if (key.length > 900 || !KEY.test(key)) throw new Error(`Not a valid key: ${JSON.stringify(key.slice(0, 200))}`);
+  return key;
 }

@@ -1,0 +1,58 @@
+// What a job keeps in the store. Every object is written once and never changed.
+import type { Best, JobError } from "../contract/jobs.ts";
+import type { Services } from "../service/services.ts";
+import { DocumentType } from "../storage/documents.ts";
+import { MAX_ROUNDS, type Round } from "./kind.ts";
+
+export interface Header {
+  id: string;
+  kind: string;
+  createdAt: number;
+}
+
+export interface StoredRound extends Round<unknown> {
+  /** The share of the job that was done before it. */
+  progressBefore: number;
+  /** The shard of the round before whose task must send this round's tasks. */
+  sender?: number;
+}
+
+export type Outcome =
+  { status: "succeeded"; result: unknown } | { status: "failed"; error: JobError } | { status: "cancelled" };
+
+export type Ending = Outcome & { endedAt: number; progress: number; best?: Best };
+
+/** The whole of a queue message. */
+export interface Task {
+  job: string;
+  round: number;
+  shard: number;
+}
+
+export const HEADER = new DocumentType<Header>("job", 1);
+export const PLAN = new DocumentType<Header & { spec: unknown; first: StoredRound }>("job-plan", 1);
+export const ROUND = new DocumentType<StoredRound>("job-round", 1);
+export const OUTPUT = new DocumentType<unknown>("job-output", 1);
+export const ENDING = new DocumentType<Ending>("job-ending", 1);
+export const CLAIM = new DocumentType<{ header: Header; fingerprint: string }>("idempotency-claim", 1);
+export const TASK = new DocumentType<Task>("job-task", 1);
+
+export const HEADERS = "jobs/submitted/";
+/** Nothing under this prefix is needed once its job has ended. */
+export const SCRATCH = "scratch/jobs/";
+
+export const keys = {
+  header: (id: string): string => HEADERS + id,
+  ending: (id: string): string => `jobs/ended/${id}`,
+  claim: (segment: string): string => `jobs/idempotency/${segment}`,
+  plan: (id: string): string => `${SCRATCH}${id}/plan`,
+  rounds: (id: string): string => `${SCRATCH}${id}/rounds/`,
+  /** Rounds list latest first. Round 0 is part of the plan. */
+  round: (id: string, round: number): string =>
+    `${keys.rounds(id)}${String(MAX_ROUNDS - round).padStart(6, "0")}-${round}`,
+};
+
+export async function sendTasks({ queue }: Services, job: string, round: number, shards: number[]): Promise<void> {
+  const bodies = shards.map((shard) => Buffer.from(TASK.encode({ job, round, shard })).toString());
+  await queue.send(bodies, job);
+}

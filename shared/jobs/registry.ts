@@ -1,0 +1,4 @@
+import type { JobKind } from "./kind.ts";
+
+/** A line here gives a kind its route, its entry in openapi.yaml and its place in the workers. */
+export const JOB_KINDS: readonly JobKind[] = [];
