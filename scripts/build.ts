@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { parse } from "yaml";
 import { buildKernels } from "./kernels.ts";
 
 const ENTRY_POINTS = {
@@ -21,3 +22,8 @@ await build({
   target: "node20",
   logLevel: "warning",
 });
+
+// What /docs serves.
+writeFileSync("dist/openapi.json", JSON.stringify(parse(readFileSync("openapi.yaml", "utf8"))));
+for (const asset of ["swagger-ui-bundle.js", "swagger-ui.css"])
+  copyFileSync(`node_modules/swagger-ui-dist/${asset}`, `dist/${asset}`);

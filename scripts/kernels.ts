@@ -5,7 +5,19 @@ const ENTRY_SUFFIX = ".kernel.as.ts";
 
 async function compile(entry: string, output: string): Promise<void> {
   const { default: asc } = await import("assemblyscript/asc");
-  const flags = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--use", "abort=", "--debug"];
+  const flags = [
+    "-O3",
+    "--enable",
+    "simd",
+    "--runtime",
+    "stub",
+    "--noAssert",
+    "--runPasses",
+    "optimize-added-constants-propagate,simplify-locals,vacuum",
+    "--use",
+    "abort=",
+    "--debug",
+  ];
   const { error } = await asc.main([entry, "--outFile", output, ...flags], {
     stderr: process.stderr,
     // A decorator on a function is not TypeScript, so the sources carry it in a comment that the linter can parse.

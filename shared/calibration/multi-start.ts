@@ -23,9 +23,9 @@ export interface Descent {
   starts: number;
 }
 
-/** Whether two points are so close that they lead to one minimum. */
-function inSameValley(a: Minimum, b: Minimum): boolean {
-  return a.point.every((coordinate, i) => Math.abs(coordinate - b.point[i]) < 0.25);
+/** Whether a point is so close to a scouted one that it leads to the same minimum. */
+function isNear(point: readonly number[], scouted: Minimum): boolean {
+  return point.every((coordinate, i) => Math.abs(coordinate - scouted.point[i]) < 0.25);
 }
 
 /** Scouts from each start while `hasTime`, then polishes the distinct points that could still win. */
@@ -35,14 +35,18 @@ export function descend(objective: LeastSquares, starts: readonly number[][], ha
     return { best, startCost: best.startCost, iterations: best.iterations, starts: 1 };
   }
   const scouted: Minimum[] = [];
+  const isKnown = (point: readonly number[]): boolean =>
+    scouted.some((other) => other.stop !== "stalled" && isNear(point, other));
   for (const start of starts) {
-    if (scouted.length === 0 || hasTime()) scouted.push(levenbergMarquardt(objective, start, SCOUT));
+    if (scouted.length > 0 && (isKnown(start) || !hasTime())) continue;
+    scouted.push(levenbergMarquardt(objective, start, { ...SCOUT, isKnown }));
   }
   scouted.sort((a, b) => a.cost - b.cost);
   const polished: Minimum[] = [];
   for (const [rank, candidate] of scouted.entries()) {
     if (rank > 0 && !(candidate.cost <= CONTENDER * scouted[0].cost && hasTime())) break;
-    if (scouted.slice(0, rank).some((better) => inSameValley(better, candidate))) continue;
+    if (rank > 0 && (candidate.stop === "stalled" || polished.some((better) => isNear(candidate.point, better))))
+      continue;
     polished.push(levenbergMarquardt(objective, candidate.point, POLISH));
   }
   return {

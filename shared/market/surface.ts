@@ -27,7 +27,8 @@ export interface Carry {
   expiry: Expiry;
   years: number;
   forward: number;
-  discount: number;
+  /** Absent where the market gives vols and forwards, and no rate. */
+  discount?: number;
 }
 
 export interface Slice extends Span, Carry {}

@@ -26,6 +26,8 @@ export interface StoppingRule {
   /** A gain in cost that is lost in the noise of the residuals. */
   noise: number;
   maxIterations: number;
+  /** Ends the descent at a point whose outcome the caller already knows. */
+  isKnown?(point: readonly number[]): boolean;
 }
 
 export type Stop = "converged" | "stalled" | "iteration-limit";
@@ -102,10 +104,11 @@ export function levenbergMarquardt(problem: LeastSquares, start: readonly number
     if (step && predicted >= 0) {
       if (predicted <= rule.tolerance * at.cost + rule.noise) return finish("converged");
       if (iterations === rule.maxIterations) return finish("iteration-limit");
-      iterations++;
       const next = point.map((x, i) =>
         step[i] === upper[i] - x ? upper[i] : step[i] === lower[i] - x ? lower[i] : x + step[i],
       );
+      if (rule.isKnown?.(next)) return finish("stalled");
+      iterations++;
       const trial = problem.linearise(next);
       const gain = (at.cost - trial.cost) / predicted;
       if (gain > 0) {

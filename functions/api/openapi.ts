@@ -1,0 +1,41 @@
+import { OpenApiGeneratorV31 } from "@asteasolutions/zod-to-openapi";
+import { ProblemSchema } from "../../shared/contract/common.ts";
+import { ROUTES } from "./routes/index.ts";
+
+const TAGS: Record<string, string> = {
+  Calibrations: "Model parameters from a market, in about a millisecond.",
+  Prices: "European prices and Greeks.",
+  Jobs: "Work that is fanned out over workers, and read back later.",
+  Service: "What the service offers, and whether it is ready.",
+};
+
+const problem = (
+  description: string,
+): { description: string; content: Record<string, { schema: typeof ProblemSchema }> } => ({
+  description,
+  content: { "application/problem+json": { schema: ProblemSchema } },
+});
+
+/** The OpenAPI document, from the routes and their schemas. */
+export function openApiDocument(version: string): object {
+  const problems = {
+    "4XX": problem("The request is at fault; `detail` says how to mend it."),
+    "5XX": problem("The service failed."),
+  };
+  const definitions = ROUTES.map(({ spec }) => ({
+    type: "route" as const,
+    route: { ...spec, responses: { ...spec.responses, ...problems } },
+  }));
+  return new OpenApiGeneratorV31(definitions).generateDocument({
+    openapi: "3.1.0",
+    info: {
+      title: "Smilefit",
+      version,
+      description:
+        "Calibration of option-pricing models. Vols and rates are decimals (0.2 is 20%), rates are continuous, and dates count ACT/365F from `asOf`. An unknown field in a request is an error.",
+      license: { name: "MIT", identifier: "MIT" },
+    },
+    servers: [{ url: "/", description: "The server that serves this document." }],
+    tags: [...new Set(ROUTES.flatMap(({ spec }) => spec.tags))].map((name) => ({ name, description: TAGS[name] })),
+  });
+}

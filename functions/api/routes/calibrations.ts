@@ -1,0 +1,80 @@
+import * as z from "zod";
+import { CalibrationListSchema, CalibrationSchema } from "../../../shared/contract/calibration.ts";
+import {
+  CalibrationIdSchema,
+  CalibrationListQuerySchema,
+  CalibrationQuerySchema,
+  CalibrationRequestSchema,
+} from "../../../shared/contract/calibration-request.ts";
+import { parse } from "../../../shared/contract/parse.ts";
+import { getCalibration, listCalibrations, summaryOf } from "../../../shared/service/calibration-store.ts";
+import { calibrate } from "../../../shared/service/calibrations.ts";
+import { readMarketRequest } from "../body.ts";
+import { jsonBody, jsonReply, type Route } from "../route.ts";
+
+const tags = ["Calibrations"];
+
+const EXAMPLE = {
+  model: "heston",
+  market: {
+    underlying: "ACME",
+    asOf: "2026-06-01",
+    spot: 100,
+    rate: 0.03,
+    dividendYield: 0.01,
+    quotes: Object.entries({
+      "2026-07-17": [0.262, 0.228, 0.198, 0.177, 0.171],
+      "2026-12-18": [0.246, 0.226, 0.208, 0.193, 0.183],
+      "2027-06-18": [0.241, 0.228, 0.216, 0.205, 0.196],
+    }).flatMap(([expiry, vols]) => vols.map((impliedVol, i) => ({ expiry, strike: 90 + 5 * i, impliedVol }))),
+  },
+};
+
+export const calibrationRoutes: Route[] = [
+  {
+    spec: {
+      method: "post",
+      path: "/v1/calibrations",
+      operationId: "createCalibration",
+      summary: "Calibrate a model to a market",
+      description:
+        "The fast path: a network proposes parameters, a few exact steps polish them, and the exact pricer reports the fit.",
+      tags,
+      request: { body: jsonBody(CalibrationRequestSchema, EXAMPLE) },
+      responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
+    },
+    handle: async (context, services) =>
+      context.json(await calibrate(await readMarketRequest(context, CalibrationRequestSchema), services)),
+  },
+  {
+    spec: {
+      method: "get",
+      path: "/v1/calibrations",
+      operationId: "listCalibrations",
+      summary: "List stored calibrations",
+      description: "Summaries, newest first.",
+      tags,
+      request: { query: CalibrationListQuerySchema },
+      responses: { 200: jsonReply("A page of calibrations, without their quotes.", CalibrationListSchema) },
+    },
+    handle: async (context, { store }) =>
+      context.json(await listCalibrations(store, parse(CalibrationListQuerySchema, context.req.query()))),
+  },
+  {
+    spec: {
+      method: "get",
+      path: "/v1/calibrations/{id}",
+      operationId: "getCalibration",
+      summary: "Read a stored calibration",
+      description: "With its quotes, whatever `detail` the request that made it had.",
+      tags,
+      request: { params: z.object({ id: CalibrationIdSchema }), query: CalibrationQuerySchema },
+      responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
+    },
+    async handle(context, { store }) {
+      const { detail } = parse(CalibrationQuerySchema, context.req.query());
+      const calibration = await getCalibration(store, context.req.param("id") as string);
+      return context.json(detail === "summary" ? summaryOf(calibration) : calibration);
+    },
+  },
+];

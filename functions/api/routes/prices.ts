@@ -1,0 +1,28 @@
+import { PriceRequestSchema, PricesSchema } from "../../../shared/contract/prices.ts";
+import { priceOptions } from "../../../shared/service/prices.ts";
+import { readJson } from "../body.ts";
+import { jsonBody, jsonReply, type Route } from "../route.ts";
+
+const EXAMPLE = {
+  model: "heston",
+  parameters: { v0: 0.04, kappa: 1.5, theta: 0.04, sigma: 0.3, rho: -0.7 },
+  market: { spot: 100, rate: 0.05, dividendYield: 0 },
+  options: [{ expiry: 0.5, strike: 100, type: "call" }],
+};
+
+export const priceRoutes: Route[] = [
+  {
+    spec: {
+      method: "post",
+      path: "/v1/prices",
+      operationId: "priceOptions",
+      summary: "Price European options, with Greeks",
+      description: "From parameters and a market, or from a stored calibration.",
+      tags: ["Prices"],
+      request: { body: jsonBody(PriceRequestSchema, EXAMPLE) },
+      responses: { 200: jsonReply("The prices.", PricesSchema) },
+    },
+    handle: async (context, services) =>
+      context.json(await priceOptions(await readJson(context, PriceRequestSchema), services)),
+  },
+];

@@ -1,0 +1,1596 @@
+# Generated from the zod schemas by `npm run openapi`.
+openapi: 3.1.0
+info:
+  title: Smilefit
+  version: 0.1.0
+  description: Calibration of option-pricing models. Vols and rates are decimals (0.2 is 20%), rates are continuous, and
+    dates count ACT/365F from `asOf`. An unknown field in a request is an error.
+  license:
+    name: MIT
+    identifier: MIT
+servers:
+  - url: /
+    description: The server that serves this document.
+tags:
+  - name: Service
+    description: What the service offers, and whether it is ready.
+  - name: Calibrations
+    description: Model parameters from a market, in about a millisecond.
+  - name: Prices
+    description: European prices and Greeks.
+  - name: Jobs
+    description: Work that is fanned out over workers, and read back later.
+components:
+  schemas:
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+          enum:
+            - ok
+          description: Always `ok`.
+      required:
+        - status
+    Problem:
+      type: object
+      properties:
+        type:
+          type: string
+          description: A URI that names the kind of problem.
+        title:
+          type: string
+          description: A summary that is the same for every problem with this code.
+        status:
+          type: integer
+          description: The HTTP status.
+          example: 422
+        code:
+          type: string
+          enum:
+            - invalid-json
+            - unreadable-file
+            - unauthorized
+            - forbidden
+            - not-found
+            - method-not-allowed
+            - conflict
+            - too-large
+            - unsupported-media-type
+            - invalid-request
+            - ambiguous-file
+            - invalid-market
+            - missing-carry
+            - too-few-quotes
+            - model-breakdown
+            - outside-trained-range
+            - idempotency-mismatch
+            - too-much-work
+            - internal
+          description: A stable name to branch on.
+        detail:
+          type: string
+          description: The cause, and how to mend it.
+        errors:
+          type: array
+          items:
+            $ref: "#/components/schemas/FieldError"
+          description: The fields at fault, at most ten.
+      required:
+        - type
+        - title
+        - status
+        - code
+        - detail
+      description: An error, as in RFC 9457.
+    FieldError:
+      type: object
+      properties:
+        pointer:
+          type: string
+          description: A JSON pointer to the field.
+          example: /market/rate
+        detail:
+          type: string
+          description: What is wrong with the field.
+      required:
+        - pointer
+        - detail
+    ModelList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/ModelInfo"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+      required:
+        - data
+    ModelInfo:
+      type: object
+      properties:
+        name:
+          $ref: "#/components/schemas/ModelName"
+        description:
+          type: string
+          description: What the model is.
+        parameters:
+          type: array
+          items:
+            $ref: "#/components/schemas/ParameterInfo"
+          description: Its parameters.
+        surrogate:
+          type: string
+          description: The version of the live network that starts its fast path, if one does.
+      required:
+        - name
+        - description
+        - parameters
+    ModelName:
+      type: string
+      enum:
+        - black-scholes
+        - merton
+        - heston
+        - bates
+      description: A model that GET /v1/models lists.
+      example: heston
+    ParameterInfo:
+      type: object
+      properties:
+        name:
+          type: string
+          description: As in `parameters`, `fixed` and `bounds`.
+          example: kappa
+        description:
+          type: string
+          description: Its meaning and unit.
+        min:
+          type: number
+          description: The default lower bound of a calibration.
+        max:
+          type: number
+          description: The default upper bound of a calibration.
+        within:
+          type: string
+          description: The list in each of whose rows it stands, if it is not a single number.
+      required:
+        - name
+        - description
+        - min
+        - max
+    Calibration:
+      type: object
+      properties:
+        id:
+          type: string
+          maxLength: 64
+          description: "Absent if the request said `store: false`."
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        createdAt:
+          type: string
+          description: When it was made, in ISO 8601.
+          example: 2026-06-01T16:30:00.000Z
+        model:
+          $ref: "#/components/schemas/ModelName"
+        underlying:
+          type: string
+          description: As in the market.
+          example: DAX
+        asOf:
+          type: string
+          description: As in the market.
+          example: 2002-07-05
+        spot:
+          type: number
+          description: As in the market.
+        path:
+          type: string
+          enum:
+            - fast
+            - global
+          description: Whether it came from the fast path or from a global search.
+        weighting:
+          $ref: "#/components/schemas/Weighting"
+        fixed:
+          $ref: "#/components/schemas/Fixed"
+        bounds:
+          $ref: "#/components/schemas/Bounds"
+        previous:
+          type: string
+          maxLength: 64
+          description: The id of a stored calibration.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        parameters:
+          $ref: "#/components/schemas/Parameters"
+        standardErrors:
+          $ref: "#/components/schemas/Parameters"
+        indicators:
+          type: object
+          additionalProperties:
+            type: number
+          description:
+            Figures particular to the model. `fellerMargin` is 2·kappa·theta − sigma²; below 0 the variance can reach
+            zero.
+        fit:
+          $ref: "#/components/schemas/Fit"
+        forwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsedForward"
+          description: The carry used at each expiry.
+        quotes:
+          type: array
+          items:
+            $ref: "#/components/schemas/FittedQuote"
+          description: The fitted quotes, by expiry and strike.
+        excluded:
+          type: array
+          items:
+            $ref: "#/components/schemas/Exclusion"
+          description: The quotes left out.
+        source:
+          $ref: "#/components/schemas/FileSource"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Reasons for care.
+        solver:
+          $ref: "#/components/schemas/Solver"
+        computeMs:
+          type: number
+          description: The time from the parsed request to the fit, in milliseconds.
+          example: 0.5
+      required:
+        - createdAt
+        - model
+        - underlying
+        - asOf
+        - path
+        - weighting
+        - parameters
+        - standardErrors
+        - fit
+        - forwards
+        - warnings
+        - solver
+        - computeMs
+    Weighting:
+      type: string
+      enum:
+        - uniform
+        - spread
+        - vega
+      description:
+        "The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are
+        bids and asks; or Black vega."
+    Fixed:
+      type: object
+      additionalProperties:
+        type: number
+      description: Parameters to hold at these values, by name.
+      example:
+        kappa: 2
+    Bounds:
+      type: object
+      additionalProperties:
+        $ref: "#/components/schemas/Bound"
+      description: Bounds that replace the defaults, by parameter name.
+      example:
+        rho:
+          min: -0.9
+          max: 0
+    Bound:
+      type: object
+      properties:
+        min:
+          type: number
+          description: The lower bound, if not the default.
+        max:
+          type: number
+          description: The upper bound, if not the default.
+      additionalProperties: false
+    Parameters:
+      type: object
+      properties:
+        sigma:
+          type: number
+          description: "black-scholes, merton: Annual vol of the diffusion, as a decimal. heston, bates: Vol of variance."
+        lambda:
+          type: number
+          description: "merton, bates: Expected number of jumps a year."
+        jumpMean:
+          type: number
+          description: "merton, bates: Mean of the normal jump in log spot."
+        jumpVol:
+          type: number
+          description: "merton, bates: Standard deviation of the normal jump in log spot."
+        v0:
+          type: number
+          description: "heston, bates: Annual variance now; 0.04 is a vol of 20%."
+        kappa:
+          type: number
+          description: "heston, bates: Speed of mean reversion, per year."
+        theta:
+          type: number
+          description: "heston, bates: Long-run annual variance."
+        rho:
+          type: number
+          description: "heston, bates: Correlation of spot and variance."
+      additionalProperties: false
+      description: The parameters of one model, all of its own and no others.
+      example:
+        v0: 0.04
+        kappa: 1.5
+        theta: 0.04
+        sigma: 0.3
+        rho: -0.7
+    Fit:
+      type: object
+      properties:
+        rmse:
+          type: number
+          description: The root mean square of model vol less market vol, unweighted, as a decimal.
+          example: 0.0131
+        maxError:
+          type: number
+          description: The largest absolute vol error.
+          example: 0.05
+        quotesUsed:
+          type: integer
+          description: How many quotes were fitted.
+          example: 104
+        withinSpread:
+          type: number
+          description: Of the quotes with a bid and an ask, the share whose model vol lies between them.
+          example: 0.9
+        weightedRmse:
+          type: number
+          description: "The root of the objective: the RMSE under the weights in use."
+          example: 0.0124
+        quotesExcluded:
+          type: integer
+          description: How many quotes were left out.
+          example: 3
+        byExpiry:
+          type: array
+          items:
+            $ref: "#/components/schemas/ExpiryFit"
+          description: The fit of each expiry.
+      required:
+        - rmse
+        - maxError
+        - quotesUsed
+        - weightedRmse
+        - quotesExcluded
+        - byExpiry
+      description: How well the parameters reprice the quotes.
+    ExpiryFit:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        years:
+          type: number
+          description: The time to expiry in years.
+          example: 0.25
+        rmse:
+          type: number
+          description: The root mean square of model vol less market vol, unweighted, as a decimal.
+          example: 0.0131
+        maxError:
+          type: number
+          description: The largest absolute vol error.
+          example: 0.05
+        quotesUsed:
+          type: integer
+          description: How many quotes were fitted.
+          example: 104
+        withinSpread:
+          type: number
+          description: Of the quotes with a bid and an ask, the share whose model vol lies between them.
+          example: 0.9
+      required:
+        - expiry
+        - years
+        - rmse
+        - maxError
+        - quotesUsed
+    Expiry:
+      anyOf:
+        - type: string
+        - type: number
+      description: An ISO date, an ISO date-time (UTC if it has no offset), or a number of years. Dates count ACT/365F from `asOf`.
+      example: 2026-03-20
+    UsedForward:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        years:
+          type: number
+          description: The time to expiry in years.
+          example: 0.25
+        forward:
+          type: number
+          description: The forward, in the currency of the strikes.
+          example: 4474.3
+        discount:
+          type: number
+          description: The discount factor to expiry. Absent if the market has none and its vols need none.
+          example: 0.9986
+      required:
+        - expiry
+        - years
+        - forward
+    FittedQuote:
+      type: object
+      properties:
+        index:
+          type: integer
+          description: The quote's position in the request, from 0.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        years:
+          type: number
+          description: The time to expiry in years.
+          example: 0.25
+        strike:
+          type: number
+          description: In currency.
+          example: 4400
+        marketVol:
+          type: number
+          description: The European vol that was fitted, as a decimal.
+          example: 0.3726
+        modelVol:
+          type: number
+          description: The model's vol, as a decimal.
+          example: 0.39
+        bidVol:
+          type: number
+          description: The vol of the bid.
+        askVol:
+          type: number
+          description: The vol of the ask.
+        weight:
+          type: number
+          description: The factor on its squared error. Weights average 1.
+          example: 1
+      required:
+        - index
+        - expiry
+        - years
+        - strike
+        - marketVol
+        - modelVol
+        - weight
+    Exclusion:
+      type: object
+      properties:
+        index:
+          type: integer
+          description: The quote's position in `quotes`, from 0.
+        reason:
+          type: string
+          enum:
+            - expired
+            - zero-weight
+            - no-bid
+            - no-ask
+            - crossed
+            - duplicate
+            - no-forward
+            - below-intrinsic
+            - above-maximum
+            - in-the-money
+            - minimum-tick
+            - stale
+          description: Why it was left out.
+        line:
+          type: integer
+          description: Its line, if it came from a file.
+      required:
+        - index
+        - reason
+      description: A quote that was left out of the fit.
+    FileSource:
+      type: object
+      properties:
+        layout:
+          type: string
+          enum:
+            - rows
+            - side-by-side
+            - matrix
+          description: One quote a row, a call and a put a row, or a matrix of vols.
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/FileColumn"
+          maxItems: 2000
+          description: Every column. Override a meaning with the parameter `columns.MEANING`.
+        notes:
+          type: array
+          items:
+            type: string
+            maxLength: 400
+          maxItems: 40
+          description: What else was inferred, such as units and dates.
+        skipped:
+          type: array
+          items:
+            $ref: "#/components/schemas/SkippedRows"
+          maxItems: 40
+          description: Rows that gave no quote.
+      required:
+        - layout
+        - columns
+        - notes
+        - skipped
+      additionalProperties: false
+      description: How a file was read. The service sets it.
+    FileColumn:
+      type: object
+      properties:
+        position:
+          type: integer
+          description: The column's number, from 1.
+        header:
+          type: string
+          maxLength: 200
+          description: Its header in the file.
+        meaning:
+          type: string
+          maxLength: 40
+          description: What it was read as, or `ignored`.
+          example: callBid
+      required:
+        - position
+        - header
+        - meaning
+      additionalProperties: false
+    SkippedRows:
+      type: object
+      properties:
+        reason:
+          type: string
+          maxLength: 40
+          description: Why they gave no quote.
+          example: other-date
+        rows:
+          type: integer
+          description: How many rows.
+        firstLine:
+          type: integer
+          description: The line of the first.
+      required:
+        - reason
+        - rows
+        - firstLine
+      additionalProperties: false
+    Warning:
+      type: object
+      properties:
+        code:
+          type: string
+          description: A stable name for the kind of warning.
+          example: parameter-on-bound
+        message:
+          type: string
+          description: What was found, and what to do about it.
+      required:
+        - code
+        - message
+      description: Something to know about a result that is still given.
+    Solver:
+      type: object
+      properties:
+        surrogate:
+          type: string
+          description: The version of the network that gave the start.
+        iterations:
+          type: integer
+          description: Levenberg-Marquardt steps, over all starts.
+          example: 2
+        stop:
+          type: string
+          enum:
+            - converged
+            - stalled
+            - iteration-limit
+            - unpolished
+          description: Why the last descent ended. `stalled` means that no step could improve the fit further.
+        starts:
+          type: integer
+          description: How many starts were tried.
+          example: 1
+        fallback:
+          type: string
+          enum:
+            - poor-start
+            - unfamiliar-chain
+            - constrained
+            - not-converged
+          description: Why starts other than the network's were tried, if they were.
+      required:
+        - iterations
+        - stop
+      description: How the parameters were found.
+    CalibrationRequest:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        market:
+          $ref: "#/components/schemas/Market"
+        weighting:
+          $ref: "#/components/schemas/Weighting"
+        fixed:
+          $ref: "#/components/schemas/Fixed"
+        bounds:
+          $ref: "#/components/schemas/Bounds"
+        polish:
+          type: boolean
+          default: true
+          description: False gives the network's own answer, with no optimiser step.
+        previous:
+          type: string
+          maxLength: 64
+          description: An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        store:
+          type: boolean
+          default: true
+          description: False keeps nothing, and the reply then has no `id`.
+        detail:
+          $ref: "#/components/schemas/Detail"
+      required:
+        - model
+        - market
+      additionalProperties: false
+    Market:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        asOf:
+          type: string
+          description: "When the market was seen: an ISO date or date-time."
+          example: 2026-01-30
+        spot:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000000
+          description: The underlying's price, in currency.
+        rate:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+        dividendYield:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+        exercise:
+          type: string
+          enum:
+            - european
+            - american
+          description: The style of the quoted premiums; european by default.
+        onFutures:
+          type: boolean
+          description: American options exercise into each expiry's future, not the spot.
+        premiumIn:
+          type: string
+          enum:
+            - currency
+            - underlying
+          description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+        rateCurve:
+          type: array
+          items:
+            $ref: "#/components/schemas/RatePoint"
+          maxItems: 500
+          description: Zero rates, in place of `rate`. The forward rate is flat between points.
+        dividends:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dividend"
+          maxItems: 500
+          description: Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
+        forwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/Forward"
+          maxItems: 500
+          description: Forwards by expiry. They win over spot, rates and dividends.
+        exogenous:
+          type: object
+          additionalProperties:
+            type: number
+          description: Up to 32 named numbers that describe the day, such as a sentiment score.
+        quotes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Quote"
+          minItems: 1
+          maxItems: 200000
+          description: The options, on at most 500 expiries.
+        source:
+          $ref: "#/components/schemas/FileSource"
+      required:
+        - underlying
+        - asOf
+        - quotes
+      additionalProperties: false
+      description: An option chain at one time. Carry that is not given is implied from put-call parity.
+    RatePoint:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        rate:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous zero rate, as a decimal.
+      required:
+        - expiry
+        - rate
+      additionalProperties: false
+    Dividend:
+      type: object
+      properties:
+        exDate:
+          $ref: "#/components/schemas/Expiry"
+        amount:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000000
+          description: Currency per share.
+      required:
+        - exDate
+        - amount
+      additionalProperties: false
+    Forward:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        forward:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000000
+          description: The forward price, in currency.
+        discount:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 3
+          description: The discount factor to the expiry.
+      required:
+        - expiry
+        - forward
+      additionalProperties: false
+    Quote:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        strike:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000000
+          description: The strike, in currency.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        impliedVol:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: The European Black vol, as a decimal. It is the caller's mark, and is always used.
+        bidVol:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: The vol bid, as a decimal.
+        askVol:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: The vol asked, as a decimal.
+        price:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: The premium, in the unit of `premiumIn`. Needs `type`.
+        bid:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: The premium bid, in the unit of `premiumIn`. Needs `type`.
+        ask:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: The premium asked, in the unit of `premiumIn`. Needs `type`.
+        openInterest:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: Open contracts. Kept with a stored market; it does not enter the fit.
+        weight:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: A factor on this quote's weight; 1 by default, and 0 leaves it out.
+        line:
+          type: integer
+          minimum: 1
+          description: The line of the quote's file, repeated in `excluded`.
+      required:
+        - expiry
+        - strike
+      additionalProperties: false
+      description: One option. Bid and ask win over a price, and either wins over vols.
+    OptionType:
+      type: string
+      enum:
+        - call
+        - put
+      description: Call or put.
+    Detail:
+      type: string
+      enum:
+        - quotes
+        - summary
+      description: "`summary` leaves out `quotes` and `excluded`."
+    CalibrationList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Calibration"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+      required:
+        - data
+    Prices:
+      type: object
+      properties:
+        prices:
+          type: array
+          items:
+            $ref: "#/components/schemas/Price"
+          description: In the order of `options`.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Reasons for care.
+      required:
+        - prices
+        - warnings
+    Price:
+      type: object
+      properties:
+        price:
+          type: number
+          description: The present value, in currency.
+          example: 8.92
+        impliedVol:
+          type: number
+          description: The Black vol of the price, as a decimal. Absent where the price is too near a bound to fix one.
+          example: 0.2
+        delta:
+          type: number
+          description: The change in price per unit of spot, or of the forward if the market has no spot.
+        gamma:
+          type: number
+          description: The change in delta per unit of the same.
+        vega:
+          type: number
+          description: The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`. Divide by 100 for a vol point.
+        theta:
+          type: number
+          description: The change in price per year that passes, with spot and the parameters held.
+      required:
+        - price
+        - delta
+        - gamma
+        - vega
+        - theta
+    PriceRequest:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        parameters:
+          $ref: "#/components/schemas/Parameters"
+        market:
+          $ref: "#/components/schemas/PricingMarket"
+        calibrationId:
+          type: string
+          maxLength: 64
+          description: In place of `model` and `parameters`. Its forwards are used unless `market` is given too.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        options:
+          type: array
+          items:
+            $ref: "#/components/schemas/EuropeanOption"
+          minItems: 1
+          maxItems: 20000
+          description: European options, in any order.
+      required:
+        - options
+      additionalProperties: false
+    PricingMarket:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        asOf:
+          type: string
+          description: "When the market was seen: an ISO date or date-time."
+          example: 2026-01-30
+        spot:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000000
+          description: The underlying's price, in currency.
+        rate:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+        dividendYield:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+        exercise:
+          type: string
+          enum:
+            - european
+            - american
+          description: The style of the quoted premiums; european by default.
+        onFutures:
+          type: boolean
+          description: American options exercise into each expiry's future, not the spot.
+        premiumIn:
+          type: string
+          enum:
+            - currency
+            - underlying
+          description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+        rateCurve:
+          type: array
+          items:
+            $ref: "#/components/schemas/RatePoint"
+          maxItems: 500
+          description: Zero rates, in place of `rate`. The forward rate is flat between points.
+        dividends:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dividend"
+          maxItems: 500
+          description: Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
+        forwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/Forward"
+          maxItems: 500
+          description: Forwards by expiry. They win over spot, rates and dividends.
+        exogenous:
+          type: object
+          additionalProperties:
+            type: number
+          description: Up to 32 named numbers that describe the day, such as a sentiment score.
+        quotes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Quote"
+          minItems: 1
+          maxItems: 200000
+          description: The options, on at most 500 expiries.
+        source:
+          $ref: "#/components/schemas/FileSource"
+      additionalProperties: false
+      description: "Carry to price with: stated, or implied from quotes."
+    EuropeanOption:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        strike:
+          type: number
+          description: In currency.
+          example: 100
+        type:
+          type: string
+          enum:
+            - call
+            - put
+          description: The right that it gives.
+      required:
+        - expiry
+        - strike
+        - type
+      additionalProperties: false
+    JobPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/JobSummary"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+      required:
+        - data
+    JobSummary:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The job's id.
+          example: job_zd2k8w1xcffff6b1f0c9a2e7d4b38
+        kind:
+          type: string
+          description: The last part of the path that it was posted to.
+          example: calibrations
+        status:
+          type: string
+          enum:
+            - queued
+            - running
+            - succeeded
+            - failed
+            - cancelled
+          description: A job is queued until its first shard is done. The last three states never change.
+        progress:
+          type: number
+          description: An estimate of the share of the work that is done, from 0 to 1.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was submitted.
+        endedAt:
+          type: string
+          format: date-time
+          description: When it succeeded, failed or was cancelled.
+        best:
+          $ref: "#/components/schemas/JobBest"
+        error:
+          $ref: "#/components/schemas/JobError"
+      required:
+        - id
+        - kind
+        - status
+        - progress
+        - createdAt
+      description: A job without its result.
+    JobBest:
+      type: object
+      properties:
+        value:
+          type: number
+          description: The figure that the job drives down, such as an RMSE in vol.
+        point:
+          type: object
+          additionalProperties:
+            type: number
+          description: Where that figure was reached.
+      required:
+        - value
+      description: The best that a running job had found when its latest round began.
+    JobError:
+      type: object
+      properties:
+        code:
+          type: string
+          enum:
+            - invalid-json
+            - unreadable-file
+            - unauthorized
+            - forbidden
+            - not-found
+            - method-not-allowed
+            - conflict
+            - too-large
+            - unsupported-media-type
+            - invalid-request
+            - ambiguous-file
+            - invalid-market
+            - missing-carry
+            - too-few-quotes
+            - model-breakdown
+            - outside-trained-range
+            - idempotency-mismatch
+            - too-much-work
+            - internal
+          description: A stable name to branch on.
+        detail:
+          type: string
+          description: The cause.
+      required:
+        - code
+        - detail
+      description: Why a job failed.
+    Job:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The job's id.
+          example: job_zd2k8w1xcffff6b1f0c9a2e7d4b38
+        kind:
+          type: string
+          description: The last part of the path that it was posted to.
+          example: calibrations
+        status:
+          type: string
+          enum:
+            - queued
+            - running
+            - succeeded
+            - failed
+            - cancelled
+          description: A job is queued until its first shard is done. The last three states never change.
+        progress:
+          type: number
+          description: An estimate of the share of the work that is done, from 0 to 1.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was submitted.
+        endedAt:
+          type: string
+          format: date-time
+          description: When it succeeded, failed or was cancelled.
+        best:
+          $ref: "#/components/schemas/JobBest"
+        error:
+          $ref: "#/components/schemas/JobError"
+        result:
+          $ref: "#/components/schemas/JobResult"
+      required:
+        - id
+        - kind
+        - status
+        - progress
+        - createdAt
+      description: A job.
+    JobResult:
+      anyOf: []
+      description: What a job of this kind gives on success.
+  parameters: {}
+paths:
+  /health:
+    get:
+      operationId: getHealth
+      summary: Check that the service is ready
+      description: Answers once the service can calibrate.
+      tags:
+        - Service
+      responses:
+        "200":
+          description: The service is ready.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/models:
+    get:
+      operationId: listModels
+      summary: List the models
+      description: Each with its parameters, their default bounds, and the version of its live network.
+      tags:
+        - Service
+      responses:
+        "200":
+          description: All the models.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelList"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/calibrations:
+    post:
+      operationId: createCalibration
+      summary: Calibrate a model to a market
+      description:
+        "The fast path: a network proposes parameters, a few exact steps polish them, and the exact pricer reports
+        the fit."
+      tags:
+        - Calibrations
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              model: heston
+              market:
+                underlying: ACME
+                asOf: 2026-06-01
+                spot: 100
+                rate: 0.03
+                dividendYield: 0.01
+                quotes:
+                  - expiry: 2026-07-17
+                    strike: 90
+                    impliedVol: 0.262
+                  - expiry: 2026-07-17
+                    strike: 95
+                    impliedVol: 0.228
+                  - expiry: 2026-07-17
+                    strike: 100
+                    impliedVol: 0.198
+                  - expiry: 2026-07-17
+                    strike: 105
+                    impliedVol: 0.177
+                  - expiry: 2026-07-17
+                    strike: 110
+                    impliedVol: 0.171
+                  - expiry: 2026-12-18
+                    strike: 90
+                    impliedVol: 0.246
+                  - expiry: 2026-12-18
+                    strike: 95
+                    impliedVol: 0.226
+                  - expiry: 2026-12-18
+                    strike: 100
+                    impliedVol: 0.208
+                  - expiry: 2026-12-18
+                    strike: 105
+                    impliedVol: 0.193
+                  - expiry: 2026-12-18
+                    strike: 110
+                    impliedVol: 0.183
+                  - expiry: 2027-06-18
+                    strike: 90
+                    impliedVol: 0.241
+                  - expiry: 2027-06-18
+                    strike: 95
+                    impliedVol: 0.228
+                  - expiry: 2027-06-18
+                    strike: 100
+                    impliedVol: 0.216
+                  - expiry: 2027-06-18
+                    strike: 105
+                    impliedVol: 0.205
+                  - expiry: 2027-06-18
+                    strike: 110
+                    impliedVol: 0.196
+            schema:
+              $ref: "#/components/schemas/CalibrationRequest"
+      responses:
+        "200":
+          description: The calibration.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Calibration"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listCalibrations
+      summary: List stored calibrations
+      description: Summaries, newest first.
+      tags:
+        - Calibrations
+      parameters:
+        - schema:
+            type: string
+            maxLength: 200
+            description: Only this underlying, spelt exactly as in its markets.
+          required: false
+          description: Only this underlying, spelt exactly as in its markets.
+          name: underlying
+          in: query
+        - schema:
+            $ref: "#/components/schemas/ModelName"
+          required: false
+          description: A model that GET /v1/models lists.
+          name: model
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 100
+            default: 20
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 1024
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of calibrations, without their quotes.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CalibrationList"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/calibrations/{id}:
+    get:
+      operationId: getCalibration
+      summary: Read a stored calibration
+      description: With its quotes, whatever `detail` the request that made it had.
+      tags:
+        - Calibrations
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: The id of a stored calibration.
+            example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+          required: true
+          description: The id of a stored calibration.
+          name: id
+          in: path
+        - schema:
+            $ref: "#/components/schemas/Detail"
+          required: false
+          description: "`summary` leaves out `quotes` and `excluded`."
+          name: detail
+          in: query
+      responses:
+        "200":
+          description: The calibration.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Calibration"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/prices:
+    post:
+      operationId: priceOptions
+      summary: Price European options, with Greeks
+      description: From parameters and a market, or from a stored calibration.
+      tags:
+        - Prices
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              model: heston
+              parameters:
+                v0: 0.04
+                kappa: 1.5
+                theta: 0.04
+                sigma: 0.3
+                rho: -0.7
+              market:
+                spot: 100
+                rate: 0.05
+                dividendYield: 0
+              options:
+                - expiry: 0.5
+                  strike: 100
+                  type: call
+            schema:
+              $ref: "#/components/schemas/PriceRequest"
+      responses:
+        "200":
+          description: The prices.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Prices"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs:
+    get:
+      operationId: listJobs
+      summary: List jobs
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 100
+            default: 20
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 1024
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: Jobs, without their results.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobPage"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/{id}:
+    get:
+      operationId: getJob
+      summary: Read a job, or wait for it
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: string
+            description: The job's id.
+          required: true
+          description: The job's id.
+          name: id
+          in: path
+        - schema:
+            type:
+              - number
+              - "null"
+            minimum: 0
+            default: 0
+            description: Seconds to wait for the job to end. The reply comes after 25 at most.
+          required: false
+          description: Seconds to wait for the job to end. The reply comes after 25 at most.
+          name: wait
+          in: query
+      responses:
+        "200":
+          description: The job, with its result once it has succeeded.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/{id}/cancel:
+    post:
+      operationId: cancelJob
+      summary: Cancel a job
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: string
+            description: The job's id.
+          required: true
+          description: The job's id.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: "The job: cancelled, or as it was if it had already ended."
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+webhooks: {}

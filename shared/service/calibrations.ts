@@ -1,0 +1,106 @@
+import type { Engine, Fit, FitSettings } from "../calibration/engine.ts";
+import { ENGINES } from "../calibration/engines.ts";
+import type { Calibration } from "../contract/calibration.ts";
+import type { CalibrationRequest } from "../contract/calibration-request.ts";
+import { InputError } from "../errors.ts";
+import { buildSurface } from "../market/build-surface.ts";
+import type { ParameterSet } from "../models/model.ts";
+import { newId } from "../storage/documents.ts";
+import { getCalibration, saveCalibration, summaryOf } from "./calibration-store.ts";
+import { fittedQuotes, fitWarnings, summariseFit } from "./fit-summary.ts";
+import type { Services } from "./services.ts";
+
+/** A request with its market cleaned and its `previous` looked up: all that either path needs to fit it. */
+export interface Prepared {
+  request: CalibrationRequest;
+  engine: Engine;
+  market: ReturnType<typeof buildSurface>;
+  settings: FitSettings;
+}
+
+export interface Provenance {
+  /** Used only if the request is to be stored. */
+  id(): string;
+  createdAt: number;
+  path: Calibration["path"];
+  computeMs: number;
+}
+
+async function previousParameters(id: string, model: string, services: Services): Promise<ParameterSet> {
+  const previous = await getCalibration(services.store, id, "/previous");
+  if (previous.model === model) return previous.parameters;
+  throw new InputError(
+    "invalid-request",
+    `previous is a ${previous.model} calibration: give one of ${model}`,
+    "/previous",
+  );
+}
+
+export async function prepareCalibration(request: CalibrationRequest, services: Services): Promise<Prepared> {
+  const { model, fixed, bounds, polish } = request;
+  const previous =
+    request.previous === undefined ? undefined : await previousParameters(request.previous, model, services);
+  return {
+    request,
+    engine: ENGINES[model],
+    market: buildSurface(request.market, request.weighting),
+    settings: { fixed, bounds, polish, previous },
+  };
+}
+
+/** Makes the reply from a fit, and stores it unless the request says not to. It is safe to repeat with the same id. */
+export async function completeCalibration(
+  prepared: Prepared,
+  found: Fit,
+  provenance: Provenance,
+  services: Services,
+): Promise<Calibration> {
+  const { request, market } = prepared;
+  const { surface } = market;
+  const id = request.store === false ? undefined : provenance.id();
+  const wantsQuotes = request.detail !== "summary";
+  const needsQuotes = wantsQuotes || id !== undefined;
+  const fit = summariseFit(surface, found.modelVols, market.excluded.length);
+  const calibration: Calibration = {
+    id,
+    createdAt: new Date(provenance.createdAt).toISOString(),
+    model: request.model,
+    underlying: request.market.underlying,
+    asOf: request.market.asOf,
+    spot: request.market.spot,
+    path: provenance.path,
+    weighting: market.weighting,
+    fixed: request.fixed,
+    bounds: request.bounds,
+    previous: request.previous,
+    parameters: found.parameters,
+    standardErrors: found.standardErrors,
+    indicators: found.indicators,
+    fit,
+    source: request.market.source,
+    warnings: [...market.warnings, ...found.warnings, ...fitWarnings(surface, fit, found.solver.stop)],
+    solver: found.solver,
+    computeMs: Math.round(1000 * provenance.computeMs) / 1000,
+    forwards: surface.slices.map(({ expiry, years, forward, discount }) => ({ expiry, years, forward, discount })),
+    quotes: needsQuotes ? fittedQuotes(surface, found.modelVols) : undefined,
+    excluded: needsQuotes ? market.excluded : undefined,
+  };
+  if (id === undefined) return calibration;
+  await saveCalibration(services.store, id, calibration);
+  return wantsQuotes ? calibration : summaryOf(calibration);
+}
+
+/** The fast path. */
+export async function calibrate(request: CalibrationRequest, services: Services): Promise<Calibration> {
+  const start = services.now();
+  const prepared = await prepareCalibration(request, services);
+  const fit = await prepared.engine.calibrate(prepared.market.surface, prepared.settings, services);
+  const createdAt = services.now();
+  const provenance: Provenance = {
+    id: () => newId("cal", createdAt),
+    createdAt,
+    path: "fast",
+    computeMs: createdAt - start,
+  };
+  return completeCalibration(prepared, fit, provenance, services);
+}

@@ -1,0 +1,82 @@
+import { meanSquare } from "../calibration/objective.ts";
+import type { Calibration, FitErrors, FittedQuote } from "../contract/calibration.ts";
+import type { Warning } from "../errors.ts";
+import type { Surface } from "../market/surface.ts";
+import { volLevel } from "../surrogate/features.ts";
+
+/** A fit is poor if its weighted RMSE is over this share of the mean vol. */
+const POOR_FIT = 0.1;
+
+function errorsOver({ vol, bidVol, askVol }: Surface, modelVols: Float64Array, start: number, end: number): FitErrors {
+  let squares = 0;
+  let maxError = 0;
+  let twoSided = 0;
+  let inside = 0;
+  for (let i = start; i < end; i++) {
+    const error = Math.abs(modelVols[i] - vol[i]);
+    squares += error * error;
+    if (error > maxError) maxError = error;
+    if (bidVol[i] <= askVol[i]) twoSided++;
+    if (bidVol[i] <= modelVols[i] && modelVols[i] <= askVol[i]) inside++;
+  }
+  const quotesUsed = end - start;
+  return {
+    rmse: Math.sqrt(squares / quotesUsed),
+    maxError,
+    quotesUsed,
+    withinSpread: twoSided > 0 ? inside / twoSided : undefined,
+  };
+}
+
+export function summariseFit(surface: Surface, modelVols: Float64Array, quotesExcluded: number): Calibration["fit"] {
+  const all = errorsOver(surface, modelVols, 0, modelVols.length);
+  return {
+    rmse: all.rmse,
+    weightedRmse: Math.sqrt(meanSquare(surface, modelVols)),
+    maxError: all.maxError,
+    quotesUsed: all.quotesUsed,
+    quotesExcluded,
+    withinSpread: all.withinSpread,
+    byExpiry: surface.slices.map(({ expiry, years, start, end }) => {
+      const { rmse, maxError, quotesUsed, withinSpread } = errorsOver(surface, modelVols, start, end);
+      return { expiry, years, rmse, maxError, quotesUsed, withinSpread };
+    }),
+  };
+}
+
+export function fitWarnings(surface: Surface, fit: Calibration["fit"], stop: Calibration["solver"]["stop"]): Warning[] {
+  const warnings: Warning[] = [];
+  if (fit.weightedRmse > POOR_FIT * volLevel(surface)) {
+    const worst = fit.byExpiry.reduce((a, b) => (b.rmse > a.rmse ? b : a));
+    const message = `The model misses by ${(100 * fit.weightedRmse).toFixed(2)} vol points, over a tenth of the mean vol, and most at expiry ${worst.expiry}. Try a richer model, or fewer expiries`;
+    warnings.push({ code: "poor-fit", message });
+  }
+  if (stop === "iteration-limit") {
+    warnings.push({
+      code: "not-converged",
+      message: "The optimiser was still improving at its limit of steps. POST /v1/jobs/calibrations searches in full",
+    });
+  }
+  return warnings;
+}
+
+export function fittedQuotes(surface: Surface, modelVols: Float64Array): FittedQuote[] {
+  const { index, strike, vol, bidVol, askVol, weight } = surface;
+  const quotes: FittedQuote[] = [];
+  for (const { expiry, years, start, end } of surface.slices) {
+    for (let i = start; i < end; i++) {
+      quotes.push({
+        index: index[i],
+        expiry,
+        years,
+        strike: strike[i],
+        marketVol: vol[i],
+        modelVol: modelVols[i],
+        bidVol: Number.isFinite(bidVol[i]) ? bidVol[i] : undefined,
+        askVol: Number.isFinite(askVol[i]) ? askVol[i] : undefined,
+        weight: weight[i],
+      });
+    }
+  }
+  return quotes;
+}

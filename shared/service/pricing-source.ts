@@ -1,0 +1,48 @@
+import type { Engine } from "../calibration/engine.ts";
+import { ENGINES } from "../calibration/engines.ts";
+import { parametersSchemaOf } from "../contract/models.ts";
+import { parse } from "../contract/parse.ts";
+import type { PricingSource } from "../contract/prices.ts";
+import { InputError } from "../errors.ts";
+import type { ParameterSet } from "../models/model.ts";
+import { getCalibration } from "./calibration-store.ts";
+import type { Services } from "./services.ts";
+
+export interface ResolvedSource {
+  engine: Engine;
+  parameters: ParameterSet;
+  /** For `carryCurve`. */
+  market: NonNullable<PricingSource["market"]>;
+}
+
+/** Checks what a pricing request names, and looks up its calibration if it names one. */
+export async function resolveSource(source: PricingSource, services: Services): Promise<ResolvedSource> {
+  const { calibrationId, model, parameters, market } = source;
+  if (calibrationId !== undefined) {
+    if (model !== undefined || parameters !== undefined) {
+      throw new InputError(
+        "invalid-request",
+        "Give either calibrationId, or model and parameters, not both",
+        "/calibrationId",
+      );
+    }
+    const stored = await getCalibration(services.store, calibrationId, "/calibrationId");
+    const forwards = stored.forwards.map(({ years, forward, discount }) => ({ expiry: years, forward, discount }));
+    return {
+      engine: ENGINES[stored.model],
+      parameters: stored.parameters,
+      market: market ?? { asOf: stored.asOf, spot: stored.spot, forwards },
+    };
+  }
+  if (model === undefined || parameters === undefined || market === undefined) {
+    const missing = model === undefined ? "model" : parameters === undefined ? "parameters" : "market";
+    throw new InputError(
+      "invalid-request",
+      `${missing} is missing: give model, parameters and market, or calibrationId`,
+      `/${missing}`,
+    );
+  }
+  const engine = ENGINES[model];
+  parse(parametersSchemaOf(engine.model), { parameters });
+  return { engine, parameters, market };
+}
