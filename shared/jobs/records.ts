@@ -29,7 +29,8 @@ export interface Task {
   shard: number;
 }
 
-export const HEADER = new DocumentType<Header>("job", 1);
+/** It repeats the size of round 0, so that reading a job's progress never parses its request. */
+export const HEADER = new DocumentType<Header & { first: StoredRound }>("job", 1);
 export const PLAN = new DocumentType<Header & { spec: unknown; first: StoredRound }>("job-plan", 1);
 export const ROUND = new DocumentType<StoredRound>("job-round", 1);
 export const OUTPUT = new DocumentType<unknown>("job-output", 1);

@@ -6,7 +6,7 @@ import { clamp } from "../numerics/statistics.ts";
 import type { Services } from "../service/services.ts";
 import { isId, listPage } from "../storage/documents.ts";
 import { Outputs } from "./outputs.ts";
-import { ENDING, HEADER, HEADERS, type Header, keys, type Outcome, PLAN, ROUND } from "./records.ts";
+import { ENDING, HEADER, HEADERS, type Header, keys, type Outcome, ROUND } from "./records.ts";
 
 async function findHeader({ store }: Services, id: string): Promise<Header> {
   const header = isId("job", id) && (await HEADER.read(store, keys.header(id)));
@@ -16,7 +16,7 @@ async function findHeader({ store }: Services, id: string): Promise<Header> {
 
 async function measureProgress({ store }: Services, id: string): Promise<{ progress: number; best?: Best }> {
   const [latest] = await store.list(keys.rounds(id), { limit: 1 });
-  const round = latest ? await ROUND.read(store, latest) : (await PLAN.read(store, keys.plan(id)))?.first;
+  const round = latest ? await ROUND.read(store, latest) : (await HEADER.read(store, keys.header(id)))?.first;
   if (!round) return { progress: 0 };
   const { shards, progressBefore, progress, best } = round;
   const missing = await new Outputs(store, id, latest ? Number(latest.split("-").pop()) : 0, shards).missing();

@@ -54,6 +54,6 @@ async function start(services: Services, header: Header, { spec, ...round }: Pla
   });
   await sendTasks(services, id, 0, indices(first.shards));
   // The header makes the job visible. It comes last, so that every job that can be seen will also end.
-  await HEADER.write(store, keys.header(id), header);
+  await HEADER.write(store, keys.header(id), { ...header, first: { ...first, state: undefined } });
   return queuedJob(header);
 }

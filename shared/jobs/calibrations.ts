@@ -1,0 +1,92 @@
+import type { GlobalSearch } from "../calibration/engine.ts";
+import { CALIBRATION_EFFORT } from "../calibration/global.ts";
+import {
+  type GlobalCalibration,
+  type GlobalCalibrationRequest,
+  GlobalCalibrationRequestSchema,
+  GlobalCalibrationSchema,
+} from "../contract/global-calibration.ts";
+import { completeCalibration, type Prepared, prepareCalibration } from "../service/calibrations.ts";
+import type { Services } from "../service/services.ts";
+import {
+  evolveIsland,
+  isFinished,
+  mergeIslands,
+  NEW_SEARCH,
+  type SearchSettings,
+  type SearchState,
+} from "../solvers/archipelago.ts";
+import type { EpochResult } from "../solvers/island.ts";
+import { searchSettings } from "../solvers/search-settings.ts";
+import { newId } from "../storage/documents.ts";
+import type { JobKind } from "./kind.ts";
+import { type Presentation, searchReport, searchRound } from "./search.ts";
+
+interface Spec {
+  request: GlobalCalibrationRequest;
+  settings: SearchSettings;
+}
+
+interface Output {
+  results: EpochResult[];
+  endedAt: number;
+}
+
+async function open(
+  request: GlobalCalibrationRequest,
+  services: Services,
+): Promise<{ prepared: Prepared; search: GlobalSearch; show: Presentation }> {
+  const prepared = await prepareCalibration(request, services);
+  const search = prepared.engine.search(prepared.market.surface, prepared.settings, services);
+  const show: Presentation = { point: (point, index) => search.problems[index].describe(point), value: Math.sqrt };
+  return { prepared, search, show };
+}
+
+export const calibrations: JobKind<GlobalCalibrationRequest, Spec, SearchState, Output, GlobalCalibration> = {
+  name: "calibrations",
+  api: {
+    operationId: "createCalibrationJob",
+    summary: "Calibrate a model by global search",
+    request: GlobalCalibrationRequestSchema,
+    result: GlobalCalibrationSchema,
+    takesChain: true,
+  },
+
+  async plan(request, services) {
+    const { search, show } = await open(request, services);
+    const options = { polish: request.polish, ...request.optimizer };
+    const settings = searchSettings(search.problems, CALIBRATION_EFFORT, options);
+    return { spec: { request, settings }, ...searchRound(settings, NEW_SEARCH, show) };
+  },
+
+  async shard({ spec, state, services }, island) {
+    const { search } = await open(spec.request, services);
+    return { results: await evolveIsland(search.problems, spec.settings, state, island), endedAt: services.now() };
+  },
+
+  async reduce({ job, spec: { request, settings }, state: earlier, services }, outputs) {
+    const { prepared, search, show } = await open(request, services);
+    const state = mergeIslands(
+      settings,
+      earlier,
+      outputs.map(({ results }) => results),
+    );
+    if (!isFinished(settings, state)) return searchRound(settings, state, show);
+
+    const fit = await search.finish(
+      state.problems.map(({ best }) => best.exact),
+      settings.polishes > 0,
+    );
+    const { createdAt } = job;
+    // Not the clock now: two reduces that race must store the same calibration.
+    const computeMs = Math.max(...outputs.map(({ endedAt }) => endedAt), createdAt) - createdAt;
+    const id = (): string => newId("cal", createdAt, job.id);
+    const calibration = await completeCalibration(
+      prepared,
+      fit,
+      { id, createdAt, path: "global", computeMs },
+      services,
+    );
+    return { result: { ...calibration, search: searchReport(settings, state, show) } };
+  },
+};

@@ -1,0 +1,125 @@
+// A search by islands, as pure steps over a state that survives JSON: evolve each island, merge, and repeat. It covers
+// several independent problems at once, such as one for each expiry.
+import { Random } from "../numerics/random.ts";
+import { mean } from "../numerics/statistics.ts";
+import { distinctMinima } from "./basins.ts";
+import { byCost, fittest, type Member, UNDEFINED_COST } from "./evolution.ts";
+import { type BoxProblem, type EpochResult, type Found, hasCollapsed, type MethodName, runEpoch } from "./island.ts";
+
+export interface SearchSettings {
+  method: MethodName;
+  islands: number;
+  /** Of each island. */
+  population: number;
+  generations: number;
+  /** Generations between migrations. */
+  epochLength: number;
+  /** Candidates polished by each island in each epoch. */
+  polishes: number;
+  seed: number;
+  warmStart: boolean;
+}
+
+export interface ProblemState {
+  populations: Member[][];
+  best: Found;
+  /** Best first. */
+  minima: Found[];
+}
+
+export interface SearchState {
+  generation: number;
+  evaluations: number;
+  /** The mean, over the problems, of the lowest cost so far. */
+  history: { generation: number; cost: number }[];
+  /** Empty at the start. */
+  problems: ProblemState[];
+}
+
+export const NEW_SEARCH: SearchState = { generation: 0, evaluations: 0, history: [], problems: [] };
+
+const HISTORY_POINTS = 100;
+
+export function epochEnd({ generations, epochLength }: SearchSettings, { generation }: SearchState): number {
+  return Math.min(generation + epochLength, generations);
+}
+
+/** One island's next epoch, on each problem. */
+export async function evolveIsland(
+  problems: readonly BoxProblem[],
+  settings: SearchSettings,
+  state: SearchState,
+  island: number,
+): Promise<EpochResult[]> {
+  const results: EpochResult[] = [];
+  for (const [index, problem] of problems.entries()) {
+    const earlier: ProblemState | undefined = state.problems[index];
+    const result = await runEpoch(problem, {
+      ...settings,
+      random: new Random(settings.seed, index, island, state.generation),
+      population: earlier?.populations[island] ?? settings.population,
+      // Only one island is told, so that the others remain a second opinion.
+      warmStart: settings.warmStart && island === 0 && !earlier,
+      from: state.generation,
+      to: epochEnd(settings, state),
+      known: earlier?.minima ?? [],
+    });
+    results.push(result);
+  }
+  return results;
+}
+
+/** Each island's best member replaces the worst of the next island on a ring. */
+function migrate(populations: Member[][]): Member[][] {
+  if (populations.length === 1) return populations;
+  return populations.map((population, island) => {
+    const worst = population.indexOf(byCost(population)[population.length - 1]);
+    return population.with(worst, fittest(populations[(island + 1) % populations.length]));
+  });
+}
+
+/** The state after an epoch, from each island's results. */
+export function mergeIslands(settings: SearchSettings, state: SearchState, islands: EpochResult[][]): SearchState {
+  const end = epochEnd(settings, state);
+  const byProblem = islands[0].map((_, index) => islands.map((results) => results[index]));
+  const problems = byProblem.map((results, index): ProblemState => {
+    const earlier = state.problems.slice(index, index + 1);
+    return {
+      populations: migrate(results.map(({ population }) => population)),
+      best: fittest([...earlier, ...results].map(({ best }) => best)),
+      minima: distinctMinima([...earlier, ...results].flatMap(({ minima }) => minima)),
+    };
+  });
+
+  const history = [...state.history];
+  const stride = Math.ceil(settings.generations / HISTORY_POINTS);
+  const merged = { generation: end, evaluations: state.evaluations, history, problems };
+  for (const { evaluations } of islands.flat()) merged.evaluations += evaluations;
+  for (let generation = state.generation && state.generation + 1; generation <= end; generation++) {
+    const costs = byProblem.map((results, index) => {
+      if (generation === end) return problems[index].best.cost;
+      const evolved = results.map((result) => result.history[generation - state.generation]);
+      return Math.min(state.problems[index]?.best.cost ?? UNDEFINED_COST, ...evolved);
+    });
+    const isKept = generation % stride === 0 || (generation === end && isFinished(settings, merged));
+    if (isKept && !costs.includes(UNDEFINED_COST)) history.push({ generation, cost: mean(costs) });
+  }
+  return merged;
+}
+
+/** Whether the generations are used up, or every population has shrunk to a point. */
+export function isFinished(settings: SearchSettings, { generation, problems }: SearchState): boolean {
+  if (problems.length === 0) return false;
+  return generation === settings.generations || problems.every(({ populations }) => populations.every(hasCollapsed));
+}
+
+/** The whole search in this thread. A job gives the same state, bit for bit. */
+export async function searchInTurn(problems: readonly BoxProblem[], settings: SearchSettings): Promise<SearchState> {
+  let state = NEW_SEARCH;
+  while (!isFinished(settings, state)) {
+    const islands: EpochResult[][] = [];
+    for (let i = 0; i < settings.islands; i++) islands.push(await evolveIsland(problems, settings, state, i));
+    state = mergeIslands(settings, state, islands);
+  }
+  return state;
+}
