@@ -9,6 +9,8 @@ import { pricerCache } from "./pricer.ts";
 const VOL_TOLERANCE = 1e-11;
 /** A vol is reported only if it is known this well. */
 const WORST_REPORTED_VOL_ERROR = 1e-7;
+/** A price that is known less well than this share of the forward is refused. */
+const WORST_PRICE_ERROR = 1e-10;
 
 // The option on a forward F has the integrand F^z exp(K(z)) / (z(z − 1)), so F ∂/∂F multiplies it by z.
 const pricerOf = pricerCache(({ model, cumulant, parameters, z, t }) => [
@@ -24,6 +26,7 @@ export function valueByFourier(model: FourierModel, values: Values, grid: Grid):
   const isVariance = model.parameters[model.spotVolatility].levelPower === 2;
   const perVol = isVariance ? 2 * Math.sqrt(values[model.spotVolatility]) : 1;
   const valuations: Valuation[] = new Array(grid.logMoneyness.length);
+  const settled: boolean[] = new Array(valuations.length);
 
   pricer.run(toVector(model, values), {
     grid,
@@ -39,14 +42,16 @@ export function valueByFourier(model: FourierModel, values: Values, grid: Grid):
       const k = grid.logMoneyness[point];
       const scale = Math.exp(logLevel + (1 - alpha) * k);
       const [price, delta, gamma, vega, timeSlope] = [0, 1, 2, 3, 4].map((row) => scale * sums[row * capacity + slot]);
-      if (!Number.isFinite(error + price + delta + gamma + vega + timeSlope)) {
-        const message = `The ${model.name} integral does not settle at these parameters: check their size and units`;
-        throw new InputError("model-breakdown", message, "/parameters");
+      settled[point] = error * scale < WORST_PRICE_ERROR && Number.isFinite(price + delta + gamma + vega + timeSlope);
+      if (perVega[slot] === Infinity) {
+        // The price cannot be told from zero, and the other sums are noise as well.
+        valuations[point] = { price: 0, delta: 0, gamma: 0, vega: 0, timeSlope: 0 };
+        return;
       }
       // Left of the pole at z = 1 the integral is the put's delta.
       const otmDelta = alpha < 1 && k >= 0 ? delta + 1 : delta;
       valuations[point] = {
-        price: clamp(price, 0, Math.min(1, Math.exp(k))),
+        price: Math.min(price, 1, Math.exp(k)),
         impliedVol:
           error * perVega[slot] < WORST_REPORTED_VOL_ERROR * rootYears ? totalVols[slot] / rootYears : undefined,
         delta: k >= 0 ? clamp(otmDelta, 0, 1) : clamp(otmDelta, -1, 0),
@@ -56,5 +61,7 @@ export function valueByFourier(model: FourierModel, values: Values, grid: Grid):
       };
     },
   });
-  return valuations;
+  if (settled.every(Boolean)) return valuations;
+  const message = `The ${model.name} integral does not settle at these parameters and strikes: check their size and units`;
+  throw new InputError("model-breakdown", message, "/parameters");
 }

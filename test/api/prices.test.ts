@@ -1,0 +1,128 @@
+import { describe, expect, test } from "vitest";
+import { PricesSchema } from "../../shared/contract/prices.ts";
+import { sampleChain } from "../../shared/training/sample-chain.ts";
+import { testApi } from "../support/api.ts";
+
+const api = testApi();
+const prices = async (request) => PricesSchema.parse(await api.post("/v1/prices", request)).prices;
+const heston = (v0, kappa, theta, sigma, rho) => ({ model: "heston", parameters: { v0, kappa, theta, sigma, rho } });
+const market = (spot, rate, dividendYield) => ({ spot, rate, dividendYield });
+
+describe("published prices", () => {
+  // biome-ignore format: a table
+  test.each([
+    // Lewis, "Heston model reference prices" (2019)
+    ["Lewis, put", heston(0.04, 4, 0.25, 1, -0.5), market(100, 0.01, 0.02), [1, 80, "put"], 7.958878113256768, 1e-11],
+    ["Lewis, call in the money", heston(0.04, 4, 0.25, 1, -0.5), market(100, 0.01, 0.02), [1, 80, "call"], 26.774758743998856, 1e-11],
+    ["Lewis, short and far", heston(0.01, 4, 0.25, 1, -0.5), market(100, 0.01, 0.02), [0.01, 110, "call"], 1.29932760052624e-13, 1e-22],
+    // Andersen, "Simple and efficient simulation of the Heston stochastic volatility model" (2008), case I
+    ["Andersen", heston(0.04, 0.5, 0.04, 1, -0.9), market(100, 0, 0), [10, 100, "call"], 13.08467014, 1e-8],
+    // Fang and Oosterlee, "A novel pricing method for European options based on Fourier-cosine series expansions" (2008)
+    ["Fang and Oosterlee", heston(0.0175, 1.5768, 0.0398, 0.5751, -0.5711), market(100, 0, 0), [10, 100, "call"], 22.318945791, 1e-9],
+    // d'Halluin, Forsyth and Vetzal, "Robust numerical methods for contingent claims under jump diffusion processes" (2005)
+    ["Merton", { model: "merton", parameters: { sigma: 0.15, lambda: 0.1, jumpMean: -0.9, jumpVol: 0.45 } }, market(100, 0.05, 0), [0.25, 100, "put"], 3.149026, 1e-6],
+    // MathWorks, documentation of optByBatesNI, whose mean jump of 2% is exp(jumpMean + jumpVol²/2) − 1
+    ["Bates", { model: "bates", parameters: { ...heston(0.04, 1, 0.05, 0.2, -0.7).parameters, lambda: 2, jumpMean: Math.log(1.02) - 0.0032, jumpVol: 0.08 } }, market(80, 0.03, 0.02), [183 / 365, 80, "call"], 5.3484, 1e-4],
+  ])("%s", async (_, model, market, [expiry, strike, type], published, precision) => {
+    const [{ price }] = await prices({ ...model, market, options: [{ expiry, strike, type }] });
+    expect(Math.abs(price - published)).toBeLessThan(precision);
+  });
+
+  test("a call at twice the spot with a day to run is worth nothing, and never less", async () => {
+    const [{ price }] = await prices({
+      ...heston(0.007, 0.8, 0.007, 0.1, -0.2),
+      market: market(100, 0, 0),
+      options: [{ expiry: 1 / 365, strike: 200, type: "call" }],
+    });
+    expect(price).toBe(0);
+  });
+});
+
+describe("Greeks", () => {
+  test("meet Hull's example in Options, Futures, and Other Derivatives, chapter 19", async () => {
+    const [call] = await prices({
+      model: "black-scholes",
+      parameters: { sigma: 0.2 },
+      market: market(49, 0.05, 0),
+      options: [{ expiry: 0.3846, strike: 50, type: "call" }],
+    });
+    expect(call).toEqual({
+      price: expect.closeTo(2.4, 2),
+      impliedVol: expect.closeTo(0.2, 12),
+      delta: expect.closeTo(0.522, 3),
+      gamma: expect.closeTo(0.066, 3),
+      vega: expect.closeTo(12.1, 1),
+      theta: expect.closeTo(-4.31, 2),
+    });
+  });
+
+  test.each([
+    ["a dividend yield", () => ({ dividendYield: 0.02 })],
+    ["a cash dividend", (elapsed) => ({ dividends: [{ exDate: 0.3 - elapsed, amount: 4 }] })],
+  ])("match moving the spot and the date, with %s", async (_, dividends) => {
+    const at = (spot, elapsed) => {
+      const options = [85, 120].flatMap((strike) =>
+        ["call", "put"].map((type) => ({ expiry: 1 - elapsed, strike, type })),
+      );
+      return prices({
+        ...heston(0.04, 2, 0.06, 0.7, -0.6),
+        market: { spot, rate: 0.05, ...dividends(elapsed) },
+        options,
+      });
+    };
+    const [now, up, down, later, earlier] = await Promise.all([
+      at(100, 0),
+      at(100.01, 0),
+      at(99.99, 0),
+      at(100, 1e-4),
+      at(100, -1e-4),
+    ]);
+    now.forEach(({ price, delta, gamma, theta }, i) => {
+      expect(delta).toBeCloseTo((up[i].price - down[i].price) / 0.02, 6);
+      expect(gamma).toBeCloseTo((up[i].price - 2 * price + down[i].price) / 1e-4, 6);
+      expect(theta).toBeCloseTo((later[i].price - earlier[i].price) / 2e-4, 4);
+    });
+  });
+});
+
+test("a stored calibration reprices its own quotes, in the order asked", async () => {
+  const { id, quotes } = await api.post("/v1/calibrations", { model: "heston", market: sampleChain() });
+  const some = quotes.filter((_, i) => i % 23 === 0).reverse();
+  const found = await prices({
+    calibrationId: id,
+    options: some.map(({ expiry, strike }) => ({ expiry, strike, type: "call" })),
+  });
+  expect(found.map(({ impliedVol }) => impliedVol)).toEqual(some.map(({ modelVol }) => expect.closeTo(modelVol, 5)));
+});
+
+describe("bad requests", () => {
+  const good = {
+    ...heston(0.04, 2, 0.04, 0.5, -0.7),
+    market: market(100, 0.02, 0),
+    options: [{ expiry: 1, strike: 100, type: "call" }],
+  };
+  const option = (change) => ({ options: [{ ...good.options[0], ...change }] });
+  test.each([
+    ["a correlation past 1", heston(0.04, 2, 0.04, 0.5, -70), 422, "/parameters/rho"],
+    ["a vol in percent", { model: "black-scholes", parameters: { sigma: 20 } }, 422, "/parameters/sigma"],
+    ["another model's parameters", { model: "merton" }, 422, "/parameters/lambda"],
+    ["parameters too large to price", heston(1e300, 1e300, 1e300, 1e300, 0), 422, "/parameters"],
+    ["no market", { market: undefined }, 422, "/market"],
+    ["an id as well as a model", { calibrationId: "cal_1" }, 422, "/calibrationId"],
+    ["an unknown id", { model: undefined, parameters: undefined, calibrationId: "../../x" }, 404, "/calibrationId"],
+    ["a negative strike", option({ strike: -5 }), 422, "/options/0/strike"],
+    [
+      "an expiry that has passed",
+      { ...option({ expiry: "2020-01-01" }), market: { ...good.market, asOf: "2026-01-01" } },
+      422,
+      "/options/0/expiry",
+    ],
+  ])("%s", async (_, change, status, pointer) => {
+    const reply = await api.send("POST", "/v1/prices", { ...good, ...change });
+    expect([reply.status, reply.body.errors[0].pointer]).toEqual([status, pointer]);
+  });
+
+  test("a rate that is not given is an error, not a zero", async () => {
+    expect((await api.send("POST", "/v1/prices", { ...good, market: { spot: 100 } })).body.code).toBe("missing-carry");
+  });
+});

@@ -1,0 +1,43 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { get } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { startServer } from "../../infra/local/server.ts";
+import { sampleChain } from "../../shared/training/sample-chain.ts";
+
+const dataFolder = mkdtempSync(join(tmpdir(), "smilefit-"));
+const start = () => startServer({ port: 0, dataFolder, workers: 1 });
+let server = await start();
+afterAll(async () => {
+  await server.close();
+  rmSync(dataFolder, { recursive: true });
+});
+
+const statusWith = (headers) =>
+  new Promise((resolve) =>
+    get(`${server.url}/health`, { headers, agent: false }, (reply) => resolve(reply.resume().statusCode)),
+  );
+
+test.each([
+  [{}, 200],
+  [{ host: "localhost:1234", origin: "http://localhost:1234" }, 200],
+  [{ host: "rebound.example" }, 403],
+  [{ host: "localhost.rebound.example" }, 403],
+  [{ origin: "https://other.example" }, 403],
+])("with the headers %o the server answers %d", async (headers, status) => {
+  expect(await statusWith(headers)).toBe(status);
+});
+
+test("it keeps calibrations across a restart, and nothing from its warm-up", async () => {
+  const init = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ model: "heston", market: sampleChain() }),
+  };
+  const made = await (await fetch(`${server.url}/v1/calibrations`, init)).json();
+  await server.close();
+  server = await start();
+  expect(await (await fetch(`${server.url}/v1/calibrations/${made.id}`)).json()).toEqual(made);
+  expect((await (await fetch(`${server.url}/v1/calibrations`)).json()).data).toHaveLength(1);
+});

@@ -1,0 +1,126 @@
+import { describe, expect, test } from "vitest";
+import { heston } from "../../shared/models/heston.ts";
+import { Random } from "../../shared/numerics/random.ts";
+import { gradients, input, serialise } from "../../shared/surrogate/graph.ts";
+import { forward, fromOnnx, inputsOf, mapWeights, randomWeights, toOnnx } from "../../shared/surrogate/network.ts";
+import { infer, openSession, tensor } from "../../shared/surrogate/runtime.ts";
+import { openSurrogate, readShipped } from "../../shared/surrogate/surrogates.ts";
+import { rowLayout, syntheticRows } from "../../shared/training/examples.ts";
+import { inverseLoss } from "../../shared/training/inverse-loss.ts";
+import { RECIPES } from "../../shared/training/recipes.ts";
+import { syntheticMarket } from "../../shared/training/synthetic-market.ts";
+import { initialState, randomBatch, rateAt, Trainer, weightsOf } from "../../shared/training/trainer.ts";
+
+const small = { inputs: 3, width: 16, blocks: 2, outputs: 2 };
+
+test("the backward pass matches bumping each kind of weight", async () => {
+  const weights = randomWeights(small, new Random(1));
+  const [inputs, seed] = [Float32Array.of(0.3, -1, 2, 1, 0.5, -0.2), Float32Array.of(1, -2, 0.5, 3)];
+  const nodes = mapWeights(weights, ({ shape }, name) => input(name, shape));
+  const names = Object.keys(weights);
+  const slopes = gradients(forward(inputsOf(weights), nodes), input("seed", ["rows", 2]), Object.values(nodes));
+  const session = await openSession(
+    serialise(Object.fromEntries(names.map((name, i) => [`slope.${name}`, slopes[i]]))),
+  );
+  const feeds = mapWeights(weights, ({ data, shape }) => tensor(data, shape));
+  const found = await session.run({ ...feeds, inputs: tensor(inputs, [2, 3]), seed: tensor(seed, [2, 2]) });
+
+  for (const name of names) {
+    const bumped = async (bump) => {
+      const data = weights[name].data.with(1, weights[name].data[1] + bump);
+      const outputs = await infer(
+        await openSession(toOnnx({ ...weights, [name]: { ...weights[name], data } })),
+        inputs,
+        2,
+      );
+      return outputs.reduce((sum, output, i) => sum + output * seed[i], 0);
+    };
+    expect(found[`slope.${name}`].data[1]).toBeCloseTo(((await bumped(0.01)) - (await bumped(-0.01))) / 0.02, 3);
+  }
+});
+
+describe("the trainer", () => {
+  const random = new Random(2);
+  const rows = Array.from({ length: 500 }, () => {
+    const [x, y, z] = [random.normal(), random.normal(), random.normal()];
+    return Float32Array.of(x, y, z, x * y, Math.sin(z));
+  });
+  const loss = (row, outputs, gradient) => {
+    gradient.set([outputs[0] - row[3], outputs[1] - row[4]]);
+    return gradient[0] ** 2 + gradient[1] ** 2;
+  };
+  async function train(state, from, to) {
+    const trainer = await Trainer.open(state, loss);
+    for (let step = from; step < to; step++)
+      await trainer.step(randomBatch(rows, 64, new Random(step)), rateAt((step + 0.5) / 400, 0.03));
+    return trainer;
+  }
+  const start = initialState(randomWeights(small, random));
+
+  test("learns a smooth function", async () => {
+    expect((await (await train(start, 0, 400)).evaluate(rows)).loss).toBeLessThan(0.003);
+  });
+
+  test("resumes from its state to the same bits, and its weights survive export", async () => {
+    const whole = weightsOf((await train(start, 0, 40)).state);
+    expect(weightsOf((await train((await train(start, 0, 15)).state, 15, 40)).state)).toEqual(whole);
+    expect(fromOnnx(toOnnx(whole))).toEqual(whole);
+  });
+});
+
+test("the inverse loss is zero at the label, and its gradient matches bumping", () => {
+  const layout = rowLayout(heston);
+  const row = syntheticRows(heston, 1, 3);
+  const loss = inverseLoss(layout);
+  const label = row.slice(layout.label, layout.label + 5);
+  const gradient = new Float32Array(5);
+  expect(loss(row, label, gradient)).toBe(0);
+  const outputs = label.map((x, i) => x + 0.1 * (i - 2.5));
+  loss(row, outputs, gradient);
+  outputs.forEach((x, i) => {
+    const [up, down] = [1e-3, -1e-3].map((bump) => loss(row, outputs.with(i, x + bump), new Float32Array(5)));
+    expect(gradient[i]).toBeCloseTo((up - down) / 2e-3, 1);
+  });
+});
+
+test("a seed fixes the examples", () => {
+  expect(syntheticRows(heston, 3, 1, 2)).toEqual(syntheticRows(heston, 3, 1, 2));
+});
+
+test("synthetic markets span the layouts and regimes of real ones", () => {
+  const random = new Random(4);
+  const markets = Array.from({ length: 600 }, () => syntheticMarket(random));
+  const range = (values) => [Math.min(...values), Math.max(...values)];
+  const slices = markets.flatMap((market) => market.slices);
+  const [fewest, most] = range(markets.map((market) => market.slices.length));
+  const [shortest, longest] = range(slices.map(({ years }) => years));
+  const [calmest, wildest] = range(markets.map(({ vol }) => vol[vol.length >> 1]));
+  expect([fewest, most >= 45, shortest <= 1 / 365, longest > 5, calmest < 0.08, wildest > 1.2]).toEqual([
+    1,
+    true,
+    true,
+    true,
+    true,
+    true,
+  ]);
+  expect(range(slices.map(({ start, end }) => end - start))[1]).toBeGreaterThan(280);
+  expect(markets.every(({ vol, weight }) => vol.every((x) => x > 0) && weight.every((x) => x > 0))).toBe(true);
+});
+
+describe.each(Object.keys(RECIPES))("the shipped network %s", (name) => {
+  const { record, onnx } = readShipped(name);
+
+  test("was made by today's recipe", () => {
+    const { architecture, examples, steps } = RECIPES[name];
+    expect(record.training).toMatchObject({ ...architecture, examples, steps });
+  });
+
+  test("is refused if a byte has changed, or if it expects other features", async () => {
+    await expect(openSurrogate(name, record, onnx.with(5000, onnx[5000] ^ 1))).rejects.toThrow("corrupt");
+    await expect(openSurrogate(name, { ...record, featuresVersion: 0 }, onnx)).rejects.toThrow("another version");
+  });
+});
+
+test("ONNX Runtime's telemetry is off", () => {
+  expect(process.env.ORT_DISABLE_TELEMETRY).toBe("1");
+});
