@@ -1,16 +1,46 @@
+import type { RouteConfig } from "@asteasolutions/zod-to-openapi";
 import type { Context } from "hono";
-import type * as z from "zod";
+import * as z from "zod";
+import { FileOptionsSchema } from "../../shared/contract/file.ts";
+import { MARKET_SCALARS } from "../../shared/contract/market.ts";
 import { parse } from "../../shared/contract/parse.ts";
 import { InputError } from "../../shared/errors.ts";
+import { fileRequest, MAX_BODY_BYTES, textOf, tooLarge } from "../../shared/service/file-request.ts";
 
-export const MAX_BODY_BYTES = 32 * 2 ** 20;
+export { MAX_BODY_BYTES };
+
+// A browser sends other types across origins without asking, so any web page could post to a local server.
+const JSON_TYPE = /^application\/json\b/i;
+const FILE_TYPE = /^(text\/(csv|tab-separated-values)|application\/(csv|(x-)?gzip))\b/i;
+
+async function readStream(stream: ReadableStream<Uint8Array> | null): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** A body of declared length is read at once, which spares the Node adapter a web stream. */
+async function readText({ req }: Context, mayBePacked: boolean): Promise<string> {
+  const encoding = req.header("content-encoding");
+  if (encoding && !/^(gzip|x-gzip|identity)$/i.test(encoding)) {
+    throw new InputError("unsupported-media-type", "Send the body plain, or with Content-Encoding: gzip");
+  }
+  const length = Number(req.header("content-length"));
+  if (length > MAX_BODY_BYTES) throw tooLarge();
+  if (!(length >= 0)) return textOf(await readStream(req.raw.body));
+  return encoding || mayBePacked ? textOf(new Uint8Array(await req.raw.arrayBuffer())) : req.raw.text();
+}
 
 export async function readJson<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
-  // A browser sends other types across origins without asking, so any web page could post to a local server.
-  if (!/^application\/json\b/i.test(context.req.header("content-type") ?? "")) {
+  if (!JSON_TYPE.test(context.req.header("content-type") ?? "")) {
     throw new InputError("unsupported-media-type", "Send the body with the header Content-Type: application/json");
   }
-  const text = await context.req.text();
+  const text = await readText(context, false);
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -20,10 +50,51 @@ export async function readJson<Schema extends z.ZodType>(context: Context, schem
   return parse(schema, json);
 }
 
-/** The body of an endpoint that takes a market. */
+const shapeOf = (schema: z.ZodType): Record<string, z.ZodType> => (schema instanceof z.ZodObject ? schema.shape : {});
+
+async function readFile<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
+  const { market, ...rest } = fileRequest(await readText(context, true), new URL(context.req.url).searchParams);
+  return parse(schema, "quotes" in shapeOf(schema) ? { ...rest, ...market } : { ...rest, market });
+}
+
+/** The body of an endpoint that takes a market, or is one: JSON, or a file with the other fields in the query. */
 export function readMarketRequest<Schema extends z.ZodType>(
   context: Context,
   schema: Schema,
 ): Promise<z.output<Schema>> {
+  const type = context.req.header("content-type") ?? "";
+  if (FILE_TYPE.test(type)) return readFile(context, schema);
+  if (!JSON_TYPE.test(type)) {
+    throw new InputError(
+      "unsupported-media-type",
+      "Send the header Content-Type: application/json, or text/csv for a file",
+    );
+  }
+  if (/\?./.test(context.req.url)) {
+    throw new InputError(
+      "invalid-request",
+      "Query parameters go with a CSV body. With JSON, put these fields in the body",
+    );
+  }
   return readJson(context, schema);
+}
+
+function isScalar(schema: z.ZodType): boolean {
+  const inner =
+    schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? (schema.unwrap() as z.ZodType) : schema;
+  return ["string", "number", "boolean", "enum"].includes(inner.def.type);
+}
+
+/** The OpenAPI entry of a request that `readMarketRequest` reads. */
+export function marketRequest(schema: z.ZodType, example?: unknown): NonNullable<RouteConfig["request"]> {
+  const fields = Object.entries({ ...shapeOf(schema), ...MARKET_SCALARS, ...FileOptionsSchema.shape });
+  const scalars = fields.filter(([, field]) => isScalar(field));
+  const file = z.string().meta({
+    description:
+      "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON.",
+  });
+  return {
+    query: z.object(Object.fromEntries(scalars)).partial(),
+    body: { required: true, content: { "application/json": { schema, example }, "text/csv": { schema: file } } },
+  };
 }

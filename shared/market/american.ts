@@ -67,7 +67,7 @@ function premiumOnTree(underlying: Underlying, sign: number, strike: number, tot
       european[node] = downWeight * european[node] + upWeight * european[node + 1];
       const held = downWeight * american[node] + upWeight * american[node + 1];
       const exercised = lowest * ladder[node] + cash;
-      american[node] = held > exercised ? held : exercised;
+      american[node] = Math.max(held, exercised);
     }
   }
   return american[0] - european[0];

@@ -1,0 +1,92 @@
+import { instantOf } from "../dates.ts";
+import { ambiguous, type FileOptions, quoted } from "./reading.ts";
+
+type DateOrder = NonNullable<FileOptions["dateOrder"]>;
+
+const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
+const MONTH = `(${MONTHS.join("|")})[a-z]{0,6}\\.?`;
+const YEAR = "'?(\\d{4}|\\d\\d)(?![\\d:])";
+const YEAR_FIRST = /(?<!\d)(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
+const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0)?(?!\d)/;
+const YEAR_LAST = /(?<![\d.])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)/;
+const DAY_FIRST = new RegExp(`(?<![\\d.:])(\\d\\d?)(?:st|nd|rd|th|\\.)?[- /]?${MONTH}[-, /]{0,2}${YEAR}`, "i");
+const MONTH_FIRST = new RegExp(`\\b${MONTH}[- /]?(\\d\\d?)(?:st|nd|rd|th)?(?:[-, /]{1,2}|(?='))${YEAR}`, "i");
+const TIME = /(?<![\d:+-])(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s?([ap]m)?\s?(Z\b|UTC|GMT|[+-]\d\d:?\d\d)?/i;
+const TENOR = /^(\d+(?:\.\d+)?)\s?(d|w|m|y)(?:ays?|eeks?|ks?|o|onths?|ears?|rs?)?$/i;
+const YEARS_PER_UNIT: Record<string, number> = { d: 1 / 365, w: 7 / 365, m: 1 / 12, y: 1 };
+const SPREADSHEET_DAYS_TO_1970 = 25_569;
+const MAX_LENGTH = 120;
+
+const twoDigits = (value: string | number): string => String(value).padStart(2, "0");
+
+/** An ISO date, from a year of two or four digits and a month's number or English name. */
+export function isoDate(year: string, month: string | number, day: string): string | undefined {
+  const century = year.length > 2 ? "" : Number(year) < 80 ? "20" : "19";
+  const number = Number(month) || MONTHS.indexOf(String(month).toLowerCase()) + 1;
+  const date = `${century}${year}-${twoDigits(number)}-${twoDigits(day)}`;
+  return Number.isNaN(instantOf(date)) ? undefined : date;
+}
+
+function dateIn(text: string, order: DateOrder): string | undefined {
+  let match = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
+  if (match) return isoDate(match[1], match[2], match[3]);
+  match = YEAR_LAST.exec(text);
+  if (match) return order === "dmy" ? isoDate(match[4], match[3], match[1]) : isoDate(match[4], match[1], match[3]);
+  match = MONTH_FIRST.exec(text);
+  if (match) return isoDate(match[3], match[1], match[2]);
+  match = DAY_FIRST.exec(text);
+  return match ? isoDate(match[3], match[2], match[1]) : undefined;
+}
+
+function timeIn(text: string): string {
+  const [, hours, minutes, seconds = "00", half, zone] = TIME.exec(text) ?? [];
+  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+  // Midnight is how databases and spreadsheets write a date with no time.
+  if (!(hour < 24 && Number(minutes) < 60) || hour + Number(minutes) === 0) return "";
+  const offset = zone && /\d/.test(zone) ? `${zone.slice(0, 3)}:${zone.slice(-2)}` : zone ? "Z" : "";
+  return `T${twoDigits(hour)}:${minutes}${seconds === "00" ? "" : `:${seconds}`}${offset}`;
+}
+
+/** A spreadsheet's day number, or Unix seconds, milliseconds or microseconds. */
+function fromCount(text: string): string | undefined {
+  if (/^[3-6]\d{4}([.,]\d+)?$/.test(text)) {
+    return new Date((Number.parseInt(text, 10) - SPREADSHEET_DAYS_TO_1970) * 86_400_000).toISOString().slice(0, 10);
+  }
+  if (!/^[12]\d{9}(\d{3}){0,3}(\.0)?$/.test(text)) return undefined;
+  const iso = new Date(Number(text.slice(0, 10)) * 1000).toISOString();
+  return iso.slice(0, 10) + timeIn(iso.slice(11));
+}
+
+/** The ISO date or date-time written in words or figures somewhere in a text. */
+export function findDate(cell: string, order: DateOrder): string | undefined {
+  const text = cell.trim().slice(0, MAX_LENGTH);
+  const date = dateIn(text, order);
+  return date && date + timeIn(text);
+}
+
+/** The ISO date or date-time in a cell that is known to hold one. */
+export function readDate(cell: string, order: DateOrder): string | undefined {
+  return findDate(cell, order) ?? fromCount(cell.trim());
+}
+
+/** The years in a tenor such as 3M. */
+export function readTenor(cell: string): number | undefined {
+  const match = TENOR.exec(cell.trim().slice(0, MAX_LENGTH));
+  return match ? Number(match[1]) * YEARS_PER_UNIT[match[2].toLowerCase()] : undefined;
+}
+
+/** Whether the day or the month comes first in dates such as 03/04/2026, from all those in a file. */
+export function dateOrderOf(cells: Iterable<string>, known: DateOrder | undefined, usual?: DateOrder): DateOrder {
+  if (known) return known;
+  let doubtful: string | undefined;
+  for (const cell of cells) {
+    const match = YEAR_FIRST.test(cell) ? null : YEAR_LAST.exec(cell.slice(0, MAX_LENGTH));
+    if (!match) continue;
+    const [first, second] = [Number(match[1]), Number(match[3])];
+    if (second > 12) return "mdy";
+    if (first > 12 || match[2] === ".") return "dmy";
+    if (first !== second) doubtful ??= match[0];
+  }
+  if (!doubtful || usual) return usual ?? "mdy";
+  throw ambiguous(`${quoted(doubtful)} may have the day or the month first: set dateOrder to dmy or mdy`, "dateOrder");
+}

@@ -1,0 +1,82 @@
+// Gives each entry its expiry, to the hour where that is known.
+import { InputError } from "../../errors.ts";
+import { dateOf, hasTime } from "../dates.ts";
+import type { Expiry } from "../surface.ts";
+import { readTenor } from "./date-cells.ts";
+import type { Entry } from "./entries.ts";
+import type { Layout } from "./layout.ts";
+import { CRYPTO_EXPIRY, exchangeOffset, settlementDate, settlesAtOpen, US_CLOSE, US_OPEN } from "./listing.ts";
+import { ambiguous, memoized, quoted, type Reading } from "./reading.ts";
+import type { Venue } from "./symbols.ts";
+
+/** Whole numbers past this, in a column that names no unit, may as well be days or months as years. */
+const MAX_PLAIN_YEARS = 10;
+
+type DateReader = (cell: string) => string | undefined;
+
+function expiryReader(
+  { sides: [{ at }], readNumber }: Layout,
+  readDate: DateReader,
+  reading: Reading,
+): (cell: string) => Expiry | undefined {
+  const namesUnit = at.expiry === undefined && (at.years ?? at.days) !== undefined;
+  return (cell) => {
+    const written = readDate(cell) ?? readTenor(cell);
+    const count = readNumber(cell) ?? Number.NaN;
+    if (written !== undefined || Number.isNaN(count)) return written;
+    if (namesUnit && at.years === undefined) return count / 365;
+    if (count <= MAX_PLAIN_YEARS || !Number.isInteger(count) || reading.options.columns?.years) return count;
+    throw ambiguous(
+      `The expiry ${quoted(cell)} has no unit: name its column with columns.days or columns.years`,
+      "columns/days",
+    );
+  };
+}
+
+/** Sets each quote's expiry, and returns `asOf` on the same clock. */
+export function setExpiries(
+  entries: Entry[],
+  layout: Layout,
+  readDate: DateReader,
+  venue: Venue,
+  stamp: string,
+  reading: Reading,
+): string {
+  const { settlement } = layout.sides[0].at;
+  const isMorning = ({ cells, root }: Entry): boolean =>
+    settlement === undefined ? settlesAtOpen(root) : /^\s*(1|am|true|open)/i.test(cells[settlement] ?? "");
+  const hasMornings = entries.some(isMorning);
+  const close =
+    reading.options.expiryTime ??
+    (venue === "crypto" ? CRYPTO_EXPIRY : venue === "us" || hasMornings ? US_CLOSE : undefined);
+  // After the close the quotes stand still, so a later stamp on the exchange's clock means the close.
+  const isLate = venue === "us" && /T[\d:]+$/.test(stamp) && stamp.slice(11) >= "16:15";
+  const seen = isLate ? dateOf(stamp) : stamp;
+  const read = expiryReader(layout, readDate, reading);
+  let timeOfDay = "";
+
+  const resolver = (hour: string | undefined) =>
+    memoized((cell): Expiry | undefined => {
+      const expiry = read(cell);
+      if (typeof expiry !== "string") return expiry;
+      if (hasTime(expiry)) {
+        timeOfDay ||= expiry.slice(10);
+        return expiry;
+      }
+      const date = settlementDate(expiry);
+      if (date !== expiry) reading.note("Saturday expiries are moved to the Friday on which they settled.");
+      return hour ? `${date}T${hour}${exchangeOffset(seen, venue, date)}` : date;
+    });
+  const [atOpen, atClose] = [resolver(US_OPEN), resolver(hasTime(seen) ? close : undefined)];
+  for (const entry of entries) {
+    const expiry = (hasMornings && isMorning(entry) ? atOpen : atClose)(entry.expiry);
+    if (expiry === undefined) {
+      const message = `Line ${entry.quote.line}: ${quoted(entry.expiry)} is not an expiry. Write a date with its year, such as 2026-03-20, or a tenor such as 3M`;
+      throw new InputError("unreadable-file", message);
+    }
+    entry.quote.expiry = expiry;
+  }
+  if (hasMornings) reading.note(`Options that settle in the morning expire at ${US_OPEN}, and the rest at ${close}.`);
+  // A bare date would count from midnight to an expiry with an hour; it stands for the hour at which options expire.
+  return hasTime(seen) ? seen : seen + (hasMornings ? `T${close}` : timeOfDay);
+}

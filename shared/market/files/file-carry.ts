@@ -1,0 +1,115 @@
+// The spot, carry and exercise style that a file's own columns give.
+import { median } from "../../numerics/statistics.ts";
+import { clockAt } from "../dates.ts";
+import type { Forward, PricingMarket } from "../market.ts";
+import type { Expiry } from "../surface.ts";
+import type { Entry } from "./entries.ts";
+import type { Layout } from "./layout.ts";
+import { isIndexRoot } from "./listing.ts";
+import type { Meaning } from "./meanings.ts";
+import { ambiguous, type Reading, sampleOf } from "./reading.ts";
+
+const SAMPLE = 50;
+/** An "underlying price" that differs between expiries by more than this is each one's future. */
+const SPOT_DRIFT = 0.003;
+/** A rate in a file above this is in percent. */
+const PERCENT_RATE = 0.25;
+
+/** The middle value of a column over some entries. */
+function typical(
+  entries: readonly Entry[],
+  { sides: [{ at }], readNumber }: Layout,
+  meaning: Meaning,
+): number | undefined {
+  const position = at[meaning];
+  if (position === undefined) return undefined;
+  const isRate = meaning === "rate" || meaning === "dividendYield";
+  const values = sampleOf(entries, SAMPLE).map(({ cells }) => readNumber(cells[position]) ?? Number.NaN);
+  const known = values.filter((value) => (isRate ? Number.isFinite(value) : value > 0));
+  return known.length > 0 ? median(known) : undefined;
+}
+
+function byExpiry(entries: readonly Entry[]): Map<Expiry, Entry[]> {
+  const groups = new Map<Expiry, Entry[]>();
+  for (const entry of entries) {
+    const group = groups.get(entry.quote.expiry);
+    if (group) group.push(entry);
+    else groups.set(entry.quote.expiry, [entry]);
+  }
+  return groups;
+}
+
+function hasPairs(group: readonly Entry[]): boolean {
+  const puts = new Set(group.filter(({ quote }) => quote.type === "put").map(({ quote }) => quote.strike));
+  return group.some(({ quote }) => quote.type === "call" && puts.has(quote.strike));
+}
+
+export function carryInFile(
+  entries: Entry[],
+  layout: Layout,
+  asOf: string,
+  titleSpot: number | undefined,
+  reading: Reading,
+): PricingMarket {
+  const { stated } = reading;
+  const groups = [...byExpiry(entries)];
+  const spots = groups.flatMap(([, group]) => typical(group, layout, "spot") ?? []);
+  const isFuture = spots.some((spot) => Math.abs(spot / spots[0] - 1) > SPOT_DRIFT);
+  const [bid, ask] = [typical(entries, layout, "spotBid"), typical(entries, layout, "spotAsk")];
+  const spot =
+    stated.spot ?? (spots.length > 0 && !isFuture ? median(spots) : bid && ask ? (bid + ask) / 2 : titleSpot);
+
+  // Parity in the quotes is better than a vendor's model of the carry, and the caller's word is better than either.
+  const isStated = stated.forwards ?? stated.dividendYield ?? stated.dividends;
+  if (isStated !== undefined || (!layout.hasVols && groups.some(([, group]) => hasPairs(group)))) return { spot };
+  const clock = clockAt(asOf);
+  const rates = groups.flatMap(([, group]) => [
+    typical(group, layout, "rate") ?? 0,
+    typical(group, layout, "dividendYield") ?? 0,
+  ]);
+  const unit = rates.some((rate) => Math.abs(rate) > PERCENT_RATE) ? 0.01 : 1;
+  if (unit !== 1) reading.note("Rates and yields are in percent.");
+  const forwards = groups.flatMap(([expiry, group]): Forward[] => {
+    const decay = (meaning: Meaning): number =>
+      Math.exp(-(typical(group, layout, meaning) ?? Number.NaN) * unit * clock(expiry, "/expiry"));
+    const own =
+      (stated.rate ?? stated.rateCurve) === undefined
+        ? (typical(group, layout, "discount") ?? decay("rate"))
+        : Number.NaN;
+    const discount = own || Math.exp(-(stated.rate ?? Number.NaN) * clock(expiry, "/expiry"));
+    const forward =
+      typical(group, layout, isFuture && layout.sides[0].at.forward === undefined ? "spot" : "forward") ??
+      ((spot ?? Number.NaN) * decay("dividendYield")) / discount;
+    return forward ? [{ expiry, forward, discount: own || undefined }] : [];
+  });
+  if (forwards.length === 0) return { spot };
+  reading.note("Forwards come from the file's columns.");
+  return { spot, forwards };
+}
+
+export function exerciseInFile(
+  entries: readonly Entry[],
+  layout: Layout,
+  spot: number | undefined,
+  reading: Reading,
+): PricingMarket["exercise"] {
+  if (reading.stated.exercise || layout.hasVols) return reading.stated.exercise;
+  const { style } = layout.sides[0].at;
+  const styles = new Set(style === undefined ? [] : entries.map(({ cells }) => cells[style]?.trim()[0]?.toUpperCase()));
+  if (styles.has("A") && styles.has("E"))
+    throw ambiguous("The file mixes American and European options: split it, or set exercise", "exercise");
+  if (styles.has("A") || styles.has("E")) return styles.has("A") ? "american" : "european";
+
+  const [{ symbol, root }] = entries;
+  if (symbol?.venue !== "us" || isIndexRoot(root)) return undefined;
+  // Options on US shares are American, and so are never offered below what exercise would pay.
+  const isBelowExercise = ({ quote: { type, strike, ask } }: Entry): boolean =>
+    !!ask && spot !== undefined && ask < (type === "call" ? spot - strike : strike - spot) - 0.002 * spot;
+  const isAmerican = spot !== undefined && entries.filter(isBelowExercise).length <= 0.005 * entries.length;
+  reading.note(
+    isAmerican
+      ? "The symbols are those of US shares, so exercise is American."
+      : "Exercise is taken as European. For options on shares, set exercise=american and spot.",
+  );
+  return isAmerican ? "american" : undefined;
+}

@@ -1,0 +1,64 @@
+import { InputError } from "../../errors.ts";
+import { MAX_QUOTES, type Market, type PricingMarket } from "../market.ts";
+import { dateOrderOf, findDate, readDate } from "./date-cells.ts";
+import { type Entry, readEntries } from "./entries.ts";
+import { setExpiries } from "./expiries.ts";
+import { carryInFile, exerciseInFile } from "./file-carry.ts";
+import { describeColumns, findLayout } from "./layout.ts";
+import { isIndexRoot } from "./listing.ts";
+import { unfoldMatrix } from "./matrix.ts";
+import { type FileOptions, memoized, startReading } from "./reading.ts";
+import { selectSnapshot, selectUnderlying } from "./selection.ts";
+import { readTable } from "./table.ts";
+import { readTitles } from "./titles.ts";
+import { scaleStrikes, scaleVols } from "./units.ts";
+
+/** The market in a vendor's file or a spreadsheet. What the caller states wins over what the file says. */
+export function readMarketFile(text: string, stated: PricingMarket = {}, options: FileOptions = {}): Market {
+  const reading = startReading(options, stated);
+  const found = readTable(text, options);
+  const matrix = found.isMatrix ? unfoldMatrix(found) : undefined;
+  const table = matrix?.table ?? found;
+  const layout = findLayout(table, reading);
+  const [side] = layout.sides;
+  const titles = readTitles(table.titles, layout.readNumber);
+
+  const chosen = selectUnderlying(readEntries(table, layout, reading, titles.expiry), side, reading);
+  const [{ symbol, root }] = chosen.entries;
+  const venue = isIndexRoot(root) ? "us" : (symbol?.venue ?? (stated.premiumIn === "underlying" ? "crypto" : "other"));
+
+  const dateCell = ({ cells }: Entry): string => (side.at.date === undefined ? "" : (cells[side.at.date] ?? ""));
+  const dateCells = new Set([stated.asOf ? "" : (titles.date ?? "")]);
+  for (const entry of chosen.entries) dateCells.add(entry.expiry).add(dateCell(entry));
+  // Symbols give the expiries, but a column of the same dates still shows the order of day and month.
+  if (symbol && side.at.expiry !== undefined)
+    for (const { cells } of chosen.entries) dateCells.add(cells[side.at.expiry] ?? "");
+  const order = dateOrderOf(dateCells, options.dateOrder, venue === "us" ? "mdy" : undefined);
+  const dateIn = memoized((cell) => readDate(cell, order));
+  const titleStamp = titles.date && findDate(titles.date, order);
+  const stampOf = side.at.date === undefined ? () => titleStamp : (entry: Entry) => dateIn(dateCell(entry));
+  const snapshot = selectSnapshot(chosen.entries, stampOf, venue === "crypto", reading);
+
+  const entries = layout.hasVols ? scaleVols(snapshot.entries, layout, reading) : snapshot.entries;
+  if (entries.length === 0) throw new InputError("unreadable-file", "No row holds a possible vol: check volUnit");
+  if (entries.length > MAX_QUOTES) throw new InputError("too-large", `A market may have at most ${MAX_QUOTES} quotes`);
+  const asOf = setExpiries(entries, layout, dateIn, venue, snapshot.asOf, reading);
+  const { spot, forwards = stated.forwards } = carryInFile(entries, layout, asOf, titles.spot, reading);
+  scaleStrikes(entries, layout, spot ?? forwards?.[0]?.forward, reading);
+  const exercise = exerciseInFile(entries, layout, spot, reading);
+
+  return {
+    ...stated,
+    underlying: stated.underlying ?? (chosen.name ?? titles.underlying ?? "UNNAMED").slice(0, 64),
+    asOf,
+    spot,
+    forwards,
+    exercise,
+    quotes: entries.map(({ quote }) => quote),
+    source: {
+      layout: matrix ? "matrix" : layout.sides.length > 1 ? "side-by-side" : "rows",
+      columns: matrix?.columns ?? describeColumns(table.header, layout),
+      ...reading.account(),
+    },
+  };
+}

@@ -1,0 +1,90 @@
+// Picks one underlying at one time from a file that may hold several.
+import { dateOf, hasTime, instantOf } from "../dates.ts";
+import type { Entry } from "./entries.ts";
+import type { Side } from "./layout.ts";
+import { lastTradingStamp, underlyingOfRoot } from "./listing.ts";
+import { ambiguous, memoized, type Reading, someOf } from "./reading.ts";
+
+function keep(entries: Entry[], reading: Reading, reason: string, wanted: (entry: Entry) => boolean): Entry[] {
+  let lastSkipped = 0;
+  return entries.filter((entry) => {
+    if (wanted(entry)) return true;
+    if (entry.quote.line !== lastSkipped) reading.skip(reason, entry.quote.line);
+    lastSkipped = entry.quote.line;
+    return false;
+  });
+}
+
+function distinct(entries: readonly Entry[], keyOf: (entry: Entry) => string | undefined): string[] {
+  const keys = new Set<string>();
+  for (const entry of entries) keys.add(keyOf(entry) ?? "");
+  keys.delete("");
+  return [...keys].sort();
+}
+
+export function selectUnderlying(all: Entry[], { at }: Side, reading: Reading): { entries: Entry[]; name?: string } {
+  const plain = memoized((name) => underlyingOfRoot(name.trim().replace(/^[\^$._]/, ""), undefined));
+  const ofRoot = memoized((root) => underlyingOfRoot(root, all[0].symbol?.venue));
+  const nameOf = ({ cells, root }: Entry): string | undefined =>
+    at.underlying === undefined ? root && ofRoot(root) : plain(cells[at.underlying] ?? "");
+  const names = distinct(all, nameOf);
+  let entries = all;
+  let name = names.at(0);
+  if (names.length > 1) {
+    const wanted = plain(reading.stated.underlying ?? "").toLowerCase();
+    name = names.find((each) => each.toLowerCase() === wanted);
+    if (!name)
+      throw ambiguous(
+        `The file holds several underlyings (${someOf(names)}): set underlying to one of them`,
+        "underlying",
+      );
+    entries = keep(all, reading, "other-underlying", (entry) => nameOf(entry) === name);
+  }
+  // After a split or merger, a root with a digit added delivers something other than the plain share.
+  const roots = distinct(entries, ({ root }) => root);
+  const adjusted = new Set(roots.filter((root) => /\d$/.test(root) && roots.includes(root.slice(0, -1))));
+  if (adjusted.size > 0) entries = keep(entries, reading, "adjusted-contract", ({ root }) => !adjusted.has(root ?? ""));
+  return { entries, name };
+}
+
+function repeatsOptions(entries: readonly Entry[]): boolean {
+  const options = new Set(entries.map(({ quote, expiry, root }) => `${root} ${expiry} ${quote.strike} ${quote.type}`));
+  return options.size < 0.75 * entries.length;
+}
+
+/** The entries of one snapshot, and its time. `stampOf` gives an entry's ISO date or date-time. */
+export function selectSnapshot(
+  all: Entry[],
+  stampOf: (entry: Entry) => string | undefined,
+  tradesWeekends: boolean,
+  reading: Reading,
+): { entries: Entry[]; asOf: string } {
+  const { asOf } = reading.stated;
+  let entries = all;
+  let stamps = distinct(all, stampOf);
+  const dates = [...new Set(stamps.map(dateOf))];
+  if (dates.length > 1) {
+    if (!asOf || !dates.includes(dateOf(asOf))) {
+      throw ambiguous(
+        `The file holds several days (${someOf(dates)}): set asOf to one of them, or columns.date to none if these are not the quotes' dates`,
+        "asOf",
+      );
+    }
+    entries = keep(all, reading, "other-date", (entry) => stampOf(entry)?.startsWith(dateOf(asOf)) ?? false);
+    stamps = distinct(entries, stampOf);
+  }
+  if (stamps.length > 1 && repeatsOptions(entries)) {
+    const stamp = stamps.find((each) => asOf && hasTime(asOf) && instantOf(each) === instantOf(asOf));
+    if (!stamp)
+      throw ambiguous(`The file holds several snapshots (${someOf(stamps)}): set asOf to one of them`, "asOf");
+    entries = keep(entries, reading, "other-time", (entry) => stampOf(entry) === stamp);
+  }
+
+  const stamp = stamps.at(-1);
+  // The file's own time of day refines a date that the caller gave only to choose the day.
+  if (asOf && (hasTime(asOf) || !stamp?.startsWith(asOf))) return { entries, asOf };
+  if (!stamp) throw ambiguous("The file does not say when it was quoted: set asOf, such as asOf=2026-01-30", "asOf");
+  const traded = tradesWeekends || asOf ? stamp : lastTradingStamp(stamp);
+  if (traded !== stamp) reading.note(`The stamp ${stamp} falls on a weekend, so the quotes are taken as of ${traded}.`);
+  return { entries, asOf: traded };
+}
