@@ -5,7 +5,7 @@ import { FileOptionsSchema } from "../../shared/contract/file.ts";
 import { MARKET_SCALARS } from "../../shared/contract/market.ts";
 import { parse } from "../../shared/contract/parse.ts";
 import { InputError } from "../../shared/errors.ts";
-import { fileRequest, MAX_BODY_BYTES, textOf, tooLarge } from "../../shared/service/file-request.ts";
+import { fileRequest, MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../../shared/service/file-request.ts";
 
 export { MAX_BODY_BYTES };
 
@@ -40,14 +40,7 @@ export async function readJson<Schema extends z.ZodType>(context: Context, schem
   if (!JSON_TYPE.test(context.req.header("content-type") ?? "")) {
     throw new InputError("unsupported-media-type", "Send the body with the header Content-Type: application/json");
   }
-  const text = await readText(context, false);
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new InputError("invalid-json", `The body is not valid JSON: ${(error as Error).message}`);
-  }
-  return parse(schema, json);
+  return parse(schema, parseJson(await readText(context, false)));
 }
 
 const shapeOf = (schema: z.ZodType): Record<string, z.ZodType> => (schema instanceof z.ZodObject ? schema.shape : {});

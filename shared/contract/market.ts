@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { instantOf } from "../market/dates.ts";
-import { EXCLUSION_REASONS, MAX_EXPIRIES, MAX_QUOTES } from "../market/market.ts";
+import { EXCLUSION_REASONS, type ExclusionReason } from "../market/exclusions.ts";
+import { MAX_EXPIRIES, MAX_QUOTES } from "../market/market.ts";
 
 /** Far above any price in any currency, and low enough that nothing overflows. */
 const MAX_AMOUNT = 1e15;
@@ -96,7 +97,7 @@ export const FileSourceSchema = z
 export const ExclusionSchema = z
   .object({
     index: z.int().meta({ description: "The quote's position in `quotes`, from 0." }),
-    reason: z.enum(EXCLUSION_REASONS).meta({ description: "Why it was left out." }),
+    reason: z.enum(Object.keys(EXCLUSION_REASONS) as ExclusionReason[]).meta({ description: "Why it was left out." }),
     line: z.int().optional().meta({ description: "Its line, if it came from a file." }),
   })
   .meta({ id: "Exclusion", description: "A quote that was left out of the fit." });
@@ -116,12 +117,9 @@ export const MARKET_SCALARS = {
     .boolean()
     .optional()
     .meta({ description: "American options exercise into each expiry's future, not the spot." }),
-  premiumIn: z
-    .enum(["currency", "underlying"])
-    .optional()
-    .meta({
-      description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.",
-    }),
+  premiumIn: z.enum(["currency", "underlying"]).optional().meta({
+    description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.",
+  }),
 };
 
 const list = <Item extends z.ZodType>(item: Item, description: string): z.ZodOptional<z.ZodArray<Item>> =>

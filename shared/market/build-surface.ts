@@ -4,7 +4,8 @@ import { type Mark, markedVol, readChain, type Series } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
 import { givenCarry } from "./curves.ts";
 import { clockAt } from "./dates.ts";
-import type { Exclusion, ExclusionReason, Market, Quote, Weighting } from "./market.ts";
+import { type Exclusion, tallyOf } from "./exclusions.ts";
+import type { Market, Quote, Weighting } from "./market.ts";
 import { minimumTick, premiumVols } from "./premium-vols.ts";
 import type { Slice, Surface } from "./surface.ts";
 import { applyWeighting } from "./weights.ts";
@@ -78,12 +79,6 @@ function checkLognormal({ logMoneyness, strike, index }: Surface, { expiry, forw
   throw new InputError("invalid-market", message, `/market/quotes/${index[start]}/strike`);
 }
 
-export function countReasons(excluded: readonly { reason: ExclusionReason }[]): [ExclusionReason, number][] {
-  const counts = new Map<ExclusionReason, number>();
-  for (const { reason } of excluded) counts.set(reason, (counts.get(reason) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]);
-}
-
 function rateWarnings(market: Market): Warning[] {
   const field = (["rate", "dividendYield"] as const).find((name) => Math.abs(market[name] ?? 0) >= UNUSUAL_RATE);
   if (!field) return [];
@@ -113,8 +108,7 @@ export function buildSurface(market: Market, weighting?: Weighting): BuiltSurfac
   }
   const excluded = chain.excluded.sort((a, b) => a.index - b.index);
   if (size === 0) {
-    const reasons = countReasons(excluded).map(([reason, count]) => `${count} ${reason}`);
-    const message = `No quote is usable as of ${market.asOf} (${reasons.join(", ") || "none was given"})`;
+    const message = `No quote is usable as of ${market.asOf} (${tallyOf(excluded) || "none was given"})`;
     throw new InputError("too-few-quotes", message, "/market/quotes");
   }
 

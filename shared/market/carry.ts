@@ -1,7 +1,7 @@
 import { InputError } from "../errors.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
-import { carryCurves, givenCarry, missingCarry } from "./curves.ts";
+import { carryCurves, dividendValue, givenCarry, missingCarry } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import type { PricingMarket } from "./market.ts";
 import type { Expiry } from "./surface.ts";
@@ -10,7 +10,8 @@ export interface CarryCurve {
   spot: number | undefined;
   /** The time to an expiry, which must lie ahead. The pointer names the field in an error. */
   years(expiry: Expiry, pointer: string): number;
-  at(years: number): { forward: number; discount: number };
+  /** `forwardPerSpot` is ∂forward/∂spot, where there is a spot. */
+  at(years: number): { forward: number; discount: number; forwardPerSpot?: number };
 }
 
 /** The forward and discount factor at any time, from what the market states and what its quotes imply. */
@@ -33,7 +34,11 @@ export function carryCurve(market: PricingMarket): CarryCurve {
     },
     at(years) {
       const [forward, discount] = [curves.forward(years), curves.discount(years)];
-      if (forward !== undefined && discount !== undefined) return { forward, discount };
+      if (forward !== undefined && discount !== undefined) {
+        // Cash dividends do not move with the spot, so only the rest of it grows into the forward.
+        const cash = dividendValue(given.dividends, years, curves.discount) || 0;
+        return { forward, discount, forwardPerSpot: market.spot && forward / (market.spot - cash) };
+      }
       throw missingCarry(forward === undefined ? "forward" : "discount", `${Number(years.toPrecision(4))} years`);
     },
   };

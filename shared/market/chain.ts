@@ -1,10 +1,11 @@
 import { InputError } from "../errors.ts";
 import type { CarryNode } from "./curves.ts";
 import type { Clock } from "./dates.ts";
-import { type Exclusion, type ExclusionReason, MAX_EXPIRIES, type Quote } from "./market.ts";
+import type { Exclusion, ExclusionReason } from "./exclusions.ts";
+import { MAX_EXPIRIES, type Quote } from "./market.ts";
 import type { Expiry } from "./surface.ts";
 
-/** A quote given as a vol. */
+/** A premium turned into a European vol. */
 export interface Mark {
   index: number;
   strike: number;

@@ -33,6 +33,8 @@ interface Point {
   value: number;
 }
 
+const HOUR = 1 / (365 * 24);
+
 const byYears = (a: { years: number }, b: { years: number }): number => a.years - b.years;
 
 /** Linear between points; beyond them it goes on at the slope from the first to the last, which noise moves least. */
@@ -60,6 +62,15 @@ function discountFromRates({ rate, rateCurve }: PricingMarket, clock: Clock): Cu
   return (years) => Math.exp(interpolate(points, years));
 }
 
+/** Today's value of the dividends that go ex by a time; NaN if they cannot be discounted. */
+export function dividendValue(dividends: readonly CashDividend[], years: number, discount: Curve): number {
+  let value = 0;
+  for (const dividend of dividends) {
+    if (dividend.years <= years) value += dividend.amount * (discount(dividend.years) ?? Number.NaN);
+  }
+  return value;
+}
+
 export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
   const { spot, dividendYield } = market;
   const nodes = new Map<number, CarryNode>();
@@ -78,10 +89,7 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
 
   function prepaidForward(years: number, discount: Curve): number | undefined {
     if (spot === undefined || (dividendYield === undefined && !market.dividends)) return undefined;
-    let value = spot;
-    for (const dividend of dividends) {
-      if (dividend.years <= years) value -= dividend.amount * (discount(dividend.years) ?? Number.NaN);
-    }
+    const value = spot - dividendValue(dividends, years, discount);
     if (value <= 0) {
       const message = "The dividends are worth more than the spot: give each amount per share, in the spot's currency";
       throw new InputError("invalid-market", message, "/market/dividends");
@@ -102,8 +110,9 @@ function curveThrough(nodes: readonly CarryNode[], field: "forward" | "discount"
     years,
     value: Math.log((value as number) / (shape(years) ?? 1)),
   }));
-  // One point gives no slope, so it serves only within a day or two of its own time.
-  const reaches = (years: number): boolean => points.length > 1 || Math.abs(years - points[0].years) < 0.005;
+  // One point gives no slope, so it serves only at its own time, and now, from which theta is measured.
+  const reaches = (years: number): boolean =>
+    points.length > 1 || Math.min(years, Math.abs(years - points[0].years)) < HOUR;
   return (years) =>
     exact.get(years) ?? (reaches(years) ? (shape(years) ?? 1) * Math.exp(interpolate(points, years)) : undefined);
 }

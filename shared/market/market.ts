@@ -61,25 +61,3 @@ export interface FileSource {
   notes: string[];
   skipped: { reason: string; rows: number; firstLine: number }[];
 }
-
-export const EXCLUSION_REASONS = [
-  "expired",
-  "zero-weight",
-  "no-bid",
-  "no-ask",
-  "crossed",
-  "duplicate",
-  "no-forward",
-  "below-intrinsic",
-  "above-maximum",
-  "in-the-money",
-  "minimum-tick",
-  "stale",
-] as const;
-export type ExclusionReason = (typeof EXCLUSION_REASONS)[number];
-
-export interface Exclusion {
-  index: number;
-  reason: ExclusionReason;
-  line?: number;
-}

@@ -4,7 +4,8 @@ import { blackPrice, impliedTotalVols } from "./black.ts";
 import type { Chain, Mark, Premium, Series } from "./chain.ts";
 import { underlyingOf } from "./chain-carry.ts";
 import { type GivenCarry, missingCarry } from "./curves.ts";
-import type { ExclusionReason, PricingMarket } from "./market.ts";
+import type { ExclusionReason } from "./exclusions.ts";
+import type { PricingMarket } from "./market.ts";
 import { findStale, type PricedMark } from "./stale.ts";
 
 /** A premium without a spread is trusted to this much vol before it can be called stale. */

@@ -30,6 +30,14 @@ export function textOf(bytes: Uint8Array): string {
   }
 }
 
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError("invalid-json", `The body is not valid JSON: ${(error as Error).message}`);
+  }
+}
+
 function typedValue(name: string, text: string): unknown {
   if (TEXT.test(name)) return text;
   if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);

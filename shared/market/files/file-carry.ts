@@ -1,8 +1,8 @@
 // The spot, carry and exercise style that a file's own columns give.
 import { median } from "../../numerics/statistics.ts";
 import { clockAt } from "../dates.ts";
+import { groupBy } from "../group-by.ts";
 import type { Forward, PricingMarket } from "../market.ts";
-import type { Expiry } from "../surface.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
@@ -29,16 +29,6 @@ function typical(
   return known.length > 0 ? median(known) : undefined;
 }
 
-function byExpiry(entries: readonly Entry[]): Map<Expiry, Entry[]> {
-  const groups = new Map<Expiry, Entry[]>();
-  for (const entry of entries) {
-    const group = groups.get(entry.quote.expiry);
-    if (group) group.push(entry);
-    else groups.set(entry.quote.expiry, [entry]);
-  }
-  return groups;
-}
-
 function hasPairs(group: readonly Entry[]): boolean {
   const puts = new Set(group.filter(({ quote }) => quote.type === "put").map(({ quote }) => quote.strike));
   return group.some(({ quote }) => quote.type === "call" && puts.has(quote.strike));
@@ -52,7 +42,7 @@ export function carryInFile(
   reading: Reading,
 ): PricingMarket {
   const { stated } = reading;
-  const groups = [...byExpiry(entries)];
+  const groups = [...groupBy(entries, ({ quote }) => quote.expiry)];
   const spots = groups.flatMap(([, group]) => typical(group, layout, "spot") ?? []);
   const isFuture = spots.some((spot) => Math.abs(spot / spots[0] - 1) > SPOT_DRIFT);
   const [bid, ask] = [typical(entries, layout, "spotBid"), typical(entries, layout, "spotAsk")];

@@ -29,7 +29,7 @@ export function selectUnderlying(all: Entry[], { at }: Side, reading: Reading): 
     at.underlying === undefined ? root && ofRoot(root) : plain(cells[at.underlying] ?? "");
   const names = distinct(all, nameOf);
   let entries = all;
-  let name = names.at(0);
+  let name: string | undefined = names[0];
   if (names.length > 1) {
     const wanted = plain(reading.stated.underlying ?? "").toLowerCase();
     name = names.find((each) => each.toLowerCase() === wanted);

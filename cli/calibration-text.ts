@@ -1,0 +1,44 @@
+import Table from "cli-table3";
+import {
+  count,
+  expiryLabel,
+  expiryTable,
+  figure,
+  parameterTables,
+  percent,
+  type TextTable,
+  volPoints,
+} from "../functions/api/report/format.ts";
+import type { Calibration } from "../shared/contract/calibration.ts";
+import { tallyOf } from "../shared/market/exclusions.ts";
+import { printable } from "./failure.ts";
+
+export function tableText({ head, rows }: TextTable): string {
+  const colAligns = head.map((_, i) => (i === 0 ? "left" : "right"));
+  const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
+  table.push(...rows.map((cells) => cells.map(printable)));
+  return table.toString();
+}
+
+export function calibrationText(calibration: Calibration): string {
+  const { id, underlying, model, asOf, fit, excluded = [], source, warnings, computeMs } = calibration;
+  const inside = fit.withinSpread === undefined ? "" : `, ${percent(fit.withinSpread)} inside the spread`;
+  const columns = source?.columns.filter(({ meaning }) => meaning !== "ignored") ?? [];
+  const lines = [
+    `RMSE ${volPoints(fit.rmse)} vol points on ${count(fit.quotesUsed)} quotes (worst ${volPoints(fit.maxError)}${inside}), in ${figure(computeMs, 3)} ms.`,
+    excluded.length > 0 && `Left out: ${tallyOf(excluded)}.`,
+    source?.skipped.length &&
+      `Rows skipped: ${source.skipped.map(({ rows, reason }) => `${rows} ${reason}`).join(", ")}.`,
+    source &&
+      source.layout !== "matrix" &&
+      `Columns: ${columns.map(({ header, meaning }) => `${header} as ${meaning}`).join(", ")}.`,
+    ...(source?.notes ?? []),
+    ...warnings.map(({ code, message }) => `Warning (${code}): ${message}`),
+    id && `Stored as ${id}.`,
+  ];
+  return [
+    printable(`${model} on ${underlying} as of ${expiryLabel(asOf)}`),
+    ...[expiryTable(calibration), ...parameterTables(calibration)].map(tableText),
+    ...lines.flatMap((line) => (line ? printable(line) : [])),
+  ].join("\n");
+}

@@ -1,0 +1,16 @@
+export const EXIT = { refused: 1, usage: 2, failed: 3 } as const;
+
+/** Ends the command with a one-line message. */
+export class Failure extends Error {
+  readonly exitCode: number;
+
+  constructor(message: string, exitCode: number) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
+/** Text from a file or a server, without the control characters that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}

@@ -1,0 +1,48 @@
+// The options of every command that takes a market file. Each stands for a parameter of the API.
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export type Parameters = [name: string, value: string][];
+
+const FLAGS = {
+  "--as-of <date>": "when the market was seen, if the file does not say or holds several days",
+  "--underlying <name>": "its name, or the one to take from a file of several",
+  "--spot <price>": "the underlying's price",
+  "--rate <decimal>": "the interest rate (default: implied from put-call parity)",
+  "--dividend-yield <decimal>": "the yield (default: implied from put-call parity)",
+  "--exercise <style>": "european or american",
+  "--premium-in <unit>": "currency, or underlying for premiums in coin",
+};
+
+/** Collects repeated NAME=VALUE options. */
+export function assignments(prefix = ""): (text: string, earlier?: Parameters) => Parameters {
+  return (text, earlier = []) => {
+    const at = text.indexOf("=");
+    if (at < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+    return [...earlier, [prefix + text.slice(0, at), text.slice(at + 1)]];
+  };
+}
+
+export function withMarketOptions(command: Command): Command {
+  command.argument(
+    "<file>",
+    "a vendor's CSV, a matrix of vols, or a JSON market or request; plain or gzip; - for standard input",
+  );
+  for (const [flags, description] of Object.entries(FLAGS)) command.option(flags, description);
+  return command
+    .option(
+      "--column <meaning=header>",
+      "say what a column means, such as strike=K (repeatable)",
+      assignments("columns."),
+    )
+    .option("--set <name=value>", "any other parameter of the API, such as dateOrder=dmy (repeatable)", assignments());
+}
+
+/** The parameters that the market options stand for, and those of the command's own options that are named. */
+export function parametersOf(options: Record<string, unknown>, own: readonly string[] = []): Parameters {
+  const names = [...Object.keys(FLAGS).map((flags) => new Option(flags).attributeName()), "column", ...own, "set"];
+  return names.flatMap((name): Parameters => {
+    const value = options[name];
+    if (value === undefined) return [];
+    return Array.isArray(value) ? value : [[name, String(value)]];
+  });
+}

@@ -1,0 +1,59 @@
+// How a calibration's figures are written, on the page and in the terminal alike.
+import type { Calibration } from "../../../shared/contract/calibration.ts";
+import type { Expiry } from "../../../shared/market/surface.ts";
+
+export interface TextTable {
+  head: string[];
+  rows: string[][];
+}
+
+const ABSENT = "–";
+
+export function figure(value: unknown, digits = 5): string {
+  return typeof value === "number" ? String(Number(value.toPrecision(digits))) : String(value ?? ABSENT);
+}
+
+export const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+export const volPoints = (vol: number): string => (100 * vol).toFixed(2);
+export const percent = (share: number | undefined, decimals = 0): string =>
+  share === undefined ? ABSENT : `${(100 * share).toFixed(decimals)}%`;
+
+export function expiryLabel(expiry: Expiry): string {
+  return typeof expiry === "number" ? `${figure(expiry, 3)} y` : expiry.replace("T", " ");
+}
+
+/** The single parameters with their standard errors, then a table for each list, such as a model's slices. */
+export function parameterTables({ parameters, standardErrors, fixed }: Calibration): TextTable[] {
+  const entries: [string, unknown][] = Object.entries(parameters);
+  const errors: Record<string, unknown> = standardErrors;
+  const singles = entries
+    .filter(([, value]) => typeof value === "number")
+    .map(([name, value]) => [name, figure(value), fixed?.[name] === undefined ? figure(errors[name], 2) : "fixed"]);
+  const lists = entries.flatMap(([name, rows]): TextTable[] => {
+    if (!Array.isArray(rows)) return [];
+    const head = Object.keys(rows[0] ?? {});
+    const cell = (row: number, field: string): string => {
+      const error = (errors[name] as Record<string, unknown>[] | undefined)?.[row]?.[field];
+      const isTime = ["expiry", "years", "until"].includes(field);
+      return figure(rows[row][field], 4) + (isTime || !error ? "" : ` ± ${figure(error, 2)}`);
+    };
+    return [{ head, rows: rows.map((_, row) => head.map((field) => cell(row, field))) }];
+  });
+  return singles.length > 0 ? [{ head: ["Parameter", "Value", "Standard error"], rows: singles }, ...lists] : lists;
+}
+
+export function expiryTable({ fit, forwards }: Calibration): TextTable {
+  return {
+    head: ["Expiry", "Days", "Forward", "Rate", "Quotes", "RMSE", "Worst", "In spread"],
+    rows: fit.byExpiry.map(({ expiry, years, quotesUsed, rmse, maxError, withinSpread }, i) => [
+      expiryLabel(expiry),
+      (365 * years).toFixed(1),
+      forwards[i].forward.toPrecision(6),
+      percent(forwards[i].discount && -Math.log(forwards[i].discount) / years, 2),
+      count(quotesUsed),
+      volPoints(rmse),
+      volPoints(maxError),
+      percent(withinSpread),
+    ]),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Calibration } from "../../../shared/contract/calibration.ts";
+import { expiryLabel } from "./format.ts";
+import { axis, COLOURS, card, chart, type Html, plotted, smilesOf } from "./parts.ts";
+
+export function residuals(calibration: Calibration): Html {
+  const smiles = smilesOf(calibration);
+  const data = smiles.flatMap(({ forward, quotes }, row) =>
+    quotes.map(({ strike, modelVol, marketVol }) => [
+      Math.round((1000 * strike) / forward) / 10,
+      row,
+      plotted(modelVol - marketVol),
+      strike,
+    ]),
+  );
+  const limit = Math.max(plotted(2 * calibration.fit.rmse), 0.01);
+  const content = chart("Residuals by moneyness and expiry", {
+    grid: { left: 4, right: 84, top: 8, bottom: 24 },
+    tooltip: { trigger: "item", renderMode: "richText", confine: true },
+    xAxis: { ...axis("Strike ÷ forward", "%"), splitNumber: 10 },
+    yAxis: {
+      type: "category",
+      data: smiles.map(({ expiry }) => expiryLabel(expiry)),
+      axisLine: { show: false },
+      axisTick: { show: false },
+    },
+    visualMap: {
+      dimension: 2,
+      min: -limit,
+      max: limit,
+      right: 0,
+      top: "middle",
+      itemWidth: 10,
+      precision: 2,
+      text: [`+${limit}`, `−${limit}`],
+      inRange: { color: [COLOURS.model, "#dfe3ea", COLOURS.ask] },
+    },
+    series: {
+      type: "scatter",
+      symbolSize: smiles.length > 25 ? 5 : 9,
+      progressive: 0,
+      itemStyle: { opacity: 1 },
+      dimensions: ["Moneyness", "Expiry", "Error", "Strike"],
+      encode: { x: 0, y: 1, tooltip: [3, 2] },
+      data,
+    },
+  });
+  return card(
+    "Residuals",
+    "Model less market in vol points: red where the model is too high, blue where it is too low.",
+    content,
+  );
+}

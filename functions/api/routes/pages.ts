@@ -1,0 +1,91 @@
+import * as z from "zod";
+import { CalibrationIdSchema } from "../../../shared/contract/calibration-request.ts";
+import { InputError } from "../../../shared/errors.ts";
+import { getCalibration } from "../../../shared/service/calibration-store.ts";
+import { readAsset, renderReport, scriptHash } from "../report/page.ts";
+import type { Route } from "../route.ts";
+
+const ASSET_TYPES = new Map([
+  ["swagger-ui-bundle.js", "text/javascript"],
+  ["swagger-ui.css", "text/css"],
+  ["openapi.json", "application/json"],
+]);
+
+// Addresses are relative, so that the page also works under a stage prefix, and it calls the server that it came from.
+const START = `fetch("docs/openapi.json").then((reply) => reply.json()).then((spec) => SwaggerUIBundle({
+  spec: { ...spec, servers: [{ url: new URL(".", location).href.slice(0, -1) }] },
+  dom_id: "#docs",
+  tryItOutEnabled: true,
+  validatorUrl: null,
+}));`;
+
+const DOCS_PAGE = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Smilefit API</title>
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="docs/swagger-ui.css">
+</head>
+<body><div id="docs"></div><script src="docs/swagger-ui-bundle.js"></script><script>${START}</script></body>
+</html>`;
+
+const DOCS_POLICY = `default-src 'self'; script-src 'self' ${scriptHash(START)}; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'`;
+const NO_SNIFFING = { "x-content-type-options": "nosniff" };
+
+function textReply(description: string, type: string): Route["spec"]["responses"] {
+  return { 200: { description, content: { [type]: { schema: z.string() } } } };
+}
+
+export const pageRoutes: Route[] = [
+  {
+    spec: {
+      method: "get",
+      path: "/v1/calibrations/{id}/report",
+      operationId: "getCalibrationReport",
+      summary: "See a calibration as a page",
+      description:
+        "Smiles against bid and ask, residuals, the term structure, parameters, warnings and what was left out.",
+      tags: ["Calibrations"],
+      request: { params: z.object({ id: CalibrationIdSchema }) },
+      responses: textReply("One HTML page that needs no other file.", "text/html"),
+    },
+    async handle(context, { store }) {
+      const calibration = await getCalibration(store, context.req.param("id") as string);
+      return context.html(await renderReport(calibration), 200, NO_SNIFFING);
+    },
+  },
+  {
+    spec: {
+      method: "get",
+      path: "/docs",
+      operationId: "getDocs",
+      summary: "Read and try this API in a browser",
+      description: "The service itself serves all that the page loads.",
+      tags: ["Service"],
+      responses: textReply("The interactive reference.", "text/html"),
+    },
+    handle: (context) => context.html(DOCS_PAGE, 200, { ...NO_SNIFFING, "content-security-policy": DOCS_POLICY }),
+  },
+  {
+    spec: {
+      method: "get",
+      path: "/docs/{file}",
+      operationId: "getDocsFile",
+      summary: "Read a file of the interactive reference",
+      description: "`openapi.json` is this specification.",
+      tags: ["Service"],
+      request: {
+        params: z.object({ file: z.enum([...ASSET_TYPES.keys()]).meta({ description: "The file's name." }) }),
+      },
+      responses: textReply("The file.", "*/*"),
+    },
+    handle(context) {
+      const file = context.req.param("file") as string;
+      const type = ASSET_TYPES.get(file);
+      if (!type) throw new InputError("not-found", `The files under /docs are ${[...ASSET_TYPES.keys()].join(", ")}`);
+      return context.body(readAsset(file), 200, { ...NO_SNIFFING, "content-type": `${type}; charset=utf-8` });
+    },
+  },
+];
