@@ -187,6 +187,11 @@ components:
         spot:
           type: number
           description: As in the market.
+        exogenous:
+          type: object
+          additionalProperties:
+            type: number
+          description: As in the market.
         path:
           type: string
           enum:
@@ -621,6 +626,12 @@ components:
         - iterations
         - stop
       description: How the parameters were found.
+    Detail:
+      type: string
+      enum:
+        - quotes
+        - summary
+      description: "`summary` leaves out `quotes` and `excluded`."
     CalibrationRequest:
       type: object
       properties:
@@ -638,6 +649,10 @@ components:
           type: boolean
           default: true
           description: False gives the network's own answer, with no optimiser step.
+        allowArbitrage:
+          type: boolean
+          default: false
+          description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
         previous:
           type: string
           maxLength: 64
@@ -848,12 +863,6 @@ components:
         - call
         - put
       description: Call or put.
-    Detail:
-      type: string
-      enum:
-        - quotes
-        - summary
-      description: "`summary` leaves out `quotes` and `excluded`."
     CalibrationList:
       type: object
       properties:
@@ -1033,6 +1042,425 @@ components:
         - strike
         - type
       additionalProperties: false
+    Job:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The job's id.
+          example: job_zd2k8w1xcffff6b1f0c9a2e7d4b38
+        kind:
+          type: string
+          description: The last part of the path that it was posted to.
+          example: calibrations
+        status:
+          type: string
+          enum:
+            - queued
+            - running
+            - succeeded
+            - failed
+            - cancelled
+          description: A job is queued until its first shard is done. The last three states never change.
+        progress:
+          type: number
+          description: An estimate of the share of the work that is done, from 0 to 1.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was submitted.
+        endedAt:
+          type: string
+          format: date-time
+          description: When it succeeded, failed or was cancelled.
+        best:
+          $ref: "#/components/schemas/JobBest"
+        error:
+          $ref: "#/components/schemas/JobError"
+        result:
+          $ref: "#/components/schemas/JobResult"
+      required:
+        - id
+        - kind
+        - status
+        - progress
+        - createdAt
+      description: A job.
+    JobBest:
+      type: object
+      properties:
+        value:
+          type: number
+          description: The figure that the job drives down, such as an RMSE in vol.
+        point:
+          type: object
+          additionalProperties:
+            type: number
+          description: Where that figure was reached.
+      required:
+        - value
+      description: The best that a running job had found when its latest round began.
+    JobError:
+      type: object
+      properties:
+        code:
+          type: string
+          enum:
+            - invalid-json
+            - unreadable-file
+            - unauthorized
+            - forbidden
+            - not-found
+            - method-not-allowed
+            - conflict
+            - too-large
+            - unsupported-media-type
+            - invalid-request
+            - ambiguous-file
+            - invalid-market
+            - missing-carry
+            - too-few-quotes
+            - model-breakdown
+            - outside-trained-range
+            - idempotency-mismatch
+            - too-much-work
+            - internal
+          description: A stable name to branch on.
+        detail:
+          type: string
+          description: The cause.
+      required:
+        - code
+        - detail
+      description: Why a job failed.
+    JobResult:
+      anyOf:
+        - $ref: "#/components/schemas/GlobalCalibration"
+        - $ref: "#/components/schemas/Minimization"
+      description: What a job of this kind gives on success.
+    GlobalCalibration:
+      type: object
+      properties:
+        id:
+          type: string
+          maxLength: 64
+          description: "Absent if the request said `store: false`."
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        createdAt:
+          type: string
+          description: When it was made, in ISO 8601.
+          example: 2026-06-01T16:30:00.000Z
+        model:
+          $ref: "#/components/schemas/ModelName"
+        underlying:
+          type: string
+          description: As in the market.
+          example: DAX
+        asOf:
+          type: string
+          description: As in the market.
+          example: 2002-07-05
+        spot:
+          type: number
+          description: As in the market.
+        exogenous:
+          type: object
+          additionalProperties:
+            type: number
+          description: As in the market.
+        path:
+          type: string
+          enum:
+            - fast
+            - global
+          description: Whether it came from the fast path or from a global search.
+        weighting:
+          $ref: "#/components/schemas/Weighting"
+        fixed:
+          $ref: "#/components/schemas/Fixed"
+        bounds:
+          $ref: "#/components/schemas/Bounds"
+        previous:
+          type: string
+          maxLength: 64
+          description: The id of a stored calibration.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        parameters:
+          $ref: "#/components/schemas/Parameters"
+        standardErrors:
+          $ref: "#/components/schemas/Parameters"
+        indicators:
+          type: object
+          additionalProperties:
+            type: number
+          description:
+            Figures particular to the model. `fellerMargin` is 2·kappa·theta − sigma²; below 0 the variance can reach
+            zero.
+        fit:
+          $ref: "#/components/schemas/Fit"
+        forwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsedForward"
+          description: The carry used at each expiry.
+        quotes:
+          type: array
+          items:
+            $ref: "#/components/schemas/FittedQuote"
+          description: The fitted quotes, by expiry and strike.
+        excluded:
+          type: array
+          items:
+            $ref: "#/components/schemas/Exclusion"
+          description: The quotes left out.
+        source:
+          $ref: "#/components/schemas/FileSource"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Reasons for care.
+        solver:
+          $ref: "#/components/schemas/Solver"
+        computeMs:
+          type: number
+          description: The time from submission to the end of the search, in milliseconds.
+        search:
+          $ref: "#/components/schemas/SearchReport"
+      required:
+        - createdAt
+        - model
+        - underlying
+        - asOf
+        - path
+        - weighting
+        - parameters
+        - standardErrors
+        - fit
+        - forwards
+        - warnings
+        - solver
+        - computeMs
+        - search
+      description: A calibration, and the search that found it.
+    SearchReport:
+      type: object
+      properties:
+        method:
+          type: string
+          enum:
+            - de
+            - ga
+            - pso
+            - annealing
+          description: Differential evolution (the default), a genetic algorithm, a particle swarm, or simulated annealing.
+        islands:
+          type: integer
+          minimum: 1
+          maximum: 256
+          description: Populations that evolve in parallel; 4 by default.
+        population:
+          type: integer
+          minimum: 4
+          maximum: 5000
+          description: Members of each island.
+        generations:
+          type: integer
+          minimum: 1
+          maximum: 100000
+          description: Generations after the first population.
+        seed:
+          type: integer
+          description: The same seed and request give the same result; 1 by default.
+        evaluations:
+          type: integer
+          description: Points evaluated, on all islands and in all polishes.
+        history:
+          type: array
+          items:
+            $ref: "#/components/schemas/SearchStep"
+          description: The best value so far, at up to about 100 generations.
+        minima:
+          type: array
+          items:
+            $ref: "#/components/schemas/LocalMinimum"
+          description: The ten best distinct points at which polishes ended, best first.
+      required:
+        - method
+        - islands
+        - population
+        - generations
+        - seed
+        - evaluations
+        - history
+        - minima
+      description: What a global search did and found.
+    SearchStep:
+      type: object
+      properties:
+        generation:
+          type: integer
+          description: 0 is the first population.
+        value:
+          type: number
+          description: The formula's value, or a calibration's weighted RMSE in vol.
+      required:
+        - generation
+        - value
+    LocalMinimum:
+      type: object
+      properties:
+        slice:
+          type: integer
+          description: The slice, from 0, where each is searched alone.
+        point:
+          type: object
+          additionalProperties:
+            type: number
+          description: The value of each variable.
+        value:
+          type: number
+          description: The formula's value, or a calibration's weighted RMSE in vol.
+      required:
+        - point
+        - value
+    Minimization:
+      type: object
+      properties:
+        point:
+          type: object
+          additionalProperties:
+            type: number
+          description: The value of each variable.
+        value:
+          type: number
+          description: The formula's value, or a calibration's weighted RMSE in vol.
+        evaluations:
+          type: integer
+          description: Points evaluated, on all islands and in all polishes.
+        search:
+          $ref: "#/components/schemas/SearchReport"
+      required:
+        - point
+        - value
+        - evaluations
+        - search
+      description: The lowest point found.
+    GlobalCalibrationRequest:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        market:
+          $ref: "#/components/schemas/Market"
+        weighting:
+          $ref: "#/components/schemas/Weighting"
+        fixed:
+          $ref: "#/components/schemas/Fixed"
+        bounds:
+          $ref: "#/components/schemas/Bounds"
+        polish:
+          type: boolean
+          default: true
+          description: The default of `optimizer.polish`.
+        allowArbitrage:
+          type: boolean
+          default: false
+          description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+        previous:
+          type: string
+          maxLength: 64
+          description: An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        store:
+          type: boolean
+          default: true
+          description: False keeps nothing, and the reply then has no `id`.
+        detail:
+          $ref: "#/components/schemas/Detail"
+        optimizer:
+          $ref: "#/components/schemas/Optimizer"
+      required:
+        - model
+        - market
+      additionalProperties: false
+      description: A calibration request, and how to search.
+    Optimizer:
+      type: object
+      properties:
+        method:
+          type: string
+          enum:
+            - de
+            - ga
+            - pso
+            - annealing
+          description: Differential evolution (the default), a genetic algorithm, a particle swarm, or simulated annealing.
+        islands:
+          type: integer
+          minimum: 1
+          maximum: 256
+          description: Populations that evolve in parallel; 4 by default.
+        population:
+          type: integer
+          minimum: 4
+          maximum: 5000
+          description: Members of each island.
+        generations:
+          type: integer
+          minimum: 1
+          maximum: 100000
+          description: Generations after the first population.
+        seed:
+          type: integer
+          description: The same seed and request give the same result; 1 by default.
+        polish:
+          type: boolean
+          description: False gives the evolution's own best point, with no local descent.
+        warmStart:
+          type: boolean
+          description: False keeps the fast path's guesses out of the first population.
+      additionalProperties: false
+      description: How to search. Population and generations default to suit the problem.
+    MinimizationRequest:
+      type: object
+      properties:
+        expression:
+          type: string
+          maxLength: 20000
+          description:
+            Arithmetic with + - * / ^, pi, e, abs, acos, asin, atan, ceil, cos, cosh, exp, floor, log, log10, log2,
+            round, sign, sin, sinh, sqrt, tan, tanh, min, max.
+        variables:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/VariableBounds"
+          description: The bounds of each variable, by name.
+        optimizer:
+          $ref: "#/components/schemas/Optimizer"
+      required:
+        - expression
+        - variables
+      additionalProperties: false
+      description: A formula to minimise in a box.
+    VariableBounds:
+      type: object
+      properties:
+        min:
+          type: number
+          minimum: -1e+100
+          maximum: 1e+100
+          description: The lowest value allowed.
+        max:
+          type: number
+          minimum: -1e+100
+          maximum: 1e+100
+          description: The highest value allowed.
+      required:
+        - min
+        - max
+      additionalProperties: false
+      description: Equal bounds fix a variable.
     JobPage:
       type: object
       properties:
@@ -1088,100 +1516,6 @@ components:
         - progress
         - createdAt
       description: A job without its result.
-    JobBest:
-      type: object
-      properties:
-        value:
-          type: number
-          description: The figure that the job drives down, such as an RMSE in vol.
-        point:
-          type: object
-          additionalProperties:
-            type: number
-          description: Where that figure was reached.
-      required:
-        - value
-      description: The best that a running job had found when its latest round began.
-    JobError:
-      type: object
-      properties:
-        code:
-          type: string
-          enum:
-            - invalid-json
-            - unreadable-file
-            - unauthorized
-            - forbidden
-            - not-found
-            - method-not-allowed
-            - conflict
-            - too-large
-            - unsupported-media-type
-            - invalid-request
-            - ambiguous-file
-            - invalid-market
-            - missing-carry
-            - too-few-quotes
-            - model-breakdown
-            - outside-trained-range
-            - idempotency-mismatch
-            - too-much-work
-            - internal
-          description: A stable name to branch on.
-        detail:
-          type: string
-          description: The cause.
-      required:
-        - code
-        - detail
-      description: Why a job failed.
-    Job:
-      type: object
-      properties:
-        id:
-          type: string
-          description: The job's id.
-          example: job_zd2k8w1xcffff6b1f0c9a2e7d4b38
-        kind:
-          type: string
-          description: The last part of the path that it was posted to.
-          example: calibrations
-        status:
-          type: string
-          enum:
-            - queued
-            - running
-            - succeeded
-            - failed
-            - cancelled
-          description: A job is queued until its first shard is done. The last three states never change.
-        progress:
-          type: number
-          description: An estimate of the share of the work that is done, from 0 to 1.
-        createdAt:
-          type: string
-          format: date-time
-          description: When it was submitted.
-        endedAt:
-          type: string
-          format: date-time
-          description: When it succeeded, failed or was cancelled.
-        best:
-          $ref: "#/components/schemas/JobBest"
-        error:
-          $ref: "#/components/schemas/JobError"
-        result:
-          $ref: "#/components/schemas/JobResult"
-      required:
-        - id
-        - kind
-        - status
-        - progress
-        - createdAt
-      description: A job.
-    JobResult:
-      anyOf: []
-      description: What a job of this kind gives on success.
   parameters: {}
 paths:
   /health:
@@ -1245,6 +1579,188 @@ paths:
         the fit."
       tags:
         - Calibrations
+      parameters:
+        - schema:
+            $ref: "#/components/schemas/ModelName"
+          required: false
+          description: A model that GET /v1/models lists.
+          name: model
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Weighting"
+          required: false
+          description:
+            "The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are
+            bids and asks; or Black vega."
+          name: weighting
+          in: query
+        - schema:
+            type: boolean
+            default: true
+            description: False gives the network's own answer, with no optimiser step.
+          required: false
+          description: False gives the network's own answer, with no optimiser step.
+          name: polish
+          in: query
+        - schema:
+            type: boolean
+            default: false
+            description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+          required: false
+          description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+          name: allowArbitrage
+          in: query
+        - schema:
+            type: string
+            maxLength: 64
+            description: An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
+            example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+          required: false
+          description: An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
+          name: previous
+          in: query
+        - schema:
+            type: boolean
+            default: true
+            description: False keeps nothing, and the reply then has no `id`.
+          required: false
+          description: False keeps nothing, and the reply then has no `id`.
+          name: store
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Detail"
+          required: false
+          description: "`summary` leaves out `quotes` and `excluded`."
+          name: detail
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: The underlying's name.
+            example: SPX
+          required: false
+          description: The underlying's name.
+          name: underlying
+          in: query
+        - schema:
+            type: string
+            description: "When the market was seen: an ISO date or date-time."
+            example: 2026-01-30
+          required: false
+          description: "When the market was seen: an ISO date or date-time."
+          name: asOf
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: 0
+            maximum: 1000000000000000
+            description: The underlying's price, in currency.
+          required: false
+          description: The underlying's price, in currency.
+          name: spot
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: -1
+            exclusiveMaximum: 1
+            description: The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          required: false
+          description: The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          name: rate
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: -1
+            exclusiveMaximum: 1
+            description: The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          required: false
+          description: The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          name: dividendYield
+          in: query
+        - schema:
+            type: string
+            enum:
+              - european
+              - american
+            description: The style of the quoted premiums; european by default.
+          required: false
+          description: The style of the quoted premiums; european by default.
+          name: exercise
+          in: query
+        - schema:
+            type: boolean
+            description: American options exercise into each expiry's future, not the spot.
+          required: false
+          description: American options exercise into each expiry's future, not the spot.
+          name: onFutures
+          in: query
+        - schema:
+            type: string
+            enum:
+              - currency
+              - underlying
+            description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          required: false
+          description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          name: premiumIn
+          in: query
+        - schema:
+            type: string
+            enum:
+              - dmy
+              - mdy
+            description: Whether the day or the month comes first in 03/04/2026.
+          required: false
+          description: Whether the day or the month comes first in 03/04/2026.
+          name: dateOrder
+          in: query
+        - schema:
+            type: string
+            enum:
+              - point
+              - comma
+            description: The decimal mark.
+          required: false
+          description: The decimal mark.
+          name: decimal
+          in: query
+        - schema:
+            type: string
+            enum:
+              - decimal
+              - percent
+            description: The unit of vols that have no percent sign.
+          required: false
+          description: The unit of vols that have no percent sign.
+          name: volUnit
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: 0
+            maximum: 1000000000000
+            description: The factor that turns the file's strikes into currency.
+            example: 0.001
+          required: false
+          description: The factor that turns the file's strikes into currency.
+          name: strikeScale
+          in: query
+        - schema:
+            type: string
+            maxLength: 40
+            description: "The expiry of a file that names none: a date, or a tenor such as 3M."
+          required: false
+          description: "The expiry of a file that names none: a date, or a tenor such as 3M."
+          name: expiry
+          in: query
+        - schema:
+            type: string
+            pattern: ^([01]\d|2[0-3]):[0-5]\d$
+            description: The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          required: false
+          description: The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          name: expiryTime
+          in: query
       requestBody:
         required: true
         content:
@@ -1305,6 +1821,12 @@ paths:
                     impliedVol: 0.196
             schema:
               $ref: "#/components/schemas/CalibrationRequest"
+          text/csv:
+            schema:
+              type: string
+              description:
+                "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
+                only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
       responses:
         "200":
           description: The calibration.
@@ -1472,6 +1994,111 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/jobs/calibrations:
+    post:
+      operationId: createCalibrationJob
+      summary: Calibrate a model by global search
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+            description: The same key and request give the same job again. With another request it is refused.
+          required: false
+          description: The same key and request give the same job again. With another request it is refused.
+          name: Idempotency-Key
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/GlobalCalibrationRequest"
+      responses:
+        "202":
+          description: The job is accepted.
+          headers:
+            Location:
+              schema:
+                type: string
+                description: The path at which to read the job.
+              required: true
+              description: The path at which to read the job.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/minimizations:
+    post:
+      operationId: createMinimizationJob
+      summary: Minimise a formula by global search
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+            description: The same key and request give the same job again. With another request it is refused.
+          required: false
+          description: The same key and request give the same job again. With another request it is refused.
+          name: Idempotency-Key
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              expression: (1 - x)^2 + 100 * (y - x^2)^2
+              variables:
+                x:
+                  min: -5
+                  max: 5
+                y:
+                  min: -5
+                  max: 5
+            schema:
+              $ref: "#/components/schemas/MinimizationRequest"
+      responses:
+        "202":
+          description: The job is accepted.
+          headers:
+            Location:
+              schema:
+                type: string
+                description: The path at which to read the job.
+              required: true
+              description: The path at which to read the job.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/jobs:
     get:
       operationId: listJobs
@@ -1581,6 +2208,106 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/calibrations/{id}/report:
+    get:
+      operationId: getCalibrationReport
+      summary: See a calibration as a page
+      description: Smiles against bid and ask, residuals, the term structure, parameters, warnings and what was left out.
+      tags:
+        - Calibrations
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: The id of a stored calibration.
+            example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+          required: true
+          description: The id of a stored calibration.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: One HTML page that needs no other file.
+          content:
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /docs:
+    get:
+      operationId: getDocs
+      summary: Read and try this API in a browser
+      description: The service itself serves all that the page loads.
+      tags:
+        - Service
+      responses:
+        "200":
+          description: The interactive reference.
+          content:
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /docs/{file}:
+    get:
+      operationId: getDocsFile
+      summary: Read a file of the interactive reference
+      description: "`openapi.json` is this specification."
+      tags:
+        - Service
+      parameters:
+        - schema:
+            type: string
+            enum:
+              - swagger-ui-bundle.js
+              - swagger-ui.css
+              - openapi.json
+            description: The file's name.
+          required: true
+          description: The file's name.
+          name: file
+          in: path
+      responses:
+        "200":
+          description: The file.
+          content:
+            "*/*":
+              schema:
+                type: string
         4XX:
           description: The request is at fault; `detail` says how to mend it.
           content:

@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    // These need moto; `npm run test:aws` runs them.
-    exclude: ["test/aws/**"],
+    // These need moto and Chromium; `npm run test:aws` and `npm run test:browser` run them.
+    exclude: ["test/aws/**", "test/browser/**"],
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -1,10 +1,9 @@
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { parse } from "yaml";
 import { buildKernels } from "./kernels.ts";
 
 const ENTRY_POINTS = {
-  "local-server": "infra/local/main.ts",
   "local-worker": "infra/local/worker-thread.ts",
   cli: "cli/main.ts",
   "label-worker": "scripts/train/label-worker.ts",
@@ -12,7 +11,7 @@ const ENTRY_POINTS = {
 
 await buildKernels();
 await build({
-  entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(path))),
+  entryPoints: ENTRY_POINTS,
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -27,3 +26,5 @@ await build({
 writeFileSync("dist/openapi.json", JSON.stringify(parse(readFileSync("openapi.yaml", "utf8"))));
 for (const asset of ["swagger-ui-bundle.js", "swagger-ui.css"])
   copyFileSync(`node_modules/swagger-ui-dist/${asset}`, `dist/${asset}`);
+// What a report inlines.
+copyFileSync("node_modules/echarts/dist/echarts.min.js", "dist/echarts.min.js");

@@ -7,7 +7,7 @@ import {
 import { POLISH } from "./multi-start.ts";
 
 /** The most by which staying near earlier parameters may raise the mean squared error: 1% of the RMSE. */
-const ALLOWED_RISE = 0.02;
+export const ALLOWED_RISE = 0.02;
 /** Pulls to try, strongest first: the share of the cost that a unit move in one coordinate must gain. */
 const PULLS = [0.3, 0.03, 0.003, 0.0003];
 

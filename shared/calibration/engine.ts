@@ -1,5 +1,5 @@
 import type { Warning } from "../errors.ts";
-import type { Grid, Surface } from "../market/surface.ts";
+import type { ForwardGrid, Surface } from "../market/surface.ts";
 import type { Model, ParameterSet, Range, Values } from "../models/model.ts";
 import type { Valuation } from "../pricing/valuation.ts";
 import type { Stop } from "../solvers/levenberg-marquardt.ts";
@@ -12,6 +12,10 @@ export interface FitSettings {
   previous?: ParameterSet;
   /** False asks the fast path for its first guess, unimproved. */
   polish?: boolean;
+  /** Lets a model of slices drop its constraints against arbitrage. */
+  allowArbitrage?: boolean;
+  /** The market's named numbers, for a network that takes some. */
+  exogenous?: Values;
 }
 
 export interface Tools {
@@ -74,12 +78,13 @@ export interface Engine {
   model: Model;
   /** The name of the network that starts the fast path, if one does. */
   network?: string;
+  takesNormalVols?: boolean;
   /** The fast path. */
   calibrate(surface: Surface, settings: FitSettings, tools: Tools): Promise<Fit>;
   /** The slow path. Cheap to make, and the same in every process. */
   search(surface: Surface, settings: FitSettings, tools: Tools): GlobalSearch;
-  /** European options. `forwards` holds one for each slice of the grid. */
-  value(parameters: ParameterSet, grid: Grid, forwards: readonly number[], tools: Tools): Promise<Valuations>;
+  /** European options. */
+  value(parameters: ParameterSet, grid: ForwardGrid, tools: Tools): Promise<Valuations>;
 }
 
 export interface Valuations {

@@ -9,12 +9,10 @@ import { stayNear } from "./anchor.ts";
 import { Box } from "./box.ts";
 import type { Fit, FitSettings, SolverReport } from "./engine.ts";
 import type { Situation } from "./fast-path.ts";
-import { THOROUGH } from "./multi-start.ts";
+import { NEAR_PERFECT, THOROUGH } from "./multi-start.ts";
 import { VolObjective } from "./objective.ts";
 import { parameterWarnings, uncertainty } from "./uncertainty.ts";
 
-/** Below this RMSE, as a share of the vol level, the search's shortcuts could show, so the polish is done in full. */
-const NEAR_PERFECT = 0.005;
 /** The pricer's tolerance for the reported vols: a thousandth of the RMSE, within these limits. */
 const REPORTED_TOLERANCE = { min: 1e-10, max: 1e-5 };
 

@@ -9,6 +9,8 @@ import {
 export const POLISH: StoppingRule = { tolerance: 2e-4, noise: 1e-13, maxIterations: 80 };
 /** For the slow path, and for the parameters of a near-perfect fit. */
 export const THOROUGH: StoppingRule = { tolerance: 1e-7, noise: 1e-20, maxIterations: 200 };
+/** Below this RMSE, as a share of the vol level, the search's shortcuts could show, so the polish is done in full. */
+export const NEAR_PERFECT = 0.005;
 /** Enough to tell one basin from another. */
 const SCOUT: StoppingRule = { tolerance: 3e-3, noise: 1e-11, maxIterations: 12 };
 /** A scouted point is polished if its cost is within this factor of the best. */

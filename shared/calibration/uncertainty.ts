@@ -1,5 +1,5 @@
 import type { Warning } from "../errors.ts";
-import { coordinateSlope } from "../models/model.ts";
+import { coordinateSlope, type Parameter, toCoordinate } from "../models/model.ts";
 import { invertSymmetric, zeros } from "../numerics/linear-algebra.ts";
 import type { Box } from "./box.ts";
 
@@ -15,6 +15,11 @@ const LARGE_MOVE = 0.5;
 /** The fit does not notice 1% of its RMSE, nor one basis point of vol. */
 const UNNOTICED_SHARE = 0.02;
 const UNNOTICED_COST = 1e-8;
+
+function largeMove(parameter: Parameter): number {
+  const { min, max } = parameter.bounds;
+  return Math.min(LARGE_MOVE, (toCoordinate(parameter, max) - toCoordinate(parameter, min)) / 3);
+}
 
 /** The diagonal of (curvature / scale + prior)⁻¹. The box acts as the prior, so that every entry is finite. */
 function variances(box: Box, normal: readonly number[], scale: number): number[] {
@@ -55,7 +60,7 @@ export function uncertainty(
     onBound: box.names.filter(
       (_, i) => isFree(i) && (vector[i] === box.ranges[i].min || vector[i] === box.ranges[i].max),
     ),
-    unidentified: box.names.filter((_, i) => slack[i] > LARGE_MOVE ** 2),
+    unidentified: box.names.filter((_, i) => slack[i] > largeMove(box.parameters[i]) ** 2),
   };
 }
 

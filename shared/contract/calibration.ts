@@ -77,6 +77,7 @@ export const CalibrationSchema = z
     underlying: z.string().meta({ description: "As in the market.", example: "DAX" }),
     asOf: z.string().meta({ description: "As in the market.", example: "2002-07-05" }),
     spot: number("As in the market.").optional(),
+    exogenous: z.record(z.string(), z.number()).optional().meta({ description: "As in the market." }),
     path: z
       .enum(["fast", "global"])
       .meta({ description: "Whether it came from the fast path or from a global search." }),

@@ -33,8 +33,20 @@ export interface Carry {
 
 export interface Slice extends Span, Carry {}
 
+/** How a market quotes vols. Every model describes the forward plus the shift, and so does `logMoneyness`. */
+export interface VolConvention {
+  shift?: number;
+  /** Bachelier's vols, in currency a year, in place of Black's. */
+  isNormal?: boolean;
+}
+
+/** A grid with the forward of each expiry. */
+export interface ForwardGrid extends Grid, VolConvention {
+  slices: readonly (Span & { forward: number })[];
+}
+
 /** The usable quotes of a market, as European Black vols. No slice is empty. */
-export interface Surface extends Smiles {
+export interface Surface extends Smiles, VolConvention {
   slices: readonly Slice[];
   /** Each quote's position in the caller's list. */
   index: Int32Array;

@@ -62,6 +62,25 @@ export interface FourierModel<Name extends string = string> extends Model<Name> 
   indicators?(parameters: Values<Name>): Record<string, number>;
 }
 
+/** A strike of one expiry. Both prices include the market's shift, and so are positive. */
+export interface SmilePoint {
+  forward: number;
+  /** ln(strike / forward) */
+  k: number;
+  years: number;
+  /** Whether vols are Bachelier's, not Black's. */
+  isNormal: boolean;
+}
+
+/** A model that is a formula for the smile, with parameters of its own at each expiry. */
+export interface SliceModel extends Model {
+  rows: Rows;
+  /** From one slice's parameters, in the order of its columns. Not positive where the formula breaks down. */
+  vol(slice: readonly number[], point: SmilePoint): number;
+  /** The slice that carries the first one back, or the last one on, to another time. */
+  extend(slice: readonly number[], ownYears: number, years: number): readonly number[];
+}
+
 export function toCoordinate(parameter: Parameter, value: number): number {
   return Math.asinh(value / parameter.scale);
 }

@@ -37,14 +37,14 @@ async function previousParameters(id: string, model: string, services: Services)
 }
 
 export async function prepareCalibration(request: CalibrationRequest, services: Services): Promise<Prepared> {
-  const { model, fixed, bounds, polish } = request;
+  const { model, fixed, bounds, polish, allowArbitrage } = request;
   const previous =
     request.previous === undefined ? undefined : await previousParameters(request.previous, model, services);
   return {
     request,
     engine: ENGINES[model],
     market: buildSurface(request.market, request.weighting),
-    settings: { fixed, bounds, polish, previous },
+    settings: { fixed, bounds, polish, previous, allowArbitrage, exogenous: request.market.exogenous },
   };
 }
 
@@ -68,6 +68,7 @@ export async function completeCalibration(
     underlying: request.market.underlying,
     asOf: request.market.asOf,
     spot: request.market.spot,
+    exogenous: request.market.exogenous,
     path: provenance.path,
     weighting: market.weighting,
     fixed: request.fixed,

@@ -50,16 +50,14 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     })
     .sort((a, b) => a.years - b.years || a.strike - b.strike);
 
-  const slices: Span[] = [];
-  const forwards: number[] = [];
+  const slices: (Span & { forward: number })[] = [];
   const logMoneyness = new Float64Array(options.length);
   options.forEach(({ position, years, strike }, point) => {
     if (years !== slices.at(-1)?.years) {
-      slices.push({ years, start: point, end: point });
-      forwards.push(carry.at(years).forward);
+      slices.push({ years, start: point, end: point, forward: carry.at(years).forward });
     }
     slices[slices.length - 1].end++;
-    const forward = forwards[forwards.length - 1];
+    const { forward } = slices[slices.length - 1];
     logMoneyness[point] = Math.log(strike / forward);
     if (!(Math.abs(logMoneyness[point]) < MAX_LOG_MONEYNESS)) {
       const message = `The strike ${strike} must be positive, and in the unit of its forward, ${forward}`;
@@ -67,7 +65,7 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     }
   });
 
-  const { valuations, warnings } = await engine.value(parameters, { slices, logMoneyness }, forwards, services);
+  const { valuations, warnings } = await engine.value(parameters, { slices, logMoneyness }, services);
   const toPrice = inCurrency(carry);
   const prices: Price[] = new Array(options.length);
   options.forEach((option, point) => {

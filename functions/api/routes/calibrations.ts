@@ -9,8 +9,8 @@ import {
 import { parse } from "../../../shared/contract/parse.ts";
 import { getCalibration, listCalibrations, summaryOf } from "../../../shared/service/calibration-store.ts";
 import { calibrate } from "../../../shared/service/calibrations.ts";
-import { readMarketRequest } from "../body.ts";
-import { jsonBody, jsonReply, type Route } from "../route.ts";
+import { marketRequest, readMarketRequest } from "../body.ts";
+import { jsonReply, type Route } from "../route.ts";
 
 const tags = ["Calibrations"];
 
@@ -40,7 +40,7 @@ export const calibrationRoutes: Route[] = [
       description:
         "The fast path: a network proposes parameters, a few exact steps polish them, and the exact pricer reports the fit.",
       tags,
-      request: { body: jsonBody(CalibrationRequestSchema, EXAMPLE) },
+      request: marketRequest(CalibrationRequestSchema, EXAMPLE),
       responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
     },
     handle: async (context, services) =>
