@@ -1,7 +1,8 @@
 // The SDK reads its region, credentials and endpoint from the environment itself.
 import { S3Client } from "@aws-sdk/client-s3";
-import { SQSClient } from "@aws-sdk/client-sqs";
+import { GetQueueAttributesCommand, SQSClient } from "@aws-sdk/client-sqs";
 import { TASK_TIMEOUT_SECONDS } from "../../shared/jobs/kind.ts";
+import { HEADERS } from "../../shared/jobs/records.ts";
 import { type Services, systemClock } from "../../shared/service/services.ts";
 import type { Inbox } from "../../shared/storage/queue.ts";
 import { S3Store } from "../../shared/storage/s3-store.ts";
@@ -10,10 +11,10 @@ import { shippedSurrogates } from "../../shared/surrogate/surrogates.ts";
 
 const REQUEST_SECONDS = 8;
 
-function setting(name: string): string {
-  const value = process.env[name];
-  if (!value) throw new Error(`Set ${name}: Smilefit on AWS needs SMILEFIT_BUCKET and SMILEFIT_QUEUE_URL`);
-  return value;
+function settings(): { bucket: string; queueUrl: string } {
+  const { SMILEFIT_BUCKET: bucket, SMILEFIT_QUEUE_URL: queueUrl } = process.env;
+  if (!bucket || !queueUrl) throw new Error("Set SMILEFIT_BUCKET and SMILEFIT_QUEUE_URL");
+  return { bucket, queueUrl };
 }
 
 /** The SDK has no timeouts of its own, and only warns of one unless it is told to throw. */
@@ -26,7 +27,7 @@ function sqsClient(seconds: number): SQSClient {
 }
 
 export function awsServices(): Services {
-  const [bucket, queueUrl] = [setting("SMILEFIT_BUCKET"), setting("SMILEFIT_QUEUE_URL")];
+  const { bucket, queueUrl } = settings();
   // A stand-in for S3 has no host name for each bucket.
   const forcePathStyle = Boolean(process.env.AWS_ENDPOINT_URL ?? process.env.AWS_ENDPOINT_URL_S3);
   return {
@@ -37,8 +38,11 @@ export function awsServices(): Services {
   };
 }
 
-/** The task queue, for workers outside Lambda. */
-export function awsInbox(): Inbox {
+/** The task queue, for workers outside Lambda. It fails now, not at the first task, on a wrong setting or no access. */
+export async function awsInbox(): Promise<Inbox> {
+  const { queueUrl } = settings();
   const client = sqsClient(LONG_POLL_SECONDS + REQUEST_SECONDS);
-  return new SqsInbox(client, setting("SMILEFIT_QUEUE_URL"), TASK_TIMEOUT_SECONDS + 30);
+  await client.send(new GetQueueAttributesCommand({ QueueUrl: queueUrl }));
+  await awsServices().store.list(HEADERS, { limit: 1 });
+  return new SqsInbox(client, queueUrl, TASK_TIMEOUT_SECONDS + 30);
 }

@@ -1,4 +1,5 @@
 // What a job keeps in the store. Every object is written once and never changed.
+import { randomUUID } from "node:crypto";
 import type { Best, JobError } from "../contract/jobs.ts";
 import type { Services } from "../service/services.ts";
 import { DocumentType } from "../storage/documents.ts";
@@ -13,8 +14,8 @@ export interface Header {
 export interface StoredRound extends Round<unknown> {
   /** The share of the job that was done before it. */
   progressBefore: number;
-  /** The shard of the round before whose task must send this round's tasks. */
-  sender?: number;
+  /** The id of the task that must send this round's tasks. */
+  sender?: string;
 }
 
 export type Outcome =
@@ -24,6 +25,8 @@ export type Ending = Outcome & { endedAt: number; progress: number; best?: Best 
 
 /** The whole of a queue message. */
 export interface Task {
+  /** The same on every delivery of a message, and different if the shard is sent again. */
+  id: string;
   job: string;
   round: number;
   shard: number;
@@ -54,6 +57,6 @@ export const keys = {
 };
 
 export async function sendTasks({ queue }: Services, job: string, round: number, shards: number[]): Promise<void> {
-  const bodies = shards.map((shard) => Buffer.from(TASK.encode({ job, round, shard })).toString());
+  const bodies = shards.map((shard) => Buffer.from(TASK.encode({ id: randomUUID(), job, round, shard })).toString());
   await queue.send(bodies, job);
 }

@@ -11,7 +11,7 @@ export function readTask(body: string): Task {
   return TASK.decode(Buffer.from(body), "A queue message");
 }
 
-async function advance(services: Services, kinds: readonly JobKind[], { job, round, shard }: Task): Promise<void> {
+async function advance(services: Services, kinds: readonly JobKind[], { id, job, round, shard }: Task): Promise<void> {
   const { store } = services;
   const [plan, later] = await Promise.all([
     PLAN.require(store, keys.plan(job)),
@@ -39,7 +39,7 @@ async function advance(services: Services, kinds: readonly JobKind[], { job, rou
   const nextKey = keys.round(job, round + 1);
   const reduced = await ROUND.read(store, nextKey);
   if (reduced) {
-    if (reduced.sender !== shard) return;
+    if (reduced.sender !== id) return;
     // An earlier delivery of this task may have stopped before it had sent them all.
     return sendTasks(services, job, round + 1, await new Outputs(store, job, round + 1, reduced.shards).missing());
   }
@@ -52,10 +52,10 @@ async function advance(services: Services, kinds: readonly JobKind[], { job, rou
     ...outcome,
     progressBefore: progress,
     progress: Math.max(outcome.progress, progress),
-    sender: shard,
+    sender: id,
   });
-  // Several shards can see the round complete. If each sent the next, duplicates would multiply with every round.
-  if (next.sender === shard) await sendTasks(services, job, round + 1, indices(next.shards));
+  // Several tasks can see the round complete. If each sent the next, duplicates would multiply with every round.
+  if (next.sender === id) await sendTasks(services, job, round + 1, indices(next.shards));
 }
 
 /** Runs a shard and, if that completes its round, the reduce. An error means that the task should be retried. */

@@ -14,7 +14,7 @@ export interface SearchSettings {
   generations: number;
   /** Generations between migrations. */
   epochLength: number;
-  /** Candidates polished by each island in each epoch. */
+  /** Candidates that each island polishes in its first epoch. */
   polishes: number;
   seed: number;
   warmStart: boolean;
@@ -39,6 +39,8 @@ export interface SearchState {
 export const NEW_SEARCH: SearchState = { generation: 0, evaluations: 0, history: [], problems: [] };
 
 const HISTORY_POINTS = 100;
+/** After its first epoch a population has mostly settled on one basin, and further polishes find little that is new. */
+const LATER_POLISHES = 3;
 
 export function epochEnd({ generations, epochLength }: SearchSettings, { generation }: SearchState): number {
   return Math.min(generation + epochLength, generations);
@@ -62,6 +64,7 @@ export async function evolveIsland(
       warmStart: settings.warmStart && island === 0 && !earlier,
       from: state.generation,
       to: epochEnd(settings, state),
+      polishes: earlier ? Math.min(settings.polishes, LATER_POLISHES) : settings.polishes,
       known: earlier?.minima ?? [],
     });
     results.push(result);

@@ -8,7 +8,7 @@ import type { Bounds } from "./unit-cube.ts";
 export const FORMULA_EFFORT: Effort = {
   population: (dimension) => Math.min(40 + 4 * dimension, 120),
   generations: (dimension) => Math.min(100 * dimension, 2000),
-  polishes: (dimension) => (dimension <= 4 ? 12 : 4),
+  polishes: (dimension) => (dimension <= 20 ? 24 : 8),
   epochs: 4,
   evaluationsPerEpoch: 50_000,
   maxEvaluations: 1e8,

@@ -17,6 +17,7 @@ export interface SearchOptions {
 export interface Effort {
   population(dimension: number): number;
   generations(dimension: number, polish: boolean): number;
+  /** In the first epoch, over all islands. */
   polishes(dimension: number): number;
   /** The fewest epochs, unless there are hardly any generations. */
   epochs: number;
@@ -27,6 +28,7 @@ export interface Effort {
 
 const DEFAULT_ISLANDS = 4;
 const SHORTEST_EPOCH = 10;
+const FEWEST_POLISHES = 2;
 /** All populations are read by every shard. */
 const MAX_COORDINATES = 200_000;
 const MAX_EPOCHS = 1000;
@@ -54,6 +56,6 @@ export function searchSettings(
   limit("islands × population × generations", islands * population * generations, effort.maxEvaluations);
   limit("population × generations", population * generations, MAX_EPOCHS * effort.evaluationsPerEpoch);
 
-  const polishes = polish ? effort.polishes(dimension) : 0;
+  const polishes = polish ? Math.max(Math.ceil(effort.polishes(dimension) / islands), FEWEST_POLISHES) : 0;
   return { method, islands, population, generations, epochLength, polishes, seed, warmStart };
 }

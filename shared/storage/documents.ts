@@ -71,8 +71,8 @@ export function newId(prefix: string, time: number, derivedFrom?: string): strin
   const age = (LAST_MILLISECOND - Math.floor(time)).toString(36).padStart(9, "0");
   if (derivedFrom !== undefined) return `${prefix}_${age}${digest(derivedFrom).slice(0, 20)}`;
   // Ids made in one millisecond keep their order too.
-  serial = time === serialTime ? (serial + 1) % 0x10000 : 0;
-  serialTime = time;
+  serial = Math.floor(time) === serialTime ? (serial + 1) % 0x10000 : 0;
+  serialTime = Math.floor(time);
   return `${prefix}_${age}${(0xffff - serial).toString(16).padStart(4, "0")}${randomBytes(8).toString("hex")}`;
 }
 

@@ -1,8 +1,10 @@
+import * as z from "zod";
 import { parse } from "../../shared/contract/parse.ts";
 import { JOB_KINDS } from "../../shared/jobs/registry.ts";
 import { readTask, runTask } from "../../shared/jobs/run-task.ts";
 import { getJob } from "../../shared/jobs/status.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
+import { Random } from "../../shared/numerics/random.ts";
 import { systemClock } from "../../shared/service/services.ts";
 import { MemoryStore } from "../../shared/storage/memory-store.ts";
 import { shippedSurrogates } from "../../shared/surrogate/surrogates.ts";
@@ -27,3 +29,30 @@ export async function runJob(kind, request, services = memoryServices()) {
   if (status !== "succeeded") throw new Error(`The job is ${status}: ${error?.detail}`);
   return result;
 }
+
+/** A kind whose result depends on every shard of every round, and on their order. A request lists the rounds' sizes. */
+export const chain = {
+  name: "chain",
+  api: { request: z.array(z.int()) },
+  plan: async (sizes) => ({ spec: sizes, shards: sizes[0], state: 1, progress: 1 / sizes.length }),
+  shard: async ({ state, round }, index) => new Random(state, round, index).uint32(),
+  async reduce({ spec: sizes, round }, outputs) {
+    const state = new Random(...outputs).uint32();
+    if (round + 1 === sizes.length) return { result: state };
+    return { shards: sizes[round + 1], state, progress: (round + 2) / sizes.length, best: { value: round } };
+  },
+};
+
+export const SKEWED_MARKET = {
+  underlying: "TEST",
+  asOf: "2026-06-01",
+  spot: 100,
+  rate: 0,
+  dividendYield: 0,
+  quotes: [0.1, 0.5, 1.5].flatMap((expiry) =>
+    [80, 90, 95, 100, 105, 110, 120].map((strike) => {
+      const k = Math.log(strike / 100);
+      return { expiry, strike, impliedVol: 0.2 + 0.01 * expiry + (0.3 * k * k - 0.12 * k) / Math.sqrt(expiry) };
+    }),
+  ),
+};

@@ -13,7 +13,7 @@ import type { JobKind } from "../../../shared/jobs/kind.ts";
 import { JOB_KINDS } from "../../../shared/jobs/registry.ts";
 import { cancelJob, getJob, listJobs } from "../../../shared/jobs/status.ts";
 import { submitJob } from "../../../shared/jobs/submit.ts";
-import { readJson, readMarketRequest } from "../body.ts";
+import { marketRequest, readJson, readMarketRequest } from "../body.ts";
 import { jsonBody, jsonReply, type Route } from "../route.ts";
 
 const tags = ["Jobs"];
@@ -38,7 +38,10 @@ function submitRoute(kind: JobKind): Route {
       summary,
       description,
       tags,
-      request: { headers: IdempotencyHeadersSchema, body: jsonBody(request, example) },
+      request: {
+        headers: IdempotencyHeadersSchema,
+        ...(takesChain ? marketRequest(request, example) : { body: jsonBody(request, example) }),
+      },
       responses: { 202: { ...jsonReply("The job is accepted.", JobSchema), headers: location } },
     },
     async handle(context, services) {
