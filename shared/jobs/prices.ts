@@ -1,0 +1,87 @@
+import type { Instrument } from "../contract/instruments.ts";
+import {
+  DEFAULT_PATHS,
+  type Simulation,
+  type SimulationRequest,
+  SimulationRequestSchema,
+  SimulationSchema,
+} from "../contract/simulation.ts";
+import { InputError } from "../errors.ts";
+import { carryCurve } from "../market/carry.ts";
+import { clockAt } from "../market/dates.ts";
+import type { ParameterSet } from "../models/model.ts";
+import { Book } from "../pricing/monte-carlo/book.ts";
+import { dynamicsOf } from "../pricing/monte-carlo/models.ts";
+import { conclude, firstRound, type Goal, type RunState, runShard } from "../pricing/monte-carlo/run.ts";
+import type { Tally } from "../pricing/monte-carlo/simulate.ts";
+import { payoffOf } from "../service/instruments.ts";
+import { type ResolvedSource, resolveSource } from "../service/pricing-source.ts";
+import type { JobKind, Round } from "./kind.ts";
+
+interface Spec {
+  model: string;
+  parameters: ParameterSet;
+  market: ResolvedSource["market"];
+  instruments: Instrument[];
+  greeks: boolean;
+  goal: Goal;
+}
+
+function bookOf({ model, parameters, market, instruments, greeks }: Spec): Book {
+  const dynamics = dynamicsOf(model, parameters);
+  const carry = carryCurve(market);
+  const payoffs = instruments.map((instrument, i) => payoffOf(instrument, carry, `/instruments/${i}`));
+  // Asking now refuses, at submission, a market that does not reach every date.
+  for (const { dates, continuous } of payoffs) for (const time of continuous ? [0, ...dates] : dates) carry.at(time);
+  const clock = clockAt(market.asOf);
+  const curves = {
+    forward: (years: number) => carry.at(years).forward,
+    discount: (years: number) => carry.at(years).discount,
+    forwardPerSpot: (years: number) => carry.at(years).forwardPerSpot ?? 1,
+    breaks: (market.dividends ?? []).map(({ exDate }, i) => clock(exDate, `/market/dividends/${i}/exDate`)),
+  };
+  return new Book(dynamics, curves, payoffs, greeks);
+}
+
+function goalOf({ paths, targetError, stepsPerYear, seed }: SimulationRequest): Goal {
+  if (targetError === undefined) return { seed, stepsPerYear, paths: paths ?? DEFAULT_PATHS };
+  if (paths === undefined) return { seed, stepsPerYear, targetError };
+  throw new InputError("invalid-request", "Give paths or targetError, not both", "/paths");
+}
+
+function roundOf(state: RunState): Round<RunState> {
+  return { shards: state.shards, state, progress: state.work / state.expectedWork };
+}
+
+export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulation> = {
+  name: "prices",
+  api: {
+    operationId: "createPricesJob",
+    summary: "Price a book by Monte Carlo",
+    description:
+      "Runs to a number of paths or to a standard error. Every instrument works with every model that has dynamics.",
+    request: SimulationRequestSchema,
+    result: SimulationSchema,
+    example: {
+      model: "heston",
+      parameters: { v0: 0.04, kappa: 2, theta: 0.05, sigma: 0.4, rho: -0.7 },
+      market: { spot: 100, rate: 0.03, dividendYield: 0.01 },
+      instruments: [{ kind: "asian", type: "call", strike: 100, fixings: [0.25, 0.5, 0.75, 1], average: "arithmetic" }],
+      targetError: 0.001,
+    },
+  },
+
+  async plan(request, services) {
+    const { engine, parameters, market } = await resolveSource(request, services);
+    const { instruments, greeks } = request;
+    const spec = { model: engine.model.name, parameters, market, instruments, greeks, goal: goalOf(request) };
+    return { spec, ...roundOf(firstRound(bookOf(spec), spec.goal)) };
+  },
+
+  shard: async ({ spec, state }, index) => runShard(bookOf(spec), spec.goal, state, index),
+
+  async reduce({ spec, state }, outputs) {
+    const next = conclude(bookOf(spec), spec.goal, state, outputs);
+    return "prices" in next ? { result: next } : roundOf(next);
+  },
+};
