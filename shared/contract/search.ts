@@ -8,7 +8,7 @@ const MAX_MAGNITUDE = 1e100;
 const method = z.enum(Object.keys(METHODS) as MethodName[]).meta({
   description: "Differential evolution (the default), a genetic algorithm, a particle swarm, or simulated annealing.",
 });
-const islands = z.int().min(1).max(256).meta({ description: "Populations that evolve in parallel; 4 by default." });
+const islands = z.int().min(1).max(1000).meta({ description: "Populations that evolve in parallel; 4 by default." });
 const population = z.int().min(4).max(5000).meta({ description: "Members of each island." });
 const generations = z.int().min(1).max(100_000).meta({ description: "Generations after the first population." });
 const seed = z.int().meta({ description: "The same seed and request give the same result; 1 by default." });
