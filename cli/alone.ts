@@ -3,9 +3,17 @@ import type { Calibration } from "../shared/contract/calibration.ts";
 import { CalibrationRequestSchema } from "../shared/contract/calibration-request.ts";
 import { parse } from "../shared/contract/parse.ts";
 import { calibrate } from "../shared/service/calibrations.ts";
+import { type Services, systemClock } from "../shared/service/services.ts";
+import { MemoryStore } from "../shared/storage/memory-store.ts";
+import { shippedSurrogates } from "../shared/surrogate/surrogates.ts";
+import { DEFAULT_DATA_FOLDER } from "./serve.ts";
 
-/** Calibrates in this process. The data folder is touched only for `previous`, or for `store: true`. */
-export function calibrateAlone(request: Record<string, unknown>): Promise<Calibration> {
-  const services = localServices(process.env.SMILEFIT_DATA ?? ".smilefit");
-  return calibrate(parse(CalibrationRequestSchema, { store: false, ...request }), services);
+/** Calibrates in this process. The data folder is opened only for `previous`, or for `store: true`. */
+export function calibrateAlone(fields: Record<string, unknown>): Promise<Calibration> {
+  const request = parse(CalibrationRequestSchema, { store: false, ...fields });
+  const services: Services =
+    request.store || request.previous
+      ? localServices(process.env.SMILEFIT_DATA ?? DEFAULT_DATA_FOLDER)
+      : { store: new MemoryStore(), queue: { send: async () => {} }, surrogates: shippedSurrogates, now: systemClock };
+  return calibrate(request, services);
 }

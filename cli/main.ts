@@ -4,6 +4,7 @@ import { InputError } from "../shared/errors.ts";
 import { calibrateCommand } from "./calibrate.ts";
 import { EXIT, Failure, printable } from "./failure.ts";
 import { serveCommand } from "./serve.ts";
+import { workerCommand } from "./worker.ts";
 
 const program = new Command("smilefit")
   .description("Calibrate option-pricing models to option chains")
@@ -15,7 +16,8 @@ const program = new Command("smilefit")
   .exitOverride();
 
 // Each command imports what it needs only when it runs, so that none slows the start of another.
-for (const command of [calibrateCommand, serveCommand]) program.addCommand(command.copyInheritedSettings(program));
+for (const command of [calibrateCommand, serveCommand, workerCommand])
+  program.addCommand(command.copyInheritedSettings(program));
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : EXIT.failed));

@@ -1,7 +1,10 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { EXIT, Failure } from "./failure.ts";
 
-function wholeNumber(min: number, max: number): (text: string) => number {
+const DEFAULT_PORT = 8787;
+export const DEFAULT_DATA_FOLDER = ".smilefit";
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
@@ -9,19 +12,21 @@ function wholeNumber(min: number, max: number): (text: string) => number {
 }
 
 export const dataOption = (): Option =>
-  new Option("--data <folder>", "where calibrations and jobs are kept (default: .smilefit)").env("SMILEFIT_DATA");
+  new Option("--data <folder>", `where calibrations and jobs are kept (default: ${DEFAULT_DATA_FOLDER})`).env(
+    "SMILEFIT_DATA",
+  );
 
 export const serveCommand = new Command("serve")
   .description("serve the API on 127.0.0.1, and run its jobs")
   .addOption(
-    new Option("--port <number>", "0 takes any free port (default: 8787)")
+    new Option("--port <number>", `0 takes any free port (default: ${DEFAULT_PORT})`)
       .env("PORT")
       .argParser(wholeNumber(0, 65_535)),
   )
   .addOption(dataOption())
   .option("--workers <count>", "threads that run jobs (default: one for each core)", wholeNumber(1, 1024))
   .action(async (options: { port?: number; data?: string; workers?: number }) => {
-    const { DEFAULT_DATA_FOLDER, DEFAULT_PORT, startServer } = await import("../infra/local/server.ts");
+    const { startServer } = await import("../infra/local/server.ts");
     const { port = DEFAULT_PORT, data = DEFAULT_DATA_FOLDER, workers } = options;
     const { url } = await startServer({ port, dataFolder: data, workers }).catch((error: NodeJS.ErrnoException) => {
       throw error.code === "EADDRINUSE"

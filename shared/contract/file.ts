@@ -16,7 +16,7 @@ export const FileOptionsSchema = z.strictObject({
     .meta({ description: "Whether the day or the month comes first in 03/04/2026." }),
   decimal: z.enum(["point", "comma"]).optional().meta({ description: "The decimal mark." }),
   volUnit: z
-    .enum(["decimal", "percent"])
+    .enum(["decimal", "percent", "bp"])
     .optional()
     .meta({ description: "The unit of vols that have no percent sign." }),
   strikeScale: z

@@ -36,6 +36,7 @@ export const WeightingSchema = z.enum(["uniform", "spread", "vega"]).meta({
 });
 
 const amount = (description: string): z.ZodNumber => z.number().positive().max(MAX_AMOUNT).meta({ description });
+const level = (description: string): z.ZodNumber => z.number().min(-MAX_AMOUNT).max(MAX_AMOUNT).meta({ description });
 const size = (description: string): z.ZodOptional<z.ZodNumber> =>
   z.number().min(0).max(MAX_AMOUNT).optional().meta({ description });
 const PERCENT = "This looks like percent. Rates and yields are decimals: write 0.035 for 3.5%";
@@ -44,9 +45,11 @@ const rate = (description: string): z.ZodNumber => z.number().gt(-1, PERCENT).lt
 const QuoteSchema = z
   .strictObject({
     expiry: ExpirySchema,
-    strike: amount("The strike, in currency."),
+    strike: level("The strike, in currency. With `shift` added it must be positive."),
     type: OptionTypeSchema.optional(),
-    impliedVol: size("The European Black vol, as a decimal. It is the caller's mark, and is always used."),
+    impliedVol: size(
+      "The European vol, as a decimal, of the kind in `volType`. It is the caller's mark, and is always used.",
+    ),
     bidVol: size("The vol bid, as a decimal."),
     askVol: size("The vol asked, as a decimal."),
     price: size("The premium, in the unit of `premiumIn`. Needs `type`."),
@@ -113,6 +116,13 @@ export const MARKET_SCALARS = {
     .enum(["european", "american"])
     .optional()
     .meta({ description: "The style of the quoted premiums; european by default." }),
+  shift: size(
+    "Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then shifted lognormal.",
+  ),
+  volType: z
+    .enum(["black", "normal"])
+    .optional()
+    .meta({ description: "Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points." }),
   onFutures: z
     .boolean()
     .optional()
@@ -148,7 +158,7 @@ export const PricingMarketSchema = z
       z
         .strictObject({
           expiry: ExpirySchema,
-          forward: amount("The forward price, in currency."),
+          forward: level("The forward, in currency. With `shift` added it must be positive."),
           discount: z
             .number()
             .positive()

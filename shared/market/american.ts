@@ -32,11 +32,11 @@ function stepProbability(z: number, steps: number): number {
   return 0.5 + 0.5 * Math.sign(z) * Math.sqrt(-Math.expm1(-x * x * (steps + 1 / 6)));
 }
 
-/** The value at a time of the dividends still to go ex before expiry. */
-function escrow({ dividends, years, discount }: Underlying, time: number): number {
+/** The value at a time of the dividends that go ex between `after` and expiry. */
+function escrow({ dividends, years, discount }: Underlying, time: number, after = time): number {
   let value = 0;
   for (const dividend of dividends) {
-    if (dividend.years > time && dividend.years <= years) {
+    if (dividend.years > after && dividend.years <= years) {
       value += dividend.amount * discount ** ((dividend.years - time) / years);
     }
   }
@@ -62,7 +62,8 @@ function premiumOnTree(underlying: Underlying, sign: number, strike: number, tot
   }
   for (let step = steps - 1; step >= 0; step--) {
     lowest /= down;
-    const cash = sign * (escrow(underlying, (years * step) / steps) - strike);
+    // A dividend goes ex just after the step nearest to it.
+    const cash = sign * (escrow(underlying, (years * step) / steps, (years * (step - 0.5)) / steps) - strike);
     for (let node = 0; node <= step; node++) {
       european[node] = downWeight * european[node] + upWeight * european[node + 1];
       const held = downWeight * american[node] + upWeight * american[node + 1];

@@ -1,26 +1,32 @@
 // Static arbitrage among the quotes themselves, beyond their spreads: no model can fit it.
 import type { Warning } from "../errors.ts";
+import { bachelierPrice } from "./bachelier.ts";
 import { blackPrice } from "./black.ts";
 import type { Slice, Surface } from "./surface.ts";
 
-/** The half-spread, in vol, granted to a quote that has none. */
-const MARK_SLACK = 0.001;
+/** The half-spread granted to a quote that has none, as a share of its vol. */
+const MARK_SLACK = 0.005;
 /** Allows for reading a smile between its strikes along straight lines. */
-const CALENDAR_SLACK = 0.002;
+const CALENDAR_SLACK = 0.01;
 const MAX_NAMED = 3;
 
 function bidAt({ vol, bidVol }: Surface, i: number): number {
-  return bidVol[i] >= 0 ? bidVol[i] : Math.max(vol[i] - MARK_SLACK, 0);
+  return bidVol[i] >= 0 ? bidVol[i] : vol[i] * (1 - MARK_SLACK);
 }
 
 function askAt({ vol, askVol }: Surface, i: number): number {
-  return askVol[i] >= 0 ? askVol[i] : vol[i] + MARK_SLACK;
+  return askVol[i] >= 0 ? askVol[i] : vol[i] * (1 + MARK_SLACK);
 }
 
 function butterflyPays(surface: Surface, { years, forward }: Slice, i: number): boolean {
-  const { strike, logMoneyness } = surface;
-  const call = (at: number, vol: number): number =>
-    blackPrice(logMoneyness[at], vol * Math.sqrt(years)) + Math.max(1 - strike[at] / forward, 0);
+  const { strike, logMoneyness, shift = 0, isNormal } = surface;
+  const call = (at: number, vol: number): number => {
+    const [k, totalVol] = [logMoneyness[at], vol * Math.sqrt(years)];
+    const timeValue = isNormal
+      ? bachelierPrice(Math.abs(Math.expm1(k)), totalVol / (forward + shift))
+      : blackPrice(k, totalVol);
+    return timeValue + Math.max(-Math.expm1(k), 0);
+  };
   const share = (strike[i] - strike[i - 1]) / (strike[i + 1] - strike[i - 1]);
   const wings = (1 - share) * call(i - 1, askAt(surface, i - 1)) + share * call(i + 1, askAt(surface, i + 1));
   return call(i, bidAt(surface, i)) > wings + 1e-9;
@@ -40,7 +46,7 @@ function butterflyStrike(surface: Surface, slice: Slice): number | undefined {
     const slope = (left * after + right * before) / (before + after);
     const bend = (2 * (right - left)) / (before + after);
     const density = (1 - (k[i] * slope) / vol) ** 2 - ((slice.years * vol * slope) / 2) ** 2 + slice.years * vol * bend;
-    if (density < 0.1 && butterflyPays(surface, slice, i)) return surface.strike[i];
+    if ((density < 0.1 || surface.isNormal) && butterflyPays(surface, slice, i)) return surface.strike[i];
   }
   return undefined;
 }
@@ -58,7 +64,7 @@ function varianceFalls(surface: Surface, early: Slice, late: Slice): boolean {
     if (low === high && Math.abs(k[low] - k[i]) > 0.1 * surface.vol[i] * Math.sqrt(early.years)) continue;
     const share = low === high ? 0 : (k[i] - k[low]) / (k[high] - k[low]);
     const ask = (1 - share) * askAt(surface, low) + share * askAt(surface, high);
-    if ((ask + CALENDAR_SLACK) * growth < bidAt(surface, i)) return true;
+    if (ask * (1 + CALENDAR_SLACK) * growth < bidAt(surface, i)) return true;
   }
   return false;
 }
@@ -71,10 +77,12 @@ function warning(code: string, finding: string, places: readonly string[]): Warn
 }
 
 export function arbitrageWarnings(surface: Surface): Warning[] {
+  const areRates = surface.isNormal || surface.shift;
   const calendars: string[] = [];
   const butterflies: string[] = [];
   surface.slices.forEach((slice, i, slices) => {
-    if (i > 0 && varianceFalls(surface, slices[i - 1], slice))
+    // Rates of different expiries are different underlyings, between which there is no arbitrage.
+    if (i > 0 && !areRates && varianceFalls(surface, slices[i - 1], slice))
       calendars.push(`${slices[i - 1].expiry} to ${slice.expiry}`);
     const strike = butterflyStrike(surface, slice);
     if (strike !== undefined) butterflies.push(`${slice.expiry}, strike ${strike}`);

@@ -7,6 +7,7 @@ import { clockAt } from "./dates.ts";
 import { type Exclusion, tallyOf } from "./exclusions.ts";
 import type { Market, Quote, Weighting } from "./market.ts";
 import { minimumTick, premiumVols } from "./premium-vols.ts";
+import { shifted, unshifted } from "./shift.ts";
 import type { Slice, Surface } from "./surface.ts";
 import { applyWeighting } from "./weights.ts";
 
@@ -20,12 +21,19 @@ export interface BuiltSurface {
 
 /** Rates this high exist, but are more often a fraction of a percent typed as such. */
 const UNUSUAL_RATE = 0.25;
+/** With no strike within 20 times the forward, the units differ; but a rate near zero may be far from every strike. */
+const MAX_NEAREST_LOG_MONEYNESS = Math.log(20);
+const MAX_RATE = 0.5;
+const MAX_NORMAL_VOL_PER_FORWARD = 4;
+const TYPICAL_RATE = 0.02;
 
-function emptySurface(size: number, slices: Slice[]): Surface {
+function emptySurface(size: number, slices: Slice[], { shift, volType }: Market): Surface {
   const buffer = new ArrayBuffer(size * (6 * 8 + 4));
   const column = (position: number): Float64Array => new Float64Array(buffer, position * 8 * size, size);
   return {
     slices,
+    shift,
+    isNormal: volType === "normal",
     logMoneyness: column(0),
     vol: column(1),
     weight: column(2),
@@ -49,10 +57,12 @@ function fillSlice(
     marks.sort((a, b) => quotes[a].strike - quotes[b].strike);
     break;
   }
+  const { shift = 0 } = surface;
   let hasSpreads = false;
   for (let at = slice.start, marked = 0, priced = 0; at < slice.end; at++) {
     const fromPremium =
-      priced < converted.length && (marked === marks.length || converted[priced].strike < quotes[marks[marked]].strike);
+      priced < converted.length &&
+      (marked === marks.length || quotes[converted[priced].index].strike < quotes[marks[marked]].strike);
     const mark = fromPremium ? converted[priced++] : undefined;
     const index = mark ? mark.index : marks[marked++];
     const quote = quotes[index];
@@ -62,7 +72,7 @@ function fillSlice(
     hasSpreads ||= twoSided;
     surface.index[at] = index;
     surface.strike[at] = quote.strike;
-    surface.logMoneyness[at] = Math.log(quote.strike / slice.forward);
+    surface.logMoneyness[at] = Math.log((quote.strike + shift) / (slice.forward + shift));
     surface.vol[at] = mark ? mark.vol : markedVol(quote);
     surface.bidVol[at] = twoSided ? bidVol : Number.NaN;
     surface.askVol[at] = twoSided ? askVol : Number.NaN;
@@ -71,12 +81,21 @@ function fillSlice(
   return hasSpreads;
 }
 
-/** Black vols need positive strikes and forwards, in the same unit. */
-function checkLognormal({ logMoneyness, strike, index }: Surface, { expiry, forward, start, end }: Slice): void {
-  if (strike[start] > 0 && forward > 0 && logMoneyness[start] < Math.log(20) && logMoneyness[end - 1] > -Math.log(20))
-    return;
-  const message = `At ${expiry} the strikes run from ${strike[start]} to ${strike[end - 1]} and the forward is ${forward}: both must be positive and in the same unit`;
-  throw new InputError("invalid-market", message, `/market/quotes/${index[start]}/strike`);
+function checkUnits({ logMoneyness, strike, vol, index, shift = 0, isNormal }: Surface, slice: Slice): void {
+  const { expiry, forward, start, end } = slice;
+  const areRates = Math.max(forward, strike[end - 1]) < MAX_RATE;
+  if (
+    !areRates &&
+    (logMoneyness[start] > MAX_NEAREST_LOG_MONEYNESS || logMoneyness[end - 1] < -MAX_NEAREST_LOG_MONEYNESS)
+  ) {
+    const message = `At ${expiry} the strikes run from ${strike[start]} to ${strike[end - 1]} and the forward is ${forward}: give them in the same unit`;
+    throw new InputError("invalid-market", message, `/market/quotes/${index[start]}/strike`);
+  }
+  for (let at = start; isNormal && at < end; at++) {
+    if (vol[at] < MAX_NORMAL_VOL_PER_FORWARD * Math.max(forward + shift, TYPICAL_RATE)) continue;
+    const message = `The normal vol ${vol[at]} looks like percent or basis points beside the forward ${forward}. Write 85 basis points as the decimal 0.0085`;
+    throw new InputError("invalid-request", message, `/market/quotes/${index[at]}/impliedVol`);
+  }
 }
 
 function rateWarnings(market: Market): Warning[] {
@@ -86,11 +105,12 @@ function rateWarnings(market: Market): Warning[] {
   return [{ code: "unusual-rate", message: `${field} is a decimal, and was read as ${percent}% a year.` }];
 }
 
-/** A market's usable quotes as European Black vols with their carry and weights, and a reason for each of the rest. */
-export function buildSurface(market: Market, weighting?: Weighting): BuiltSurface {
+/** A market's usable quotes as European vols with their carry and weights, and a reason for each of the rest. */
+export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurface {
+  const market = shifted(stated);
   const clock = clockAt(market.asOf);
   const given = givenCarry(market, clock);
-  const chain = readChain(market.quotes, clock);
+  const chain = readChain(market.quotes, clock, market.volType === "normal");
   const carryWarnings = resolveCarry(market, given, chain);
   const tick = minimumTick(chain);
 
@@ -102,7 +122,7 @@ export function buildSurface(market: Market, weighting?: Weighting): BuiltSurfac
     const converted = premiums.length > 0 ? premiumVols(market, given, chain, series, tick) : [];
     const count = marks.length + converted.length;
     if (count === 0 || forward === undefined) continue;
-    slices.push({ expiry, years, forward, discount, start: size, end: size + count });
+    slices.push({ expiry, years, forward: unshifted(forward, market.shift), discount, start: size, end: size + count });
     contents.push({ series, converted });
     size += count;
   }
@@ -112,11 +132,11 @@ export function buildSurface(market: Market, weighting?: Weighting): BuiltSurfac
     throw new InputError("too-few-quotes", message, "/market/quotes");
   }
 
-  const surface = emptySurface(size, slices);
+  const surface = emptySurface(size, slices, market);
   let hasSpreads = false;
   contents.forEach(({ series, converted }, i) => {
-    hasSpreads = fillSlice(surface, slices[i], market.quotes, series.marks, converted) || hasSpreads;
-    checkLognormal(surface, slices[i]);
+    hasSpreads = fillSlice(surface, slices[i], stated.quotes, series.marks, converted) || hasSpreads;
+    checkUnits(surface, slices[i]);
   });
   return {
     surface,

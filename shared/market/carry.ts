@@ -4,6 +4,7 @@ import { resolveCarry } from "./chain-carry.ts";
 import { carryCurves, dividendValue, givenCarry, missingCarry } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import type { PricingMarket } from "./market.ts";
+import { shifted, unshifted } from "./shift.ts";
 import type { Expiry } from "./surface.ts";
 
 export interface CarryCurve {
@@ -15,18 +16,19 @@ export interface CarryCurve {
 }
 
 /** The forward and discount factor at any time, from what the market states and what its quotes imply. */
-export function carryCurve(market: PricingMarket): CarryCurve {
+export function carryCurve(stated: PricingMarket): CarryCurve {
+  const market = shifted(stated);
   const clock = clockAt(market.asOf);
   const given = givenCarry(market, clock);
   const nodes = new Map(given.nodes);
   if (market.quotes?.length) {
-    const chain = readChain(market.quotes, clock);
+    const chain = readChain(market.quotes, clock, market.volType === "normal");
     resolveCarry(market, given, chain);
     for (const series of chain.series) if (series.forward !== undefined) nodes.set(series.years, series);
   }
   const curves = carryCurves(market.spot, given, [...nodes.values()]);
   return {
-    spot: market.spot,
+    spot: stated.spot,
     years(expiry, pointer) {
       const years = clock(expiry, pointer);
       if (years > 0) return years;
@@ -37,7 +39,11 @@ export function carryCurve(market: PricingMarket): CarryCurve {
       if (forward !== undefined && discount !== undefined) {
         // Cash dividends do not move with the spot, so only the rest of it grows into the forward.
         const cash = dividendValue(given.dividends, years, curves.discount) || 0;
-        return { forward, discount, forwardPerSpot: market.spot && forward / (market.spot - cash) };
+        return {
+          forward: unshifted(forward, market.shift),
+          discount,
+          forwardPerSpot: market.spot && forward / (market.spot - cash),
+        };
       }
       throw missingCarry(forward === undefined ? "forward" : "discount", `${Number(years.toPrecision(4))} years`);
     },

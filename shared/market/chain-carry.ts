@@ -74,7 +74,8 @@ function applyParity(market: PricingMarket, given: GivenCarry, evidence: readonl
     const { forward, years } = each.stated;
     const prepaid = given.prepaidForward(years, given.discount);
     const known = forward === undefined ? prepaid && { strike: 0, call: prepaid } : { strike: forward, call: 0 };
-    const lone = each.pairs.length === 1 && known && known.strike !== each.pairs[0].strike;
+    const lone =
+      each.pairs.length === 1 && each.stated.discount === undefined && known && known.strike !== each.pairs[0].strike;
     each.discount = parityDiscount(lone ? [{ ...known, put: 0, noise: 0 }, ...each.pairs] : each.pairs);
   }
   const pooled = impliedDiscount(evidence);

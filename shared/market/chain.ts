@@ -44,7 +44,7 @@ export interface Chain {
   exclude(index: number, reason: ExclusionReason): void;
 }
 
-/** Vols above the first, or a market with none below the second, were typed in percent. */
+/** Black vols above the first, or a market with none below the second, were typed in percent. */
 const MAX_VOL = 10;
 const MAX_LOWEST_VOL = 4;
 
@@ -101,7 +101,7 @@ function sortPremiums(series: Series, chain: Chain): void {
   });
 }
 
-export function readChain(quotes: readonly Quote[], clock: Clock): Chain {
+export function readChain(quotes: readonly Quote[], clock: Clock, isNormal: boolean): Chain {
   const byYears = new Map<number, Series>();
   const byExpiry = new Map<Expiry, Series>();
   const excluded: Exclusion[] = [];
@@ -140,14 +140,14 @@ export function readChain(quotes: readonly Quote[], clock: Clock): Chain {
       fault = addPremium(series, quote, index);
     } else {
       fault = faultOfMark(quote, index);
-      if (!fault) {
+      if (!fault) series.marks.push(index);
+      if (!fault && !isNormal) {
         const vol = markedVol(quote);
         if (vol > MAX_VOL) refusePercent(quotes, index);
         if (vol < lowestVol) {
           lowest = index;
           lowestVol = vol;
         }
-        series.marks.push(index);
       }
     }
     if (fault) exclude(index, fault);

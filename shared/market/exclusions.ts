@@ -11,7 +11,7 @@ export const EXCLUSION_REASONS = {
   "below-intrinsic": "It is offered below its intrinsic value.",
   "above-maximum": "No vol gives so high a price.",
   "in-the-money": "The option on the other side of the forward says more about the vol.",
-  "minimum-tick": "It is bid at the smallest price step, whatever it is worth.",
+  "minimum-tick": "It is bid at only one or two price steps, whatever it is worth.",
   stale: "It could be traded against its neighbours for a sure profit.",
 } as const;
 

@@ -43,6 +43,8 @@ export interface PricingMarket {
   exercise?: "european" | "american";
   onFutures?: boolean;
   premiumIn?: "currency" | "underlying";
+  shift?: number;
+  volType?: "black" | "normal";
   exogenous?: Record<string, number>;
   quotes?: Quote[];
   source?: FileSource;

@@ -1,5 +1,6 @@
-// Turns the premiums of one expiry into European Black vols, leaving out those that say nothing reliable of the vol.
+// Turns the premiums of one expiry into European vols, leaving out those that say nothing reliable of the vol.
 import { americanTotalVol } from "./american.ts";
+import { bachelierTotalVol } from "./bachelier.ts";
 import { blackPrice, impliedTotalVols } from "./black.ts";
 import type { Chain, Mark, Premium, Series } from "./chain.ts";
 import { underlyingOf } from "./chain-carry.ts";
@@ -8,6 +9,8 @@ import type { ExclusionReason } from "./exclusions.ts";
 import type { PricingMarket } from "./market.ts";
 import { findStale, type PricedMark } from "./stale.ts";
 
+/** Bids of a tick or two are made for options worth nothing, by those who are short of them. */
+const MIN_TICKS = 2;
 /** A premium without a spread is trusted to this much vol before it can be called stale. */
 const PRICE_ONLY_VOL_SLACK = 0.005;
 
@@ -50,7 +53,7 @@ export function premiumVols(
 
   const faultOf = (premium: Premium): ExclusionReason | undefined => {
     const intrinsic = unit * intrinsicOf(premium);
-    if (intrinsic === 0) return premium.bid <= tick ? "minimum-tick" : undefined;
+    if (intrinsic === 0) return premium.bid <= MIN_TICKS * tick ? "minimum-tick" : undefined;
     if (premium.ask < intrinsic) return "below-intrinsic";
     // An option in the money stands in only where the chain lists nothing out of the money on that side.
     const covered = premium.isCall ? series.lowestPut < forward : series.highestCall > forward;
@@ -84,13 +87,16 @@ export function premiumVols(
     prices[3 * i + 1] = mid - halfSpread;
     prices[3 * i + 2] = mid + halfSpread;
   });
-  const totalVols = impliedTotalVols(ks, prices);
+  const blackVols = impliedTotalVols(ks, prices);
+  const normalVol = (k: number, i: number): number => forward * bachelierTotalVol(Math.abs(Math.expm1(k)), prices[i]);
+  const totalVols = market.volType === "normal" ? ks.map(normalVol) : blackVols;
 
   const root = Math.sqrt(years);
   const marks: PricedMark[] = [];
   usable.forEach((premium, i) => {
     const { index, strike, twoSided } = premium;
-    const [k, totalVol] = [ks[3 * i], totalVols[3 * i]];
+    const k = ks[3 * i];
+    const totalVol = blackVols[3 * i];
     if (Number.isNaN(totalVol + totalVols[3 * i + 2])) {
       chain.exclude(index, intrinsicOf(premium) > 0 && !(prices[3 * i] > 0) ? "in-the-money" : "above-maximum");
       return;
@@ -100,7 +106,7 @@ export function premiumVols(
     marks.push({
       index,
       strike,
-      vol: totalVol / root,
+      vol: totalVols[3 * i] / root,
       bidVol: twoSided ? (totalVols[3 * i + 1] || 0) / root : Number.NaN,
       askVol: twoSided ? totalVols[3 * i + 2] / root : Number.NaN,
       moneyness: strike / forward,

@@ -1,24 +1,31 @@
 import { InputError } from "../errors.ts";
+import { normalDensity } from "../numerics/normal.ts";
 import { median } from "../numerics/statistics.ts";
 import { blackVega } from "./black.ts";
 import type { Weighting } from "./market.ts";
 import type { Surface } from "./surface.ts";
 
-const MIN_TYPICAL_SPREAD = 1e-4;
+/** As a share of a vol, for a market that is mostly locked. */
+const MIN_TYPICAL_SPREAD = 5e-4;
 /** Keeps the weight of a far wing positive where its vega underflows. */
 const MIN_VEGA = 1e-12;
 
 /** 1 / (spread² + typical²): a tight or locked quote counts at most twice as much as a typical one. */
-function weighBySpread({ bidVol, askVol, weight }: Surface): void {
+function weighBySpread({ vol, bidVol, askVol, weight }: Surface): void {
   const spreads = askVol.map((ask, i) => ask - bidVol[i]);
-  const typical = Math.max(median(spreads.filter((spread) => spread >= 0)), MIN_TYPICAL_SPREAD);
+  const typical = Math.max(median(spreads.filter((spread) => spread >= 0)), MIN_TYPICAL_SPREAD * vol[0]);
   for (let i = 0; i < weight.length; i++) weight[i] /= (spreads[i] >= 0 ? spreads[i] : typical) ** 2 + typical ** 2;
 }
 
-function weighByVega({ slices, logMoneyness, vol, weight }: Surface): void {
-  for (const { years, start, end } of slices) {
+function weighByVega({ slices, logMoneyness, strike, vol, weight, isNormal }: Surface): void {
+  for (const { years, forward, start, end } of slices) {
     const root = Math.sqrt(years);
-    for (let i = start; i < end; i++) weight[i] *= Math.max(root * blackVega(logMoneyness[i], vol[i] * root), MIN_VEGA);
+    for (let i = start; i < end; i++) {
+      const vega = isNormal
+        ? normalDensity((strike[i] - forward) / (vol[i] * root))
+        : blackVega(logMoneyness[i], vol[i] * root);
+      weight[i] *= Math.max(root * vega, MIN_VEGA);
+    }
   }
 }
 

@@ -6,9 +6,11 @@ import { PricingMarketSchema } from "../contract/market.ts";
 import { parse } from "../contract/parse.ts";
 import { InputError } from "../errors.ts";
 import { readMarketFile } from "../market/files/read-file.ts";
+import { MAX_QUOTES } from "../market/market.ts";
 
 export const MAX_BODY_BYTES = 32 * 2 ** 20;
 const MAX_DEPTH = 4;
+const MAX_INSPECTED_ITEMS = 500;
 /** Parameters that stay text even when they look like numbers, as a Tokyo ticker does. */
 const TEXT = /^(underlying|asOf|expiry|columns\..*)$/;
 
@@ -30,12 +32,24 @@ export function textOf(bytes: Uint8Array): string {
   }
 }
 
+/** A schema would check every item of an overlong list, and hold a complaint for each, before it refused the list. */
+function checkListLengths(value: unknown, depth: number): void {
+  if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return;
+  const items = Array.isArray(value) ? value : Object.values(value);
+  if (items.length > MAX_QUOTES)
+    throw new InputError("too-large", `A list may have at most ${MAX_QUOTES} quotes or other items`);
+  for (const item of items.slice(0, MAX_INSPECTED_ITEMS)) checkListLengths(item, depth + 1);
+}
+
 export function parseJson(text: string): unknown {
+  let json: unknown;
   try {
-    return JSON.parse(text);
+    json = JSON.parse(text);
   } catch (error) {
     throw new InputError("invalid-json", `The body is not valid JSON: ${(error as Error).message}`);
   }
+  if (text.length > MAX_QUOTES) checkListLengths(json, 0);
+  return json;
 }
 
 function typedValue(name: string, text: string): unknown {

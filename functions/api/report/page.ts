@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { html, raw } from "hono/html";
 import type { Calibration } from "../../../shared/contract/calibration.ts";
+import { density } from "./density.ts";
 import { fileReading, leftOut } from "./inputs.ts";
 import type { Html } from "./parts.ts";
 import { residuals } from "./residuals.ts";
@@ -12,7 +13,7 @@ import { fitByExpiry, headline, parameters, warnings } from "./summary.ts";
 import { termStructure } from "./term-structure.ts";
 
 /** A part of the page, or nothing if it has nothing to say of this calibration. */
-type Section = (calibration: Calibration) => Html | undefined;
+type Section = (calibration: Calibration) => Html | undefined | Promise<Html | undefined>;
 
 const SECTIONS: Section[] = [
   headline,
@@ -21,6 +22,7 @@ const SECTIONS: Section[] = [
   termStructure,
   smiles,
   residuals,
+  density,
   fitByExpiry,
   leftOut,
   fileReading,
@@ -64,7 +66,7 @@ export async function renderReport(calibration: Calibration, more: Html[] = []):
 <style>${raw(STYLE)}</style>
 </head>
 <body>
-${SECTIONS.map((section) => section(calibration))}
+${await Promise.all(SECTIONS.map((section) => section(calibration)))}
 ${more}
 <footer>${["Smilefit", id, createdAt, solver.surrogate].filter(Boolean).join(" · ")}</footer>
 <script>${raw(program.script)}</script>

@@ -52,8 +52,8 @@ export function axis(name: string, unit = ""): object {
   };
 }
 
-/** A vol as a chart shows it: in percent, to a hundredth. */
-export const plotted = (vol: number): number => Math.round(1e4 * vol) / 100;
+/** A vol as a chart shows it: in percent, to four figures. */
+export const plotted = (vol: number): number => Number((100 * vol).toPrecision(4));
 
 export type Smile = Calibration["forwards"][number] & {
   fit: Calibration["fit"]["byExpiry"][number];

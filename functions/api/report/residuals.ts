@@ -2,21 +2,25 @@ import type { Calibration } from "../../../shared/contract/calibration.ts";
 import { expiryLabel } from "./format.ts";
 import { axis, COLOURS, card, chart, type Html, plotted, smilesOf } from "./parts.ts";
 
+/** A rate may be at or below zero, where a ratio to it means nothing. */
+const MAX_RATE = 0.2;
+
 export function residuals(calibration: Calibration): Html {
   const smiles = smilesOf(calibration);
+  const areRates = smiles.some(({ forward }) => forward < MAX_RATE);
   const data = smiles.flatMap(({ forward, quotes }, row) =>
     quotes.map(({ strike, modelVol, marketVol }) => [
-      Math.round((1000 * strike) / forward) / 10,
+      plotted(areRates ? strike - forward : strike / forward),
       row,
       plotted(modelVol - marketVol),
       strike,
     ]),
   );
-  const limit = Math.max(plotted(2 * calibration.fit.rmse), 0.01);
+  const limit = Number(Math.max(200 * calibration.fit.rmse, 1e-4).toPrecision(2));
   const content = chart("Residuals by moneyness and expiry", {
     grid: { left: 4, right: 84, top: 8, bottom: 24 },
     tooltip: { trigger: "item", renderMode: "richText", confine: true },
-    xAxis: { ...axis("Strike ÷ forward", "%"), splitNumber: 10 },
+    xAxis: { ...axis(areRates ? "Strike − forward" : "Strike ÷ forward", "%"), splitNumber: 10 },
     yAxis: {
       type: "category",
       data: smiles.map(({ expiry }) => expiryLabel(expiry)),

@@ -58,16 +58,16 @@ export function readEntries(table: Table, layout: Layout, reading: Reading, titl
   function readSide(row: Row, { at, type }: Side): string | undefined {
     const { cells, line } = row;
     let bad: string | undefined;
-    const numberAt = (position: number | undefined): number | undefined => {
+    const numberAt = (position: number | undefined, lowest = 0): number | undefined => {
       const value = position === undefined ? undefined : readNumber(cells[position]);
       if (Number.isNaN(value)) bad = cells[position as number];
       // Some feeds write −1 for no quote.
-      return value === undefined || value >= 0 ? value : 0;
+      return value === undefined || value >= lowest ? value : lowest;
     };
     const symbol = at.symbol === undefined ? undefined : readSymbol(cells[at.symbol] ?? "");
     const strikeAt = at.strike ?? (symbol ? undefined : at.moneyness);
-    const strike = strikeAt === undefined ? symbol?.strike : numberAt(strikeAt);
-    if (!strike) {
+    const strike = strikeAt === undefined ? symbol?.strike : numberAt(strikeAt, -Infinity);
+    if (!strike && !(strike === 0 && reading.stated.shift)) {
       if (expiries.sawHeading(row)) return "heading";
       if (bad === undefined || !/\d/.test(bad)) return "no-strike";
     }

@@ -25,7 +25,9 @@ function typical(
   if (position === undefined) return undefined;
   const isRate = meaning === "rate" || meaning === "dividendYield";
   const values = sampleOf(entries, SAMPLE).map(({ cells }) => readNumber(cells[position]) ?? Number.NaN);
-  const known = values.filter((value) => (isRate ? Number.isFinite(value) : value > 0));
+  const known = values.filter((value) =>
+    isRate ? Number.isFinite(value) : value > 0 || (meaning === "forward" && value < 0),
+  );
   return known.length > 0 ? median(known) : undefined;
 }
 

@@ -127,7 +127,8 @@ export function findLayout(table: Table, reading: Reading): Layout {
   const numeric = columns
     .filter(({ meaning }) => NUMERIC.includes(meaning))
     .flatMap(({ position }) => cellsAt(position));
-  const readNumber = numberReader(numeric, table.delimiter, reading);
+  const vols = columns.filter(({ meaning }) => meaning.endsWith("Vol")).flatMap(({ position }) => cellsAt(position));
+  const readNumber = numberReader(numeric, vols, table.delimiter, reading);
   if (!isTyped && has("bid") && has("ask") && !has("bidVol")) {
     const bids = cellsAt(sideFrom(columns).at.bid as number)
       .map((cell) => readNumber(cell) || 0)

@@ -43,13 +43,19 @@ export function isNumber(cell: string): boolean {
   return Object.values(READERS).some((read) => Number.isFinite(read(cell)));
 }
 
-/** The reader for the decimal mark that a sample of the file's numbers shows. */
-export function numberReader(sample: readonly string[], delimiter: string, reading: Reading): NumberReader {
+/** The reader for the decimal mark that samples of the file's numbers show. Vols never have a thousands mark. */
+export function numberReader(
+  sample: readonly string[],
+  vols: readonly string[],
+  delimiter: string,
+  reading: Reading,
+): NumberReader {
   if (reading.options.decimal) return READERS[reading.options.decimal];
   const cells = sample.filter((cell) => /[.,]/.test(cell)).map((cell) => bare(cell).replace(/%$/, ""));
   const shows = (cell: string): boolean => PLAINLY_POINT.test(cell) && WITH_POINT.test(cell);
-  const points = cells.filter(shows).length;
-  const commas = cells.filter((cell) => shows(swapMarks(cell))).length;
+  const points = cells.filter(shows).length + vols.filter((cell) => cell.includes(".")).length;
+  const commas =
+    cells.filter((cell) => shows(swapMarks(cell))).length + vols.filter((cell) => cell.includes(",")).length;
   if (commas > points) {
     reading.note("Numbers have decimal commas.");
     return READERS.comma;

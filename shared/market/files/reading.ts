@@ -8,7 +8,7 @@ export interface FileOptions {
   columns?: Partial<Record<Meaning | `${"call" | "put"}${Capitalize<Meaning>}`, string>>;
   dateOrder?: "dmy" | "mdy";
   decimal?: "point" | "comma";
-  volUnit?: "decimal" | "percent";
+  volUnit?: "decimal" | "percent" | "bp";
   strikeScale?: number;
   expiry?: string;
   expiryTime?: string;

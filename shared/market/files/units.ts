@@ -31,6 +31,7 @@ function impliedStrikeScale(
   level: number | undefined,
   reading: Reading,
 ): number {
+  if (reading.stated.shift || reading.stated.volType === "normal") return 1;
   const sample = sampleOf(entries, SAMPLE);
   const quotes = sample.map(({ quote }) => quote);
   const strikes = quotes.map(({ strike }) => strike);
@@ -75,16 +76,17 @@ export function scaleStrikes(
 export function scaleVols(entries: Entry[], { sides: [{ at }] }: Layout, reading: Reading): Entry[] {
   const vols = entries.map(({ quote }) => quote.impliedVol ?? quote.askVol ?? 0).filter(Boolean);
   const column = (at.impliedVol ?? at.askVol) as number;
-  const isPercent = reading.options.volUnit ? reading.options.volUnit === "percent" : median(vols) > PERCENT_ABOVE;
-  if (isPercent) reading.note("Vols are in percent.");
+  const isNormal = reading.stated.volType === "normal";
+  const unit = reading.options.volUnit ?? (!isNormal && median(vols) > PERCENT_ABOVE ? "percent" : "decimal");
+  if (unit !== "decimal") reading.note(`Vols are in ${unit}.`);
   return entries.filter(({ quote, cells }) => {
     // A cell with a percent sign has been divided already.
-    for (const field of isPercent && !cells[column]?.includes("%")
+    for (const field of unit !== "decimal" && !cells[column]?.includes("%")
       ? (["impliedVol", "bidVol", "askVol"] as const)
       : []) {
-      if (quote[field] !== undefined) quote[field] /= 100;
+      if (quote[field] !== undefined) quote[field] /= unit === "bp" ? 10_000 : 100;
     }
-    const isPossible = (quote.impliedVol ?? (quote.bidVol && quote.askVol) ?? 0) <= MAX_VOL;
+    const isPossible = isNormal || (quote.impliedVol ?? (quote.bidVol && quote.askVol) ?? 0) <= MAX_VOL;
     if (!isPossible) reading.skip("impossible-vol", quote.line);
     return isPossible;
   });

@@ -1,0 +1,50 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { knownCsv, knownMarket } from "../support/chains.ts";
+
+const CLI = resolve("dist/cli.js");
+const cwd = mkdtempSync(join(tmpdir(), "smilefit-cli-"));
+writeFileSync(join(cwd, "chain.csv"), knownCsv());
+afterAll(() => rmSync(cwd, { recursive: true, force: true }));
+
+const run = (line, input) => spawnSync(process.execPath, [CLI, ...line.split(" ")], { cwd, input, encoding: "utf8" });
+
+test("prints tables, writes the report, and leaves nothing else behind", () => {
+  const { status, stdout } = run("calibrate chain.csv --model heston --fix kappa=2 --report out.html");
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/heston on ACME.*kappa +│ +2 │ +fixed.*39 quotes/s)]);
+  expect(readFileSync(join(cwd, "out.html"), "utf8")).toMatch(/^<!doctype html>/);
+  expect(readdirSync(cwd).sort()).toEqual(["chain.csv", "out.html"]);
+});
+
+test("a server gives the same answer as the command alone", async () => {
+  const server = spawn(process.execPath, [CLI, "serve", "--port", "0", "--workers", "1", "--data", "data"], { cwd });
+  try {
+    const [url] = /http:\/\/[\d.:]+/.exec(await once(server.stdout, "data"));
+    const alone = JSON.parse(run("calibrate - --model heston --json", JSON.stringify(knownMarket())).stdout);
+    const served = JSON.parse(run(`calibrate chain.csv --model heston --json --url ${url}`).stdout);
+    expect([served.id, served.parameters]).toEqual([expect.stringMatching(/^cal_/), alone.parameters]);
+    expect(run(`calibrate chain.csv --model hestn --url ${url}`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/heston/),
+    });
+  } finally {
+    server.kill();
+    await once(server, "exit");
+  }
+});
+
+test.each([
+  ["calibrate --help", 0, /--report/],
+  ["calibrate chain.csv", 2, /--model/],
+  ["calibrate chain.csv --modle heston", 2, /Did you mean --model/],
+  ["calibrate chain.csv --model heston --report chain.csv", 2, /overwrite/],
+  ["calibrate none.csv --model heston", 1, /no such file/],
+  ["calibrate chain.csv --model heston --rate 3.5", 1, /percent/],
+])("%s exits with %d", (line, code, message) => {
+  const { status, stdout, stderr } = run(line);
+  expect([status, stdout + stderr]).toEqual([code, expect.stringMatching(message)]);
+});

@@ -1,0 +1,265 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { bachelierPrice } from "../../shared/market/bachelier.ts";
+import { buildSurface } from "../../shared/market/build-surface.ts";
+import { carryCurve } from "../../shared/market/carry.ts";
+import {
+  EXPIRIES,
+  forwardAt,
+  knownMarket,
+  knownQuotes,
+  truePrice,
+  trueVol,
+  WORLD,
+  yearsTo,
+} from "../support/chains.ts";
+
+const at = (quotes, expiry, strike, type) =>
+  quotes.findIndex((q) => q.expiry === expiry && q.strike === strike && q.type === type);
+const codes = ({ warnings }) => warnings.map(({ code }) => code);
+const volMarket = (quotes, carry = {}) => knownMarket({ spot: 100, rate: 0, dividendYield: 0, ...carry, quotes });
+
+function expectTruth({ surface }, digits = 4) {
+  for (const { years, forward } of surface.slices) expect(forward / forwardAt(years)).toBeCloseTo(1, digits);
+  for (const [i, vol] of surface.vol.entries()) expect(vol).toBeCloseTo(trueVol(surface.strike[i]), digits - 1);
+}
+
+describe("carry from parity", () => {
+  test("gives forwards, discount factors and vols", () => {
+    const built = buildSurface(knownMarket());
+    expectTruth(built, 5);
+    for (const { years, discount } of built.surface.slices)
+      expect(-Math.log(discount) / years).toBeCloseTo(WORLD.rate, 3);
+    expect([built.weighting, built.warnings]).toEqual(["spread", []]);
+  });
+
+  test("is not moved by stale quotes in the money", () => {
+    const shifts = fc.array(fc.tuple(fc.nat(77), fc.double({ min: 0.5, max: 8, noNaN: true })), { maxLength: 4 });
+    fc.assert(
+      fc.property(shifts, (stale) => {
+        const quotes = knownQuotes();
+        for (const [i, shift] of stale) {
+          const { strike, type, bid, ask } = quotes[i];
+          if (type === "call" ? strike < 200 : strike > 210)
+            Object.assign(quotes[i], { bid: bid + shift, ask: ask + shift });
+        }
+        expectTruth(buildSurface(knownMarket({ quotes })));
+      }),
+    );
+  });
+
+  test("borrows the rate of a two-day expiry from the others", () => {
+    const noisy = knownQuotes(["2026-06-03"]).map((q, i) => ({
+      ...q,
+      bid: Math.max(q.bid - 0.05, 0),
+      ask: q.ask + 0.03 * (i % 5),
+    }));
+    const [{ years, discount }] = buildSurface(knownMarket({ quotes: [...noisy, ...knownQuotes()] })).surface.slices;
+    expect(-Math.log(discount) / years).toBeCloseTo(WORLD.rate, 2);
+  });
+
+  const pair = [
+    { expiry: 1, strike: 100, type: "put", price: 7.95 },
+    { expiry: 1, strike: 100, type: "call", price: 11.8 },
+  ];
+
+  test("takes a missing yield from one pair, and warns when a given one contradicts it", () => {
+    const market = knownMarket({ spot: 100, rate: 0.01, quotes: pair });
+    expect(buildSurface(market).surface.slices[0].forward).toBeCloseTo(100 + 3.85 * Math.exp(0.01), 9);
+    expect(codes(buildSurface({ ...market, dividendYield: 0 }))).toEqual(["carry-contradicts-parity"]);
+    expect(codes(buildSurface(knownMarket(WORLD)))).toEqual([]);
+  });
+
+  test("takes a missing rate from one pair, the spot and the yield", () => {
+    const [slice] = buildSurface(knownMarket({ spot: 100, dividendYield: 0, quotes: pair })).surface.slices;
+    expect(slice.discount).toBeCloseTo(0.9615, 4);
+  });
+
+  test("is an error where nothing gives it", () => {
+    expect(() => buildSurface(knownMarket({ quotes: pair }))).toThrow(/discount factor.*give rate/);
+    const marks = [{ expiry: 1, strike: 100, impliedVol: 0.2 }];
+    expect(() => buildSurface(knownMarket({ spot: 100, rate: 0.01, quotes: marks }))).toThrow(/dividendYield/);
+  });
+
+  test("is not needed for calls alone when the carry is given", () => {
+    const built = buildSurface(knownMarket({ ...WORLD, quotes: knownQuotes().filter(({ type }) => type === "call") }));
+    expectTruth(built);
+    expect(built.excluded).toEqual([]);
+  });
+});
+
+describe("cleaning", () => {
+  const [near] = EXPIRIES;
+  test.each([
+    ["no-bid", 170, "put", { bid: 0 }],
+    ["no-ask", 170, "put", { ask: undefined }],
+    ["crossed", 190, "put", { bid: 5, ask: 4 }],
+    ["expired", 190, "put", { expiry: "2026-05-29" }],
+    ["zero-weight", 190, "put", { weight: 0 }],
+    ["below-intrinsic", 170, "call", { bid: 25, ask: 26 }],
+    ["above-maximum", 230, "call", { bid: 300, ask: 301 }],
+    ["minimum-tick", 230, "call", { bid: 0.01, ask: 0.05 }],
+    ["stale", 185, "put", { bid: 4.5, ask: 4.6 }],
+    ["stale", 215, "call", { bid: 1.5, ask: 1.6 }],
+    ["duplicate", 195, "put", { strike: 190 }],
+    ["no-forward", 230, "call", { expiry: "2030-01-18" }],
+    ["in-the-money", 180, "call", {}],
+  ])("leaves out a quote that is %s, and no good one", (reason, strike, type, change) => {
+    const quotes = knownQuotes();
+    const index = at(quotes, near, strike, type);
+    Object.assign(quotes[index], change);
+    const built = buildSurface(knownMarket({ quotes }));
+    expect(built.excluded.filter((each) => each.index === index || each.reason !== "in-the-money")).toEqual([
+      { index, reason },
+    ]);
+    expect(built.excluded.length + built.surface.vol.length).toBe(quotes.length);
+    expectTruth(built);
+  });
+
+  test("does not depend on the order of the quotes", () => {
+    const quotes = knownQuotes();
+    const { vol } = buildSurface(knownMarket()).surface;
+    fc.assert(
+      fc.property(fc.shuffledSubarray(quotes, { minLength: quotes.length }), (shuffled) => {
+        expect(buildSurface(knownMarket({ quotes: shuffled })).surface.vol).toEqual(vol);
+      }),
+      { numRuns: 20 },
+    );
+  });
+
+  test("says why when nothing is left", () => {
+    expect(() => buildSurface(knownMarket({ asOf: "2028-01-03" }))).toThrow(/78 expired/);
+  });
+});
+
+describe("units", () => {
+  const inCoin = knownQuotes().map(({ expiry, strike, type }) => {
+    const years = yearsTo(expiry);
+    return {
+      expiry,
+      strike,
+      type,
+      price: (truePrice(years, strike, type) * Math.exp(WORLD.rate * years)) / forwardAt(years),
+    };
+  });
+
+  test("premiums in coin are converted when declared, and otherwise refused", () => {
+    expectTruth(buildSurface(knownMarket({ quotes: inCoin, premiumIn: "underlying" })), 8);
+    expect(() => buildSurface(knownMarket({ quotes: inCoin }))).toThrow(/premiumIn/);
+    expect(() => buildSurface(knownMarket({ ...WORLD, quotes: inCoin }))).toThrow(/premiumIn/);
+  });
+
+  test.each([
+    [{ impliedVol: 21.4 }, /0\/impliedVol: 21.4 looks like percent.*0.214/],
+    [{ impliedVol: 6.5 }, /percent/],
+    [{ impliedVol: 0.2, expiry: 20261218 }, /years/],
+    [{ impliedVol: 0.2, expiry: "2026-02-30" }, /0\/expiry/],
+    [{ impliedVol: 0.2, strike: 100_000 }, /same unit/],
+    [{ price: 3 }, /0\/type/],
+    [{}, /needs impliedVol/],
+  ])("%j is refused by name", (quote, cause) => {
+    expect(() => buildSurface(volMarket([{ expiry: 1, strike: 100, ...quote }]))).toThrow(cause);
+  });
+
+  test("prices win over a vol beside them", () => {
+    expectTruth(buildSurface(knownMarket({ quotes: knownQuotes().map((quote) => ({ ...quote, impliedVol: 37.31 })) })));
+  });
+});
+
+describe("weights", () => {
+  test.each(["uniform", "spread", "vega"])("by %s are positive and average 1", (weighting) => {
+    const { weight } = buildSurface(knownMarket(), weighting).surface;
+    expect(Math.min(...weight)).toBeGreaterThan(0);
+    expect(weight.reduce((a, b) => a + b) / weight.length).toBeCloseTo(1, 12);
+  });
+
+  test("do not let a locked quote dominate", () => {
+    const quotes = knownQuotes();
+    const locked = quotes[at(quotes, EXPIRIES[1], 190, "put")];
+    locked.bid = locked.ask;
+    expect(Math.max(...buildSurface(knownMarket({ quotes })).surface.weight)).toBeLessThan(3);
+  });
+});
+
+describe("arbitrage in marks is named, and the marks are kept", () => {
+  const smile = (expiry, vols) => vols.map((impliedVol, i) => ({ expiry, strike: 90 + 10 * i, impliedVol }));
+
+  test("calendar", () => {
+    const built = buildSurface(volMarket([...smile(0.25, [0.5, 0.5, 0.5]), ...smile(0.5, [0.2, 0.2, 0.2])]));
+    expect(built.warnings).toEqual([{ code: "calendar-arbitrage", message: expect.stringContaining("0.25 to 0.5") }]);
+    expect(built.excluded).toEqual([]);
+  });
+
+  test("butterfly", () => {
+    expect(codes(buildSurface(volMarket(smile(1, [0.2, 0.25, 0.2]))))).toEqual(["butterfly-arbitrage"]);
+    expect(codes(buildSurface(volMarket(smile(1, [0.25, 0.2, 0.22]))))).toEqual([]);
+  });
+});
+
+describe("the carry curve", () => {
+  test("follows a rate curve and drops at a cash dividend", () => {
+    const rateCurve = [
+      { expiry: 1, rate: 0.02 },
+      { expiry: 2, rate: 0.04 },
+    ];
+    const curve = carryCurve({ spot: 100, rateCurve, dividends: [{ exDate: 0.5, amount: 2 }] });
+    expect(curve.at(0.4).forward).toBeCloseTo(100 * Math.exp(0.008), 10);
+    const { forward, discount, forwardPerSpot } = curve.at(1.5);
+    expect(discount).toBeCloseTo(Math.exp(-0.05), 12);
+    expect(forward).toBeCloseTo((100 - 2 * Math.exp(-0.01)) * Math.exp(0.05), 10);
+    expect(forwardPerSpot).toBeCloseTo(Math.exp(0.05), 12);
+  });
+
+  test("runs through given or implied forwards, and beyond them", () => {
+    const forwards = buildSurface(knownMarket()).surface.slices.map(({ expiry, forward, discount }) => ({
+      expiry,
+      forward,
+      discount,
+    }));
+    for (const curve of [carryCurve({ asOf: WORLD.asOf, forwards }), carryCurve(knownMarket())]) {
+      for (const years of [0.01, 0.6, 3]) {
+        expect(curve.at(years).forward / forwardAt(years)).toBeCloseTo(1, 4);
+        expect(curve.at(years).discount).toBeCloseTo(Math.exp(-WORLD.rate * years), 4);
+      }
+    }
+  });
+
+  test("invents nothing", () => {
+    expect(() => carryCurve({ spot: 100, rate: 0.03 }).at(1)).toThrow(/dividendYield/);
+    expect(() => carryCurve({ forwards: [{ expiry: 1, forward: 100 }] }).at(1)).toThrow(/discount/);
+    expect(() => carryCurve({ forwards: [{ expiry: 1, forward: 100, discount: 0.9 }] }).at(2)).toThrow(/forward/);
+    expect(() => carryCurve({ spot: 100 }).years("2027-01-15", "/expiry")).toThrow(/asOf/);
+  });
+});
+
+describe("rates", () => {
+  const forwards = [{ expiry: 2, forward: -0.002, discount: 1.004 }];
+  const strikes = [-0.01, -0.005, 0, 0.005, 0.02];
+  const rates = (quote, changes = {}) =>
+    knownMarket({
+      forwards,
+      shift: 0.03,
+      volType: "normal",
+      quotes: strikes.map((strike) => ({ expiry: 2, strike, ...quote(strike) })),
+      ...changes,
+    });
+
+  test("premiums become normal vols, and strikes and forwards stay as given", () => {
+    const price = (strike) => 1.004 * bachelierPrice(Math.abs(strike + 0.002), 0.006 * Math.SQRT2);
+    const { surface, warnings } = buildSurface(
+      rates((strike) => ({ type: strike < 0 ? "put" : "call", price: price(strike) })),
+      "vega",
+    );
+    for (const vol of surface.vol) expect(vol).toBeCloseTo(0.006, 10);
+    expect([[...surface.strike], surface.slices[0].forward, warnings]).toEqual([strikes, -0.002, []]);
+    expect(surface.logMoneyness[2]).toBeCloseTo(Math.log(0.03 / 0.028), 14);
+    expect(carryCurve({ forwards, shift: 0.03 }).at(2).forward).toBe(-0.002);
+  });
+
+  test("a missing shift and vols in basis points are named", () => {
+    expect(() => buildSurface(rates(() => ({ impliedVol: 0.006 }), { shift: undefined }))).toThrow(
+      /0\/strike.*give shift/,
+    );
+    expect(() => buildSurface(rates(() => ({ impliedVol: 60 })))).toThrow(/basis points/);
+  });
+});
