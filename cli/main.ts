@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { InputError } from "../shared/errors.ts";
 import { calibrateCommand } from "./calibrate.ts";
 import { EXIT, Failure, printable } from "./failure.ts";
+import { priceCommand } from "./price.ts";
 import { serveCommand } from "./serve.ts";
 import { workerCommand } from "./worker.ts";
 
@@ -16,7 +17,7 @@ const program = new Command("smilefit")
   .exitOverride();
 
 // Each command imports what it needs only when it runs, so that none slows the start of another.
-for (const command of [calibrateCommand, serveCommand, workerCommand])
+for (const command of [calibrateCommand, priceCommand, serveCommand, workerCommand])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader such as `head` may close the pipe early.

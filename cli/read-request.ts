@@ -24,9 +24,13 @@ async function readBytes(path: string): Promise<Uint8Array> {
   return readFile(path);
 }
 
+export async function readText(path: string): Promise<string> {
+  return textOf(await readBytes(path).catch(fileFailure));
+}
+
 /** The request, yet to be checked, that a file and a command's parameters stand for. Parameters win over the file. */
 export async function readRequest(path: string, parameters: Parameters): Promise<Record<string, unknown>> {
-  const text = textOf(await readBytes(path).catch(fileFailure));
+  const text = await readText(path);
   if (!text.trimStart().startsWith("{")) return fileRequest(text, parameters);
   const json = parseJson(text) as { market?: object };
   const request = json.market ? json : { market: json };
