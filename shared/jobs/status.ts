@@ -40,7 +40,7 @@ export async function getJob(services: Services, id: string, waitSeconds = 0): P
   const start = performance.now();
   for (let waited = 0; waited < waitSeconds * 1000; waited = performance.now() - start) {
     if (await services.store.get(keys.ending(id))) break;
-    await sleep(clamp(waited / 30, 1, 250));
+    await sleep(clamp(waited / 30, 2, 250));
   }
   return describeJob(services, header);
 }
