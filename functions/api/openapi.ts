@@ -6,6 +6,8 @@ const TAGS: Record<string, string> = {
   Calibrations: "Model parameters from a market, in about a millisecond.",
   Prices: "European prices and Greeks.",
   Jobs: "Work that is fanned out over workers, and read back later.",
+  Nightly: "Stored markets, the underlyings that are calibrated each night, and their history.",
+  Surrogates: "The networks that start the fast path, and their versions.",
   Service: "What the service offers, and whether it is ready.",
 };
 

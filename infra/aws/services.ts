@@ -4,12 +4,14 @@ import { GetQueueAttributesCommand, SQSClient } from "@aws-sdk/client-sqs";
 import { TASK_TIMEOUT_SECONDS } from "../../shared/jobs/kind.ts";
 import { HEADERS } from "../../shared/jobs/records.ts";
 import { type Services, systemClock } from "../../shared/service/services.ts";
+import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
 import type { Inbox } from "../../shared/storage/queue.ts";
 import { S3Store } from "../../shared/storage/s3-store.ts";
 import { LONG_POLL_SECONDS, SqsInbox, SqsQueue } from "../../shared/storage/sqs-queue.ts";
-import { shippedSurrogates } from "../../shared/surrogate/surrogates.ts";
 
 const REQUEST_SECONDS = 8;
+/** Each look for a new network is a call to S3, and a rollback waits this long within the gateway's 30 seconds. */
+const RELEASE_DELAY_MS = 15_000;
 
 function settings(): { bucket: string; queueUrl: string } {
   const { SMILEFIT_BUCKET: bucket, SMILEFIT_QUEUE_URL: queueUrl } = process.env;
@@ -30,10 +32,12 @@ export function awsServices(): Services {
   const { bucket, queueUrl } = settings();
   // A stand-in for S3 has no host name for each bucket.
   const forcePathStyle = Boolean(process.env.AWS_ENDPOINT_URL ?? process.env.AWS_ENDPOINT_URL_S3);
+  const store = new S3Store(new S3Client({ requestHandler: timeouts(REQUEST_SECONDS), forcePathStyle }), bucket);
   return {
-    store: new S3Store(new S3Client({ requestHandler: timeouts(REQUEST_SECONDS), forcePathStyle }), bucket),
+    store,
+    commonStore: store,
     queue: new SqsQueue(sqsClient(REQUEST_SECONDS), queueUrl),
-    surrogates: shippedSurrogates,
+    surrogates: storedSurrogates(store, RELEASE_DELAY_MS),
     now: systemClock,
   };
 }

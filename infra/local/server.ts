@@ -7,6 +7,7 @@ import { problemResponse } from "../../functions/api/problem.ts";
 import { InputError } from "../../shared/errors.ts";
 import { startRunner } from "./runner.ts";
 import { localServices } from "./services.ts";
+import { checkedTimeZone, startTimetable } from "./timetable.ts";
 import { warmUp } from "./warm-up.ts";
 
 export interface ServerOptions {
@@ -15,15 +16,14 @@ export interface ServerOptions {
   dataFolder: string;
   /** Threads that run jobs; by default, one for each core. */
   workers?: number;
+  /** Of the nightly and weekly timetable; by default, the machine's. */
+  timeZone?: string;
 }
 
 export interface LocalServer {
   url: string;
   close(): Promise<void>;
 }
-
-export const DEFAULT_PORT = 8787;
-export const DEFAULT_DATA_FOLDER = ".smilefit";
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
@@ -38,18 +38,22 @@ function foreignCaller({ host = "", origin }: IncomingHttpHeaders): Response | u
   return undefined;
 }
 
-/** Serves the API on loopback, and runs its jobs. */
-export async function startServer({ port, dataFolder, workers }: ServerOptions): Promise<LocalServer> {
-  const app = createApp(localServices(dataFolder));
+/** Serves the API on loopback, runs its jobs, and keeps the timetable. */
+export async function startServer({ port, dataFolder, workers, timeZone }: ServerOptions): Promise<LocalServer> {
+  const zone = checkedTimeZone(timeZone);
+  const services = localServices(dataFolder);
+  const app = createApp(services);
   const server = createAdaptorServer({
     fetch: (request, bindings) => foreignCaller(bindings.incoming.headers) ?? app.fetch(request, bindings),
   }) as Server;
   await warmUp(app);
   await once(server.listen(port, "127.0.0.1"), "listening");
   const runner = startRunner(dataFolder, workers);
+  const timetable = startTimetable(services, zone);
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     async close() {
+      timetable.stop();
       await Promise.all([once(server.close(), "close"), runner.close()]);
     },
   };

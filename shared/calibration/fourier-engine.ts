@@ -1,8 +1,9 @@
 import type { FourierModel, Values } from "../models/model.ts";
 import { valueByFourier } from "../pricing/fourier/greeks.ts";
 import { levenbergMarquardt } from "../solvers/levenberg-marquardt.ts";
+import { encodeExogenous } from "../surrogate/exogenous.ts";
 import { proposeStarts } from "../surrogate/inverse-network.ts";
-import type { Engine, SearchProblem, Tools } from "./engine.ts";
+import type { Engine, FitSettings, SearchProblem, Tools } from "./engine.ts";
 import { guardedDescent } from "./fast-path.ts";
 import { FourierCalibration } from "./fourier-calibration.ts";
 import { POLISH, THOROUGH } from "./multi-start.ts";
@@ -13,15 +14,16 @@ const THOROUGH_TOLERANCE = 1e-6;
 
 async function askNetwork(
   calibration: FourierCalibration,
+  { exogenous }: FitSettings,
   tools: Tools,
 ): Promise<{ surrogate: string; starts: number[][] }> {
   const { model, smiles, level, box } = calibration;
   const { record, session } = await tools.surrogates.live(model.name);
-  const starts = await proposeStarts(model, session, smiles, level);
+  const starts = await proposeStarts(model, session, smiles, level, encodeExogenous(record.exogenous, exogenous));
   return { surrogate: record.version, starts: starts.map((start) => box.clamped(start)) };
 }
 
-function searchProblem(calibration: FourierCalibration, tools: Tools): SearchProblem {
+function searchProblem(calibration: FourierCalibration, settings: FitSettings, tools: Tools): SearchProblem {
   const { objective, box } = calibration;
   return {
     lower: box.lower,
@@ -31,7 +33,7 @@ function searchProblem(calibration: FourierCalibration, tools: Tools): SearchPro
       const { point, cost, iterations } = levenbergMarquardt(objective, start, POLISH);
       return { point, cost, evaluations: iterations + 1 };
     },
-    warmStarts: async () => (await askNetwork(calibration, tools)).starts,
+    warmStarts: async () => (await askNetwork(calibration, settings, tools)).starts,
     describe: (point) => box.named(box.vectorAt(point)),
   };
 }
@@ -43,7 +45,7 @@ export function fourierEngine(model: FourierModel): Engine {
 
     async calibrate(surface, settings, tools) {
       const calibration = new FourierCalibration(model, surface, settings);
-      const { surrogate, starts } = await askNetwork(calibration, tools);
+      const { surrogate, starts } = await askNetwork(calibration, settings, tools);
       if (settings.polish === false) {
         const costs = starts.map((start) => calibration.objective.cost(start));
         return calibration.unpolishedFit(starts[costs.indexOf(Math.min(...costs))], { surrogate });
@@ -55,7 +57,7 @@ export function fourierEngine(model: FourierModel): Engine {
     search(surface, settings, tools) {
       const calibration = new FourierCalibration(model, surface, settings);
       return {
-        problems: [searchProblem(calibration, tools)],
+        problems: [searchProblem(calibration, settings, tools)],
         async finish([point], polish) {
           if (!polish) return calibration.unpolishedFit(point);
           const objective = new VolObjective(model, calibration.smiles, calibration.box, THOROUGH_TOLERANCE);

@@ -7,6 +7,7 @@ import { buildSurface } from "../market/build-surface.ts";
 import type { ParameterSet } from "../models/model.ts";
 import { newId } from "../storage/documents.ts";
 import { getCalibration, saveCalibration, summaryOf } from "./calibration-store.ts";
+import { saveExample } from "./example-store.ts";
 import { fittedQuotes, fitWarnings, summariseFit } from "./fit-summary.ts";
 import type { Services } from "./services.ts";
 
@@ -87,7 +88,10 @@ export async function completeCalibration(
     excluded: needsQuotes ? market.excluded : undefined,
   };
   if (id === undefined) return calibration;
-  await saveCalibration(services.store, id, calibration);
+  await Promise.all([
+    saveCalibration(services.store, id, calibration),
+    saveExample(services.commonStore, id, surface, calibration),
+  ]);
   return wantsQuotes ? calibration : summaryOf(calibration);
 }
 

@@ -4,7 +4,10 @@ import type { Surrogates } from "../surrogate/surrogates.ts";
 
 /** What the product needs from the machine or cloud that it runs on. */
 export interface Services {
+  /** A desk's markets, schedules, calibrations and jobs. */
   store: ObjectStore;
+  /** What belongs to the whole deployment: networks and their training examples, all under `learning/`. */
+  commonStore: ObjectStore;
   queue: Queue;
   surrogates: Surrogates;
   /** Milliseconds since 1970, with a fraction. */

@@ -12,8 +12,11 @@ function volNearestMoney({ logMoneyness, vol }: Smiles, { start, end }: Span): n
   return vol[nearest];
 }
 
-/** The weights keep their sum, and a condensed vol is linear in the vols of its run. */
-export function condense(smiles: Smiles): Smiles {
+/**
+ * The weights keep their sum, and a condensed vol is linear in the vols of its run. `onRun` is told each run of quotes,
+ * in order, and how many points stand for it.
+ */
+export function condense(smiles: Smiles, onRun?: (from: number, to: number, kept: number) => void): Smiles {
   const { logMoneyness, vol, weight } = smiles;
   const room = Math.min(vol.length, 2 * EDGES.length * smiles.slices.length);
   const columns = new Float64Array(3 * room);
@@ -62,8 +65,10 @@ export function condense(smiles: Smiles): Smiles {
       const limit = EDGES[edge] * deviation;
       let to = from;
       while (to < slice.end && logMoneyness[to] < limit) to++;
+      const before = count;
       if (to - from > 2) condenseRun(from, to);
       else for (let i = from; i < to; i++) keep(logMoneyness[i], vol[i], weight[i]);
+      onRun?.(from, to, count - before);
       from = to;
     }
     return { years: slice.years, start, end: count };

@@ -34,11 +34,18 @@ export function toStarts(model: Model, outputs: Float32Array, level: number): nu
   return starts;
 }
 
+/** `exogenous` is from `encodeExogenous`. */
+export function networkInputs(condensed: Smiles, level: number, exogenous: readonly number[] = []): Float32Array {
+  const base = features(condensed, level);
+  return exogenous.length === 0 ? base : Float32Array.of(...base, ...exogenous);
+}
+
 export async function proposeStarts(
   model: Model,
   session: Session,
   condensed: Smiles,
   level: number,
+  exogenous?: readonly number[],
 ): Promise<number[][]> {
-  return toStarts(model, await infer(session, features(condensed, level)), level);
+  return toStarts(model, await infer(session, networkInputs(condensed, level, exogenous)), level);
 }

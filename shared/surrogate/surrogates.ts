@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import type { ExogenousInput } from "./exogenous.ts";
 import { FEATURES_VERSION } from "./features.ts";
 import { openSession, type Session } from "./runtime.ts";
 
@@ -10,6 +11,8 @@ export interface NetworkRecord {
   /** The network's name and the start of the SHA-256 of its ONNX file. */
   version: string;
   featuresVersion: number;
+  /** Inputs after the features, if it has any. */
+  exogenous?: ExogenousInput[];
   training: Record<string, number | string>;
   scores: Record<string, number>;
 }
@@ -22,6 +25,8 @@ export interface Surrogate {
 /** Where calibrations get their networks. An inverse network is named after its model. */
 export interface Surrogates {
   live(name: string): Promise<Surrogate>;
+  /** The longest that `live` may go on giving a network that has been replaced. */
+  delayMs?: number;
 }
 
 export function versionOf(name: string, onnx: Uint8Array): string {

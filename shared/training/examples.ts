@@ -23,9 +23,10 @@ export interface RowLayout {
   length: number;
 }
 
-export function rowLayout(model: Model): RowLayout {
+/** `inputs` counts the features and any exogenous inputs after them. */
+export function rowLayout(model: Model, inputs = FEATURE_COUNT): RowLayout {
   const parameters = Object.keys(model.parameters).length;
-  const after = (vectors: number): number => FEATURE_COUNT + vectors * parameters;
+  const after = (vectors: number): number => inputs + vectors * parameters;
   return {
     parameters,
     label: after(0),

@@ -31,7 +31,9 @@ export class FaultyCloud {
     const send = (command) => new Promise((resolve, reject) => this.calls.push({ process, command, resolve, reject }));
     const [store, queue] = [new S3Store({ send }, "bucket"), new SqsQueue({ send }, "url")];
     this.processes.add(process);
-    run({ store, queue, surrogates: shippedSurrogates, now: () => 0 }).then(process.end, () => process.end());
+    run({ store, commonStore: store, queue, surrogates: shippedSurrogates, now: () => 0 }).then(process.end, () =>
+      process.end(),
+    );
   }
 
   /** Runs until no process or message is left. */

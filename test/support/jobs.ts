@@ -6,14 +6,15 @@ import { getJob } from "../../shared/jobs/status.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
 import { Random } from "../../shared/numerics/random.ts";
 import { systemClock } from "../../shared/service/services.ts";
+import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
 import { MemoryStore } from "../../shared/storage/memory-store.ts";
-import { shippedSurrogates } from "../../shared/surrogate/surrogates.ts";
 
 /** Services whose tasks wait in `queue.bodies` until `drain` runs them. */
 export function memoryServices(overrides = {}) {
   const bodies = [];
   const queue = { bodies, send: async (sent) => void bodies.push(...sent) };
-  return { store: new MemoryStore(), queue, surrogates: shippedSurrogates, now: systemClock, ...overrides };
+  const { store = new MemoryStore(), commonStore = new MemoryStore() } = overrides;
+  return { store, commonStore, queue, surrogates: storedSurrogates(commonStore, 0), now: systemClock, ...overrides };
 }
 
 export async function drain(services, kinds = JOB_KINDS) {

@@ -1,14 +1,24 @@
 import type { Route } from "../route.ts";
 import { calibrationRoutes } from "./calibrations.ts";
+import { historyRoute } from "./history.ts";
 import { jobRoutes } from "./jobs.ts";
+import { marketRoutes } from "./markets.ts";
 import { pageRoutes } from "./pages.ts";
 import { priceRoutes } from "./prices.ts";
+import { scheduleRoutes } from "./schedules.ts";
+import { sensitivityRoute } from "./sensitivity.ts";
 import { serviceRoutes } from "./service.ts";
+import { surrogateRoutes } from "./surrogates.ts";
 
 export const ROUTES: readonly Route[] = [
   ...serviceRoutes,
   ...calibrationRoutes,
+  sensitivityRoute,
   ...priceRoutes,
   ...jobRoutes,
+  ...marketRoutes,
+  ...scheduleRoutes,
+  historyRoute,
+  ...surrogateRoutes,
   ...pageRoutes,
 ];

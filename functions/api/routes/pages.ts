@@ -2,7 +2,9 @@ import * as z from "zod";
 import { CalibrationIdSchema } from "../../../shared/contract/calibration-request.ts";
 import { InputError } from "../../../shared/errors.ts";
 import { getCalibration } from "../../../shared/service/calibration-store.ts";
+import { history } from "../report/history.ts";
 import { readAsset, renderReport, scriptHash } from "../report/page.ts";
+import { sensitivity } from "../report/sensitivity.ts";
 import type { Route } from "../route.ts";
 
 const ASSET_TYPES = new Map([
@@ -51,9 +53,10 @@ export const pageRoutes: Route[] = [
       request: { params: z.object({ id: CalibrationIdSchema }) },
       responses: textReply("One HTML page that needs no other file.", "text/html"),
     },
-    async handle(context, { store }) {
-      const calibration = await getCalibration(store, context.req.param("id") as string);
-      return context.html(await renderReport(calibration), 200, NO_SNIFFING);
+    async handle(context, services) {
+      const calibration = await getCalibration(services.store, context.req.param("id") as string);
+      const more = await Promise.all([history(calibration, services), sensitivity(calibration, services)]);
+      return context.html(await renderReport(calibration, more), 200, NO_SNIFFING);
     },
   },
   {

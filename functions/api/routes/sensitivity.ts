@@ -1,0 +1,23 @@
+import * as z from "zod";
+import { CalibrationIdSchema } from "../../../shared/contract/calibration-request.ts";
+import { SensitivitySchema } from "../../../shared/contract/sensitivity.ts";
+import { getCalibration } from "../../../shared/service/calibration-store.ts";
+import { sensitivityOf } from "../../../shared/service/sensitivity.ts";
+import { jsonReply, type Route } from "../route.ts";
+
+export const sensitivityRoute: Route = {
+  spec: {
+    method: "get",
+    path: "/v1/calibrations/{id}/sensitivity",
+    operationId: "getCalibrationSensitivity",
+    summary: "See which quotes move which parameters",
+    description: "For the exact optimum nearest to the calibration, and for the live network. Fourier models only.",
+    tags: ["Calibrations"],
+    request: { params: z.object({ id: CalibrationIdSchema }) },
+    responses: { 200: jsonReply("Each parameter's gradient by each quote's vol.", SensitivitySchema) },
+  },
+  async handle(context, services) {
+    const calibration = await getCalibration(services.store, context.req.param("id") as string);
+    return context.json(await sensitivityOf(calibration, services));
+  },
+};

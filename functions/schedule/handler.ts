@@ -1,0 +1,61 @@
+// EventBridge Scheduler delivers at least once, so every job's idempotency key comes from the event's date.
+import * as z from "zod";
+import { parse } from "../../shared/contract/parse.ts";
+import { recalibrations } from "../../shared/jobs/recalibrations.ts";
+import { reviews, startTraining } from "../../shared/jobs/reviews.ts";
+import { submitJob } from "../../shared/jobs/submit.ts";
+import { FOURIER_MODELS } from "../../shared/models/registry.ts";
+import { exampleDays } from "../../shared/service/example-store.ts";
+import { listRecords } from "../../shared/service/network-store.ts";
+import { listSchedules } from "../../shared/service/schedules.ts";
+import type { Services } from "../../shared/service/services.ts";
+
+/** When each task runs, in the deployment's time zone. Both avoid the hours that summer time skips or repeats. */
+export const TIMETABLE = {
+  nightly: { hour: "22", minute: "30" },
+  weekly: { weekDay: "SUN", hour: "12", minute: "0" },
+} as const;
+
+const EventSchema = z.strictObject({
+  task: z.enum(["nightly", "weekly"]),
+  /** On AWS, the schedule's input has `<aws.scheduler.scheduled-time>` here, so a late delivery keeps its date. */
+  scheduledTime: z.iso.datetime({ offset: true }),
+  timeZone: z.string(),
+});
+export type ScheduleEvent = z.infer<typeof EventSchema>;
+
+/** Calendars in Sweden are written as ISO dates. */
+function dateIn(timeZone: string, time: string): string {
+  return new Date(time).toLocaleDateString("sv-SE", { timeZone });
+}
+
+/** A desk's own part of the night. */
+async function recalibrate(asOf: string, services: Services): Promise<string[]> {
+  if ((await listSchedules(services.store, { limit: 1 })).data.length === 0) return [];
+  return [(await submitJob(services, recalibrations, { asOf }, `schedule:nightly:${asOf}`)).id];
+}
+
+async function nightly(date: string, services: Services): Promise<string[]> {
+  const runs = await recalibrate(date, services);
+  return [...runs, (await submitJob(services, reviews, { retrain: true }, `schedule:review:${date}`)).id];
+}
+
+/** Trains each model that has days to learn from, and a day that its latest training did not see. */
+async function weekly(date: string, services: Services): Promise<string[]> {
+  const jobs: string[] = [];
+  for (const { name } of FOURIER_MODELS) {
+    const days = await exampleDays(services.commonStore, name, services.now(), 2);
+    const [latest] = await listRecords(services.commonStore, name, 1);
+    if (days.length === 2 && days[0] > (latest?.judgedThrough ?? ""))
+      jobs.push(await startTraining(name, date, services));
+  }
+  return jobs;
+}
+
+/** The handler of the schedules' events. It gives the ids of the jobs that they started. */
+export function scheduleHandler(services: Services): (event: ScheduleEvent) => Promise<{ jobs: string[] }> {
+  return async (event) => {
+    const { task, scheduledTime, timeZone } = parse(EventSchema, event);
+    return { jobs: await { nightly, weekly }[task](dateIn(timeZone, scheduledTime), services) };
+  };
+}

@@ -1,0 +1,131 @@
+// How the parameters move with each quote's vol, the weights held still. Gradients are in solver coordinates, a row of
+// quotes for each parameter.
+import type { Smiles } from "../market/surface.ts";
+import { coordinateSlope } from "../models/model.ts";
+import { cholesky, choleskySolve } from "../numerics/linear-algebra.ts";
+import { mean } from "../numerics/statistics.ts";
+import { levenbergMarquardt } from "../solvers/levenberg-marquardt.ts";
+import { condense } from "../surrogate/condense.ts";
+import { volLevel } from "../surrogate/features.ts";
+import { networkInputs, toStarts } from "../surrogate/inverse-network.ts";
+import { infer, type Session } from "../surrogate/runtime.ts";
+import type { FourierCalibration } from "./fourier-calibration.ts";
+import { THOROUGH } from "./multi-start.ts";
+import { VolObjective } from "./objective.ts";
+
+export interface Gradients {
+  point: number[];
+  rows: Float64Array[];
+}
+
+const PRICER_TOLERANCE = 1e-8;
+const COORDINATE_BUMP = 1e-3;
+/** As a share of the vol level: large enough to stand clear of the network's single precision. */
+const VOL_BUMP = 0.004;
+/** Keeps a parameter that no quote depends on from making the curvature singular. */
+const RIDGE = 1e-10;
+
+/**
+ * By the implicit function theorem at the minimum nearest to `start`: H dx = JᵀW dσ. H is the whole Hessian, since the
+ * Gauss-Newton part alone is wrong where the model misfits. A parameter that is fixed or on a bound does not move.
+ * `isStrict` is false where the minimum is flat, and only the Gauss-Newton part could be used.
+ */
+export function optimumGradients(
+  { model, box }: FourierCalibration,
+  quotes: Smiles,
+  start: readonly number[],
+): Gradients & { isStrict: boolean } {
+  const objective = new VolObjective(model, quotes, box, PRICER_TOLERANCE);
+  const { point, normal } = levenbergMarquardt(objective, start, { ...THOROUGH, tolerance: 1e-10 });
+  const free = [...point.keys()].filter((i) => point[i] > box.lower[i] && point[i] < box.upper[i]);
+  const columns = free.map((i) => {
+    const ends = [
+      Math.max(point[i] - COORDINATE_BUMP, box.lower[i]),
+      Math.min(point[i] + COORDINATE_BUMP, box.upper[i]),
+    ];
+    const [down, up] = ends.map((end) => objective.linearise(point.with(i, end)).gradient);
+    return free.map((j) => (up[j] - down[j]) / (ends[1] - ends[0]));
+  });
+  let factor = columns.flatMap((column, i) => column.map((entry, j) => (entry + columns[j][i]) / 2));
+  const isStrict = cholesky(factor, free.length);
+  if (!isStrict) {
+    const ridge = RIDGE * Math.max(...normal, Number.EPSILON);
+    factor = free.flatMap((i) => free.map((j) => normal[i * point.length + j] + (i === j ? ridge : 0)));
+    cholesky(factor, free.length);
+  }
+
+  const vector = box.vectorAt(point);
+  const jacobian = objective.pricer.computeJacobian(vector);
+  const count = quotes.vol.length;
+  const scales = vector.map((value, i) => coordinateSlope(box.parameters[i], value) / (count * mean(quotes.weight)));
+  const rows = point.map(() => new Float64Array(count));
+  for (let quote = 0; quote < count; quote++) {
+    const move = free.map((i) => quotes.weight[quote] * jacobian[i * count + quote] * scales[i]);
+    choleskySolve(factor, move);
+    for (const [at, i] of free.entries()) rows[i][quote] = move[at];
+  }
+  return { point, rows, isStrict };
+}
+
+/** Carries a gradient by the condensed vols back to the quotes. A run's two vols lie on its least-squares line. */
+function overQuotes(quotes: Smiles, condensed: Smiles, gradient: readonly number[]): Float64Array {
+  const row = new Float64Array(quotes.vol.length);
+  let first = 0;
+  condense(quotes, (from, to, kept) => {
+    const perMass = (offset: number): number => gradient[first + offset] / condensed.weight[first + offset];
+    const [low, high] = [condensed.logMoneyness[first], condensed.logMoneyness[first + 1]];
+    for (let i = from; i < to; i++) {
+      if (kept === to - from) row[i] = gradient[first + i - from];
+      else {
+        const slope = kept === 1 ? 0 : (perMass(1) - perMass(0)) / (high - low);
+        row[i] = quotes.weight[i] * (perMass(0) + slope * (quotes.logMoneyness[i] - low));
+      }
+    }
+    first += kept;
+  });
+  return row;
+}
+
+/** Of the network's best proposal, by central differences in each condensed vol, all in one batch. */
+export async function networkGradients(
+  { model, box, smiles, level, objective }: FourierCalibration,
+  quotes: Smiles,
+  session: Session,
+  exogenous: readonly number[],
+): Promise<Gradients> {
+  const bump = VOL_BUMP * level;
+  const inputsAt = (vol: Float64Array): { level: number; inputs: Float32Array } => {
+    const bumpedLevel = volLevel({ ...smiles, vol });
+    return { level: bumpedLevel, inputs: networkInputs({ ...smiles, vol }, bumpedLevel, exogenous) };
+  };
+  const bumped = [...smiles.vol].flatMap((vol, i) =>
+    [vol + bump, vol - bump].map((to) => inputsAt(smiles.vol.with(i, to))),
+  );
+  const cases = [...bumped, inputsAt(smiles.vol)];
+  const batch = new Float32Array(cases.length * cases[0].inputs.length);
+  for (const [n, { inputs }] of cases.entries()) batch.set(inputs, n * inputs.length);
+  const outputs = await infer(session, batch, cases.length);
+  const width = outputs.length / cases.length;
+  const starts = cases.map((each, n) =>
+    toStarts(model, outputs.subarray(n * width, (n + 1) * width), each.level).map((start) => box.clamped(start)),
+  );
+
+  const proposals = starts[bumped.length];
+  const costs = proposals.map((start) => objective.cost(start));
+  const best = costs.indexOf(Math.min(...costs));
+  const rows = box.names.map((_, i) => {
+    const gradient = Array.from(
+      smiles.vol,
+      (_, n) => (starts[2 * n][best][i] - starts[2 * n + 1][best][i]) / (2 * bump),
+    );
+    return overQuotes(quotes, smiles, gradient);
+  });
+  return { point: proposals[best], rows };
+}
+
+/** How many times further the network's answer moves than the optimum does, under independent noise in the quotes. */
+export function sensitivityRatio(network: Gradients, optimum: Gradients, { weight }: Smiles): number | undefined {
+  const size = ({ rows }: Gradients): number =>
+    Math.sqrt(rows.reduce((sum, row) => row.reduce((inner, slope, i) => inner + slope ** 2 / weight[i], sum), 0));
+  return size(optimum) > 0 ? size(network) / size(optimum) : undefined;
+}

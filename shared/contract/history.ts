@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { CalibrationSchema } from "./calibration.ts";
+import { CalibrationIdSchema } from "./calibration-request.ts";
+import { PAGE_QUERY, pageSchema } from "./common.ts";
+import { UnderlyingSchema } from "./market.ts";
+import { ModelNameSchema } from "./models.ts";
+
+export const HistoryQuerySchema = z.strictObject({
+  underlying: UnderlyingSchema,
+  model: ModelNameSchema,
+  source: z
+    .enum(["all", "nightly"])
+    .default("all")
+    .meta({ description: "Every stored calibration, or only those of the nightly run." }),
+  format: z.enum(["json", "csv"]).optional().meta({ description: "By default, as the Accept header asks." }),
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(1000)
+    .default(400)
+    .meta({ description: "The most calibrations to return." }),
+  cursor: PAGE_QUERY.cursor,
+});
+export type HistoryQuery = Omit<z.infer<typeof HistoryQuerySchema>, "format">;
+
+const { asOf, path, parameters } = CalibrationSchema.shape;
+
+export const HistoryPointSchema = z
+  .object({
+    id: CalibrationIdSchema,
+    asOf,
+    path,
+    parameters,
+    rmse: z.number().meta({ description: "Unweighted, in vol." }),
+  })
+  .meta({ id: "HistoryPoint", description: "One calibration's parameters." });
+export type HistoryPoint = z.infer<typeof HistoryPointSchema>;
+
+export const HistorySchema = pageSchema("History", HistoryPointSchema);

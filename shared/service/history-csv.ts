@@ -1,0 +1,18 @@
+import Papa from "papaparse";
+import type { HistoryPoint } from "../contract/history.ts";
+import type { Model, Values } from "../models/model.ts";
+
+/** A line for each calibration, or for each of its rows. Text that a spreadsheet would run gets an apostrophe first. */
+export function historyCsv(underlying: string, { name, parameters, rows }: Model, points: HistoryPoint[]): string {
+  const rowFields = rows
+    ? [...(rows.time === "until" ? ["until"] : ["expiry", "years"]), ...Object.keys(rows.columns)]
+    : [];
+  const fields = ["underlying", "model", "asOf", "id", "path", "rmse", ...Object.keys(parameters), ...rowFields];
+  const lines = points.flatMap((point) => {
+    const shared = { underlying, model: name, ...point, ...point.parameters };
+    return rows ? (point.parameters[rows.name] as Values[]).map((row) => ({ ...shared, ...row })) : [shared];
+  });
+  const cells = lines.map((line: Record<string, unknown>) => fields.map((field) => line[field]));
+  // The library's own pattern misses text with a line break in it.
+  return `${Papa.unparse([fields, ...cells], { escapeFormulae: /^\s*[=+\-@\t\r]/ })}\r\n`;
+}

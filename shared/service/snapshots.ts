@@ -1,0 +1,56 @@
+import type { Page } from "../contract/common.ts";
+import type { Snapshot } from "../contract/nightly.ts";
+import { InputError } from "../errors.ts";
+import { buildSurface } from "../market/build-surface.ts";
+import { instantOf } from "../market/dates.ts";
+import type { Market } from "../market/market.ts";
+import { DocumentType, isId, keySegment, listPage, newId } from "../storage/documents.ts";
+import type { ObjectStore } from "../storage/object-store.ts";
+import { daySegment } from "./days.ts";
+import type { Services } from "./services.ts";
+
+const SNAPSHOT = new DocumentType<Snapshot>("snapshot", 1);
+
+const indexFolder = (underlying?: string): string =>
+  `market-index/${underlying === undefined ? "all" : keySegment(underlying)}/`;
+
+/** Refuses a market that no model could fit, while its sender is there to mend it. */
+export async function saveSnapshot(market: Market, { store, now }: Services): Promise<Snapshot> {
+  const { underlying, asOf } = market;
+  const { surface, excluded, warnings } = buildSurface(market);
+  const id = newId("mkt", instantOf(asOf), JSON.stringify([underlying, daySegment(asOf)]));
+  const summary: Snapshot = {
+    id,
+    underlying,
+    asOf,
+    createdAt: new Date(now()).toISOString(),
+    quotesUsable: surface.vol.length,
+    quotesExcluded: excluded.length,
+    warnings,
+  };
+  await SNAPSHOT.write(store, `markets/${id}`, { ...summary, market: market as Snapshot["market"] });
+  const folders = [indexFolder(), indexFolder(underlying)];
+  await Promise.all(folders.map((folder) => SNAPSHOT.write(store, `${folder}${daySegment(asOf)}/${id}`, summary)));
+  return summary;
+}
+
+export async function getSnapshot(store: ObjectStore, id: string): Promise<Snapshot> {
+  const snapshot = isId("mkt", id) && (await SNAPSHOT.read(store, `markets/${id}`));
+  if (!snapshot) throw new InputError("not-found", "No market has this id. GET /v1/markets lists them");
+  return snapshot;
+}
+
+export function listSnapshots(
+  store: ObjectStore,
+  query: { underlying?: string; limit: number; cursor?: string },
+): Promise<Page<Snapshot>> {
+  const folder = indexFolder(query.underlying);
+  return listPage(store, folder, query, (name) => SNAPSHOT.read(store, folder + name));
+}
+
+/** The latest market of that date, and never one of another. */
+export async function marketOn(store: ObjectStore, underlying: string, date: string): Promise<Snapshot["market"]> {
+  const folder = `${indexFolder(underlying)}${daySegment(date)}/`;
+  const [key] = await store.list(folder, { limit: 1 });
+  return key === undefined ? undefined : (await getSnapshot(store, key.slice(folder.length))).market;
+}
