@@ -14,6 +14,12 @@ export function calibrateAlone(fields: Record<string, unknown>): Promise<Calibra
   const services: Services =
     request.store || request.previous
       ? localServices(process.env.SMILEFIT_DATA ?? DEFAULT_DATA_FOLDER)
-      : { store: new MemoryStore(), queue: { send: async () => {} }, surrogates: shippedSurrogates, now: systemClock };
+      : {
+          store: new MemoryStore(),
+          commonStore: new MemoryStore(),
+          queue: { send: async () => {} },
+          surrogates: shippedSurrogates,
+          now: systemClock,
+        };
   return calibrate(request, services);
 }

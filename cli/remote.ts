@@ -14,11 +14,16 @@ export function urlOption(): Option {
   });
 }
 
-/** Calls a running service: a POST if there is a body, otherwise a GET. */
-export async function callService<Reply>(url: string, path: string, body?: unknown): Promise<Reply> {
+/** Calls a running service. A reply with no content gives undefined. */
+export async function callService<Reply>(
+  url: string,
+  path: string,
+  body?: unknown,
+  method = body === undefined ? "GET" : "POST",
+): Promise<Reply> {
   const key = process.env.SMILEFIT_API_KEY;
   const response = await fetch(url + path, {
-    method: body === undefined ? "GET" : "POST",
+    method,
     headers: {
       "content-type": "application/json",
       "content-encoding": "gzip",
@@ -31,7 +36,7 @@ export async function callService<Reply>(url: string, path: string, body?: unkno
     throw new Failure(`${url} is out of reach: ${((error.cause ?? error) as Error).message}`, EXIT.failed);
   });
   const reply = await response.json().catch(() => undefined);
-  if (response.ok && reply) return reply;
+  if (response.ok && (reply || response.status === 204)) return reply;
   const isRefusal = response.status < 500 && typeof reply?.detail === "string";
   throw new Failure(
     String(reply?.detail ?? `${url} answered ${response.status}, and not as Smilefit does`),

@@ -24,14 +24,22 @@ export const serveCommand = new Command("serve")
       .argParser(wholeNumber(0, 65_535)),
   )
   .addOption(dataOption())
+  .addOption(
+    new Option(
+      "--time-zone <name>",
+      "of the nightly and weekly timetable, such as Europe/London (default: this machine's)",
+    ).env("SMILEFIT_TIME_ZONE"),
+  )
   .option("--workers <count>", "threads that run jobs (default: one for each core)", wholeNumber(1, 1024))
-  .action(async (options: { port?: number; data?: string; workers?: number }) => {
+  .action(async (options: { port?: number; data?: string; workers?: number; timeZone?: string }) => {
     const { startServer } = await import("../infra/local/server.ts");
-    const { port = DEFAULT_PORT, data = DEFAULT_DATA_FOLDER, workers } = options;
-    const { url } = await startServer({ port, dataFolder: data, workers }).catch((error: NodeJS.ErrnoException) => {
-      throw error.code === "EADDRINUSE"
-        ? new Failure(`Port ${port} is in use: choose another with --port`, EXIT.failed)
-        : error;
-    });
+    const { port = DEFAULT_PORT, data = DEFAULT_DATA_FOLDER, workers, timeZone } = options;
+    const { url } = await startServer({ port, dataFolder: data, workers, timeZone }).catch(
+      (error: NodeJS.ErrnoException) => {
+        throw error.code === "EADDRINUSE"
+          ? new Failure(`Port ${port} is in use: choose another with --port`, EXIT.failed)
+          : error;
+      },
+    );
     console.log(`Smilefit is serving on ${url}, with its reference at ${url}/docs`);
   });

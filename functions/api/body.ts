@@ -7,11 +7,12 @@ import { parse } from "../../shared/contract/parse.ts";
 import { InputError } from "../../shared/errors.ts";
 import { fileRequest, MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../../shared/service/file-request.ts";
 
-export { MAX_BODY_BYTES };
-
 // A browser sends other types across origins without asking, so any web page could post to a local server.
 const JSON_TYPE = /^application\/json\b/i;
 const FILE_TYPE = /^(text\/(csv|tab-separated-values)|application\/(csv|(x-)?gzip))\b/i;
+
+const MANY_QUOTES = 10_000;
+const FIRST_QUOTES = 500;
 
 async function readStream(stream: ReadableStream<Uint8Array> | null): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
@@ -36,11 +37,23 @@ async function readText({ req }: Context, mayBePacked: boolean): Promise<string>
   return encoding || mayBePacked ? textOf(new Uint8Array(await req.raw.arrayBuffer())) : req.raw.text();
 }
 
-export async function readJson<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
+async function readJsonValue(context: Context): Promise<unknown> {
   if (!JSON_TYPE.test(context.req.header("content-type") ?? "")) {
     throw new InputError("unsupported-media-type", "Send the body with the header Content-Type: application/json");
   }
-  return parse(schema, parseJson(await readText(context, false)));
+  return parseJson(await readText(context, false));
+}
+
+export async function readJson<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
+  return parse(schema, await readJsonValue(context));
+}
+
+/** A fault in one quote is usually in all, and a schema would word a complaint for each before it refused any. */
+function checkFirstQuotes(schema: z.ZodType, json: unknown): void {
+  const market = ((json as { market?: unknown })?.market ?? json) as { quotes?: unknown } | null;
+  if (!Array.isArray(market?.quotes) || market.quotes.length < MANY_QUOTES) return;
+  const start = { ...market, quotes: market.quotes.slice(0, FIRST_QUOTES) };
+  parse(schema, market === json ? start : { ...(json as object), market: start });
 }
 
 const shapeOf = (schema: z.ZodType): Record<string, z.ZodType> => (schema instanceof z.ZodObject ? schema.shape : {});
@@ -69,7 +82,10 @@ export function readMarketRequest<Schema extends z.ZodType>(
       "Query parameters go with a CSV body. With JSON, put these fields in the body",
     );
   }
-  return readJson(context, schema);
+  return readJsonValue(context).then((json) => {
+    checkFirstQuotes(schema, json);
+    return parse(schema, json);
+  });
 }
 
 function isScalar(schema: z.ZodType): boolean {

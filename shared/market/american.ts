@@ -13,8 +13,8 @@ export interface Underlying {
   dividends: readonly CashDividend[];
 }
 
-const COARSE_STEPS = 31;
-const FINE_STEPS = 63;
+const COARSE_STEPS = 23;
+const FINE_STEPS = 47;
 /** Ex-dates fall between steps, which spoils extrapolation, so a tree with dividends is finer instead. */
 const DIVIDEND_STEPS = 151;
 /** Standard deviations from the money, past which the tree's probabilities lose their digits. */
@@ -48,12 +48,14 @@ function premiumOnTree(underlying: Underlying, sign: number, strike: number, tot
   const start = spot - escrow(underlying, 0);
   const moneyness = Math.log(forward / strike) / totalVol;
   const d2 = Math.min(Math.max(moneyness - totalVol / 2, -MAX_DEVIATIONS), MAX_DEVIATIONS);
-  const [p, shareP] = [stepProbability(d2, steps), stepProbability(d2 + totalVol, steps)];
+  const p = stepProbability(d2, steps);
+  const shareP = stepProbability(d2 + totalVol, steps);
   const growth = (forward / start) ** (1 / steps);
   const down = (growth * (1 - shareP)) / (1 - p);
   const rung = (growth * shareP) / p / down;
   const stepDiscount = discount ** (1 / steps);
-  const [upWeight, downWeight] = [stepDiscount * p, stepDiscount * (1 - p)];
+  const upWeight = stepDiscount * p;
+  const downWeight = stepDiscount * (1 - p);
 
   let lowest = sign * start * down ** steps;
   for (let node = 0; node <= steps; node++) {
@@ -63,12 +65,17 @@ function premiumOnTree(underlying: Underlying, sign: number, strike: number, tot
   for (let step = steps - 1; step >= 0; step--) {
     lowest /= down;
     // A dividend goes ex just after the step nearest to it.
-    const cash = sign * (escrow(underlying, (years * step) / steps, (years * (step - 0.5)) / steps) - strike);
+    const owed = start < spot ? escrow(underlying, (years * step) / steps, (years * (step - 0.5)) / steps) : 0;
+    const cash = sign * (owed - strike);
+    let europeanBelow = european[0];
+    let americanBelow = american[0];
     for (let node = 0; node <= step; node++) {
-      european[node] = downWeight * european[node] + upWeight * european[node + 1];
-      const held = downWeight * american[node] + upWeight * american[node + 1];
-      const exercised = lowest * ladder[node] + cash;
-      american[node] = Math.max(held, exercised);
+      const europeanAbove = european[node + 1];
+      const americanAbove = american[node + 1];
+      european[node] = downWeight * europeanBelow + upWeight * europeanAbove;
+      american[node] = Math.max(downWeight * americanBelow + upWeight * americanAbove, lowest * ladder[node] + cash);
+      europeanBelow = europeanAbove;
+      americanBelow = americanAbove;
     }
   }
   return american[0] - european[0];

@@ -12,9 +12,12 @@ const MIN_VEGA = 1e-12;
 
 /** 1 / (spread² + typical²): a tight or locked quote counts at most twice as much as a typical one. */
 function weighBySpread({ vol, bidVol, askVol, weight }: Surface): void {
-  const spreads = askVol.map((ask, i) => ask - bidVol[i]);
-  const typical = Math.max(median(spreads.filter((spread) => spread >= 0)), MIN_TYPICAL_SPREAD * vol[0]);
-  for (let i = 0; i < weight.length; i++) weight[i] /= (spreads[i] >= 0 ? spreads[i] : typical) ** 2 + typical ** 2;
+  const spreads = new Float64Array(weight.length);
+  let count = 0;
+  for (let i = 0; i < weight.length; i++) if (askVol[i] >= bidVol[i]) spreads[count++] = askVol[i] - bidVol[i];
+  const typical = Math.max(median(spreads.subarray(0, count)), MIN_TYPICAL_SPREAD * vol[0]);
+  for (let i = 0; i < weight.length; i++)
+    weight[i] /= (askVol[i] >= bidVol[i] ? askVol[i] - bidVol[i] : typical) ** 2 + typical ** 2;
 }
 
 function weighByVega({ slices, logMoneyness, strike, vol, weight, isNormal }: Surface): void {

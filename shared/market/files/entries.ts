@@ -4,7 +4,7 @@ import type { OptionType, Quote } from "../market.ts";
 import type { Layout, Side } from "./layout.ts";
 import { sideOf } from "./meanings.ts";
 import { isBlank } from "./numbers.ts";
-import { ambiguous, memoized, quoted, type Reading, type Row } from "./reading.ts";
+import { ambiguous, memoized, quoted, type Reading, type Row, sampleOf } from "./reading.ts";
 import { type OptionSymbol, symbolReader } from "./symbols.ts";
 import { isExpiryLabel, type Table } from "./table.ts";
 
@@ -24,7 +24,8 @@ const MAX_UNREADABLE_SHARE = 0.05;
 function expiryTracker(table: Table, column: number | undefined, initial: string | undefined) {
   const cellOf = ({ cells }: Row): string => (column === undefined ? "" : (cells[column] ?? ""));
   const blank = memoized(isBlank);
-  const isMerged = table.rows.filter((row) => blank(cellOf(row))).length > table.rows.length / 2;
+  const sample = sampleOf(table.rows, 500);
+  const isMerged = sample.filter((row) => blank(cellOf(row))).length > sample.length / 2;
   let above = initial;
   return {
     sawHeading({ cells }: Row): boolean {
@@ -54,16 +55,22 @@ export function readEntries(table: Table, layout: Layout, reading: Reading, titl
   const unreadable: string[] = [];
   let undated = 0;
 
+  let cells: string[] = [];
+  /** A cell of the present quote that is no number. */
+  let bad: string | undefined;
+
+  function numberAt(position: number | undefined, lowest = 0): number | undefined {
+    const value = position === undefined ? undefined : readNumber(cells[position]);
+    if (Number.isNaN(value)) bad = cells[position as number];
+    // Some feeds write −1 for no quote.
+    return value === undefined || value >= lowest ? value : lowest;
+  }
+
   /** Adds the row's quote on one side, or gives the reason that there is none. */
   function readSide(row: Row, { at, type }: Side): string | undefined {
-    const { cells, line } = row;
-    let bad: string | undefined;
-    const numberAt = (position: number | undefined, lowest = 0): number | undefined => {
-      const value = position === undefined ? undefined : readNumber(cells[position]);
-      if (Number.isNaN(value)) bad = cells[position as number];
-      // Some feeds write −1 for no quote.
-      return value === undefined || value >= lowest ? value : lowest;
-    };
+    const { line } = row;
+    cells = row.cells;
+    bad = undefined as string | undefined;
     const symbol = at.symbol === undefined ? undefined : readSymbol(cells[at.symbol] ?? "");
     const strikeAt = at.strike ?? (symbol ? undefined : at.moneyness);
     const strike = strikeAt === undefined ? symbol?.strike : numberAt(strikeAt, -Infinity);
@@ -76,15 +83,15 @@ export function readEntries(table: Table, layout: Layout, reading: Reading, titl
       strike: strike as number,
       type: symbol?.type ?? type ?? (at.type === undefined ? undefined : readType(cells[at.type] ?? "")),
       line,
+      bid: at.bid === undefined ? undefined : (numberAt(at.bid) ?? 0),
+      ask: at.ask === undefined ? undefined : (numberAt(at.ask) ?? 0),
+      openInterest: at.openInterest === undefined ? undefined : Math.max(readNumber(cells[at.openInterest]) || 0, 0),
     };
-    if (at.bid !== undefined) {
-      quote.bid = numberAt(at.bid) ?? 0;
-      quote.ask = numberAt(at.ask) ?? 0;
-    } else if (at.bidVol !== undefined) {
+    if (at.bidVol !== undefined) {
       quote.bidVol = numberAt(at.bidVol) ?? 0;
       quote.askVol = numberAt(at.askVol) ?? 0;
     } else if (at.impliedVol !== undefined) quote.impliedVol = numberAt(at.impliedVol);
-    else quote.price = numberAt(at.price ?? at.last) ?? 0;
+    else if (at.bid === undefined) quote.price = numberAt(at.price ?? at.last) ?? 0;
     if (at.weight !== undefined) quote.weight = numberAt(at.weight);
     if (bad !== undefined) {
       unreadable.push(
@@ -92,7 +99,7 @@ export function readEntries(table: Table, layout: Layout, reading: Reading, titl
       );
       return "unreadable-number";
     }
-    if (at.openInterest !== undefined) quote.openInterest = Math.max(readNumber(cells[at.openInterest]) || 0, 0);
+
     if (at.impliedVol !== undefined && !quote.impliedVol) return "no-vol";
     if (!quote.type && !layout.hasVols) return "no-type";
     const expiry = symbol?.expiry ?? expiries.of(row);

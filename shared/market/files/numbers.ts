@@ -14,6 +14,7 @@ const swapMarks = (text: string): string => text.replace(/[.,]/g, (mark) => (mar
 const bare = (cell: string): string =>
   cell
     .slice(0, MAX_LENGTH)
+    .normalize("NFKC")
     .replace(DECORATION, "")
     .replace("−", "-")
     .replace(/^="(.*)"$/, "$1");

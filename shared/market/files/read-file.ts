@@ -8,7 +8,7 @@ import { describeColumns, findLayout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
 import { unfoldMatrix } from "./matrix.ts";
 import { type FileOptions, memoized, startReading } from "./reading.ts";
-import { selectSnapshot, selectUnderlying } from "./selection.ts";
+import { distinct, selectSnapshot, selectUnderlying } from "./selection.ts";
 import { readTable } from "./table.ts";
 import { readTitles } from "./titles.ts";
 import { scaleStrikes, scaleVols } from "./units.ts";
@@ -28,11 +28,15 @@ export function readMarketFile(text: string, stated: PricingMarket = {}, options
   const venue = isIndexRoot(root) ? "us" : (symbol?.venue ?? (stated.premiumIn === "underlying" ? "crypto" : "other"));
 
   const dateCell = ({ cells }: Entry): string => (side.at.date === undefined ? "" : (cells[side.at.date] ?? ""));
-  const dateCells = new Set([stated.asOf ? "" : (titles.date ?? "")]);
-  for (const entry of chosen.entries) dateCells.add(entry.expiry).add(dateCell(entry));
-  // Symbols give the expiries, but a column of the same dates still shows the order of day and month.
-  if (symbol && side.at.expiry !== undefined)
-    for (const { cells } of chosen.entries) dateCells.add(cells[side.at.expiry] ?? "");
+  // Even where symbols give the expiries, a column of them shows the order of day and month.
+  const dateCells = [
+    stated.asOf ? "" : (titles.date ?? ""),
+    ...distinct(chosen.entries, dateCell),
+    ...distinct(
+      chosen.entries,
+      ({ cells, expiry }) => (side.at.expiry !== undefined && cells[side.at.expiry]) || expiry,
+    ),
+  ];
   const order = dateOrderOf(dateCells, options.dateOrder, venue === "us" ? "mdy" : undefined);
   const dateIn = memoized((cell) => readDate(cell, order));
   const titleStamp = titles.date && findDate(titles.date, order);

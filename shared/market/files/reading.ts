@@ -62,13 +62,15 @@ export function someOf(values: readonly string[]): string {
 /** A file repeats a few dates and names thousands of times, and each needs reading only once. */
 export function memoized<Value>(read: (text: string) => Value): (text: string) => Value {
   const known = new Map<string, Value>();
+  let lastText: string | undefined;
+  let lastValue: Value;
   return (text) => {
-    let value = known.get(text);
-    if (value === undefined) {
-      value = read(text);
-      known.set(text, value);
-    }
-    return value;
+    // Comparing with the row before is cheaper than hashing.
+    if (text === lastText) return lastValue;
+    if (!known.has(text)) known.set(text, read(text));
+    lastText = text;
+    lastValue = known.get(text) as Value;
+    return lastValue;
   };
 }
 

@@ -15,15 +15,29 @@ function keep(entries: Entry[], reading: Reading, reason: string, wanted: (entry
   });
 }
 
-function distinct(entries: readonly Entry[], keyOf: (entry: Entry) => string | undefined): string[] {
+export function distinct(entries: readonly Entry[], keyOf: (entry: Entry) => string | undefined): string[] {
   const keys = new Set<string>();
-  for (const entry of entries) keys.add(keyOf(entry) ?? "");
+  let last = "";
+  for (const entry of entries) {
+    const key = keyOf(entry) ?? "";
+    if (key !== last) keys.add(key);
+    last = key;
+  }
   keys.delete("");
   return [...keys].sort();
 }
 
 export function selectUnderlying(all: Entry[], { at }: Side, reading: Reading): { entries: Entry[]; name?: string } {
-  const plain = memoized((name) => underlyingOfRoot(name.trim().replace(/^[\^$._]/, ""), undefined));
+  const plain = memoized((name) =>
+    underlyingOfRoot(
+      name
+        .normalize("NFKC")
+        .trim()
+        .toUpperCase()
+        .replace(/^[\^$._]/, ""),
+      undefined,
+    ),
+  );
   const ofRoot = memoized((root) => underlyingOfRoot(root, all[0].symbol?.venue));
   const nameOf = ({ cells, root }: Entry): string | undefined =>
     at.underlying === undefined ? root && ofRoot(root) : plain(cells[at.underlying] ?? "");
@@ -31,8 +45,8 @@ export function selectUnderlying(all: Entry[], { at }: Side, reading: Reading): 
   let entries = all;
   let name: string | undefined = names[0];
   if (names.length > 1) {
-    const wanted = plain(reading.stated.underlying ?? "").toLowerCase();
-    name = names.find((each) => each.toLowerCase() === wanted);
+    const wanted = plain(reading.stated.underlying ?? "");
+    name = names.find((each) => each === wanted);
     if (!name)
       throw ambiguous(
         `The file holds several underlyings (${someOf(names)}): set underlying to one of them`,

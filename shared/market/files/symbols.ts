@@ -65,6 +65,7 @@ const FORMATS: Format[] = [
 /** A reader of option symbols, which gives undefined for other text. */
 export function symbolReader(): (cell: string) => OptionSymbol | undefined {
   const formats = FORMATS.map((each) => ({ ...each, date: memoized(each.date) }));
+  const sharedRoot = memoized((root) => root);
   return (cell) => {
     const text = cell.trim();
     if (text.length > MAX_LENGTH) return undefined;
@@ -74,7 +75,13 @@ export function symbolReader(): (cell: string) => OptionSymbol | undefined {
       if (!expiry) continue;
       // C comes before M, as do the month letters of calls.
       const type = match[groups[2]] < "M" ? "call" : "put";
-      return { root: match[groups[0]], expiry, type, strike: Number(match[groups[3]]) / strikeDivisor, venue };
+      return {
+        root: sharedRoot(match[groups[0]]),
+        expiry,
+        type,
+        strike: Number(match[groups[3]]) / strikeDivisor,
+        venue,
+      };
     }
     return undefined;
   };

@@ -83,7 +83,11 @@ export function readTable(raw: string, options: FileOptions): Table {
   // Commas come last here, since a matrix with decimal commas also splits into numbers at them.
   for (const { delimiter, rows } of best.score < 3 ? candidates.toReversed() : []) {
     const below = (at: number): string[] | undefined => rows.slice(at + 1).find((cells) => cells.join("").trim());
-    const at = rows.findIndex((cells, i) => headsMatrix(cells, below(i)));
+    // A row of vols also looks like a header, so it may not follow a row that is as full of figures.
+    const figures = (at: number): number => rows[at]?.filter((cell) => /\d/.test(cell)).length ?? 0;
+    const at = rows.findIndex(
+      (cells, i) => figures(i - 1) < Math.max(figures(i) / 2, 2) && headsMatrix(cells, below(i)),
+    );
     if (at < 0 || (best.at >= 0 && best.at < at && best.rows[best.at].length >= rows[at].length)) continue;
     best = { score: 0, delimiter, rows, at, isMatrix: true };
     break;
