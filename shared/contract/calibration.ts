@@ -78,6 +78,11 @@ export const CalibrationSchema = z
     asOf: z.string().meta({ description: "As in the market.", example: "2002-07-05" }),
     spot: number("As in the market.").optional(),
     exogenous: z.record(z.string(), z.number()).optional().meta({ description: "As in the market." }),
+    shift: number("As in the market.").optional(),
+    volType: z
+      .enum(["black", "normal"])
+      .optional()
+      .meta({ description: "As in the market. Every vol in this reply is of that kind." }),
     path: z
       .enum(["fast", "global"])
       .meta({ description: "Whether it came from the fast path or from a global search." }),

@@ -37,7 +37,8 @@ const PriceSchema = z
   .object({
     price: z.number().meta({ description: "The present value, in currency.", example: 8.92 }),
     impliedVol: z.number().optional().meta({
-      description: "The Black vol of the price, as a decimal. Absent where the price is too near a bound to fix one.",
+      description:
+        "The vol of the price, as a decimal: Black's, or normal if the market's `volType` is. Absent where the price is too near a bound to fix one.",
       example: 0.2,
     }),
     delta: z
@@ -46,7 +47,7 @@ const PriceSchema = z
     gamma: z.number().meta({ description: "The change in delta per unit of the same." }),
     vega: z.number().meta({
       description:
-        "The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`. Divide by 100 for a vol point.",
+        "The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`, or of the whole smile for a model of slices. Divide by 100 for a vol point.",
     }),
     theta: z
       .number()

@@ -1,5 +1,5 @@
 import type { Engine } from "../calibration/engine.ts";
-import { ENGINES } from "../calibration/engines.ts";
+import { engineFor } from "../calibration/engines.ts";
 import { parametersSchemaOf } from "../contract/models.ts";
 import { parse } from "../contract/parse.ts";
 import type { PricingSource } from "../contract/prices.ts";
@@ -28,11 +28,10 @@ export async function resolveSource(source: PricingSource, services: Services): 
     }
     const stored = await getCalibration(services.store, calibrationId, "/calibrationId");
     const forwards = stored.forwards.map(({ years, forward, discount }) => ({ expiry: years, forward, discount }));
-    return {
-      engine: ENGINES[stored.model],
-      parameters: stored.parameters,
-      market: market ?? { asOf: stored.asOf, spot: stored.spot, forwards },
-    };
+    const { asOf, spot, shift, volType } = stored;
+    // The parameters mean what they do only with the calibration's shift and kind of vol.
+    const carry = { shift, volType, ...(market ?? { asOf, spot, forwards }) };
+    return { engine: engineFor(stored.model, carry), parameters: stored.parameters, market: carry };
   }
   if (model === undefined || parameters === undefined || market === undefined) {
     const missing = model === undefined ? "model" : parameters === undefined ? "parameters" : "market";
@@ -42,7 +41,7 @@ export async function resolveSource(source: PricingSource, services: Services): 
       `/${missing}`,
     );
   }
-  const engine = ENGINES[model];
+  const engine = engineFor(model, market);
   parse(parametersSchemaOf(engine.model), { parameters });
   return { engine, parameters, market };
 }
