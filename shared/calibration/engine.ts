@@ -3,6 +3,7 @@ import type { ForwardGrid, Surface } from "../market/surface.ts";
 import type { Model, ParameterSet, Range, Values } from "../models/model.ts";
 import type { Valuation } from "../pricing/valuation.ts";
 import type { Stop } from "../solvers/levenberg-marquardt.ts";
+import type { Effort } from "../solvers/search-settings.ts";
 import type { Surrogates } from "../surrogate/surrogates.ts";
 
 export interface FitSettings {
@@ -69,6 +70,8 @@ export interface SearchProblem {
 /** A calibration as independent problems: one for most models, and one an expiry for a model of slices. */
 export interface GlobalSearch {
   problems: SearchProblem[];
+  /** Replaces the default effort, where a cost is dear. */
+  effort?: Partial<Effort>;
   /** Makes the fit from the best point of each problem. Unless `polish` is false it may refine them. */
   finish(points: readonly (readonly number[])[], polish: boolean): Promise<Fit>;
 }

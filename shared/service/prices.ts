@@ -62,12 +62,16 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     const { forward } = slices[slices.length - 1];
     logMoneyness[point] = Math.log((strike + shift) / (forward + shift));
     if (!(Math.abs(logMoneyness[point]) < MAX_LOG_MONEYNESS)) {
-      const message = `The strike ${strike} must be positive (after any `shift`), and in the unit of its forward, ${forward}`;
+      const message = `The strike ${strike} must be positive (after any shift), and in the unit of its forward, ${forward}`;
       throw new InputError("invalid-request", message, `/options/${position}/strike`);
     }
   });
 
-  const { valuations, warnings } = await engine.value(parameters, { slices, logMoneyness, shift, isNormal: volType === "normal" }, services);
+  const { valuations, warnings } = await engine.value(
+    parameters,
+    { slices, logMoneyness, shift, isNormal: volType === "normal" },
+    services,
+  );
   const toPrice = inCurrency(carry, shift);
   const prices: Price[] = new Array(options.length);
   options.forEach((option, point) => {
