@@ -32,14 +32,14 @@ export const ONE = memory.data<f32>([1]);
 export const HALF = memory.data<f32>([0.5]);
 /** Keeps a divisor away from zero. */
 export const TINY = memory.data<f32>([1e-18]);
-const LOG2E = memory.data<f32>([1.44269504]);
-/** ln 2 in two parts, so that a whole multiple of the first is exact (Cody and Waite, 1980). */
-const LN2 = memory.data<f32>([0.693359375, -2.1219444e-4]);
+const LOG2E = memory.data<f32>([<f32>Math.LOG2E]);
+/** ln 2 in two parts, so that a whole multiple of the first is exact (Cody and Waite, 1980), and then whole. */
+const LN2 = memory.data<f32>([0.693359375, -2.1219444e-4, <f32>Math.LN2]);
 /** Adding this rounds a float to an integer, which is left in the low bits of the sum. */
 const ROUNDER = memory.data<f32>([12582912]);
 /** Far enough inside the range of floats that products of results are not subnormal, which is slow. */
 const EXP_RANGE = memory.data<f32>([-40, 60]);
-const ROOT_HALF = memory.data<f32>([0.70710678]);
+const ROOT_HALF = memory.data<f32>([<f32>Math.SQRT1_2]);
 
 /* @inline */ function polynomial4(table: usize, x: v128, x2: v128): v128 {
   const low = mulAdd(constant(table, 1), x, constant(table));
@@ -83,7 +83,7 @@ const LOG = memory.data<f32>([
 /* @inline */ export function log(x: v128): v128 {
   const exponent = i32x4.shr_s(i32x4.sub(x, constant(ROOT_HALF)), 23);
   const y = sub(i32x4.sub(x, i32x4.shl(exponent, 23)), constant(ONE));
-  return add(div(f32x4.convert_i32x4_s(exponent), constant(LOG2E)), add(y, logRemainder(y)));
+  return add(mulAdd(f32x4.convert_i32x4_s(exponent), constant(LN2, 2), y), logRemainder(y));
 }
 
 // Φ(−x)·exp(x²/2)/t in t − 3/4, where t = 4/(x + 4), for x in [−0.9, 14].
@@ -101,7 +101,9 @@ const TAIL_MAP = memory.data<f32>([4, 0.75, -0.9]);
 }
 
 /* @inline */ export function normalCdf(x: v128): v128 {
-  const tail = mul(scaledNormalTail(f32x4.abs(x)), exp(f32x4.neg(mul(mul(x, x), constant(HALF)))));
+  const exponent = f32x4.neg(mul(mul(x, x), constant(HALF)));
+  const density = v128.and(exp(exponent), f32x4.gt(exponent, constant(EXP_RANGE)));
+  const tail = mul(scaledNormalTail(f32x4.abs(x)), density);
   return v128.bitselect(tail, sub(constant(ONE), tail), i32x4.shr_s(x, 31));
 }
 
@@ -119,12 +121,7 @@ const OUTER_QUANTILE = memory.data<f32>([
 ]);
 const QUANTILE_MAP = memory.data<f32>([3, 6]);
 
-/** The first half of the normal quantile: w, from the chance 1 − |x| of both tails. */
-/* @inline */ export function quantileDepth(tails: v128): v128 {
-  return f32x4.neg(log(mul(tails, sub(add(constant(ONE), constant(ONE)), tails))));
-}
-
-/** The second half: what multiplies x. */
+/** Φ⁻¹((1 + x)/2)/x, from the depth w = −ln(1 − x²). */
 /* @inline */ export function quantileFactor(depth: v128): v128 {
   const central = polynomial12(CENTRAL_QUANTILE, sub(depth, constant(QUANTILE_MAP)));
   const isOuter = f32x4.gt(depth, constant(QUANTILE_MAP, 1));

@@ -39,7 +39,7 @@ export function averageCumulant(values: BatesValues, dates: readonly number[], o
     const convexity = times(z, line(z, 1, -1));
     const beta = line(z, -rho * sigma, kappa);
     const d = sqrt(plus(times(beta, beta), line(convexity, -2 * halfSigma2)));
-    const root = over(convexity, plus(beta, d));
+    const root = beta.re >= 0 ? over(convexity, plus(beta, d)) : line(plus(beta, line(d, -1)), 0.5 / halfSigma2);
     const negativeDuration = over(expm1(line(d, -years)), d);
     const growth = line(times(plus(slope, line(root, -1)), negativeDuration), halfSigma2);
     const rate = plus(times(slope, plus(line(slope, halfSigma2), line(beta, -1))), line(convexity, 0.5));

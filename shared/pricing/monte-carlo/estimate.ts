@@ -59,10 +59,15 @@ function mix(lists: readonly number[][], weights: readonly number[]): number[] {
   return lists[0].map((_, replicate) => weights.reduce((sum, weight, i) => sum + weight * lists[i][replicate], 0));
 }
 
-/** Dividing by n − 3 widens the error to the deviation of Student's t, so that ±1.96 of it covers 95%. */
+/**
+ * So that ±1.96 of the error covers 95%, it is widened to the deviation of Student's t, and by the skew's term in the
+ * Edgeworth expansion of Hall, "The bootstrap and Edgeworth expansion" (1992).
+ */
 function summarise(replicates: readonly number[], floor: number): Estimate {
   const value = mean(replicates);
-  const scatter = Math.sqrt(mean(replicates.map((replicate) => (replicate - value) ** 2)) / (REPLICATES - 3));
+  const [second, third] = [2, 3].map((power) => mean(replicates.map((replicate) => (replicate - value) ** power)));
+  const skew = second > 0 ? third / second / Math.sqrt(second) : 0;
+  const scatter = Math.sqrt(second / (REPLICATES - 3)) * (1 + (1.09 * skew * skew) / REPLICATES);
   return { value, standardError: Math.max(scatter, floor) };
 }
 
@@ -89,9 +94,9 @@ export function measure(
   const [{ deviation, rawDeviation, paths }] = levels;
   const rare = risk !== undefined && levels[0].rare;
 
-  // The scatter says nothing of what no path has met, so the error is never less than one more path could change.
+  // The scatter says nothing of what no path has met, so the error is never less than a path or two could change.
   const usualPayout = risk === "cash" ? notional : notional * Math.min(Math.sqrt(dynamics.variance(expiry)), 1);
-  const onePath = Math.max(rawDeviation, rare || risk === "cash" ? usualPayout : 0) / paths;
+  const onePath = Math.max(2 * rawDeviation, rare || risk === "cash" ? usualPayout : 0) / paths;
   const rounding = ROUNDING * Math.max(discount * notional, Math.abs(mean(replicates)));
   const floor = Math.max(discount * onePath, discount * notional * dynamics.unseen(expiry, paths), rounding);
   const { value, standardError } = summarise(

@@ -1,15 +1,4 @@
-import {
-  add,
-  constant,
-  HALF,
-  mul,
-  mulAdd,
-  ONE,
-  quantileDepth,
-  quantileFactor,
-  splat,
-  sub,
-} from "../../numerics/simd32.as";
+import { add, constant, HALF, log, mul, mulAdd, ONE, quantileFactor, splat, sub } from "../../numerics/simd32.as";
 import { get, put, ROW, SCRATCH_A, SCRATCH_B } from "./block.as";
 
 /** The row of 32 random bits that `drawSobol` and `drawRandom` fill. */
@@ -80,8 +69,9 @@ export function toNormals(out: usize, deviation: f32): void {
     const bits = get(BITS + at);
     const tails = foldedUniform(bits);
     put(SCRATCH_A + at, v128.xor(mul(sub(tails, constant(ONE)), scale), i32x4.shl(i32x4.shr_u(bits, 31), 31)));
-    put(SCRATCH_B + at, quantileDepth(tails));
+    put(SCRATCH_B + at, mul(tails, sub(add(constant(ONE), constant(ONE)), tails)));
   }
+  for (let at: usize = 0; at < ROW; at += 16) put(SCRATCH_B + at, f32x4.neg(log(get(SCRATCH_B + at))));
   for (let at: usize = 0; at < ROW; at += 16)
     put(out + at, mul(get(SCRATCH_A + at), quantileFactor(get(SCRATCH_B + at))));
 }

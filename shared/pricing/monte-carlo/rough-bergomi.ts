@@ -9,9 +9,9 @@ export type RoughVariant = Omit<RoughBergomiParameters, "hurst">;
 
 const STRIDES = [1, 2];
 
-/** The error falls as the step to this power, as measured for a hurst from 0.07 to 0.3. */
+/** The power of the step in the error: Gassiat, "Weak error rates of numerical schemes for rough volatility" (2023). */
 function orderOf(hurst: number): number {
-  return Math.min(2 * hurst + 0.5, 1);
+  return Math.min(3 * hurst + 0.5, 1);
 }
 
 /**
@@ -56,7 +56,7 @@ function driverOf(hurst: number, { times, steps, noise, workspace }: Stage): Dri
 /** A fit to the bias that is left after extrapolation. It falls more slowly the rougher and wilder the variance. */
 function stepsFor({ hurst, eta }: RoughBergomiParameters, { expiry, continuous }: Horizon, tolerance: number): number {
   const wildness = eta * eta * expiry ** (2 * hurst);
-  const order = clamp(orderOf(hurst) + 0.15 - 0.085 * (0.5 - hurst) * (wildness - 3), 0.2, 1);
+  const order = clamp(orderOf(hurst) + 0.08 - 0.085 * (0.5 - hurst) * (wildness - 3), 0.2, 1);
   const atNodes = ((0.02 * wildness) / tolerance) ** (1 / order);
   const betweenNodes = continuous ? ((0.01 + 0.07 * wildness) / tolerance) ** (1 / Math.min(hurst + 0.5, order)) : 0;
   return Math.max(atNodes, betweenNodes, 8);

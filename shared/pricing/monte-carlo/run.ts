@@ -168,15 +168,17 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
 
   const needed = pathsNeeded(goal, state.end, prices);
   const isFixed = "paths" in goal;
-  // Where the work left does not stretch to a round, a run to a target gives up paths, and one of fixed size gives up steps.
-  let end = isFixed ? needed : Math.min(needed, MAX_GROWTH * state.end);
-  for (let share = 1; end >= state.end; isFixed ? (share *= 0.7) : (end /= 2)) {
-    const wanted = wantedAt(end).map((steps) => share * steps);
+  // Until a round fits in the work that is left, a run to a target halves its paths, and one of fixed size its steps.
+  for (let share = 1; ; share /= 2) {
+    const end = isFixed ? needed : Math.max(share * Math.min(needed, MAX_GROWTH * state.end), state.end);
+    const wanted = wantedAt(end).map((steps) => (isFixed ? share * steps : steps));
     const finer = wanted.map((steps, index) => Math.max(1.1 * steps, state.stepsPerYear[index]));
     const restarts = !goal.stepsPerYear && wanted.some(isShort) && gridOf(book, finer).length > 1.1 * times.length;
     if (!restarts && end === state.end) break;
     const next = roundOf(book, restarts ? finer : state.stepsPerYear, restarts ? 0 : state.end, end, state.work);
-    if (next.work > MAX_WORK && (restarts || !isFixed)) continue;
+    const isOver = next.work > MAX_WORK && (restarts || !isFixed);
+    if (isOver && !isFixed && end === state.end) break;
+    if (isOver) continue;
     const expectedWork = Math.max(Math.min((next.work * needed) / end, MAX_WORK), next.work);
     return { ...next, expectedWork, tallies: restarts ? [] : tallies, means };
   }
@@ -188,4 +190,14 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
     steps: times.length - 1,
     warnings: warningsOf(goal, prices, coarse),
   };
+}
+
+/** A whole run in this thread. */
+export function runHere(book: Book, goal: Goal): RunResult {
+  for (let state = firstRound(book, goal); ; ) {
+    const outputs = Array.from({ length: state.shards }, (_, index) => runShard(book, goal, state, index));
+    const next = conclude(book, goal, state, outputs);
+    if ("prices" in next) return next;
+    state = next;
+  }
 }

@@ -4,7 +4,7 @@ import { loadKernel } from "../../numerics/kernel.ts";
 export const BLOCK = 128;
 export const ROW_BYTES = 4 * BLOCK;
 /** Address space for the largest grid and book. A page costs nothing until it is touched. */
-const PAGES = 2048;
+const PAGES = 3072;
 
 /** The address in the kernel's memory of one float for each path of a block, or of the first row of a series. */
 export type Row = number;

@@ -1,0 +1,97 @@
+import { Command } from "commander";
+import type { Job } from "../shared/contract/jobs.ts";
+import type { Simulation } from "../shared/contract/simulation.ts";
+import { EXIT, Failure, printable } from "./failure.ts";
+import { callService, urlOption } from "./remote.ts";
+
+/** How long each look at the job waits for it to end. */
+const POLL_SECONDS = 0.2;
+
+const EXAMPLES = `
+The file is the body of POST /v1/jobs/prices. Examples:
+  smilefit price book.json
+  smilefit price book.json --target-error 0.001 --greeks --json`;
+
+interface Options {
+  paths?: number;
+  targetError?: number;
+  seed?: number;
+  greeks?: boolean;
+  json?: boolean;
+  url?: string;
+}
+
+/** Follows a job to its end, with a progress bar if there is a terminal. */
+async function follow(look: () => Promise<Job>): Promise<Simulation> {
+  const { SingleBar } = await import("cli-progress");
+  const bar = new SingleBar({ format: "{bar} {percentage}%", clearOnComplete: true });
+  bar.start(1, 0);
+  try {
+    for (;;) {
+      const { status, progress, result, error } = await look();
+      if (status === "succeeded") return result as Simulation;
+      if (status === "failed" || status === "cancelled") {
+        throw new Failure(
+          error?.detail ?? "The job was cancelled",
+          error?.code === "internal" ? EXIT.failed : EXIT.refused,
+        );
+      }
+      bar.update(progress);
+    }
+  } finally {
+    bar.stop();
+  }
+}
+
+async function priceThere(url: string, request: unknown): Promise<Simulation> {
+  const { id } = await callService<Job>(url, "/v1/jobs/prices", request);
+  return follow(() => callService<Job>(url, `/v1/jobs/${encodeURIComponent(id)}?wait=${POLL_SECONDS}`));
+}
+
+async function tableOf({ prices, paths, steps, warnings }: Simulation, kinds: string[]): Promise<string> {
+  const { default: Table } = await import("cli-table3");
+  const greeks = (["delta", "gamma", "vega"] as const).filter((name) => prices[0][name]);
+  const shown = (value: number, error: number): string => `${value.toPrecision(7)} ± ${error.toPrecision(2)}`;
+  const table = new Table({
+    head: ["", "instrument", "price", ...greeks],
+    style: { head: [], border: [], compact: true },
+  });
+  prices.forEach((row, index) => {
+    const sensitivities = greeks.flatMap((name) => (row[name] ? shown(row[name].value, row[name].standardError) : []));
+    table.push([index, printable(kinds[index]), shown(row.price, row.standardError), ...sensitivities]);
+  });
+  const notes = warnings.map(({ message }) => `Warning: ${printable(message)}`);
+  return [table.toString(), `${paths} paths of ${steps} steps; ± is one standard error`, ...notes].join("\n");
+}
+
+export const priceCommand = new Command("price")
+  .description("price a book by Monte Carlo on every core; no server is needed")
+  .argument("<file>", "a JSON request, or - for standard input")
+  .option("--paths <count>", "run this many paths", Number)
+  .option("--target-error <amount>", "run until no standard error is larger", Number)
+  .option("--seed <number>", "choose the random numbers", Number)
+  .option("--greeks", "also give delta, gamma and vega")
+  .option("--json", "print the job's result instead of a table")
+  .addOption(urlOption())
+  .addHelpText("after", EXAMPLES)
+  .action(async (file: string, { json, url, ...flags }: Options) => {
+    const [{ readText }, { parseJson }] = await Promise.all([
+      import("./read-request.ts"),
+      import("../shared/service/file-request.ts"),
+    ]);
+    const written = parseJson(await readText(file)) as { instruments: { kind: string }[] };
+    // Either way of ending the run, given here, replaces the file's.
+    const setsSize = flags.paths !== undefined || flags.targetError !== undefined;
+    const request = { ...written, ...(setsSize && { paths: undefined, targetError: undefined }), ...flags };
+    const result = url
+      ? await priceThere(url, request)
+      : await (await import("./price-alone.ts")).priceAlone(request, POLL_SECONDS, follow);
+    console.log(
+      json
+        ? JSON.stringify(result)
+        : await tableOf(
+            result,
+            written.instruments.map(({ kind }) => kind),
+          ),
+    );
+  });

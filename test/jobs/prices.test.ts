@@ -1,0 +1,91 @@
+import { expect, test } from "vitest";
+import { parse } from "../../shared/contract/parse.ts";
+import { prices } from "../../shared/jobs/prices.ts";
+import { dynamicsOf } from "../../shared/pricing/monte-carlo/models.ts";
+import { calibrate } from "../../shared/service/calibrations.ts";
+import { priceOptions } from "../../shared/service/prices.ts";
+import { expectNear } from "../pricing/monte-carlo/support.ts";
+import { memoryServices, runJob } from "../support/jobs.ts";
+
+const { model, parameters, market } = prices.api.example;
+const vanilla = { type: "call", strike: 100, expiry: 1 };
+const request = { model, parameters, market, instruments: [{ kind: "european", ...vanilla }], paths: 20_000 };
+const BOOK = [
+  { kind: "european", ...vanilla },
+  { kind: "digital", ...vanilla },
+  { kind: "asian", type: "put", strike: 100, fixings: [0, 0.5, 1] },
+  { kind: "barrier", ...vanilla, barrier: 80, direction: "down", knock: "out" },
+  { kind: "lookback", type: "put", expiry: 0.5 },
+  { kind: "cliquet", resets: [0, 0.5, 1], localCap: 0.1, globalFloor: 0 },
+  { kind: "autocallable", observations: [0.5, 1], coupon: 0.04, trigger: 100, protection: 70, strike: 100 },
+  { kind: "variance-swap", fixings: [0, 0.25, 0.5], strike: 0 },
+];
+
+test("every instrument has a price and Greeks, whatever the order of the shards", async () => {
+  const full = { ...request, instruments: BOOK, greeks: true, seed: 5 };
+  const result = await runJob(prices, full);
+  expect(parse(prices.api.result, result).paths).toBe(20_000);
+  for (const { price, standardError, vega } of result.prices) {
+    expect(price).toBeGreaterThan(20 * standardError);
+    expect(vega.standardError).toBeGreaterThan(0);
+  }
+  expect(result.prices[5].delta.value).toBeCloseTo(0, 6);
+
+  const bodies = [];
+  expect(
+    await runJob(
+      prices,
+      full,
+      memoryServices({ queue: { bodies, send: async (sent) => void bodies.unshift(...sent.toReversed()) } }),
+    ),
+  ).toEqual(result);
+  expect(await runJob(prices, { ...full, seed: 6 })).not.toEqual(result);
+});
+
+test("with dates and cash dividends, the price and Greeks are those of the fast path", async () => {
+  const dated = { asOf: "2026-01-02", spot: 100, rate: 0.03, dividends: [{ exDate: "2026-04-01", amount: 4 }] };
+  const option = { ...vanilla, expiry: "2026-09-18" };
+  const [truth] = (await priceOptions({ model, parameters, market: dated, options: [option] }, memoryServices()))
+    .prices;
+  const [simulated] = (
+    await runJob(prices, { ...request, market: dated, instruments: [{ kind: "european", ...option }], greeks: true })
+  ).prices;
+  expectNear(simulated, truth.price, 0.005);
+  expectNear(simulated.delta, truth.delta, 0.002);
+});
+
+test("a calibration id stands for its parameters and forwards", async () => {
+  const services = memoryServices();
+  const quotes = [90, 100, 110].map((strike) => ({ expiry: 1, strike, impliedVol: 0.25 }));
+  const { id } = await calibrate(
+    { model: "black-scholes", market: { ...market, underlying: "X", asOf: "2026-01-02", quotes }, store: true },
+    services,
+  );
+  const result = await runJob(
+    prices,
+    { calibrationId: id, instruments: [{ kind: "european", ...vanilla, strike: 105 }], targetError: 0.001 },
+    services,
+  );
+  expectNear(result.prices[0], 8.612435614, 0.001);
+});
+
+test.each([
+  [{ targetError: 0.1 }, /not both/],
+  [{ paths: undefined, targetError: 1e-9 }, /single precision/],
+  [{ paths: 1e9, stepsPerYear: 1000 }, /ask for fewer/],
+  [{ stepsPerYear: 1e6 }, /16384 steps/],
+  [{ parameters: { ...parameters, kappa: 1e9 } }, /16384 steps/],
+  [{ parameters: { ...parameters, v0: 400 } }, /decimals/],
+  [{ market: { spot: 100 } }, /neither read nor implied/],
+  [{ instruments: [{ ...BOOK[0], expiry: -1 }] }, /has passed/],
+  [{ instruments: [{ ...BOOK[2], fixings: [1, 0.5] }] }, /fixings\/1: put the times in strictly rising order/],
+  [{ instruments: [{ ...BOOK[3], monitoring: [2] }] }, /after expiry/],
+  [{ instruments: [{ ...BOOK[5], localFloor: 0.2 }] }, /below localCap/],
+])("%j is refused at once", async (change, message) => {
+  const planned = prices.plan(parse(prices.api.request, { ...request, ...change }), memoryServices());
+  await expect(planned).rejects.toMatchObject({ name: "InputError", message: expect.stringMatching(message) });
+});
+
+test("a model with no dynamics is refused", () => {
+  expect(() => dynamicsOf("svi", {})).toThrow(/svi has no dynamics.*\/v1\/prices/);
+});

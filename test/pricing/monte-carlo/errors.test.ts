@@ -1,0 +1,142 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { FOURIER_MODELS } from "../../../shared/models/registry.ts";
+import { mean } from "../../../shared/numerics/statistics.ts";
+import { valueByFourier } from "../../../shared/pricing/fourier/greeks.ts";
+import { geometricOptionControl } from "../../../shared/pricing/monte-carlo/controls.ts";
+import { MAX_WORK } from "../../../shared/pricing/monte-carlo/limits.ts";
+import { asian, digital, european } from "../../../shared/pricing/monte-carlo/payoffs.ts";
+import { conclude, firstRound, runShard } from "../../../shared/pricing/monte-carlo/run.ts";
+import { bookOf, expectNear, heston, run } from "./support.ts";
+
+const BLACK = ["black-scholes", { sigma: 0.2 }];
+const HESTON = heston(0.04, 2, 0.05, 0.4, -0.7);
+const option = (k, expiry) => european({ type: k < 0 ? "put" : "call", strike: 100 * Math.exp(k), expiry });
+const codes = ({ warnings }) => warnings.map(({ code }) => code);
+
+function exact([name, parameters], ks, years) {
+  const grid = { slices: [{ years, start: 0, end: ks.length }], logMoneyness: Float64Array.from(ks) };
+  return valueByFourier(
+    FOURIER_MODELS.find((model) => model.name === name),
+    parameters,
+    grid,
+  );
+}
+
+/** For each strike and seed, the miss in standard errors. */
+function misses(model, ks, years, goal, seeds) {
+  const book = bookOf(
+    model,
+    ks.map((k) => option(k, years)),
+  );
+  const runs = Array.from({ length: seeds }, (_, seed) => run(book, { ...goal, seed }).prices);
+  return exact(model, ks, years).map(({ price }, i) =>
+    runs.map((prices) => (prices[i].price - 100 * price) / prices[i].standardError),
+  );
+}
+
+describe("standard errors", () => {
+  test.each([
+    ["a number of paths", HESTON, { paths: 2000 }],
+    ["a target", ["bates", { ...HESTON[1], lambda: 1, jumpMean: -0.1, jumpVol: 0.1 }], { targetError: 0.008 }],
+  ])("intervals cover 19 times in 20, running to %s", (_, model, goal) => {
+    const covered = mean(
+      misses(model, [-0.2, 0, 0.1], 0.5, goal, 150)
+        .flat()
+        .map((miss) => Number(Math.abs(miss) < 1.96)),
+    );
+    expect(covered).toBeGreaterThan(0.92);
+    expect(covered).toBeLessThan(0.98);
+  });
+
+  test.each([
+    ["a small error", HESTON, 1, { targetError: 0.0012 }],
+    ["fast reversion and wild variance", heston(0.04, 35, 0.05, 7, -0.7), 0.1, { paths: 32768 }],
+    ["a variance that lives near zero", heston(0.01, 1, 0.04, 2, -0.7), 0.5, { paths: 32768 }],
+    ["almost no vol of variance", heston(0.09, 3, 0.02, 1e-5, -0.9), 1, { paths: 32768 }],
+  ])("the default step keeps the bias below the error, with %s", (_, model, years, goal) => {
+    for (const row of misses(model, [-0.15, 0, 0.08], years, goal, 16)) expect(Math.abs(mean(row))).toBeLessThan(1);
+  });
+
+  test("an option that never paid is not given as certain", () => {
+    const result = run(bookOf(BLACK, [option(0.9, 1), digital({ type: "call", strike: 40, expiry: 1, payout: 1 })]), {
+      paths: 4096,
+    });
+    expect(result.prices[0].price).toBeLessThan(1e-12);
+    expectNear(result.prices[0], 100 * exact(BLACK, [0.9], 1)[0].price, 0.01);
+    expect(result.prices[1].standardError).toBeGreaterThan(1e-4);
+    expect(codes(result)).toEqual(["rare-payoff"]);
+  });
+
+  test("a step too long for the error is reported", () => {
+    expect(codes(run(bookOf(HESTON, [option(0, 1)]), { paths: 131072, stepsPerYear: 8 }))).toEqual([
+      "coarse-time-step",
+    ]);
+  });
+
+  test("Heston's Greeks meet the Fourier pricer's", () => {
+    const [{ delta, gamma, vega }] = run(bookOf(HESTON, [option(0.05, 1)], { greeks: true }), { paths: 32768 }).prices;
+    const [truth] = exact(HESTON, [0.05], 1);
+    expectNear(delta, truth.delta, 0.002);
+    expectNear(gamma, truth.gamma / 100, 2e-4);
+    expectNear(vega, 100 * truth.vega, 0.1);
+  });
+
+  test("the controls cut an Asian's error at least fivefold", () => {
+    const payoff = asian({ type: "call", strike: 100, fixings: [0.2, 0.4, 0.6, 0.8, 1], average: "arithmetic" });
+    const [controlled, plain] = run(bookOf(HESTON, [payoff, { ...payoff, controls: [] }]), { paths: 16384 }).prices;
+    expectNear(plain, controlled.price, 0.03);
+    expect(controlled.standardError).toBeLessThan(plain.standardError / 5);
+  });
+});
+
+test("any Bates parameters meet the Fourier price, by simulation and as a control", () => {
+  const hundredths = (min, max) => fc.integer({ min, max }).map((value) => value / 100);
+  const bates = fc.record({
+    v0: hundredths(1, 30),
+    kappa: hundredths(0, 1000),
+    theta: hundredths(0, 30),
+    sigma: hundredths(0, 250),
+    rho: hundredths(-95, 95),
+    lambda: hundredths(0, 500),
+    jumpMean: hundredths(-20, 10),
+    jumpVol: hundredths(0, 20),
+  });
+  fc.assert(
+    fc.property(bates, hundredths(2, 150), (parameters, years) => {
+      const book = bookOf(["bates", parameters], [option(-0.02, years)]);
+      const truth = 100 * exact(["bates", parameters], [-0.02], years)[0].price;
+      expectNear(run(book, { paths: 4096 }).prices[0], truth, 0.3);
+      expect(geometricOptionControl([years], 100 * Math.exp(-0.02), -1).mean(book.dynamics, book.market)).toBeCloseTo(
+        truth,
+        5,
+      );
+    }),
+    { numRuns: 40 },
+  );
+});
+
+describe("rounds", () => {
+  const book = bookOf(["bates", { ...HESTON[1], lambda: 1, jumpMean: -0.1, jumpVol: 0.1 }], [option(0, 1)]);
+  const finish = (goal, state) =>
+    conclude(
+      book,
+      goal,
+      state,
+      Array.from({ length: state.shards }, (_, index) => runShard(book, goal, state, index)),
+    );
+
+  test("how a round is cut does not matter, and every path is counted", () => {
+    const goal = { seed: 3, paths: 16001, stepsPerYear: 20 };
+    const [whole, some, many] = [1, 8, 128].map((shards) => finish(goal, { ...firstRound(book, goal), shards }));
+    expect(some).toEqual(whole);
+    expect(many.prices[0].price).toBeCloseTo(whole.prices[0].price, 11);
+    const tallies = runShard(book, goal, { ...firstRound(book, goal), shards: 1 }, 0);
+    expect(tallies.reduce((paths, tally) => paths + tally[0][0][0], 0)).toBe(16001);
+  });
+
+  test("a run that has used up its work stops and says so", () => {
+    const goal = { seed: 3, targetError: 1e-4 };
+    expect(codes(finish(goal, { ...firstRound(book, goal), work: MAX_WORK }))).toContain("target-not-met");
+  });
+});

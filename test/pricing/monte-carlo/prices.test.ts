@@ -1,0 +1,152 @@
+import { describe, expect, test } from "vitest";
+import { normalCdf } from "../../../shared/numerics/normal.ts";
+import { geometricOptionControl } from "../../../shared/pricing/monte-carlo/controls.ts";
+import * as payoffs from "../../../shared/pricing/monte-carlo/payoffs.ts";
+import { bookOf, expectNear, heston, rough, run } from "./support.ts";
+
+const { asian, autocallable, barrier, cliquet, digital, european, lookback, varianceSwap } = payoffs;
+const CARRY = { rate: 0.03, dividendYield: 0.01 };
+const BLACK = ["black-scholes", { sigma: 0.25 }];
+const HESTON = heston(0.04, 2, 0.05, 0.4, -0.7);
+const call = (strike, expiry = 1) => ({ type: "call", strike, expiry });
+const put = (strike, expiry = 1) => ({ type: "put", strike, expiry });
+const spaced = (count, years = 1) => Array.from({ length: count }, (_, i) => ((i + 1) * years) / count);
+
+function check(model, rows, targetError, carry = CARRY) {
+  const { prices } = run(
+    bookOf(
+      model,
+      rows.map(([payoff]) => payoff),
+      carry,
+    ),
+    { targetError },
+  );
+  for (const [i, [, value, precision]] of rows.entries()) expectNear(prices[i], value, targetError, precision);
+}
+
+describe("published prices", () => {
+  test("Andersen (2008), case I, which breaks Feller's condition", () => {
+    const rows = [
+      [european(call(100, 10)), 13.08467],
+      [european(call(140, 10)), 0.295774],
+    ];
+    check(heston(0.04, 0.5, 0.04, 1, -0.9), rows, 0.01, {});
+  });
+
+  test("Lewis's Heston call", () => {
+    check(heston(0.04, 4, 0.25, 1, -0.5), [[european(call(100)), 16.07015492]], 5e-4, {
+      rate: 0.01,
+      dividendYield: 0.02,
+    });
+  });
+
+  test("Surkov's Merton call", () => {
+    const merton = ["merton", { sigma: 0.15, lambda: 0.1, jumpMean: -0.9, jumpVol: 0.45 }];
+    check(merton, [[european(call(100, 0.25)), 4.391246]], 0.001, { rate: 0.05 });
+  });
+
+  test("Zeng and Kwok's Heston Asian", () => {
+    const payoff = asian({ ...call(100), fixings: spaced(120, 10), average: "arithmetic" });
+    check(heston(0.0175, 1.5768, 0.0398, 0.5751, -0.5711), [[payoff, 18.236, 0.02]], 0.01, { rate: 0.03 });
+  });
+});
+
+describe("QuantLib's values", () => {
+  test("Black-Scholes formulas", () => {
+    const rows = [
+      [digital({ ...put(95), payout: 10 }), 4.234755775],
+      [barrier({ ...call(100), barrier: 130, direction: "up", knock: "out" }), 2.127249361],
+      [barrier({ ...put(100), barrier: 80, direction: "down", knock: "in" }), 7.585936984],
+      [lookback({ type: "call", expiry: 1 }), 19.072979681],
+      [lookback(call(110)), 13.981222217],
+      [asian({ ...call(100), fixings: spaced(5), average: "geometric" }), 6.781927141],
+    ];
+    check(BLACK, rows, 0.003);
+  });
+
+  test("Heston barriers by its PDE", () => {
+    const rows = [
+      [barrier({ ...call(100), barrier: 85, direction: "down", knock: "out" }), 8.1937, 0.002],
+      [barrier({ ...put(100), barrier: 120, direction: "up", knock: "out" }), 6.7963, 0.002],
+    ];
+    check(HESTON, rows, 0.005);
+  });
+
+  test("the Heston geometric Asian, as a control and by simulation", () => {
+    const { dynamics, market } = bookOf(HESTON, [], CARRY);
+    const exact = geometricOptionControl(spaced(5), 100, 1).mean(dynamics, market) * Math.exp(-0.03);
+    expect(exact).toBeCloseTo(5.685833408, 4);
+    check(HESTON, [[asian({ ...call(100), fixings: spaced(5), average: "geometric" }), exact]], 0.002);
+  });
+
+  test("Black-Scholes Greeks", () => {
+    const [{ delta, gamma, vega }] = run(bookOf(BLACK, [european(call(105))], { ...CARRY, greeks: true }), {
+      paths: 131072,
+    }).prices;
+    expectNear(delta, 0.498911127, 1e-4, 5e-5);
+    expectNear(gamma, 0.015798145, 1e-4);
+    expectNear(vega, 39.495361967, 0.01);
+  });
+});
+
+describe("closed forms", () => {
+  test("a cliquet of floored returns is a strip of forward-start calls", () => {
+    const d1 = (0.02 * 0.25) / 0.125 + 0.0625;
+    const strip = 4 * (Math.exp(0.005) * normalCdf(d1) - normalCdf(d1 - 0.125)) * Math.exp(-0.03);
+    check(BLACK, [[cliquet({ resets: [0, ...spaced(4)], notional: 1, localFloor: 0 }), strip]], 1e-4);
+  });
+
+  test("an autocallable that the first date decides", () => {
+    const called = normalCdf((0.02 * 0.5) / (0.25 * Math.SQRT1_2) - 0.125 * Math.SQRT1_2);
+    const terms = { notional: 100, coupon: 0.05, trigger: 100, protection: 1e-6, strike: 100 };
+    const once = 100 * (1 + 0.05 * called) * Math.exp(-0.015);
+    const sure = autocallable({ ...terms, observations: [0.5, 1], trigger: 1e-6 });
+    const atRisk = autocallable({ ...terms, observations: [1], trigger: 1e6, protection: 105, strike: 105 });
+    // The last is (100/105)·min(spot, 105), or the prepaid forward less a call.
+    const rows = [
+      [autocallable({ ...terms, observations: [0.5] }), once],
+      [sure, 105 * Math.exp(-0.015)],
+      [atRisk, ((100 * Math.exp(-0.01) - 8.612435614) * 100) / 105],
+    ];
+    check(BLACK, rows, 0.003);
+  });
+
+  test.each([
+    [["bates", { ...HESTON[1], lambda: 3, jumpMean: -0.05, jumpVol: 0.05 }], 0.05 - 0.005 * (1 - Math.exp(-2)) + 0.015],
+    [
+      rough(0.1, 1, -0.7, [
+        { until: 0.3, value: 0.02 },
+        { until: 0.5, value: 0.06 },
+      ]),
+      0.048,
+    ],
+  ])("a daily variance swap is worth the expected variance: %#", (model, variance) => {
+    const swap = varianceSwap({ fixings: [0, ...spaced(252)], strike: 0.2, notional: 1 });
+    check(model, [[swap, variance - 0.04, 5e-5]], 2e-4, {});
+  });
+
+  test("watched only at expiry, a barrier is a spread and a lookback is a European", () => {
+    const book = [
+      barrier({ ...call(100), barrier: 120, direction: "up", knock: "out", monitoring: [1] }),
+      european(call(100)),
+      european(call(120)),
+      digital({ ...call(120), payout: 20 }),
+      lookback({ ...call(100), monitoring: [1] }),
+    ];
+    const [knockOut, low, high, cash, best] = run(bookOf(HESTON, book), { paths: 65536 }).prices;
+    expectNear(knockOut, low.price - high.price - cash.price, 0.02, 0.005);
+    expectNear(best, low.price, 0.02, 0.005);
+  });
+
+  test("a barrier that spot has passed has done its work", () => {
+    const terms = { ...call(105), barrier: 101, direction: "down" };
+    check(
+      BLACK,
+      [
+        [barrier({ ...terms, knock: "out" }), 0],
+        [barrier({ ...terms, knock: "in" }), 8.612435614],
+      ],
+      0.005,
+    );
+  });
+});

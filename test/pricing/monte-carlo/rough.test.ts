@@ -1,0 +1,91 @@
+import { expect, test } from "vitest";
+import { impliedTotalVol } from "../../../shared/market/black.ts";
+import { barrier, european } from "../../../shared/pricing/monte-carlo/payoffs.ts";
+import { roughVols } from "../../../shared/pricing/monte-carlo/rough-vols.ts";
+import { exponentialSum } from "../../../shared/pricing/monte-carlo/volterra.ts";
+import { bookOf, expectNear, rough, run } from "./support.ts";
+
+const FLAT = [{ until: 1, value: 0.235 ** 2 }];
+// McCrickerd and Pakkanen, "Turbocharging Monte Carlo pricing for the rough Bergomi model" (2018), three months.
+// Their call wing, 0.1576, carries the bias of 312 steps: the plain hybrid scheme in NumPy gives 0.1574 ± 0.0003 with 312,
+// and the value below, ± 0.0004, with 2,496.
+const SMILE = [
+  [-0.1787, 0.2961],
+  [0, 0.2061],
+  [0.1041, 0.1553],
+];
+const SETTINGS = { paths: 8192, steps: 32, seed: 1 };
+
+function gridOf(expiries, ks) {
+  const slices = expiries.map((years, i) => ({ years, start: i * ks.length, end: (i + 1) * ks.length }));
+  return { slices, logMoneyness: Float64Array.from(expiries.flatMap(() => ks)) };
+}
+const published = {
+  eta: 1.9,
+  rho: -0.9,
+  forwardVariance: FLAT,
+  grid: gridOf(
+    [0.25],
+    SMILE.map(([k]) => k),
+  ),
+};
+
+test.each([0.001, 0.07, 0.3, 0.5])("the exponentials add up to the kernel at hurst %s", (hurst) => {
+  const factors = exponentialSum(hurst, 1e-5, 10);
+  for (let t = 2e-5; t <= 10; t *= 1.7) {
+    const sum = factors.reduce((total, { rate, weight }) => total + weight * Math.exp(-rate * t), 0);
+    expect(sum / (Math.sqrt(2 * hurst) * t ** (hurst - 0.5))).toBeCloseTo(1, 3);
+  }
+});
+
+test("the vols meet the published smile", () => {
+  const [{ vols, standardErrors }] = roughVols(0.07, [published], { paths: 65536, steps: 64, seed: 1 });
+  for (const [i, [, vol]] of SMILE.entries())
+    expectNear({ value: vols[i], standardError: standardErrors[i] }, vol, 6e-4, 0.001);
+});
+
+test("a week and three years in one book are each as they are alone, by self-similarity", () => {
+  const expiries = [7 / 365, 0.25, 3];
+  const payoffs = expiries.map((expiry) => european({ type: "call", strike: 100, expiry }));
+  const { prices } = run(bookOf(rough(0.07, 1.9, -0.9, FLAT), payoffs), { paths: 32768 });
+  const scaled = expiries.map((years) => ({
+    eta: 1.9 * years ** 0.07,
+    rho: -0.9,
+    forwardVariance: [{ until: 1, value: FLAT[0].value * years }],
+    grid: gridOf([1], [0]),
+  }));
+  for (const [i, { vols }] of roughVols(0.07, scaled, { paths: 65536, steps: 128, seed: 2 }).entries()) {
+    expect(Math.abs(impliedTotalVol(0, prices[i].price / 100) - vols[0]) / Math.sqrt(expiries[i])).toBeLessThan(0.0015);
+  }
+});
+
+test("whole paths agree with the conditional estimator", () => {
+  const terms = { type: "put", strike: 95, expiry: 0.5 };
+  const unconditional = barrier({ ...terms, barrier: 1e6, direction: "up", knock: "out" });
+  const { prices } = run(bookOf(rough(0.1, 1.5, -0.6, FLAT), [european(terms), unconditional]), {
+    paths: 32768,
+    stepsPerYear: 128,
+  });
+  expectNear(prices[1], prices[0].price, 0.05, 0.01);
+});
+
+test("with no vol of vol, the vols are those of the forward variance curve", () => {
+  const forwardVariance = [
+    { until: 0.1, value: 0.09 },
+    { until: 0.4, value: 0.01 },
+  ];
+  const [{ vols }] = roughVols(
+    0.2,
+    [{ eta: 0, rho: -0.5, forwardVariance, grid: gridOf([0.05, 1], [0.02]) }],
+    SETTINGS,
+  );
+  expect(vols[0]).toBeCloseTo(0.3, 3);
+  expect(vols[1]).toBeCloseTo(Math.sqrt(0.018), 3);
+});
+
+test("a case does not depend on its neighbours, and its vols are smooth in hurst", () => {
+  const [alone] = roughVols(0.07, [published], SETTINGS);
+  expect(roughVols(0.07, [{ ...published, eta: 3, rho: 0.2 }, published], SETTINGS)[1]).toEqual(alone);
+  const [below, above] = [0.069, 0.071].map((hurst) => roughVols(hurst, [published], SETTINGS)[0].vols[1]);
+  expect(Math.abs(below + above - 2 * alone.vols[1])).toBeLessThan(alone.standardErrors[1] / 50);
+});
