@@ -88,22 +88,24 @@ export function readMarketRequest<Schema extends z.ZodType>(
   });
 }
 
-function isScalar(schema: z.ZodType): boolean {
-  const inner =
-    schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? (schema.unwrap() as z.ZodType) : schema;
-  return ["string", "number", "boolean", "enum"].includes(inner.def.type);
+/** A field that holds one value, without its example and default, which /docs would send along with a JSON body. */
+function asParameter([name, field]: [string, z.ZodType]): [string, z.ZodType][] {
+  const inner = field instanceof z.ZodOptional || field instanceof z.ZodDefault ? (field.unwrap() as z.ZodType) : field;
+  if (!["string", "number", "boolean", "enum"].includes(inner.def.type)) return [];
+  const description = `For CSV only. ${field.description ?? inner.description}`;
+  return [[name, inner.clone(inner.def).optional().meta({ description })]];
 }
 
 /** The OpenAPI entry of a request that `readMarketRequest` reads. */
 export function marketRequest(schema: z.ZodType, example?: unknown): NonNullable<RouteConfig["request"]> {
   const fields = Object.entries({ ...shapeOf(schema), ...MARKET_SCALARS, ...FileOptionsSchema.shape });
-  const scalars = fields.filter(([, field]) => isScalar(field));
+
   const file = z.string().meta({
     description:
       "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON.",
   });
   return {
-    query: z.object(Object.fromEntries(scalars)).partial(),
+    query: z.object(Object.fromEntries(fields.flatMap(asParameter))),
     body: { required: true, content: { "application/json": { schema, example }, "text/csv": { schema: file } } },
   };
 }

@@ -11,6 +11,8 @@ export interface PricedMark extends Mark {
 }
 
 const NEIGHBOURS = 5;
+/** Arbitrage among quotes within this share of their neighbours' vol is the smile's own, and no one quote's fault. */
+const MIN_ODDNESS = 0.04;
 const ROUNDING = 1e-12;
 
 /** Whether a call spread or a put spread between the two can be bought for less than nothing. */
@@ -33,7 +35,7 @@ function oddness(mark: PricedMark, around: readonly PricedMark[]): number {
   return Math.abs(mark.vol - median(guesses));
 }
 
-/** Of marks in order of strike, those to leave out so that the rest hold no arbitrage. */
+/** Of marks in order of strike, those that cause arbitrage by standing off the smile. */
 export function findStale(marks: readonly PricedMark[]): Set<PricedMark> {
   const stale = new Set<PricedMark>();
   // With so few quotes there is no telling which of them is wrong.
@@ -49,6 +51,7 @@ export function findStale(marks: readonly PricedMark[]): Set<PricedMark> {
       const around = [...kept.slice(-NEIGHBOURS - 1), ...marks.slice(next + 1, next + NEIGHBOURS)];
       const scores = suspects.map((suspect) => oddness(suspect, around) || 0);
       const worst = scores.indexOf(Math.max(...scores));
+      if (scores[worst] < MIN_ODDNESS * suspects[worst].vol) break;
       stale.add(suspects[worst]);
       kept.splice(kept.length - suspects.length + worst, 1);
     }

@@ -38,7 +38,7 @@ test.each([1280, 390])("the report draws every chart from one request, %d pixels
   await page.waitForFunction(() =>
     [...document.querySelectorAll(".chart")].every((box) => box.querySelector("canvas")),
   );
-  expect(await page.locator("figure").count()).toBe(forwards.length);
+  expect(await page.getByRole("img", { name: "The smile at" }).count()).toBe(forwards.length);
   expect(await page.locator("h1").textContent()).toContain(underlying);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
   await page.locator("figure .chart").first().hover();

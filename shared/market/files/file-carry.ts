@@ -1,4 +1,5 @@
 // The spot, carry and exercise style that a file's own columns give.
+import { InputError } from "../../errors.ts";
 import { median } from "../../numerics/statistics.ts";
 import { clockAt } from "../dates.ts";
 import { groupBy } from "../group-by.ts";
@@ -7,7 +8,7 @@ import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
 import type { Meaning } from "./meanings.ts";
-import { ambiguous, type Reading, sampleOf } from "./reading.ts";
+import { ambiguous, quoted, type Reading, sampleOf } from "./reading.ts";
 
 const SAMPLE = 50;
 /** An "underlying price" that differs between expiries by more than this is each one's future. */
@@ -25,6 +26,11 @@ function typical(
   if (position === undefined) return undefined;
   const isRate = meaning === "rate" || meaning === "dividendYield";
   const values = sampleOf(entries, SAMPLE).map(({ cells }) => readNumber(cells[position]) ?? Number.NaN);
+  const [{ cells, quote }] = entries;
+  if (meaning === "forward" && Number.isNaN(readNumber(cells[position]))) {
+    const message = `Line ${quote.line}: the forward ${quoted(cells[position])} is not a number, or has another decimal mark than the rest`;
+    throw new InputError("unreadable-file", message);
+  }
   const known = values.filter((value) =>
     isRate ? Number.isFinite(value) : value > 0 || (meaning === "forward" && value < 0),
   );
