@@ -3,8 +3,10 @@ import { Command, CommanderError } from "commander";
 import { InputError } from "../shared/errors.ts";
 import { calibrateCommand } from "./calibrate.ts";
 import { EXIT, Failure, printable } from "./failure.ts";
+import { nightlyCommands } from "./nightly.ts";
 import { priceCommand } from "./price.ts";
 import { serveCommand } from "./serve.ts";
+import { surrogateCommands } from "./surrogates.ts";
 import { workerCommand } from "./worker.ts";
 
 const program = new Command("smilefit")
@@ -17,7 +19,14 @@ const program = new Command("smilefit")
   .exitOverride();
 
 // Each command imports what it needs only when it runs, so that none slows the start of another.
-for (const command of [calibrateCommand, priceCommand, serveCommand, workerCommand])
+for (const command of [
+  calibrateCommand,
+  priceCommand,
+  serveCommand,
+  workerCommand,
+  ...nightlyCommands,
+  ...surrogateCommands,
+])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader such as `head` may close the pipe early.

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { EXIT, Failure } from "./failure.ts";
 
-const DEFAULT_PORT = 8787;
+export const DEFAULT_PORT = 8787;
 export const DEFAULT_DATA_FOLDER = ".smilefit";
 
 export function wholeNumber(min: number, max: number): (text: string) => number {

@@ -55,7 +55,7 @@ export const calibrations: JobKind<GlobalCalibrationRequest, Spec, SearchState, 
   async plan(request, services) {
     const { search, show } = await open(request, services);
     const options = { polish: request.polish, ...request.optimizer };
-    const settings = searchSettings(search.problems, CALIBRATION_EFFORT, options);
+    const settings = searchSettings(search.problems, { ...CALIBRATION_EFFORT, ...search.effort }, options);
     return { spec: { request, settings }, ...searchRound(settings, NEW_SEARCH, show) };
   },
 

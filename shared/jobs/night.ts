@@ -21,8 +21,8 @@ export type Outcome = Omit<Recalibration, "asOf">;
 /** The search touches no store, so trying a failure again would only fail the whole night with it. */
 async function searchGlobally({ engine, market, settings }: Prepared, services: Services): Promise<Fit> {
   try {
-    const { problems, finish } = engine.search(market.surface, settings, services);
-    const state = await searchInTurn(problems, searchSettings(problems, CALIBRATION_EFFORT));
+    const { problems, effort, finish } = engine.search(market.surface, settings, services);
+    const state = await searchInTurn(problems, searchSettings(problems, { ...CALIBRATION_EFFORT, ...effort }));
     return await finish(
       state.problems.map(({ best }) => best.exact),
       true,

@@ -1,5 +1,5 @@
 import type { Engine, Fit, FitSettings } from "../calibration/engine.ts";
-import { ENGINES } from "../calibration/engines.ts";
+import { engineFor } from "../calibration/engines.ts";
 import type { Calibration } from "../contract/calibration.ts";
 import type { CalibrationRequest } from "../contract/calibration-request.ts";
 import { InputError } from "../errors.ts";
@@ -43,7 +43,7 @@ export async function prepareCalibration(request: CalibrationRequest, services: 
     request.previous === undefined ? undefined : await previousParameters(request.previous, model, services);
   return {
     request,
-    engine: ENGINES[model],
+    engine: engineFor(model, request.market),
     market: buildSurface(request.market, request.weighting),
     settings: { fixed, bounds, polish, previous, allowArbitrage, exogenous: request.market.exogenous },
   };
@@ -69,6 +69,8 @@ export async function completeCalibration(
     underlying: request.market.underlying,
     asOf: request.market.asOf,
     spot: request.market.spot,
+    shift: request.market.shift,
+    volType: request.market.volType,
     exogenous: request.market.exogenous,
     path: provenance.path,
     weighting: market.weighting,

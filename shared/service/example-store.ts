@@ -28,8 +28,15 @@ const SOURCES = ["global", "fast", "unlabelled"];
 
 const folderOf = (model: string): string => `learning/examples/${model}/`;
 
-export function saveExample(store: ObjectStore, id: string, quotes: Smiles, calibration: Calibration): Promise<void> {
+/** A market in shifted or normal vols leaves none: no network reads those. */
+export async function saveExample(
+  store: ObjectStore,
+  id: string,
+  quotes: Smiles,
+  calibration: Calibration,
+): Promise<void> {
   const { model, asOf, parameters, path, fixed, bounds, solver, exogenous } = calibration;
+  if (calibration.shift || calibration.volType === "normal") return;
   const isOptimum = Object.keys({ ...fixed, ...bounds }).length === 0 && solver.stop !== "unpolished";
   const { slices, logMoneyness, vol, weight } = condense(quotes);
   // Named by a hash, so that the first keys of a day are a random sample of it.

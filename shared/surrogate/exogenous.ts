@@ -8,8 +8,6 @@ export interface ExogenousInput {
   deviation: number;
 }
 
-/** Each variable is two inputs: its standardised value, and a constant. Both are 0 where it is absent. */
-export const INPUTS_PER_VARIABLE = 2;
 /** A value this many deviations out is more likely in another unit than true, and counts as absent. */
 const IMPLAUSIBLE = 8;
 const FURTHEST_TRAINED = 3;
@@ -20,9 +18,10 @@ export function variableOf(values: Values | undefined, name: string): number | u
   return values && Object.hasOwn(values, name) ? values[name] : undefined;
 }
 
+/** One input for each variable. An absent one is read as its mean. */
 export function encodeExogenous(inputs: readonly ExogenousInput[] = [], values?: Values): number[] {
-  return inputs.flatMap(({ name, mean, deviation }) => {
+  return inputs.map(({ name, mean, deviation }) => {
     const score = ((variableOf(values, name) ?? Number.NaN) - mean) / deviation;
-    return Math.abs(score) < IMPLAUSIBLE ? [GAIN * clamp(score, -FURTHEST_TRAINED, FURTHEST_TRAINED), GAIN] : [0, 0];
+    return Math.abs(score) < IMPLAUSIBLE ? GAIN * clamp(score, -FURTHEST_TRAINED, FURTHEST_TRAINED) : 0;
   });
 }

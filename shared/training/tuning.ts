@@ -1,7 +1,7 @@
 // Fine-tuning a live network: what a budget buys, the examples, and the changes made to its weights.
 import type { FourierModel, Values } from "../models/model.ts";
 import type { Random } from "../numerics/random.ts";
-import { type ExogenousInput, encodeExogenous, INPUTS_PER_VARIABLE } from "../surrogate/exogenous.ts";
+import { type ExogenousInput, encodeExogenous } from "../surrogate/exogenous.ts";
 import { FEATURE_COUNT } from "../surrogate/features.ts";
 import { mapWeights, type Weights } from "../surrogate/network.ts";
 import { solvedMarket, toRow } from "./examples.ts";
@@ -79,7 +79,7 @@ export function mixedBatch(rows: Record<Source, Float32Array[]>, random: Random)
   );
 }
 
-/** The same network on other variables: those that it had keep their effect, and new ones have none yet. */
+/** The same network on other variables: those that it had keep their weights, and new ones have no effect yet. */
 export function withInputs(
   weights: Weights,
   had: readonly ExogenousInput[],
@@ -87,17 +87,12 @@ export function withInputs(
 ): Weights {
   const { shape, data: old } = weights["stem.matrix"];
   const width = shape[1];
-  const startOf = (variable: number): number => (FEATURE_COUNT + INPUTS_PER_VARIABLE * variable) * width;
+  const startOf = (variable: number): number => (FEATURE_COUNT + variable) * width;
   const data = new Float32Array(startOf(wanted.length));
   data.set(old.subarray(0, startOf(0)));
-  wanted.forEach(({ name, mean, deviation }, variable) => {
+  wanted.forEach(({ name }, variable) => {
     const source = had.findIndex((input) => input.name === name);
-    if (source < 0) return;
-    const [stretch, shift] = [deviation / had[source].deviation, (mean - had[source].mean) / had[source].deviation];
-    for (let from = startOf(source), to = startOf(variable), i = 0; i < width; i++) {
-      data[to + i] = stretch * old[from + i];
-      data[to + width + i] = old[from + width + i] + shift * old[from + i];
-    }
+    if (source >= 0) data.set(old.subarray(startOf(source), startOf(source + 1)), startOf(variable));
   });
   return { ...weights, "stem.matrix": { shape: [data.length / width, width], data } };
 }

@@ -1,6 +1,5 @@
 import { accepts } from "hono/accepts";
 import * as z from "zod";
-import { ENGINES } from "../../../shared/calibration/engines.ts";
 import { HistoryQuerySchema, HistorySchema } from "../../../shared/contract/history.ts";
 import { parse } from "../../../shared/contract/parse.ts";
 import { readHistory } from "../../../shared/service/history.ts";
@@ -37,7 +36,7 @@ export const historyRoute: Route = {
     }
     const accepted = accepts(context, { header: "Accept", supports: Object.values(TYPES), default: TYPES.json });
     if ((format ? TYPES[format] : accepted) === TYPES.json) return context.json(page);
-    const csv = historyCsv(query.underlying, ENGINES[query.model].model, page.data);
+    const csv = historyCsv(query.underlying, query.model, page.data);
     return context.body(csv, 200, { "content-type": "text/csv; charset=utf-8" });
   },
 };

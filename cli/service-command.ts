@@ -1,0 +1,25 @@
+import { Command } from "commander";
+import type { TextTable } from "../functions/api/report/format.ts";
+import { printable } from "./failure.ts";
+import { urlOption } from "./remote.ts";
+import { DEFAULT_PORT } from "./serve.ts";
+
+export type ServiceOptions = { url: string; json?: boolean };
+
+/** A command that needs a running service. */
+export function serviceCommand(name: string, description: string): Command {
+  return new Command(name)
+    .description(description)
+    .addOption(urlOption().default(`http://127.0.0.1:${DEFAULT_PORT}`))
+    .option("--json", "print the API's reply");
+}
+
+/** Prints the reply itself with --json, and otherwise the lines and the tables that have rows. */
+export async function show(reply: unknown, { json }: ServiceOptions, parts: (string | TextTable)[]): Promise<void> {
+  if (json) return console.log(JSON.stringify(reply));
+  const { tableText } = await import("./calibration-text.ts");
+  for (const part of parts) {
+    if (typeof part === "string") console.log(printable(part));
+    else if (part.rows.length > 0) console.log(tableText(part));
+  }
+}
