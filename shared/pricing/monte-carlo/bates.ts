@@ -1,8 +1,16 @@
-import type { HestonName } from "../../models/heston.ts";
+import { type HestonName, heston } from "../../models/heston.ts";
 import type { JumpName } from "../../models/jumps.ts";
 import type { Values } from "../../models/model.ts";
 import { averageCumulant } from "./average-cumulant.ts";
-import { type Driver, type Dynamics, type Horizon, meanDecay, type Stage, stepLengths } from "./dynamics.ts";
+import {
+  type Driver,
+  type Dynamics,
+  HEAVY_VARIANCE,
+  type Horizon,
+  meanDecay,
+  type Stage,
+  stepLengths,
+} from "./dynamics.ts";
 import { MAX_STEPS } from "./grid.ts";
 import { jumpDrawer, jumpGrowth } from "./jumps.ts";
 import { kernel } from "./workspace.ts";
@@ -85,6 +93,9 @@ export function batesDynamics(given: BatesValues): Dynamics<number> {
     levels: [{ stride: 1, weight: 1 }],
     leverage: rho * sigma,
     variance: (years) => diffusionVariance(values, years) + lambda * years * (jumpMean ** 2 + jumpVol ** 2),
+    hasHeavyTail: (_, years) =>
+      diffusionVariance(values, years) > HEAVY_VARIANCE ||
+      (sigma > 0 && heston.hasMoment?.(values, 2, years) === false),
     unseen: (years, paths) => Math.min(lambda * years, 1 / paths) * Math.min(Math.hypot(jumpMean, jumpVol), 1),
     minStepsPerYear: sigma > 0 ? (kappa + sigma) / LONGEST_STEP : 0,
     maxSteps: MAX_STEPS,

@@ -4,7 +4,10 @@ import { geometricForward, type Sign } from "./paths.ts";
 import type { Control } from "./payoff.ts";
 
 export function terminalControl(expiry: number): Control {
-  return { row: (paths) => paths.terminalSpot(expiry), mean: (_, curve) => curve.forward(expiry) };
+  return {
+    row: (paths) => paths.terminalSpot(expiry),
+    mean: (dynamics, curve) => (dynamics.hasHeavyTail(dynamics.variant, expiry) ? undefined : curve.forward(expiry)),
+  };
 }
 
 export function averageControl(dates: readonly number[]): Control {

@@ -54,6 +54,8 @@ export interface Dynamics<Variant = unknown> {
   leverage: number;
   /** The expected variance of the log spot up to a time. */
   variance(years: number): number;
+  /** Whether spot's upper tail is so heavy that paths would miss much of its mean. */
+  hasHeavyTail(variant: Variant, years: number): boolean;
   /** The share of spot by which events too rare for this many paths could move a price. */
   unseen(years: number, paths: number): number;
   /** The scheme is not sound on fewer. */
@@ -67,6 +69,9 @@ export interface Dynamics<Variant = unknown> {
   /** ln E[exp(z·mean X)] over these dates, where X is the log of spot over forward, if there is a formula. */
   averageCumulant?(dates: readonly number[], z: Pair): Pair;
 }
+
+/** Past this variance of the log spot, even a lognormal tail is heavy. */
+export const HEAVY_VARIANCE = 3;
 
 /** A complex number. */
 export interface Pair {

@@ -20,7 +20,8 @@ import { get, put, ROW } from "./block.as";
 import { BITS, foldedUniform } from "./noise.as";
 
 /* @inline */ function varianceTowards(variance: v128, distances: v128, slope: v128): v128 {
-  return add(f32x4.pmax(mulAdd(distances, slope, variance), mul(variance, constant(HALF))), constant(TINY));
+  const moved = f32x4.pmax(mulAdd(distances, slope, variance), mul(variance, constant(HALF)));
+  return add(f32x4.pmin(moved, mul(variance, splat(8))), constant(TINY));
 }
 
 /**

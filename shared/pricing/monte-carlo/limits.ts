@@ -52,9 +52,22 @@ function warn(code: string, applies: readonly boolean[], message: string): Warni
 }
 
 /** `coarse` marks the instruments that had fewer steps than their errors call for. */
-export function warningsOf(goal: Goal, prices: readonly Measured[], coarse: readonly boolean[]): Warning[] {
+export function warningsOf(
+  { dynamics, payoffs }: Book,
+  goal: Goal,
+  prices: readonly Measured[],
+  coarse: readonly boolean[],
+): Warning[] {
   const missed = prices.map(({ standardError }) => "targetError" in goal && standardError > goal.targetError);
+  const heavy = payoffs.map(
+    ({ terminal, risk, expiry }) => !terminal && risk === "option" && dynamics.hasHeavyTail(dynamics.variant, expiry),
+  );
   return [
+    ...warn(
+      "heavy-tail",
+      heavy,
+      "spot's upper tail is too heavy to sample, so a payoff that grows with spot may be too low by more than its error.",
+    ),
     ...warn(
       "target-not-met",
       missed,

@@ -20,6 +20,7 @@ export interface Simulated {
   /** The running sums of `known` and `own`, where Europeans are valued given the variance's path. */
   conditioning?: { known: Row; own: Row };
   leverage: number;
+  hasHeavyTail(years: number): boolean;
   noise: Noise;
 }
 
@@ -47,6 +48,10 @@ export class Paths {
 
   refresh(): void {
     for (const task of this.tasks) task();
+  }
+
+  hasHeavyTail(years: number): boolean {
+    return this.simulated.hasHeavyTail(years);
   }
 
   spot(time: number): Row {

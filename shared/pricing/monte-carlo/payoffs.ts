@@ -43,7 +43,14 @@ export function european({ type, strike, expiry }: Vanilla): Payoff {
     ...schedule([expiry]),
     terminal: true,
     risk: "option",
-    value: (paths) => paths.terminalClaim(expiry, strike, sign, sign, -sign * strike),
+    value(paths) {
+      if (sign === -1 || !paths.hasHeavyTail(expiry))
+        return paths.terminalClaim(expiry, strike, sign, sign, -sign * strike);
+      // The put is bounded, so parity gives the call with an error that can be trusted.
+      const put = paths.terminalClaim(expiry, strike, -1, -1, strike);
+      const parity = paths.curve.forward(expiry) - strike;
+      return (path) => read(put, path) + parity;
+    },
     controls: [terminalControl(expiry)],
   };
 }

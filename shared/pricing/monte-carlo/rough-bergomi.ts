@@ -1,6 +1,6 @@
 import { type RoughBergomiParameters, totalVariance } from "../../models/rough-bergomi.ts";
 import { clamp } from "../../numerics/statistics.ts";
-import { type Driver, type Dynamics, type Horizon, type Stage, stepLengths, thin } from "./dynamics.ts";
+import { type Driver, type Dynamics, HEAVY_VARIANCE, type Horizon, type Stage, stepLengths, thin } from "./dynamics.ts";
 import { volterraTable } from "./volterra.ts";
 import { kernel } from "./workspace.ts";
 
@@ -8,6 +8,8 @@ import { kernel } from "./workspace.ts";
 export type RoughVariant = Omit<RoughBergomiParameters, "hurst">;
 
 const STRIDES = [1, 2];
+/** With a positive rho, a rise in spot feeds its own vol. This much of that makes the upper tail heavy. */
+const HEAVY_FEEDBACK = 0.2;
 
 /** The power of the step in the error: Gassiat, "Weak error rates of numerical schemes for rough volatility" (2023). */
 function orderOf(hurst: number): number {
@@ -78,6 +80,10 @@ export function roughBergomiDynamics(parameters: RoughBergomiParameters): Dynami
     levels: STRIDES.map((stride) => ({ stride, weight: stride === 1 ? 1 + excess : -excess })),
     leverage: 0,
     variance: (years) => totalVariance(forwardVariance, years),
+    hasHeavyTail({ eta, rho, forwardVariance: curve }, years) {
+      const variance = totalVariance(curve, years);
+      return variance > HEAVY_VARIANCE || rho * eta * years ** hurst * Math.sqrt(variance) > HEAVY_FEEDBACK;
+    },
     unseen: () => 0,
     minStepsPerYear: 0,
     maxSteps: 512,

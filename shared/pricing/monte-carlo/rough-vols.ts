@@ -65,7 +65,7 @@ export function roughVols(
         models[which],
         measurement,
         tallies.map((tally) => tally[index]),
-        [1],
+        [measurement.payoff.controls[0].mean(models[which], UNIT) ?? null],
       );
       const rootYears = Math.sqrt(measurement.payoff.expiry);
       const totalVol = value > 0 ? impliedTotalVol(k, value) : Number.NaN;

@@ -188,7 +188,7 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
     prices: payoffs.map((_, index) => book.price(index, measured)),
     paths: state.end,
     steps: times.length - 1,
-    warnings: warningsOf(goal, prices, coarse),
+    warnings: warningsOf(book, goal, prices, coarse),
   };
 }
 

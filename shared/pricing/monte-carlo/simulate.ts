@@ -81,9 +81,18 @@ export function simulate(
   const variants = groupBy([...measurements.keys()], (index) => measurements[index].variant);
   const passes = dynamics.levels.flatMap(({ stride }, level) => {
     const nodes = thin(times, stride);
-    const simulated: Simulated = { times: nodes, steps, logRatio, conditioning, leverage: dynamics.leverage, noise };
     const perTime = workspace.table(stepLengths(nodes).map((years) => 1 / years));
     return [...variants].map(([variant, members]) => {
+      const hasHeavyTail = (years: number): boolean => dynamics.hasHeavyTail(variant, years);
+      const simulated: Simulated = {
+        times: nodes,
+        steps,
+        logRatio,
+        conditioning,
+        leverage: dynamics.leverage,
+        hasHeavyTail,
+        noise,
+      };
       const step = driver.stepper(variant, level);
       const advance = (): void => {
         step();

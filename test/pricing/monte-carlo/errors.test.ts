@@ -68,6 +68,17 @@ describe("standard errors", () => {
     expect(codes(result)).toEqual(["rare-payoff"]);
   });
 
+  test("where spot has no variance to measure, a call is still right and an Asian is flagged", () => {
+    const model = heston(0.04, 0.5, 0.04, 2, 0.9);
+    const average = asian({ type: "call", strike: 100, fixings: [1.5, 3], average: "arithmetic" });
+    const result = run(bookOf(model, [option(0.05, 3), average]), { paths: 16384 });
+    expectNear(result.prices[0], 100 * exact(model, [0.05], 3)[0].price, 0.1);
+    expect(result.warnings[0]).toMatchObject({
+      code: "heavy-tail",
+      message: expect.stringContaining("Instruments 1 "),
+    });
+  });
+
   test("a step too long for the error is reported", () => {
     expect(codes(run(bookOf(HESTON, [option(0, 1)]), { paths: 131072, stepsPerYear: 8 }))).toEqual([
       "coarse-time-step",
