@@ -1,11 +1,8 @@
 import { Command } from "commander";
-import type { Job } from "../shared/contract/jobs.ts";
 import type { Simulation } from "../shared/contract/simulation.ts";
-import { EXIT, Failure, printable } from "./failure.ts";
-import { callService, urlOption } from "./remote.ts";
-
-/** How long each look at the job waits for it to end. */
-const POLL_SECONDS = 0.2;
+import { printable } from "./failure.ts";
+import { runThere } from "./follow.ts";
+import { urlOption } from "./remote.ts";
 
 const EXAMPLES = `
 The file is the body of POST /v1/jobs/prices. Examples:
@@ -19,33 +16,6 @@ interface Options {
   greeks?: boolean;
   json?: boolean;
   url?: string;
-}
-
-/** Follows a job to its end, with a progress bar if there is a terminal. */
-async function follow(look: () => Promise<Job>): Promise<Simulation> {
-  const { SingleBar } = await import("cli-progress");
-  const bar = new SingleBar({ format: "{bar} {percentage}%", clearOnComplete: true });
-  bar.start(1, 0);
-  try {
-    for (;;) {
-      const { status, progress, result, error } = await look();
-      if (status === "succeeded") return result as Simulation;
-      if (status === "failed" || status === "cancelled") {
-        throw new Failure(
-          error?.detail ?? "The job was cancelled",
-          error?.code === "internal" ? EXIT.failed : EXIT.refused,
-        );
-      }
-      bar.update(progress);
-    }
-  } finally {
-    bar.stop();
-  }
-}
-
-async function priceThere(url: string, request: unknown): Promise<Simulation> {
-  const { id } = await callService<Job>(url, "/v1/jobs/prices", request);
-  return follow(() => callService<Job>(url, `/v1/jobs/${encodeURIComponent(id)}?wait=${POLL_SECONDS}`));
 }
 
 async function tableOf({ prices, paths, steps, warnings }: Simulation, kinds: string[]): Promise<string> {
@@ -84,8 +54,8 @@ export const priceCommand = new Command("price")
     const setsSize = flags.paths !== undefined || flags.targetError !== undefined;
     const request = { ...written, ...(setsSize && { paths: undefined, targetError: undefined }), ...flags };
     const result = url
-      ? await priceThere(url, request)
-      : await (await import("./price-alone.ts")).priceAlone(request, POLL_SECONDS, follow);
+      ? await runThere<Simulation>(url, "prices", request)
+      : await (await import("./price-alone.ts")).priceAlone(request);
     console.log(
       json
         ? JSON.stringify(result)
