@@ -32,11 +32,22 @@ export interface GuardedDescent extends Descent {
   warnings: Warning[];
 }
 
-function doubt({ box, smiles, level }: Situation, { best, startCost }: Descent): Fallback | undefined {
+/** The reason to try other starts after a descent from the network's, if there is one. */
+export function doubt(
+  { box, smiles, level }: Pick<Situation, "box" | "smiles" | "level">,
+  { best, startCost }: Pick<Descent, "best" | "startCost">,
+): Fallback | undefined {
   if (!box.isDefault) return "constrained";
   if (!isLikeTraining(smiles, level)) return "unfamiliar-chain";
   if (best.stop === "iteration-limit" || best.cost === Infinity) return "not-converged";
   return startCost > POOR_START * (best.cost + (SMALL_ERROR * level) ** 2) ? "poor-start" : undefined;
+}
+
+export function otherStartsWarnings(fallback: Fallback | undefined, starts: number): Warning[] {
+  const explanation = fallback && EXPLANATIONS[fallback];
+  return explanation
+    ? [{ code: "other-starts-tried", message: `${explanation}, so other starts were tried (${starts})` }]
+    : [];
 }
 
 /** Polishes the network's starts, and tries the model's own as well if there is reason to doubt them. */
@@ -48,13 +59,7 @@ export function guardedDescent(situation: Situation, proposals: number[][], tool
   const deadline = tools.now() + FALLBACK_BUDGET_MS;
   const others = situation.otherStarts();
   const second = descend(situation.objective, others, () => tools.now() < deadline);
-  const warnings: Warning[] = [];
-  const explanation = EXPLANATIONS[fallback];
-  if (explanation)
-    warnings.push({
-      code: "other-starts-tried",
-      message: `${explanation}, so ${second.starts} other starts were tried`,
-    });
+  const warnings = otherStartsWarnings(fallback, second.starts);
   if (tools.now() >= deadline) {
     const message = `The search for other starts ran out of its ${FALLBACK_BUDGET_MS} ms. POST /v1/jobs/calibrations searches in full`;
     warnings.push({ code: "time-budget-spent", message });

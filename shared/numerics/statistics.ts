@@ -10,7 +10,7 @@ export function mean(values: ArrayLike<number>): number {
 
 /** The value below which the given share lies, interpolated between neighbours. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   const position = share * (sorted.length - 1);
   const below = Math.floor(position);
   const fraction = position - below;

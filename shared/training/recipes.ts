@@ -1,10 +1,14 @@
 import type { FourierModel } from "../models/model.ts";
 import { FOURIER_MODELS } from "../models/registry.ts";
+import { roughBergomi } from "../models/rough-bergomi.ts";
 import { FEATURE_COUNT } from "../surrogate/features.ts";
 import type { Architecture } from "../surrogate/network.ts";
+import { FORWARD_NETWORK } from "../surrogate/rough-network.ts";
 import type { Session } from "../surrogate/runtime.ts";
 import { rowLayout, syntheticRows } from "./examples.ts";
 import { inverseLoss } from "./inverse-loss.ts";
+import { roughForwardRecipe } from "./rough-forward.ts";
+import { roughInverseRecipe } from "./rough-inverse.ts";
 import { scoreNetwork } from "./scores.ts";
 import type { Loss } from "./trainer.ts";
 
@@ -40,6 +44,8 @@ function inverseRecipe(model: FourierModel): Recipe {
 }
 
 /** By the name of the network. */
-export const RECIPES: Readonly<Record<string, Recipe>> = Object.fromEntries(
-  FOURIER_MODELS.map((model) => [model.name, inverseRecipe(model)]),
-);
+export const RECIPES: Readonly<Record<string, Recipe>> = {
+  ...Object.fromEntries(FOURIER_MODELS.map((model) => [model.name, inverseRecipe(model)])),
+  [FORWARD_NETWORK]: roughForwardRecipe,
+  [roughBergomi.name]: roughInverseRecipe,
+};

@@ -8,7 +8,7 @@ import type { Session } from "../surrogate/runtime.ts";
 import { SMALLEST_RMSE, solvedMarket } from "./examples.ts";
 
 /** A stream of markets that no training run draws from. */
-const HELD_OUT_STREAM = -1;
+export const HELD_OUT_STREAM = -1;
 
 /** How a network does on held-out synthetic markets, by the real pricer. Ratios are its RMSE over the optimum's. */
 export async function scoreNetwork(

@@ -1,7 +1,7 @@
 import type { Smiles } from "../../market/surface.ts";
 
 /** The market's vol at the forward, interpolated. */
-export function volAtMoney({ logMoneyness, vol }: Smiles): number {
+export function volAtMoney({ logMoneyness, vol }: Pick<Smiles, "logMoneyness" | "vol">): number {
   const above = logMoneyness.findIndex((k) => k >= 0);
   if (above <= 0) return vol.at(above) as number;
   const share = logMoneyness[above] / (logMoneyness[above] - logMoneyness[above - 1]);

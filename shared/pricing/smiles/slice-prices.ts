@@ -59,20 +59,28 @@ function priceAt(model: SliceModel, slices: readonly DatedSlice[], point: SmileP
   return { price: (1 - share) * ends[0].price + share * ends[1].price };
 }
 
-/** The parameters are held as the forward moves, and vega is to a parallel move of the smile. */
-function valueAt(model: SliceModel, slices: readonly DatedSlice[], point: SmilePoint): Valuation {
+/** Delta and gamma of the option at a point, given its price and vol there. */
+export function forwardGreeks(
+  priceOf: (point: SmilePoint) => number,
+  point: SmilePoint,
+  price: number,
+  vol: number,
+): Pick<Valuation, "delta" | "gamma"> {
   const { forward, k, years, isNormal } = point;
-  const { price, vol = volOfPrice(point, price) } = priceAt(model, slices, point);
-  if (Number.isNaN(vol)) return { price, delta: 0, gamma: 0, vega: 0, timeSlope: 0 };
-
   const step = BUMP * Math.min((vol * Math.sqrt(years)) / (isNormal ? forward : 1), 1);
   const [up, down] = [1 + step, 1 - step].map((factor) => {
     const intrinsic = Math.max((k >= 0 ? 1 : -1) * (factor - Math.exp(k)), 0);
-    return (
-      factor * priceAt(model, slices, { ...point, forward: forward * factor, k: k - Math.log(factor) }).price +
-      intrinsic
-    );
+    return factor * priceOf({ ...point, forward: forward * factor, k: k - Math.log(factor) }) + intrinsic;
   });
+  return { delta: (up - down) / (2 * step), gamma: (up - 2 * price + down) / step ** 2 };
+}
+
+/** The parameters are held as the forward moves, and vega is to a parallel move of the smile. */
+function valueAt(model: SliceModel, slices: readonly DatedSlice[], point: SmilePoint): Valuation {
+  const { years } = point;
+  const { price, vol = volOfPrice(point, price) } = priceAt(model, slices, point);
+  if (Number.isNaN(vol)) return { price, delta: 0, gamma: 0, vega: 0, timeSlope: 0 };
+
   // Time only runs one way, and the slope may change at a slice's expiry.
   const [sooner, soonest] = [1, 2].map(
     (steps) => priceAt(model, slices, { ...point, years: years * (1 - 0.01 * steps * BUMP) }).price,
@@ -80,8 +88,7 @@ function valueAt(model: SliceModel, slices: readonly DatedSlice[], point: SmileP
   return {
     price,
     impliedVol: vol,
-    delta: (up - down) / (2 * step),
-    gamma: (up - 2 * price + down) / step ** 2,
+    ...forwardGreeks((moved) => priceAt(model, slices, moved).price, point, price, vol),
     vega:
       (priceAtVol(point, vol * (1 + 0.01 * BUMP)) - priceAtVol(point, vol * (1 - 0.01 * BUMP))) / (0.02 * BUMP * vol),
     timeSlope: (3 * price - 4 * sooner + soonest) / (0.02 * BUMP * years),
