@@ -24,6 +24,7 @@ const PROGRESS = { survey: 0.02, examples: 0.65, tuning: 0.95 };
 export function trainingKind({
   broadMarkets = 1000,
   stepsPerTask = 400,
+  workload = workloadOf,
 } = {}): JobKind<TrainingRequest, Spec, State, Output, Training> {
   const nextCheckpoint = ({ steps }: Spec, tuned: number): number => Math.min(tuned + stepsPerTask, steps);
 
@@ -58,7 +59,7 @@ export function trainingKind({
       const parent = (await servedBy(commonStore, name, release)).record.version;
       return {
         spec: {
-          ...workloadOf(model, budgetSeconds),
+          ...workload(model, budgetSeconds),
           model: name,
           seed: seed ?? Math.floor(now()),
           release,
