@@ -20,6 +20,10 @@ tags:
     description: European prices and Greeks.
   - name: Jobs
     description: Work that is fanned out over workers, and read back later.
+  - name: Nightly
+    description: Stored markets, the underlyings that are calibrated each night, and their history.
+  - name: Surrogates
+    description: The networks that start the fast path, and their versions.
 components:
   schemas:
     Health:
@@ -136,6 +140,8 @@ components:
         - merton
         - heston
         - bates
+        - svi
+        - sabr
       description: A model that GET /v1/models lists.
       example: heston
     ParameterInfo:
@@ -192,6 +198,15 @@ components:
           additionalProperties:
             type: number
           description: As in the market.
+        shift:
+          type: number
+          description: As in the market.
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: As in the market. Every vol in this reply is of that kind.
         path:
           type: string
           enum:
@@ -326,6 +341,14 @@ components:
         rho:
           type: number
           description: "heston, bates: Correlation of spot and variance."
+        slices:
+          type: array
+          items:
+            $ref: "#/components/schemas/SlicesRow"
+          maxItems: 500
+          description:
+            "svi: The total variance at k = ln(strike / forward) is a + b(rho·(k − m) + √((k − m)² + sigma²)). sabr:
+            The shifted forward F follows dF = alpha·F^beta dW, and alpha is lognormal with vol nu."
       additionalProperties: false
       description: The parameters of one model, all of its own and no others.
       example:
@@ -334,6 +357,48 @@ components:
         theta: 0.04
         sigma: 0.3
         rho: -0.7
+    SlicesRow:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        years:
+          type: number
+          exclusiveMinimum: 0
+          description: The time to this slice's expiry, in years.
+        a:
+          type: number
+          description: "svi: Level of total variance."
+        b:
+          type: number
+          description: "svi: Mean slope of the two wings."
+        rho:
+          type: number
+          description: "svi: Tilt between the wings. sabr: Correlation of the forward and its vol."
+        m:
+          type: number
+          description: "svi: Log-strike of the vertex."
+        sigma:
+          type: number
+          description: "svi: Width of the vertex, in log-strike."
+        alpha:
+          type: number
+          description: "sabr: Vol of the forward now, in currency^(1 − beta)."
+        beta:
+          type: number
+          description: "sabr: Exponent of the forward: 0 is normal, 1 lognormal."
+        nu:
+          type: number
+          description: "sabr: Annual vol of vol."
+      required:
+        - years
+      additionalProperties: false
+    Expiry:
+      anyOf:
+        - type: string
+        - type: number
+      description: An ISO date, an ISO date-time (UTC if it has no offset), or a number of years. Dates count ACT/365F from `asOf`.
+      example: 2026-03-20
     Fit:
       type: object
       properties:
@@ -405,12 +470,6 @@ components:
         - rmse
         - maxError
         - quotesUsed
-    Expiry:
-      anyOf:
-        - type: string
-        - type: number
-      description: An ISO date, an ISO date-time (UTC if it has no offset), or a number of years. Dates count ACT/365F from `asOf`.
-      example: 2026-03-20
     UsedForward:
       type: object
       properties:
@@ -626,12 +685,6 @@ components:
         - iterations
         - stop
       description: How the parameters were found.
-    Detail:
-      type: string
-      enum:
-        - quotes
-        - summary
-      description: "`summary` leaves out `quotes` and `excluded`."
     CalibrationRequest:
       type: object
       properties:
@@ -702,6 +755,19 @@ components:
             - european
             - american
           description: The style of the quoted premiums; european by default.
+        shift:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description:
+            Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
+            shifted lognormal.
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: "Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
         onFutures:
           type: boolean
           description: American options exercise into each expiry's future, not the spot.
@@ -784,9 +850,9 @@ components:
           $ref: "#/components/schemas/Expiry"
         forward:
           type: number
-          exclusiveMinimum: 0
+          minimum: -1000000000000000
           maximum: 1000000000000000
-          description: The forward price, in currency.
+          description: The forward, in currency. With `shift` added it must be positive.
         discount:
           type: number
           exclusiveMinimum: 0
@@ -803,16 +869,16 @@ components:
           $ref: "#/components/schemas/Expiry"
         strike:
           type: number
-          exclusiveMinimum: 0
+          minimum: -1000000000000000
           maximum: 1000000000000000
-          description: The strike, in currency.
+          description: The strike, in currency. With `shift` added it must be positive.
         type:
           $ref: "#/components/schemas/OptionType"
         impliedVol:
           type: number
           minimum: 0
           maximum: 1000000000000000
-          description: The European Black vol, as a decimal. It is the caller's mark, and is always used.
+          description: The European vol, as a decimal, of the kind in `volType`. It is the caller's mark, and is always used.
         bidVol:
           type: number
           minimum: 0
@@ -863,6 +929,12 @@ components:
         - call
         - put
       description: Call or put.
+    Detail:
+      type: string
+      enum:
+        - quotes
+        - summary
+      description: "`summary` leaves out `quotes` and `excluded`."
     CalibrationList:
       type: object
       properties:
@@ -876,6 +948,80 @@ components:
           description: Present when there may be more; pass it as `cursor`.
       required:
         - data
+    Sensitivity:
+      type: object
+      properties:
+        id:
+          type: string
+          maxLength: 64
+          description: The id of a stored calibration.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        model:
+          $ref: "#/components/schemas/ModelName"
+        surrogate:
+          type: string
+          description: The version of the live network, which `network` describes.
+        quotes:
+          type: array
+          items:
+            $ref: "#/components/schemas/SensitiveQuote"
+          description: The fitted quotes, in the order of each gradient.
+        optimum:
+          $ref: "#/components/schemas/ParameterResponse"
+        network:
+          $ref: "#/components/schemas/ParameterResponse"
+        ratio:
+          type: number
+          description:
+            How many times further noise in the quotes moves the network's answer than the optimum. Absent if no
+            parameter is free.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Reasons for care.
+      required:
+        - id
+        - model
+        - surrogate
+        - quotes
+        - optimum
+        - network
+        - warnings
+      description: Each parameter's gradient by each quote.
+    SensitiveQuote:
+      type: object
+      properties:
+        index:
+          type: integer
+          description: The quote's position in the request, from 0.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        strike:
+          type: number
+          description: In currency.
+      required:
+        - index
+        - expiry
+        - strike
+    ParameterResponse:
+      type: object
+      properties:
+        parameters:
+          $ref: "#/components/schemas/Parameters"
+        gradients:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: number
+          description:
+            For each parameter, its derivative by the vol of each of `quotes`. Times 0.01, it is the move for one vol
+            point.
+      required:
+        - parameters
+        - gradients
+      description: Parameters, and how they move with the quotes.
     Prices:
       type: object
       properties:
@@ -901,7 +1047,9 @@ components:
           example: 8.92
         impliedVol:
           type: number
-          description: The Black vol of the price, as a decimal. Absent where the price is too near a bound to fix one.
+          description:
+            "The vol of the price, as a decimal: Black's, or normal if the market's `volType` is. Absent where the
+            price is too near a bound to fix one."
           example: 0.2
         delta:
           type: number
@@ -911,7 +1059,9 @@ components:
           description: The change in delta per unit of the same.
         vega:
           type: number
-          description: The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`. Divide by 100 for a vol point.
+          description:
+            The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`, or of the whole smile for a
+            model of slices. Divide by 100 for a vol point.
         theta:
           type: number
           description: The change in price per year that passes, with spot and the parameters held.
@@ -979,6 +1129,19 @@ components:
             - european
             - american
           description: The style of the quoted premiums; european by default.
+        shift:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description:
+            Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
+            shifted lognormal.
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: "Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
         onFutures:
           type: boolean
           description: American options exercise into each expiry's future, not the spot.
@@ -1137,6 +1300,10 @@ components:
       anyOf:
         - $ref: "#/components/schemas/GlobalCalibration"
         - $ref: "#/components/schemas/Minimization"
+        - $ref: "#/components/schemas/Simulation"
+        - $ref: "#/components/schemas/Recalibration"
+        - $ref: "#/components/schemas/Training"
+        - $ref: "#/components/schemas/Review"
       description: What a job of this kind gives on success.
     GlobalCalibration:
       type: object
@@ -1168,6 +1335,15 @@ components:
           additionalProperties:
             type: number
           description: As in the market.
+        shift:
+          type: number
+          description: As in the market.
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: As in the market. Every vol in this reply is of that kind.
         path:
           type: string
           enum:
@@ -1257,7 +1433,7 @@ components:
         islands:
           type: integer
           minimum: 1
-          maximum: 256
+          maximum: 1000
           description: Populations that evolve in parallel; 4 by default.
         population:
           type: integer
@@ -1346,6 +1522,346 @@ components:
         - evaluations
         - search
       description: The lowest point found.
+    Simulation:
+      type: object
+      properties:
+        prices:
+          type: array
+          items:
+            $ref: "#/components/schemas/SimulatedPrice"
+          description: In the order of `instruments`.
+        paths:
+          type: integer
+          description: The number of paths behind the prices.
+        steps:
+          type: integer
+          description: The number of time steps in each path.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Reasons for care.
+      required:
+        - prices
+        - paths
+        - steps
+        - warnings
+    SimulatedPrice:
+      type: object
+      properties:
+        price:
+          type: number
+          description: The present value, in currency.
+          example: 5.098
+        standardError:
+          type: number
+          description: In currency. 1.96 of it each way is a 95% interval.
+          example: 0.0002
+        delta:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit.
+          required:
+            - value
+            - standardError
+          description: The change in price per unit of spot, or of the forward if there is no spot.
+        gamma:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit.
+          required:
+            - value
+            - standardError
+          description: The change in delta per unit of the same.
+        vega:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit.
+          required:
+            - value
+            - standardError
+          description: The change in price per 1.00 of `sigma`, of √`v0`, or of every forward vol.
+      required:
+        - price
+        - standardError
+    Recalibration:
+      type: object
+      properties:
+        asOf:
+          type: string
+          pattern: ^(19[7-9]|2\d\d)\d-
+          description: "The night: each underlying's latest market of this date is used."
+          example: 2026-06-01
+        calibrations:
+          type: array
+          items:
+            $ref: "#/components/schemas/NightlyCalibration"
+          description: What was calibrated and stored.
+        skipped:
+          type: array
+          items:
+            $ref: "#/components/schemas/SkippedCalibration"
+          description: What was not, and why.
+        unusual:
+          type: array
+          items:
+            $ref: "#/components/schemas/UnusualMove"
+          description: What moved far more than it does on most nights.
+      required:
+        - asOf
+        - calibrations
+        - skipped
+        - unusual
+      description: The outcome of a nightly run.
+    NightlyCalibration:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        model:
+          $ref: "#/components/schemas/ModelName"
+        id:
+          type: string
+          maxLength: 64
+          description: The id of a stored calibration.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        rmse:
+          type: number
+          description: Unweighted, in vol.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: The codes of its warnings.
+        replaced:
+          type: boolean
+          description: True if this night had run on another market or weighting, whose result this one replaced.
+      required:
+        - underlying
+        - model
+        - id
+        - rmse
+        - warnings
+    SkippedCalibration:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        model:
+          $ref: "#/components/schemas/ModelName"
+        reason:
+          type: string
+          enum:
+            - no-snapshot
+            - invalid-json
+            - unreadable-file
+            - unauthorized
+            - forbidden
+            - not-found
+            - method-not-allowed
+            - conflict
+            - too-large
+            - unsupported-media-type
+            - invalid-request
+            - ambiguous-file
+            - invalid-market
+            - missing-carry
+            - too-few-quotes
+            - model-breakdown
+            - outside-trained-range
+            - idempotency-mismatch
+            - too-much-work
+            - internal
+          description: "`no-snapshot`, or the code with which the calibration was refused."
+        detail:
+          type: string
+          description: The cause, and how to mend it.
+      required:
+        - underlying
+        - model
+        - reason
+        - detail
+    UnusualMove:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        model:
+          $ref: "#/components/schemas/ModelName"
+        name:
+          type: string
+          description: A parameter, a column of rows at three months, or `rmse`.
+          example: kappa
+        since:
+          type: string
+          description: The `asOf` of the night before.
+        from:
+          type: number
+          description: Its value then.
+        to:
+          type: number
+          description: Its value now.
+      required:
+        - underlying
+        - model
+        - name
+        - since
+        - from
+        - to
+    Training:
+      type: object
+      properties:
+        promoted:
+          type: boolean
+          description: Whether the candidate went live. If so, every server now serves it.
+        verdict:
+          type: string
+          description: Why, or why not.
+        candidate:
+          $ref: "#/components/schemas/ScoredNetwork"
+        current:
+          $ref: "#/components/schemas/ScoredNetwork"
+        exogenous:
+          type: array
+          items:
+            $ref: "#/components/schemas/TriedVariable"
+          description: The variables that were tried.
+        training:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Figure"
+          description: The data and settings that it was trained with.
+      required:
+        - promoted
+        - verdict
+        - candidate
+        - current
+        - exogenous
+        - training
+      description: A candidate, the network that was live, and the gate's choice.
+    ScoredNetwork:
+      type: object
+      properties:
+        version:
+          type: string
+          description: The network's name and the start of the SHA-256 of its file.
+          example: heston-75deb0fe1108
+        score:
+          type: number
+          description: "The excess of its RMSE over the optimum's on the held-out real days: 0.02 is 2%. Lower is better."
+        broadScore:
+          type: number
+          description: "The excess of its RMSE over the optimum's on the fixed broad set: 0.02 is 2%. Lower is better."
+      required:
+        - version
+        - score
+        - broadScore
+    TriedVariable:
+      type: object
+      properties:
+        name:
+          type: string
+          description: As in `market.exogenous`.
+        explained:
+          type: number
+          description: The share of its variance that the fitted parameters explain.
+        scoreWithout:
+          type: number
+          description:
+            "The excess of its RMSE over the optimum's on the held-out days when this variable is withheld: 0.02 is 2%.
+            Lower is better."
+        kept:
+          type: boolean
+          description: Whether it helped clearly, and so is an input of the candidate.
+      required:
+        - name
+        - explained
+        - scoreWithout
+        - kept
+    Figure:
+      anyOf:
+        - type: number
+        - type: string
+    Review:
+      type: object
+      properties:
+        networks:
+          type: array
+          items:
+            $ref: "#/components/schemas/NetworkHealth"
+          description: The live networks that have real markets to be judged on.
+        trainings:
+          type: array
+          items:
+            type: string
+          description: The ids of the training jobs of the marked networks.
+      required:
+        - networks
+        - trainings
+    NetworkHealth:
+      type: object
+      properties:
+        version:
+          type: string
+          description: The network's name and the start of the SHA-256 of its file.
+          example: heston-75deb0fe1108
+        through:
+          type: string
+          description: The latest date of the real markets that it was reviewed on.
+        markets:
+          type: integer
+          description: How many markets the latest days gave.
+        score:
+          type: number
+          description: "The excess of its RMSE over the optimum's on the latest days: 0.02 is 2%. Lower is better."
+        usualScore:
+          type: number
+          description: "The excess of its RMSE over the optimum's on earlier days, at its lowest: 0.02 is 2%. Lower is better."
+        sensitivityRatio:
+          type: number
+          description: Its sensitivity to the quotes over the optimum's; a median.
+        reasons:
+          type: array
+          items:
+            type: string
+            enum:
+              - error-drift
+              - too-sensitive
+          description: Why it needs retraining, if it does.
+      required:
+        - version
+        - through
+        - markets
+        - score
+        - reasons
+      description: The latest review of a live network.
     GlobalCalibrationRequest:
       type: object
       properties:
@@ -1399,7 +1915,7 @@ components:
         islands:
           type: integer
           minimum: 1
-          maximum: 256
+          maximum: 1000
           description: Populations that evolve in parallel; 4 by default.
         population:
           type: integer
@@ -1461,6 +1977,415 @@ components:
         - max
       additionalProperties: false
       description: Equal bounds fix a variable.
+    SimulationRequest:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        parameters:
+          $ref: "#/components/schemas/Parameters"
+        market:
+          $ref: "#/components/schemas/PricingMarket"
+        calibrationId:
+          type: string
+          maxLength: 64
+          description: In place of `model` and `parameters`. Its forwards are used unless `market` is given too.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        instruments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Instrument"
+          minItems: 1
+          maxItems: 500
+          description: A book. It shares its paths.
+        paths:
+          type: integer
+          minimum: 1000
+          maximum: 1073741824
+          description: The number of paths; 131072 if `targetError` is left out too. A power of two does best.
+        targetError:
+          type: number
+          exclusiveMinimum: 0
+          description: "In place of `paths`: the largest standard error allowed on any price, in currency."
+        stepsPerYear:
+          type: number
+          minimum: 1
+          maximum: 5980160
+          description: The least time steps a year. Without it, they are chosen to keep the bias below the standard error.
+        greeks:
+          type: boolean
+          default: false
+          description: Whether to give delta, gamma and vega.
+        seed:
+          type: integer
+          default: 0
+          description: The same seed gives the same prices on any number of workers.
+      required:
+        - instruments
+      additionalProperties: false
+    Instrument:
+      oneOf:
+        - $ref: "#/components/schemas/EuropeanInstrument"
+        - $ref: "#/components/schemas/DigitalInstrument"
+        - $ref: "#/components/schemas/AsianInstrument"
+        - $ref: "#/components/schemas/BarrierInstrument"
+        - $ref: "#/components/schemas/LookbackInstrument"
+        - $ref: "#/components/schemas/CliquetInstrument"
+        - $ref: "#/components/schemas/AutocallableInstrument"
+        - $ref: "#/components/schemas/VarianceSwapInstrument"
+      discriminator:
+        propertyName: kind
+        mapping:
+          european: "#/components/schemas/EuropeanInstrument"
+          digital: "#/components/schemas/DigitalInstrument"
+          asian: "#/components/schemas/AsianInstrument"
+          barrier: "#/components/schemas/BarrierInstrument"
+          lookback: "#/components/schemas/LookbackInstrument"
+          cliquet: "#/components/schemas/CliquetInstrument"
+          autocallable: "#/components/schemas/AutocallableInstrument"
+          variance-swap: "#/components/schemas/VarianceSwapInstrument"
+      description: What to price, chosen by `kind`.
+    EuropeanInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - european
+          description: The kind of instrument.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        strike:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: In currency.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+      required:
+        - kind
+        - type
+        - strike
+        - expiry
+      additionalProperties: false
+      description: A call or a put.
+    DigitalInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - digital
+          description: The kind of instrument.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        strike:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: In currency.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+      required:
+        - kind
+        - type
+        - strike
+        - expiry
+      additionalProperties: false
+      description: Pays cash if spot ends above the strike (call) or below it (put).
+    AsianInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - asian
+          description: The kind of instrument.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        strike:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: In currency.
+        fixings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times that are averaged. In rising order.
+        average:
+          type: string
+          enum:
+            - arithmetic
+            - geometric
+          default: arithmetic
+          description: The kind of mean.
+      required:
+        - kind
+        - type
+        - strike
+        - fixings
+      additionalProperties: false
+      description: A call or a put on the average spot, paid at the last fixing.
+    BarrierInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - barrier
+          description: The kind of instrument.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        strike:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: In currency.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        barrier:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: The level, in currency.
+        direction:
+          type: string
+          enum:
+            - up
+            - down
+          description: "`up` is reached at or above the level, `down` at or below."
+        knock:
+          type: string
+          enum:
+            - in
+            - out
+          description: Whether reaching it starts the option or ends it.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order.
+      required:
+        - kind
+        - type
+        - strike
+        - expiry
+        - barrier
+        - direction
+        - knock
+      additionalProperties: false
+      description: A call or a put that starts or ends when spot reaches a level, with no rebate.
+    LookbackInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - lookback
+          description: The kind of instrument.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        strike:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: In currency. Without it, a call's strike is the lowest spot and a put's the highest.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order.
+      required:
+        - kind
+        - type
+        - expiry
+      additionalProperties: false
+      description: A call or a put on the best spot seen.
+    CliquetInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - cliquet
+          description: The kind of instrument.
+        resets:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 2
+          maxItems: 4000
+          description: The start of the first period, which may be 0 for now, and the end of each. In rising order.
+        notional:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        localFloor:
+          type: number
+          minimum: -100
+          maximum: 100
+          description: The least return that a period counts, as a decimal.
+        localCap:
+          type: number
+          minimum: -100
+          maximum: 100
+          description: The greatest return that a period counts, as a decimal.
+        globalFloor:
+          type: number
+          minimum: -100
+          maximum: 100
+          description: The least sum, as a decimal.
+        globalCap:
+          type: number
+          minimum: -100
+          maximum: 100
+          description: The greatest sum, as a decimal.
+      required:
+        - kind
+        - resets
+      additionalProperties: false
+      description: Pays, at the last reset, the notional times the sum of the periods' returns.
+    AutocallableInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - autocallable
+          description: The kind of instrument.
+        observations:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which it may redeem. The last is its maturity. In rising order.
+        notional:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        coupon:
+          type: number
+          minimum: -100
+          maximum: 100
+          description: What each observation so far adds to the redemption, as a share of the notional, as a decimal.
+        trigger:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: The spot at or above which it redeems, in currency.
+        protection:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: Never called, it repays the notional unless spot ends below this level, in currency.
+        strike:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: Below the protection it repays the notional times spot over this level, in currency.
+      required:
+        - kind
+        - observations
+        - coupon
+        - trigger
+        - protection
+        - strike
+      additionalProperties: false
+      description: A note that redeems with its coupons once spot is at or above a trigger.
+    VarianceSwapInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - variance-swap
+          description: The kind of instrument.
+        fixings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 2
+          maxItems: 4000
+          description: The times between which log returns are taken. The first may be 0 for now. In rising order.
+        strike:
+          type: number
+          minimum: 0
+          maximum: 10
+          description: A vol, as a decimal. With 0, the price is that of the variance.
+        notional:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency for each 1.00 of variance; 1 if left out.
+      required:
+        - kind
+        - fixings
+        - strike
+      additionalProperties: false
+      description: Pays the notional times the realised annual variance less the strike squared.
+    RecalibrationRequest:
+      type: object
+      properties:
+        asOf:
+          type: string
+          pattern: ^(19[7-9]|2\d\d)\d-
+          description: "The night: each underlying's latest market of this date is used."
+          example: 2026-06-01
+      required:
+        - asOf
+      additionalProperties: false
+    TrainingRequest:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        budgetSeconds:
+          type: number
+          minimum: 1
+          maximum: 600
+          default: 180
+          description: Roughly the seconds of one core to spend on examples and tuning. Most of it runs in parallel.
+        exogenous:
+          type: array
+          items:
+            type: string
+            maxLength: 64
+          maxItems: 8
+          description: Variables of `market.exogenous` to try as inputs; by default, the live network's.
+        seed:
+          type: integer
+          description: Fixes the synthetic markets and batches; by default, new ones.
+      required:
+        - model
+      additionalProperties: false
+    ReviewRequest:
+      type: object
+      properties:
+        retrain:
+          type: boolean
+          description: Starts a training for each marked network, once a week at most.
+      additionalProperties: false
     JobPage:
       type: object
       properties:
@@ -1516,6 +2441,331 @@ components:
         - progress
         - createdAt
       description: A job without its result.
+    Snapshot:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The id of a stored market.
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        asOf:
+          type: string
+          description: "When the market was seen: an ISO date or date-time."
+          example: 2026-01-30
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was stored.
+        quotesUsable:
+          type: integer
+          description: How many quotes a calibration would fit.
+        quotesExcluded:
+          type: integer
+          description: How many it would leave out.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Reasons for care.
+        market:
+          $ref: "#/components/schemas/Market"
+      required:
+        - id
+        - underlying
+        - asOf
+        - createdAt
+        - quotesUsable
+        - quotesExcluded
+        - warnings
+      description: A stored market. `market` is present when it is read by its id.
+    SnapshotRequest:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        asOf:
+          type: string
+          pattern: ^(19[7-9]|2\d\d)\d-
+          description: "When the market was seen: an ISO date or date-time."
+          example: 2026-01-30
+        spot:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000000
+          description: The underlying's price, in currency.
+        rate:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+        dividendYield:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+        exercise:
+          type: string
+          enum:
+            - european
+            - american
+          description: The style of the quoted premiums; european by default.
+        shift:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description:
+            Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
+            shifted lognormal.
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: "Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+        onFutures:
+          type: boolean
+          description: American options exercise into each expiry's future, not the spot.
+        premiumIn:
+          type: string
+          enum:
+            - currency
+            - underlying
+          description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+        rateCurve:
+          type: array
+          items:
+            $ref: "#/components/schemas/RatePoint"
+          maxItems: 500
+          description: Zero rates, in place of `rate`. The forward rate is flat between points.
+        dividends:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dividend"
+          maxItems: 500
+          description: Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
+        forwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/Forward"
+          maxItems: 500
+          description: Forwards by expiry. They win over spot, rates and dividends.
+        exogenous:
+          type: object
+          additionalProperties:
+            type: number
+          description: Up to 32 named numbers that describe the day, such as a sentiment score.
+        quotes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Quote"
+          minItems: 1
+          maxItems: 200000
+          description: The options, on at most 500 expiries.
+        source:
+          $ref: "#/components/schemas/FileSource"
+      required:
+        - underlying
+        - asOf
+        - quotes
+      additionalProperties: false
+      description: A market to keep. It replaces one of the same underlying and `asOf`.
+    SnapshotList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Snapshot"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+      required:
+        - data
+    Schedule:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        models:
+          type: array
+          items:
+            $ref: "#/components/schemas/ModelName"
+          minItems: 1
+          description: The models to calibrate each night.
+        weighting:
+          $ref: "#/components/schemas/Weighting"
+      required:
+        - underlying
+        - models
+      description: An underlying's place in the nightly run.
+    ScheduleRequest:
+      type: object
+      properties:
+        models:
+          type: array
+          items:
+            $ref: "#/components/schemas/ModelName"
+          minItems: 1
+          description: The models to calibrate each night.
+        weighting:
+          $ref: "#/components/schemas/Weighting"
+      required:
+        - models
+      additionalProperties: false
+    ScheduleList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Schedule"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+      required:
+        - data
+    History:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/HistoryPoint"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+      required:
+        - data
+    HistoryPoint:
+      type: object
+      properties:
+        id:
+          type: string
+          maxLength: 64
+          description: The id of a stored calibration.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        asOf:
+          type: string
+          description: As in the market.
+          example: 2002-07-05
+        path:
+          type: string
+          enum:
+            - fast
+            - global
+          description: Whether it came from the fast path or from a global search.
+        parameters:
+          $ref: "#/components/schemas/Parameters"
+        rmse:
+          type: number
+          description: Unweighted, in vol.
+      required:
+        - id
+        - asOf
+        - path
+        - parameters
+        - rmse
+      description: One calibration's parameters.
+    SurrogateList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Surrogate"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+      required:
+        - data
+    Surrogate:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        version:
+          type: string
+          description: The network's name and the start of the SHA-256 of its file.
+          example: heston-75deb0fe1108
+        live:
+          type: boolean
+          description: Whether it is the one that is served.
+        origin:
+          type: string
+          enum:
+            - shipped
+            - accepted
+            - rejected
+          description: Whether it came with the package, or else what the gate made of it.
+        needsRetraining:
+          type: boolean
+          description: Whether it is live and its latest review found a fault.
+        health:
+          $ref: "#/components/schemas/NetworkHealth"
+        createdAt:
+          type: string
+          format: date-time
+          description: When its training was submitted.
+        parent:
+          type: string
+          description: The version that it was tuned from.
+        verdict:
+          type: string
+          description: The gate's reason.
+        exogenous:
+          type: array
+          items:
+            type: string
+          description: The variables of `market.exogenous` that it reads.
+        scores:
+          type: object
+          additionalProperties:
+            type: number
+          description: Its scores when it was made.
+        training:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Figure"
+          description: The data and settings that it was trained with.
+      required:
+        - model
+        - version
+        - live
+        - origin
+        - needsRetraining
+        - exogenous
+        - scores
+        - training
+      description: One version of a model's network.
+    RollbackRequest:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        version:
+          type: string
+          pattern: ^[a-z][a-z-]{0,40}-[0-9a-f]{12}$
+          description: A shipped or accepted version; by default, the one that the live one replaced.
+      required:
+        - model
+      additionalProperties: false
   parameters: {}
 paths:
   /health:
@@ -1581,101 +2831,118 @@ paths:
         - Calibrations
       parameters:
         - schema:
-            $ref: "#/components/schemas/ModelName"
+            type: string
+            enum:
+              - black-scholes
+              - merton
+              - heston
+              - bates
+              - svi
+              - sabr
+            description: For CSV only. A model that GET /v1/models lists.
           required: false
-          description: A model that GET /v1/models lists.
+          description: For CSV only. A model that GET /v1/models lists.
           name: model
           in: query
         - schema:
-            $ref: "#/components/schemas/Weighting"
+            type: string
+            enum:
+              - uniform
+              - spread
+              - vega
+            description:
+              "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+              where there are bids and asks; or Black vega."
           required: false
           description:
-            "The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are
-            bids and asks; or Black vega."
+            "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+            where there are bids and asks; or Black vega."
           name: weighting
           in: query
         - schema:
             type: boolean
-            default: true
-            description: False gives the network's own answer, with no optimiser step.
+            description: For CSV only. False gives the network's own answer, with no optimiser step.
           required: false
-          description: False gives the network's own answer, with no optimiser step.
+          description: For CSV only. False gives the network's own answer, with no optimiser step.
           name: polish
           in: query
         - schema:
             type: boolean
-            default: false
-            description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+            description: "For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
           required: false
-          description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+          description: "For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
           name: allowArbitrage
           in: query
         - schema:
             type: string
             maxLength: 64
-            description: An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
-            example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+            description:
+              For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+              one near it.
           required: false
-          description: An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
+          description:
+            For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+            one near it.
           name: previous
           in: query
         - schema:
             type: boolean
-            default: true
-            description: False keeps nothing, and the reply then has no `id`.
+            description: For CSV only. False keeps nothing, and the reply then has no `id`.
           required: false
-          description: False keeps nothing, and the reply then has no `id`.
+          description: For CSV only. False keeps nothing, and the reply then has no `id`.
           name: store
           in: query
         - schema:
-            $ref: "#/components/schemas/Detail"
+            type: string
+            enum:
+              - quotes
+              - summary
+            description: For CSV only. `summary` leaves out `quotes` and `excluded`.
           required: false
-          description: "`summary` leaves out `quotes` and `excluded`."
+          description: For CSV only. `summary` leaves out `quotes` and `excluded`.
           name: detail
           in: query
         - schema:
             type: string
             minLength: 1
             maxLength: 64
-            description: The underlying's name.
-            example: SPX
+            description: For CSV only. The underlying's name.
           required: false
-          description: The underlying's name.
+          description: For CSV only. The underlying's name.
           name: underlying
           in: query
         - schema:
             type: string
-            description: "When the market was seen: an ISO date or date-time."
-            example: 2026-01-30
+            description: "For CSV only. When the market was seen: an ISO date or date-time."
           required: false
-          description: "When the market was seen: an ISO date or date-time."
+          description: "For CSV only. When the market was seen: an ISO date or date-time."
           name: asOf
           in: query
         - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000000
-            description: The underlying's price, in currency.
+            description: For CSV only. The underlying's price, in currency.
           required: false
-          description: The underlying's price, in currency.
+          description: For CSV only. The underlying's price, in currency.
           name: spot
           in: query
         - schema:
             type: number
             exclusiveMinimum: -1
             exclusiveMaximum: 1
-            description: The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+            description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
           required: false
-          description: The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
           name: rate
           in: query
         - schema:
             type: number
             exclusiveMinimum: -1
             exclusiveMaximum: 1
-            description: The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+            description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
           required: false
-          description: The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
           name: dividendYield
           in: query
         - schema:
@@ -1683,16 +2950,39 @@ paths:
             enum:
               - european
               - american
-            description: The style of the quoted premiums; european by default.
+            description: For CSV only. The style of the quoted premiums; european by default.
           required: false
-          description: The style of the quoted premiums; european by default.
+          description: For CSV only. The style of the quoted premiums; european by default.
           name: exercise
           in: query
         - schema:
-            type: boolean
-            description: American options exercise into each expiry's future, not the spot.
+            type: number
+            minimum: 0
+            maximum: 1000000000000000
+            description:
+              For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+              are then shifted lognormal.
           required: false
-          description: American options exercise into each expiry's future, not the spot.
+          description:
+            For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+            are then shifted lognormal.
+          name: shift
+          in: query
+        - schema:
+            type: string
+            enum:
+              - black
+              - normal
+            description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          required: false
+          description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          name: volType
+          in: query
+        - schema:
+            type: boolean
+            description: For CSV only. American options exercise into each expiry's future, not the spot.
+          required: false
+          description: For CSV only. American options exercise into each expiry's future, not the spot.
           name: onFutures
           in: query
         - schema:
@@ -1700,9 +2990,9 @@ paths:
             enum:
               - currency
               - underlying
-            description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+            description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
           required: false
-          description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
           name: premiumIn
           in: query
         - schema:
@@ -1710,9 +3000,9 @@ paths:
             enum:
               - dmy
               - mdy
-            description: Whether the day or the month comes first in 03/04/2026.
+            description: For CSV only. Whether the day or the month comes first in 03/04/2026.
           required: false
-          description: Whether the day or the month comes first in 03/04/2026.
+          description: For CSV only. Whether the day or the month comes first in 03/04/2026.
           name: dateOrder
           in: query
         - schema:
@@ -1720,9 +3010,9 @@ paths:
             enum:
               - point
               - comma
-            description: The decimal mark.
+            description: For CSV only. The decimal mark.
           required: false
-          description: The decimal mark.
+          description: For CSV only. The decimal mark.
           name: decimal
           in: query
         - schema:
@@ -1730,35 +3020,35 @@ paths:
             enum:
               - decimal
               - percent
-            description: The unit of vols that have no percent sign.
+              - bp
+            description: For CSV only. The unit of vols that have no percent sign.
           required: false
-          description: The unit of vols that have no percent sign.
+          description: For CSV only. The unit of vols that have no percent sign.
           name: volUnit
           in: query
         - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
-            description: The factor that turns the file's strikes into currency.
-            example: 0.001
+            description: For CSV only. The factor that turns the file's strikes into currency.
           required: false
-          description: The factor that turns the file's strikes into currency.
+          description: For CSV only. The factor that turns the file's strikes into currency.
           name: strikeScale
           in: query
         - schema:
             type: string
             maxLength: 40
-            description: "The expiry of a file that names none: a date, or a tenor such as 3M."
+            description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
           required: false
-          description: "The expiry of a file that names none: a date, or a tenor such as 3M."
+          description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
           name: expiry
           in: query
         - schema:
             type: string
             pattern: ^([01]\d|2[0-3]):[0-5]\d$
-            description: The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+            description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
           required: false
-          description: The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
           name: expiryTime
           in: query
       requestBody:
@@ -1946,6 +3236,42 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/calibrations/{id}/sensitivity:
+    get:
+      operationId: getCalibrationSensitivity
+      summary: See which quotes move which parameters
+      description: For the exact optimum nearest to the calibration, and for the live network. Fourier models only.
+      tags:
+        - Calibrations
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: The id of a stored calibration.
+            example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+          required: true
+          description: The id of a stored calibration.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Each parameter's gradient by each quote's vol.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sensitivity"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/prices:
     post:
       operationId: priceOptions
@@ -2003,6 +3329,227 @@ paths:
       parameters:
         - schema:
             type: string
+            enum:
+              - black-scholes
+              - merton
+              - heston
+              - bates
+              - svi
+              - sabr
+            description: For CSV only. A model that GET /v1/models lists.
+          required: false
+          description: For CSV only. A model that GET /v1/models lists.
+          name: model
+          in: query
+        - schema:
+            type: string
+            enum:
+              - uniform
+              - spread
+              - vega
+            description:
+              "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+              where there are bids and asks; or Black vega."
+          required: false
+          description:
+            "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+            where there are bids and asks; or Black vega."
+          name: weighting
+          in: query
+        - schema:
+            type: boolean
+            description: For CSV only. The default of `optimizer.polish`.
+          required: false
+          description: For CSV only. The default of `optimizer.polish`.
+          name: polish
+          in: query
+        - schema:
+            type: boolean
+            description: "For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+          required: false
+          description: "For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+          name: allowArbitrage
+          in: query
+        - schema:
+            type: string
+            maxLength: 64
+            description:
+              For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+              one near it.
+          required: false
+          description:
+            For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+            one near it.
+          name: previous
+          in: query
+        - schema:
+            type: boolean
+            description: For CSV only. False keeps nothing, and the reply then has no `id`.
+          required: false
+          description: For CSV only. False keeps nothing, and the reply then has no `id`.
+          name: store
+          in: query
+        - schema:
+            type: string
+            enum:
+              - quotes
+              - summary
+            description: For CSV only. `summary` leaves out `quotes` and `excluded`.
+          required: false
+          description: For CSV only. `summary` leaves out `quotes` and `excluded`.
+          name: detail
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: For CSV only. The underlying's name.
+          required: false
+          description: For CSV only. The underlying's name.
+          name: underlying
+          in: query
+        - schema:
+            type: string
+            description: "For CSV only. When the market was seen: an ISO date or date-time."
+          required: false
+          description: "For CSV only. When the market was seen: an ISO date or date-time."
+          name: asOf
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: 0
+            maximum: 1000000000000000
+            description: For CSV only. The underlying's price, in currency.
+          required: false
+          description: For CSV only. The underlying's price, in currency.
+          name: spot
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: -1
+            exclusiveMaximum: 1
+            description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          required: false
+          description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          name: rate
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: -1
+            exclusiveMaximum: 1
+            description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          required: false
+          description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          name: dividendYield
+          in: query
+        - schema:
+            type: string
+            enum:
+              - european
+              - american
+            description: For CSV only. The style of the quoted premiums; european by default.
+          required: false
+          description: For CSV only. The style of the quoted premiums; european by default.
+          name: exercise
+          in: query
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 1000000000000000
+            description:
+              For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+              are then shifted lognormal.
+          required: false
+          description:
+            For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+            are then shifted lognormal.
+          name: shift
+          in: query
+        - schema:
+            type: string
+            enum:
+              - black
+              - normal
+            description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          required: false
+          description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          name: volType
+          in: query
+        - schema:
+            type: boolean
+            description: For CSV only. American options exercise into each expiry's future, not the spot.
+          required: false
+          description: For CSV only. American options exercise into each expiry's future, not the spot.
+          name: onFutures
+          in: query
+        - schema:
+            type: string
+            enum:
+              - currency
+              - underlying
+            description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          required: false
+          description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          name: premiumIn
+          in: query
+        - schema:
+            type: string
+            enum:
+              - dmy
+              - mdy
+            description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+          required: false
+          description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+          name: dateOrder
+          in: query
+        - schema:
+            type: string
+            enum:
+              - point
+              - comma
+            description: For CSV only. The decimal mark.
+          required: false
+          description: For CSV only. The decimal mark.
+          name: decimal
+          in: query
+        - schema:
+            type: string
+            enum:
+              - decimal
+              - percent
+              - bp
+            description: For CSV only. The unit of vols that have no percent sign.
+          required: false
+          description: For CSV only. The unit of vols that have no percent sign.
+          name: volUnit
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: 0
+            maximum: 1000000000000
+            description: For CSV only. The factor that turns the file's strikes into currency.
+          required: false
+          description: For CSV only. The factor that turns the file's strikes into currency.
+          name: strikeScale
+          in: query
+        - schema:
+            type: string
+            maxLength: 40
+            description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+          required: false
+          description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+          name: expiry
+          in: query
+        - schema:
+            type: string
+            pattern: ^([01]\d|2[0-3]):[0-5]\d$
+            description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          required: false
+          description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          name: expiryTime
+          in: query
+        - schema:
+            type: string
             minLength: 1
             maxLength: 255
             description: The same key and request give the same job again. With another request it is refused.
@@ -2016,6 +3563,12 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/GlobalCalibrationRequest"
+          text/csv:
+            schema:
+              type: string
+              description:
+                "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
+                only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
       responses:
         "202":
           description: The job is accepted.
@@ -2073,6 +3626,234 @@ paths:
                   max: 5
             schema:
               $ref: "#/components/schemas/MinimizationRequest"
+      responses:
+        "202":
+          description: The job is accepted.
+          headers:
+            Location:
+              schema:
+                type: string
+                description: The path at which to read the job.
+              required: true
+              description: The path at which to read the job.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/prices:
+    post:
+      operationId: createPricesJob
+      summary: Price a book by Monte Carlo
+      description: Runs to a number of paths or to a standard error. Every instrument works with every model that has dynamics.
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+            description: The same key and request give the same job again. With another request it is refused.
+          required: false
+          description: The same key and request give the same job again. With another request it is refused.
+          name: Idempotency-Key
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              model: heston
+              parameters:
+                v0: 0.04
+                kappa: 2
+                theta: 0.05
+                sigma: 0.4
+                rho: -0.7
+              market:
+                spot: 100
+                rate: 0.03
+                dividendYield: 0.01
+              instruments:
+                - kind: asian
+                  type: call
+                  strike: 100
+                  fixings:
+                    - 0.25
+                    - 0.5
+                    - 0.75
+                    - 1
+                  average: arithmetic
+              targetError: 0.001
+            schema:
+              $ref: "#/components/schemas/SimulationRequest"
+      responses:
+        "202":
+          description: The job is accepted.
+          headers:
+            Location:
+              schema:
+                type: string
+                description: The path at which to read the job.
+              required: true
+              description: The path at which to read the job.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/recalibrations:
+    post:
+      operationId: createRecalibrationJob
+      summary: Start a nightly run by hand
+      description:
+        A global calibration of every enrolled underlying and model, held near the night before. Running a night
+        again calibrates only what is new or changed.
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+            description: The same key and request give the same job again. With another request it is refused.
+          required: false
+          description: The same key and request give the same job again. With another request it is refused.
+          name: Idempotency-Key
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              asOf: 2026-06-01
+            schema:
+              $ref: "#/components/schemas/RecalibrationRequest"
+      responses:
+        "202":
+          description: The job is accepted.
+          headers:
+            Location:
+              schema:
+                type: string
+                description: The path at which to read the job.
+              required: true
+              description: The path at which to read the job.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/trainings:
+    post:
+      operationId: createTrainingJob
+      summary: Retrain a model's network on the stored markets
+      description:
+        The candidate goes live only if it beats the live network on the latest real days, and is no worse on a
+        fixed broad set.
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+            description: The same key and request give the same job again. With another request it is refused.
+          required: false
+          description: The same key and request give the same job again. With another request it is refused.
+          name: Idempotency-Key
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              model: heston
+            schema:
+              $ref: "#/components/schemas/TrainingRequest"
+      responses:
+        "202":
+          description: The job is accepted.
+          headers:
+            Location:
+              schema:
+                type: string
+                description: The path at which to read the job.
+              required: true
+              description: The path at which to read the job.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/reviews:
+    post:
+      operationId: createReviewJob
+      summary: Review the live networks on the latest real markets
+      description: What it finds is shown in GET /v1/surrogates. The nightly schedule runs it, with `retrain`.
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+            description: The same key and request give the same job again. With another request it is refused.
+          required: false
+          description: The same key and request give the same job again. With another request it is refused.
+          name: Idempotency-Key
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: {}
+            schema:
+              $ref: "#/components/schemas/ReviewRequest"
       responses:
         "202":
           description: The job is accepted.
@@ -2208,6 +3989,604 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/markets:
+    post:
+      operationId: createMarket
+      summary: Store a market for the nightly run
+      description: It replaces a market of the same underlying and `asOf`.
+      tags:
+        - Nightly
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: For CSV only. The underlying's name.
+          required: false
+          description: For CSV only. The underlying's name.
+          name: underlying
+          in: query
+        - schema:
+            type: string
+            description: "For CSV only. When the market was seen: an ISO date or date-time."
+          required: false
+          description: "For CSV only. When the market was seen: an ISO date or date-time."
+          name: asOf
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: 0
+            maximum: 1000000000000000
+            description: For CSV only. The underlying's price, in currency.
+          required: false
+          description: For CSV only. The underlying's price, in currency.
+          name: spot
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: -1
+            exclusiveMaximum: 1
+            description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          required: false
+          description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          name: rate
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: -1
+            exclusiveMaximum: 1
+            description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          required: false
+          description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          name: dividendYield
+          in: query
+        - schema:
+            type: string
+            enum:
+              - european
+              - american
+            description: For CSV only. The style of the quoted premiums; european by default.
+          required: false
+          description: For CSV only. The style of the quoted premiums; european by default.
+          name: exercise
+          in: query
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 1000000000000000
+            description:
+              For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+              are then shifted lognormal.
+          required: false
+          description:
+            For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+            are then shifted lognormal.
+          name: shift
+          in: query
+        - schema:
+            type: string
+            enum:
+              - black
+              - normal
+            description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          required: false
+          description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          name: volType
+          in: query
+        - schema:
+            type: boolean
+            description: For CSV only. American options exercise into each expiry's future, not the spot.
+          required: false
+          description: For CSV only. American options exercise into each expiry's future, not the spot.
+          name: onFutures
+          in: query
+        - schema:
+            type: string
+            enum:
+              - currency
+              - underlying
+            description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          required: false
+          description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          name: premiumIn
+          in: query
+        - schema:
+            type: string
+            enum:
+              - dmy
+              - mdy
+            description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+          required: false
+          description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+          name: dateOrder
+          in: query
+        - schema:
+            type: string
+            enum:
+              - point
+              - comma
+            description: For CSV only. The decimal mark.
+          required: false
+          description: For CSV only. The decimal mark.
+          name: decimal
+          in: query
+        - schema:
+            type: string
+            enum:
+              - decimal
+              - percent
+              - bp
+            description: For CSV only. The unit of vols that have no percent sign.
+          required: false
+          description: For CSV only. The unit of vols that have no percent sign.
+          name: volUnit
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: 0
+            maximum: 1000000000000
+            description: For CSV only. The factor that turns the file's strikes into currency.
+          required: false
+          description: For CSV only. The factor that turns the file's strikes into currency.
+          name: strikeScale
+          in: query
+        - schema:
+            type: string
+            maxLength: 40
+            description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+          required: false
+          description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+          name: expiry
+          in: query
+        - schema:
+            type: string
+            pattern: ^([01]\d|2[0-3]):[0-5]\d$
+            description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          required: false
+          description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          name: expiryTime
+          in: query
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SnapshotRequest"
+          text/csv:
+            schema:
+              type: string
+              description:
+                "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
+                only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+      responses:
+        "201":
+          description: The market is stored.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Snapshot"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listMarkets
+      summary: List stored markets
+      description: Latest `asOf` first.
+      tags:
+        - Nightly
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: The underlying's name.
+            example: SPX
+          required: false
+          description: The underlying's name.
+          name: underlying
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 100
+            default: 20
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 1024
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of markets, without their quotes.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SnapshotList"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/markets/{id}:
+    get:
+      operationId: getMarket
+      summary: Read a stored market
+      description: With its quotes, as they were read.
+      tags:
+        - Nightly
+      parameters:
+        - schema:
+            type: string
+            description: The id of a stored market.
+          required: true
+          description: The id of a stored market.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The market.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Snapshot"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules/{underlying}:
+    put:
+      operationId: setSchedule
+      summary: Enrol an underlying in the nightly run
+      description: Spell it exactly as its markets do. This replaces its earlier schedule.
+      tags:
+        - Nightly
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: The underlying's name.
+            example: SPX
+          required: true
+          description: The underlying's name.
+          name: underlying
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              models:
+                - heston
+            schema:
+              $ref: "#/components/schemas/ScheduleRequest"
+      responses:
+        "200":
+          description: The schedule.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getSchedule
+      summary: Read an underlying's schedule
+      description: An underlying that is not enrolled is not found.
+      tags:
+        - Nightly
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: The underlying's name.
+            example: SPX
+          required: true
+          description: The underlying's name.
+          name: underlying
+          in: path
+      responses:
+        "200":
+          description: The schedule.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteSchedule
+      summary: Take an underlying out of the nightly run
+      description: Its markets and calibrations stay.
+      tags:
+        - Nightly
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: The underlying's name.
+            example: SPX
+          required: true
+          description: The underlying's name.
+          name: underlying
+          in: path
+      responses:
+        "200":
+          description: The schedule that was deleted.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules:
+    get:
+      operationId: listSchedules
+      summary: List the enrolled underlyings
+      description: In alphabetical order, whatever their case and punctuation.
+      tags:
+        - Nightly
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 100
+            default: 20
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 1024
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of schedules.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ScheduleList"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/history:
+    get:
+      operationId: getHistory
+      summary: Read an underlying's parameters over time
+      description: Newest first. CSV has a line for each calibration, or for each row of a model that has rows.
+      tags:
+        - Nightly
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: The underlying's name.
+            example: SPX
+          required: true
+          description: The underlying's name.
+          name: underlying
+          in: query
+        - schema:
+            $ref: "#/components/schemas/ModelName"
+          required: true
+          description: A model that GET /v1/models lists.
+          name: model
+          in: query
+        - schema:
+            type: string
+            enum:
+              - all
+              - nightly
+            default: all
+            description: Every stored calibration, or only those of the nightly run.
+          required: false
+          description: Every stored calibration, or only those of the nightly run.
+          name: source
+          in: query
+        - schema:
+            type: string
+            enum:
+              - json
+              - csv
+            description: By default, as the Accept header asks.
+          required: false
+          description: By default, as the Accept header asks.
+          name: format
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 400
+            description: The most calibrations to return.
+          required: false
+          description: The most calibrations to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 1024
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of the history.
+          headers:
+            Link:
+              schema:
+                type: string
+                description: The next page, if there is one.
+              required: false
+              description: The next page, if there is one.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/History"
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/surrogates:
+    get:
+      operationId: listSurrogates
+      summary: List the networks' versions
+      description: For each model, its latest 100 trained versions, the live one and the shipped one.
+      tags:
+        - Surrogates
+      parameters:
+        - schema:
+            $ref: "#/components/schemas/ModelName"
+          required: false
+          description: A model that GET /v1/models lists.
+          name: model
+          in: query
+      responses:
+        "200":
+          description: The versions, with their scores and which are live.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SurrogateList"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/surrogates/rollback:
+    post:
+      operationId: rollBackSurrogate
+      summary: Put an earlier network live
+      description: The reply comes once every server serves it. With `version`, the call is safe to repeat.
+      tags:
+        - Surrogates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              model: heston
+            schema:
+              $ref: "#/components/schemas/RollbackRequest"
+      responses:
+        "200":
+          description: The network that is now live.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Surrogate"
         4XX:
           description: The request is at fault; `detail` says how to mend it.
           content:

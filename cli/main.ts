@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { InputError } from "../shared/errors.ts";
 import { calibrateCommand } from "./calibrate.ts";
 import { EXIT, Failure, printable } from "./failure.ts";
+import { keysCommand } from "./keys.ts";
 import { nightlyCommands } from "./nightly.ts";
 import { priceCommand } from "./price.ts";
 import { serveCommand } from "./serve.ts";
@@ -24,6 +25,7 @@ for (const command of [
   priceCommand,
   serveCommand,
   workerCommand,
+  keysCommand,
   ...nightlyCommands,
   ...surrogateCommands,
 ])

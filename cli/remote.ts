@@ -1,8 +1,6 @@
-import { gzipSync } from "node:zlib";
 import { InvalidArgumentError, Option } from "commander";
+import { Smilefit, SmilefitError } from "../sdk/index.ts";
 import { EXIT, Failure } from "./failure.ts";
-
-const TIMEOUT_MS = 60_000;
 
 export function urlOption(): Option {
   return new Option(
@@ -14,32 +12,36 @@ export function urlOption(): Option {
   });
 }
 
-/** Calls a running service. A reply with no content gives undefined. */
-export async function callService<Reply>(
+export function failureOf({ code, message }: SmilefitError): Failure {
+  return new Failure(message, code === "internal" || code === "gateway" ? EXIT.failed : EXIT.refused);
+}
+
+/** Uses a running service through the SDK. */
+export async function withService<Result>(url: string, use: (service: Smilefit) => Promise<Result>): Promise<Result> {
+  const apiKey = process.env.SMILEFIT_API_KEY?.trim();
+  // The complaint about a bad header would repeat the key.
+  if (/\W/.test(apiKey ?? "")) throw new Failure("SMILEFIT_API_KEY holds more than a key", EXIT.usage);
+  try {
+    return await use(new Smilefit({ url, apiKey }));
+  } catch (error) {
+    if (error instanceof SmilefitError) throw failureOf(error);
+    const { cause, message } = error as Error;
+    const fault = error instanceof SyntaxError ? "does not answer as Smilefit does" : "is out of reach";
+    throw new Failure(`${url} ${fault}: ${(cause as Error)?.message ?? message}`, EXIT.failed);
+  }
+}
+
+/** A call by method and path, for a body that is not checked until it reaches the service. */
+export function callService<Reply>(
   url: string,
   path: string,
   body?: unknown,
-  method = body === undefined ? "GET" : "POST",
+  method: "GET" | "POST" | "PUT" | "DELETE" = body === undefined ? "GET" : "POST",
 ): Promise<Reply> {
-  const key = process.env.SMILEFIT_API_KEY;
-  const response = await fetch(url + path, {
-    method,
-    headers: {
-      "content-type": "application/json",
-      "content-encoding": "gzip",
-      ...(key && { authorization: `Bearer ${key}` }),
-    },
-    body: body === undefined ? undefined : gzipSync(JSON.stringify(body)),
-    redirect: "error",
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch((error: Error) => {
-    throw new Failure(`${url} is out of reach: ${((error.cause ?? error) as Error).message}`, EXIT.failed);
-  });
-  const reply = await response.json().catch(() => undefined);
-  if (response.ok && (reply || response.status === 204)) return reply;
-  const isRefusal = response.status < 500 && typeof reply?.detail === "string";
-  throw new Failure(
-    String(reply?.detail ?? `${url} answered ${response.status}, and not as Smilefit does`),
-    isRefusal ? EXIT.refused : EXIT.failed,
+  const security = [{ scheme: "bearer", type: "http" } as const];
+  return withService(
+    url,
+    ({ client }) =>
+      client.request({ method, url: path, body, security, parseAs: "json", responseStyle: "data" }) as Promise<Reply>,
   );
 }

@@ -17,12 +17,13 @@ export const dataOption = (): Option =>
   );
 
 export const serveCommand = new Command("serve")
-  .description("serve the API on 127.0.0.1, and run its jobs")
+  .description("serve the API, and run its jobs")
   .addOption(
     new Option("--port <number>", `0 takes any free port (default: ${DEFAULT_PORT})`)
       .env("PORT")
       .argParser(wholeNumber(0, 65_535)),
   )
+  .addOption(new Option("--host <address>", "any but loopback needs keys (default: 127.0.0.1)").env("SMILEFIT_HOST"))
   .addOption(dataOption())
   .addOption(
     new Option(
@@ -31,15 +32,13 @@ export const serveCommand = new Command("serve")
     ).env("SMILEFIT_TIME_ZONE"),
   )
   .option("--workers <count>", "threads that run jobs (default: one for each core)", wholeNumber(1, 1024))
-  .action(async (options: { port?: number; data?: string; workers?: number; timeZone?: string }) => {
+  .action(async (options: { port?: number; host?: string; data?: string; workers?: number; timeZone?: string }) => {
     const { startServer } = await import("../infra/local/server.ts");
-    const { port = DEFAULT_PORT, data = DEFAULT_DATA_FOLDER, workers, timeZone } = options;
-    const { url } = await startServer({ port, dataFolder: data, workers, timeZone }).catch(
-      (error: NodeJS.ErrnoException) => {
-        throw error.code === "EADDRINUSE"
-          ? new Failure(`Port ${port} is in use: choose another with --port`, EXIT.failed)
-          : error;
-      },
-    );
+    const { port = DEFAULT_PORT, data = DEFAULT_DATA_FOLDER, ...rest } = options;
+    const { url } = await startServer({ port, dataFolder: data, ...rest }).catch((error: NodeJS.ErrnoException) => {
+      throw error.code === "EADDRINUSE"
+        ? new Failure(`Port ${port} is in use: choose another with --port`, EXIT.failed)
+        : error;
+    });
     console.log(`Smilefit is serving on ${url}, with its reference at ${url}/docs`);
   });

@@ -6,6 +6,8 @@ import { buildKernels } from "./kernels.ts";
 const ENTRY_POINTS = {
   "local-worker": "infra/local/worker-thread.ts",
   cli: "cli/main.ts",
+  index: "index.ts",
+  sdk: "sdk/index.ts",
   "label-worker": "scripts/train/label-worker.ts",
 };
 

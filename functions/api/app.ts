@@ -1,14 +1,25 @@
 import { Hono } from "hono";
 import { InputError } from "../../shared/errors.ts";
 import type { Services } from "../../shared/service/services.ts";
+import type { Gate } from "./gate.ts";
 import { problemResponse } from "./problem.ts";
 import { ROUTES } from "./routes/index.ts";
 
-/** The whole API, as a function from Request to Response. Lambda and the local server are adapters around it. */
-export function createApp(services: Services): Hono {
+/**
+ * The whole API, as a function from Request to Response. Lambda and the local server are adapters around it.
+ * Without a gate it is open, and every caller is the default desk's admin.
+ */
+export function createApp(services: Services, gate?: Gate): Hono {
   const app = new Hono();
-  for (const { spec, handle } of ROUTES) {
-    app.on(spec.method, spec.path.replaceAll(/\{(\w+)\}/g, ":$1"), (context) => handle(context, services));
+  for (const route of ROUTES) {
+    const { spec, access, handle } = route;
+    app.on(
+      spec.method,
+      spec.path.replaceAll(/\{(\w+)\}/g, ":$1"),
+      gate && access !== "public"
+        ? async (context) => handle(context, await gate(context, route))
+        : (context) => handle(context, services),
+    );
   }
 
   app.notFound(({ req: { method, path } }) => {
@@ -29,7 +40,7 @@ export function createApp(services: Services): Hono {
 
   app.onError((error, { req }) => {
     if (error instanceof InputError) return problemResponse(error);
-    console.error(`${req.method} ${JSON.stringify(req.path)} failed:`, error);
+    console.error(`${req.method} ${req.routePath} failed:`, error);
     return problemResponse(
       new InputError("internal", "The fault is the service's, and its log has the cause. It is safe to try again"),
     );

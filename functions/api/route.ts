@@ -6,6 +6,8 @@ import type { Services } from "../../shared/service/services.ts";
 /** One operation: its entry in openapi.yaml, and its handler. A handler reports bad input by throwing an InputError. */
 export interface Route {
   spec: RouteConfig & { operationId: string; summary: string; tags: string[] };
+  /** Who may call it where keys are needed. By default, any desk. */
+  access?: "public" | "admin";
   handle(context: Context, services: Services): Response | Promise<Response>;
 }
 

@@ -5,6 +5,7 @@ import { recalibrations } from "../../shared/jobs/recalibrations.ts";
 import { reviews, startTraining } from "../../shared/jobs/reviews.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
 import { FOURIER_MODELS } from "../../shared/models/registry.ts";
+import { deskServices, listDesks } from "../../shared/service/desks.ts";
 import { exampleDays } from "../../shared/service/example-store.ts";
 import { listRecords } from "../../shared/service/network-store.ts";
 import { listSchedules } from "../../shared/service/schedules.ts";
@@ -36,8 +37,16 @@ async function recalibrate(asOf: string, services: Services): Promise<string[]> 
 }
 
 async function nightly(date: string, services: Services): Promise<string[]> {
-  const runs = await recalibrate(date, services);
-  return [...runs, (await submitJob(services, reviews, { retrain: true }, `schedule:review:${date}`)).id];
+  const desks = await listDesks(services.commonStore);
+  // All are awaited, so that one desk's fault does not cost the others their night.
+  const started = await Promise.allSettled([
+    ...desks.map((desk) => recalibrate(date, deskServices(services, desk))),
+    submitJob(services, reviews, { retrain: true }, `schedule:review:${date}`).then(({ id }) => [id]),
+  ]);
+  return started.flatMap((outcome) => {
+    if (outcome.status === "rejected") throw outcome.reason;
+    return outcome.value;
+  });
 }
 
 /** Trains each model that has days to learn from, and a day that its latest training did not see. */

@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import type { IncomingHttpHeaders, Server } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, isIPv6 } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
 import { createApp } from "../../functions/api/app.ts";
+import { keyGate } from "../../functions/api/gate.ts";
 import { problemResponse } from "../../functions/api/problem.ts";
 import { InputError } from "../../shared/errors.ts";
+import { hasKeys } from "../../shared/service/api-keys.ts";
 import { startRunner } from "./runner.ts";
 import { localServices } from "./services.ts";
 import { checkedTimeZone, startTimetable } from "./timetable.ts";
@@ -13,6 +15,8 @@ import { warmUp } from "./warm-up.ts";
 export interface ServerOptions {
   /** 0 takes any free port. */
   port: number;
+  /** The address to listen on; by default, 127.0.0.1. Any but loopback needs keys. */
+  host?: string;
   dataFolder: string;
   /** Threads that run jobs; by default, one for each core. */
   workers?: number;
@@ -25,6 +29,7 @@ export interface LocalServer {
   close(): Promise<void>;
 }
 
+const KEY_CACHE_MS = 200;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** A web page can reach a loopback port directly, or under a name of its own that it points there (DNS rebinding). */
@@ -38,21 +43,35 @@ function foreignCaller({ host = "", origin }: IncomingHttpHeaders): Response | u
   return undefined;
 }
 
-/** Serves the API on loopback, runs its jobs, and keeps the timetable. */
-export async function startServer({ port, dataFolder, workers, timeZone }: ServerOptions): Promise<LocalServer> {
+/** Serves the API, runs its jobs, and keeps the timetable. It asks for a key as soon as the data folder has any. */
+export async function startServer(options: ServerOptions): Promise<LocalServer> {
+  const { port, host = "127.0.0.1", dataFolder, workers, timeZone } = options;
+  const hostInUrl = isIPv6(host) ? `[${host}]` : host;
   const zone = checkedTimeZone(timeZone);
   const services = localServices(dataFolder);
-  const app = createApp(services);
+  let needsKey = await hasKeys(services.commonStore);
+  if (!needsKey && !LOOPBACK_HOST.test(hostInUrl)) {
+    throw new InputError("forbidden", `To serve on ${host}, first make a key with \`smilefit keys create\``);
+  }
+  const [open, guarded] = [createApp(services), createApp(services, keyGate(services, KEY_CACHE_MS))];
   const server = createAdaptorServer({
-    fetch: (request, bindings) => foreignCaller(bindings.incoming.headers) ?? app.fetch(request, bindings),
+    fetch: (request, bindings) =>
+      needsKey
+        ? guarded.fetch(request, bindings)
+        : (foreignCaller(bindings.incoming.headers) ?? open.fetch(request, bindings)),
   }) as Server;
-  await warmUp(app);
-  await once(server.listen(port, "127.0.0.1"), "listening");
+  await warmUp(open);
+  await once(server.listen(port, host), "listening");
+  const lookForKeys = async (): Promise<void> => {
+    if (!needsKey && (await hasKeys(services.commonStore))) needsKey = true;
+  };
+  const keyWatch = setInterval(() => lookForKeys().catch(console.error), KEY_CACHE_MS).unref();
   const runner = startRunner(dataFolder, workers);
   const timetable = startTimetable(services, zone);
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://${hostInUrl}:${(server.address() as AddressInfo).port}`,
     async close() {
+      clearInterval(keyWatch);
       timetable.stop();
       await Promise.all([once(server.close(), "close"), runner.close()]);
     },

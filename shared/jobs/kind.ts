@@ -8,6 +8,8 @@ export const MAX_SHARDS = 10_000;
 export const MAX_ROUNDS = 2_000;
 /** A shard and the reduce after it are cut off and retried after this long. Aim for seconds. */
 export const TASK_TIMEOUT_SECONDS = 300;
+/** How long SQS hides a task that a worker has taken. */
+export const TASK_LEASE_SECONDS = TASK_TIMEOUT_SECONDS + 30;
 
 export interface Round<State> {
   /** From 1 to MAX_SHARDS. */
@@ -49,6 +51,8 @@ export interface JobKind<Request = unknown, Spec = unknown, State = unknown, Out
     example?: unknown;
     /** Whether the request holds a chain, and so may come as CSV. */
     takesChain?: boolean;
+    /** Whether it affects every desk. */
+    needsAdmin?: boolean;
   };
   /** Runs once, at submission, and must be quick. It refuses bad input, and pins in `spec` whatever could change. */
   plan(request: Request, services: Services): Promise<Round<State> & { spec: Spec }>;

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import type { Best, JobError } from "../contract/jobs.ts";
 import type { Services } from "../service/services.ts";
+import { SCRATCH_ROOT } from "../storage/desk-store.ts";
 import { DocumentType } from "../storage/documents.ts";
 import { MAX_ROUNDS, type Round } from "./kind.ts";
 
@@ -27,6 +28,7 @@ export type Ending = Outcome & { endedAt: number; progress: number; best?: Best 
 export interface Task {
   /** The same on every delivery of a message, and different if the shard is sent again. */
   id: string;
+  desk?: string;
   job: string;
   round: number;
   shard: number;
@@ -39,11 +41,14 @@ export const ROUND = new DocumentType<StoredRound>("job-round", 1);
 export const OUTPUT = new DocumentType<unknown>("job-output", 1);
 export const ENDING = new DocumentType<Ending>("job-ending", 1);
 export const CLAIM = new DocumentType<{ header: Header; fingerprint: string }>("idempotency-claim", 1);
+/** When the job was admitted. */
+export const MARK = new DocumentType<number>("job-mark", 1);
 export const TASK = new DocumentType<Task>("job-task", 1);
 
 export const HEADERS = "jobs/submitted/";
 /** Nothing under this prefix is needed once its job has ended. */
-export const SCRATCH = "scratch/jobs/";
+export const SCRATCH = `${SCRATCH_ROOT}jobs/`;
+export const RUNNING = `${SCRATCH_ROOT}running/`;
 
 export const keys = {
   header: (id: string): string => HEADERS + id,
@@ -56,7 +61,15 @@ export const keys = {
     `${keys.rounds(id)}${String(MAX_ROUNDS - round).padStart(6, "0")}-${round}`,
 };
 
-export async function sendTasks({ queue }: Services, job: string, round: number, shards: number[]): Promise<void> {
-  const bodies = shards.map((shard) => Buffer.from(TASK.encode({ id: randomUUID(), job, round, shard })).toString());
-  await queue.send(bodies, job);
+export async function sendTasks(
+  { queue, desk }: Services,
+  job: string,
+  round: number,
+  shards: number[],
+): Promise<void> {
+  const bodies = shards.map((shard) =>
+    Buffer.from(TASK.encode({ id: randomUUID(), desk, job, round, shard })).toString(),
+  );
+  // Desks take turns at the workers. Where there are no keys, jobs do.
+  await queue.send(bodies, desk ?? job);
 }

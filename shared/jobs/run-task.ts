@@ -1,6 +1,7 @@
 // A task is acknowledged only when all that follows from its shard is done, and each step can be repeated. So a
 // task that is cut off anywhere is finished by its next delivery.
 import { InputError } from "../errors.ts";
+import { deskServices } from "../service/desks.ts";
 import type { Services } from "../service/services.ts";
 import { checkRound, type JobKind, type Step } from "./kind.ts";
 import { indices, Outputs } from "./outputs.ts";
@@ -59,7 +60,8 @@ async function advance(services: Services, kinds: readonly JobKind[], { id, job,
 }
 
 /** Runs a shard and, if that completes its round, the reduce. An error means that the task should be retried. */
-export async function runTask(services: Services, kinds: readonly JobKind[], task: Task): Promise<void> {
+export async function runTask(deployment: Services, kinds: readonly JobKind[], task: Task): Promise<void> {
+  const services = deskServices(deployment, task.desk);
   if (await services.store.get(keys.ending(task.job))) return;
   try {
     await advance(services, kinds, task);
@@ -70,7 +72,7 @@ export async function runTask(services: Services, kinds: readonly JobKind[], tas
 }
 
 /** Fails the job of a task that will not be tried again. */
-export function abandonTask(services: Services, { job, round, shard }: Task, reason: string): Promise<void> {
+export function abandonTask(deployment: Services, { desk, job, round, shard }: Task, reason: string): Promise<void> {
   const detail = `Shard ${shard} of round ${round} kept failing: ${reason}`;
-  return endJob(services, job, { status: "failed", error: { code: "internal", detail } });
+  return endJob(deskServices(deployment, desk), job, { status: "failed", error: { code: "internal", detail } });
 }

@@ -5,6 +5,7 @@ import { InputError } from "../errors.ts";
 import { clamp } from "../numerics/statistics.ts";
 import type { Services } from "../service/services.ts";
 import { isId, listPage } from "../storage/documents.ts";
+import { release } from "./admission.ts";
 import { Outputs } from "./outputs.ts";
 import { ENDING, HEADER, HEADERS, type Header, keys, type Outcome, ROUND } from "./records.ts";
 
@@ -57,6 +58,7 @@ export function listJobs(services: Services, page: { limit: number; cursor?: str
 export async function endJob(services: Services, id: string, outcome: Outcome): Promise<void> {
   const reached = outcome.status === "succeeded" ? { progress: 1 } : await measureProgress(services, id);
   await services.store.create(keys.ending(id), ENDING.encode({ ...outcome, ...reached, endedAt: services.now() }));
+  await release(services, id);
 }
 
 /** Shards that are running finish, and no others start. A job that has ended stays as it is. */

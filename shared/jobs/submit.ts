@@ -2,6 +2,7 @@ import type { Job } from "../contract/jobs.ts";
 import { InputError } from "../errors.ts";
 import type { Services } from "../service/services.ts";
 import { digest, keySegment, newId } from "../storage/documents.ts";
+import { admit, release } from "./admission.ts";
 import { checkRound, type JobKind } from "./kind.ts";
 import { indices } from "./outputs.ts";
 import { CLAIM, HEADER, type Header, keys, PLAN, sendTasks } from "./records.ts";
@@ -17,7 +18,7 @@ export async function submitJob<Request>(
   const { store } = services;
   const createdAt = Math.floor(services.now());
   const header: Header = { id: newId("job", createdAt), kind: kind.name, createdAt };
-  if (idempotencyKey === undefined) return start(services, header, await plan(services, kind, request));
+  if (idempotencyKey === undefined) return start(services, header, await plan(services, header, kind, request));
 
   const claimKey = keys.claim(keySegment(idempotencyKey));
   const fingerprint = digest(JSON.stringify([kind.name, request]));
@@ -25,22 +26,29 @@ export async function submitJob<Request>(
   let claim = await CLAIM.read(store, claimKey);
   if (!claim) {
     // Planning comes first, so that a refused request does not use up its key.
-    planned = await plan(services, kind, request);
+    planned = await plan(services, header, kind, request);
     claim = await CLAIM.create(store, claimKey, { header, fingerprint });
+    if (claim.header.id !== header.id) await release(services, header.id);
   }
   if (claim.fingerprint !== fingerprint) {
     const message = `This Idempotency-Key started ${claim.header.id} with another request: use a new key`;
     throw new InputError("idempotency-mismatch", message);
   }
   if (await HEADER.read(store, keys.header(claim.header.id))) return describeJob(services, claim.header);
-  return start(services, claim.header, planned ?? (await plan(services, kind, request)));
+  return start(services, claim.header, planned ?? (await plan(services, claim.header, kind, request)));
 }
 
 type Planned = Awaited<ReturnType<JobKind["plan"]>>;
 
-async function plan<Request>(services: Services, kind: JobKind<Request>, request: Request): Promise<Planned> {
+async function plan<Request>(
+  services: Services,
+  { id }: Header,
+  kind: JobKind<Request>,
+  request: Request,
+): Promise<Planned> {
   const planned = await kind.plan(request, services);
   checkRound(planned, 0);
+  await admit(services, id);
   return planned;
 }
 

@@ -6,10 +6,14 @@ import type { Surrogates } from "../surrogate/surrogates.ts";
 export interface Services {
   /** A desk's markets, schedules, calibrations and jobs. */
   store: ObjectStore;
-  /** What belongs to the whole deployment: networks and their training examples, all under `learning/`. */
+  /** What belongs to the whole deployment: networks and their training examples under `learning/`, and keys. */
   commonStore: ObjectStore;
   queue: Queue;
   surrogates: Surrogates;
+  /** Whose `store` it is, where there are keys. */
+  desk?: string;
+  /** Set for a desk's own requests. What the timetable starts is never refused. */
+  maxRunningJobs?: number;
   /** Milliseconds since 1970, with a fraction. */
   now(): number;
 }

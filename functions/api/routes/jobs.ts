@@ -28,7 +28,7 @@ function idempotencyKey(header: string | undefined): string | undefined {
 }
 
 function submitRoute(kind: JobKind): Route {
-  const { operationId, summary, description, request, example, takesChain } = kind.api;
+  const { operationId, summary, description, request, example, takesChain, needsAdmin } = kind.api;
   const location = z.object({ Location: z.string().meta({ description: "The path at which to read the job." }) });
   return {
     spec: {
@@ -44,6 +44,7 @@ function submitRoute(kind: JobKind): Route {
       },
       responses: { 202: { ...jsonReply("The job is accepted.", JobSchema), headers: location } },
     },
+    access: needsAdmin ? "admin" : undefined,
     async handle(context, services) {
       const key = idempotencyKey(context.req.header("idempotency-key"));
       const job = await submitJob(

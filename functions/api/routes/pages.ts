@@ -69,6 +69,7 @@ export const pageRoutes: Route[] = [
       tags: ["Service"],
       responses: textReply("The interactive reference.", "text/html"),
     },
+    access: "public",
     handle: (context) => context.html(DOCS_PAGE, 200, { ...NO_SNIFFING, "content-security-policy": DOCS_POLICY }),
   },
   {
@@ -84,6 +85,7 @@ export const pageRoutes: Route[] = [
       },
       responses: textReply("The file.", "*/*"),
     },
+    access: "public",
     handle(context) {
       const file = context.req.param("file") as string;
       const type = ASSET_TYPES.get(file);

@@ -16,6 +16,7 @@ export const serviceRoutes: Route[] = [
       tags: ["Service"],
       responses: { 200: jsonReply("The service is ready.", HealthSchema) },
     },
+    access: "public",
     handle: (context) => context.json({ status: "ok" }),
   },
   {

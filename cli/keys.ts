@@ -1,0 +1,63 @@
+import { Command, Option } from "commander";
+import { InputError } from "../shared/errors.ts";
+import * as keys from "../shared/service/api-keys.ts";
+import { DEFAULT_DESK } from "../shared/service/desks.ts";
+import type { ObjectStore } from "../shared/storage/object-store.ts";
+import { EXIT, Failure } from "./failure.ts";
+import { DEFAULT_DATA_FOLDER, dataOption } from "./serve.ts";
+
+type Place = { data?: string; bucket?: string };
+
+function keyCommand(name: string, description: string): Command {
+  const bucket = new Option("--bucket <name>", "the bucket of a deployment on AWS, in place of a folder");
+  return keysCommand
+    .command(name)
+    .description(description)
+    .addOption(dataOption())
+    .addOption(bucket.env("SMILEFIT_BUCKET").conflicts("data"));
+}
+
+async function withStore<Result>(
+  { bucket, data = DEFAULT_DATA_FOLDER }: Place,
+  use: (store: ObjectStore) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await use(
+      bucket
+        ? (await import("../infra/aws/clients.ts")).bucketStore(bucket)
+        : (await import("../infra/local/services.ts")).localServices(data).commonStore,
+    );
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const { message, name } = error as Error;
+    throw new Failure(`${bucket ?? data} cannot be used: ${message || name}`, EXIT.failed);
+  }
+}
+
+export const keysCommand = new Command("keys").description("make, list and revoke API keys").exitOverride();
+
+keyCommand("create", "make a key, and print it this once")
+  .option("--desk <name>", "whose markets, calibrations, jobs and schedules it sees", DEFAULT_DESK)
+  .option("--admin", "let it also train networks and roll them back")
+  .action(async (options: Place & { desk: string; admin?: boolean }) => {
+    const { id, desk, text } = await withStore(options, (store) => keys.createKey(store, options.desk, options.admin));
+    console.log(text);
+    console.error(`That is key ${id} of the desk ${desk}. Only its hash is stored, so it cannot be shown again.`);
+  });
+
+keyCommand("list", "list the keys, without their secrets")
+  .option("--json", "print JSON instead of a table")
+  .action(async (options: Place & { json?: boolean }) => {
+    const data = await withStore(options, keys.listKeys);
+    if (options.json) return console.log(JSON.stringify({ data }));
+    const { tableText } = await import("./calibration-text.ts");
+    const rows = data.map((key) => [key.id, key.desk, key.admin ? "yes" : "no", key.createdAt, key.revokedAt ?? ""]);
+    console.log(tableText({ head: ["Id", "Desk", "Admin", "Created", "Revoked"], rows }));
+  });
+
+keyCommand("revoke", "refuse a key from now on; its desk's data stays")
+  .argument("<id>", "the key's id, or the key itself")
+  .action(async (idOrText: string, place: Place) => {
+    const { id, desk } = await withStore(place, (store) => keys.revokeKey(store, idOrText));
+    console.log(`Key ${id} of the desk ${desk} is revoked.`);
+  });

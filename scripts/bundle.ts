@@ -1,0 +1,33 @@
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { copyOnnxRuntime, LAMBDA_PLATFORM } from "./runtime.ts";
+
+/** Writes the code of all the Lambda functions to a folder. It takes kernels and pages from dist/. */
+export async function bundleFunctions(folder: string): Promise<void> {
+  rmSync(folder, { recursive: true, force: true });
+  await build({
+    entryPoints: ["infra/aws/entries/*.ts"],
+    outdir: folder,
+    bundle: true,
+    splitting: true,
+    platform: "node",
+    format: "esm",
+    target: "node24",
+    // The AWS SDK's ES modules let esbuild drop the commands that are not used.
+    mainFields: ["module", "main"],
+    // Names stay, for the sake of stack traces.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+    logLevel: "warning",
+  });
+
+  const { type, imports } = JSON.parse(readFileSync("package.json", "utf8"));
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ type, imports }));
+  const assets = readdirSync("dist").filter((name) => /\.(wasm|json|css)$|^(echarts|swagger)/.test(name));
+  for (const path of [...assets.map((name) => `dist/${name}`), "shared/surrogate/weights"]) {
+    cpSync(path, join(folder, path), { recursive: true });
+  }
+  copyOnnxRuntime(folder, [LAMBDA_PLATFORM]);
+}

@@ -1,0 +1,48 @@
+import { checkKey, type ListOptions, type ObjectStore } from "./object-store.ts";
+
+/** Everything under this prefix expires, whichever desk it belongs to. */
+export const SCRATCH_ROOT = "scratch/";
+
+/** Where a desk's key lies in the whole store. */
+export function deskKey(desk: string, key: string): string {
+  return key.startsWith(SCRATCH_ROOT)
+    ? `${SCRATCH_ROOT}desks/${desk}/${key.slice(SCRATCH_ROOT.length)}`
+    : `desks/${desk}/${key}`;
+}
+
+/** One desk's view of a store. No key that it is given can name another desk's object. */
+export class DeskStore implements ObjectStore {
+  private readonly whole: ObjectStore;
+  private readonly desk: string;
+
+  constructor(whole: ObjectStore, desk: string) {
+    this.whole = whole;
+    this.desk = desk;
+  }
+
+  async get(key: string): Promise<Uint8Array | undefined> {
+    return this.whole.get(this.locate(key));
+  }
+
+  async put(key: string, body: Uint8Array): Promise<void> {
+    return this.whole.put(this.locate(key), body);
+  }
+
+  async create(key: string, body: Uint8Array): Promise<Uint8Array> {
+    return this.whole.create(this.locate(key), body);
+  }
+
+  async delete(key: string): Promise<void> {
+    return this.whole.delete(this.locate(key));
+  }
+
+  async list(prefix: string, { after, limit }: ListOptions = {}): Promise<string[]> {
+    const folder = this.locate(prefix);
+    const found = await this.whole.list(folder, { after: after && deskKey(this.desk, after), limit });
+    return found.map((key) => prefix + key.slice(folder.length));
+  }
+
+  private locate(key: string): string {
+    return deskKey(this.desk, checkKey(key));
+  }
+}
