@@ -1,18 +1,14 @@
-// From a file's bytes to Heston parameters: `npm run build && npx tsx bench/files.ts [FILE [QUERY]]`.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { calibrateAlone } from "../cli/alone.ts";
 import { earlyExercisePremium } from "../shared/market/american.ts";
 import { blackPrice } from "../shared/market/black.ts";
-import { quantile } from "../shared/numerics/statistics.ts";
-import { fileRequest, textOf } from "../shared/service/file-request.ts";
+import { withServer } from "./support/server.ts";
+import { printTable, time } from "./support/timing.ts";
 
 const [SPOT, RATE, YIELD] = [4000, 0.04, 0.015];
-const RUNS = 20;
 const SIDE = "Last Sale,Net,Bid,Ask,Volume,IV,Delta,Gamma,Open Interest";
 
 /** A chain on an SSVI surface, in Cboe's layout. */
-function cboeFile(expiries: number, strikes: number, isAmerican: boolean): Buffer {
+export function cboeFile(expiries: number, strikes: number, isAmerican: boolean): Buffer {
   const lines = [
     `Index,Last: ${SPOT}`,
     '"Date: June 1, 2026, 4:00 PM EDT"',
@@ -43,29 +39,20 @@ function cboeFile(expiries: number, strikes: number, isAmerican: boolean): Buffe
   return Buffer.from(lines.join("\r\n"));
 }
 
-async function measure(name: string, run: () => unknown): Promise<void> {
-  const times: number[] = [];
-  for (let i = 0; i <= RUNS; i++) {
-    const start = performance.now();
-    await run();
-    times.push(performance.now() - start);
-  }
-  const [first, middle, worst] = [times[0], quantile(times.slice(1), 0.5), quantile(times.slice(1), 1)].map(Math.round);
-  console.log(`${name}: first ${first} ms, then median ${middle} ms and worst ${worst} ms of ${RUNS}`);
-}
-
-function measureFile(name: string, bytes: Buffer, query = ""): Promise<void> {
-  const parameters = new URLSearchParams(`model=heston&detail=summary&${query}`);
-  return measure(name, () => calibrateAlone(fileRequest(textOf(bytes), parameters)));
-}
-
-const [file, query] = process.argv.slice(2);
-if (file) await measureFile(file, readFileSync(file), query);
-else {
-  await measureFile("19,680 quotes in Cboe's layout", cboeFile(48, 205, false));
-  await measureFile("1,400 American quotes", cboeFile(14, 50, true), `exercise=american&rate=${RATE}`);
+/** From a file's bytes to Heston parameters. */
+export async function benchFiles(): Promise<void> {
+  const rows: Record<string, string | number>[] = [];
+  await withServer(async ({ call }) => {
+    const post = async (name: string, file: Buffer, query = ""): Promise<void> => {
+      const path = `/v1/calibrations?model=heston&detail=summary&store=false${query}`;
+      rows.push({ Case: name, ...(await time(() => call(path, file, "text/csv"), 3)) });
+    };
+    await post("19,680 quotes in Cboe's layout, over HTTP", cboeFile(48, 205, false));
+    await post("1,400 American quotes, over HTTP", cboeFile(14, 50, true), `&exercise=american&rate=${RATE}`);
+  });
   const input = cboeFile(6, 20, false);
-  await measure("The command on 240 quotes", () =>
-    execFileSync(process.execPath, ["dist/cli.js", "calibrate", "-", "--model", "heston"], { input }),
-  );
+  const command = (): unknown =>
+    execFileSync(process.execPath, ["dist/cli.js", "calibrate", "-", "--model", "heston"], { input });
+  rows.push({ Case: "240 quotes by the command, from start to exit", ...(await time(command, 3)) });
+  printTable("Files (milliseconds)", rows);
 }

@@ -47,3 +47,11 @@ export interface Warning {
   code: string;
   message: string;
 }
+
+const MAX_LISTED = 5;
+
+/** The first few of many places, for a message. */
+export function listed(places: readonly string[]): string {
+  const more = places.length > MAX_LISTED ? ` (and ${places.length - MAX_LISTED} more)` : "";
+  return places.slice(0, MAX_LISTED).join("; ") + more;
+}

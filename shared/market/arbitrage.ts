@@ -1,5 +1,5 @@
 // Static arbitrage among the quotes themselves, beyond their spreads: no model can fit it.
-import type { Warning } from "../errors.ts";
+import { listed, type Warning } from "../errors.ts";
 import { bachelierPrice } from "./bachelier.ts";
 import { blackPrice } from "./black.ts";
 import type { Slice, Surface } from "./surface.ts";
@@ -8,7 +8,6 @@ import type { Slice, Surface } from "./surface.ts";
 const MARK_SLACK = 0.005;
 /** Allows for reading a smile between its strikes along straight lines. */
 const CALENDAR_SLACK = 0.01;
-const MAX_NAMED = 3;
 
 function bidAt({ vol, bidVol }: Surface, i: number): number {
   return bidVol[i] >= 0 ? bidVol[i] : vol[i] * (1 - MARK_SLACK);
@@ -71,8 +70,7 @@ function varianceFalls(surface: Surface, early: Slice, late: Slice): boolean {
 
 function warning(code: string, finding: string, places: readonly string[]): Warning[] {
   if (places.length === 0) return [];
-  const more = places.length > MAX_NAMED ? ` (and ${places.length - MAX_NAMED} more)` : "";
-  const message = `${finding} ${places.slice(0, MAX_NAMED).join("; ")}${more}. No model fits that: check those quotes.`;
+  const message = `${finding} ${listed(places)}. No model fits that: check those quotes.`;
   return [{ code, message }];
 }
 

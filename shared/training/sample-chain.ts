@@ -2,6 +2,7 @@ import { blackPrice } from "../market/black.ts";
 import type { Market, Quote } from "../market/market.ts";
 import type { Smiles } from "../market/surface.ts";
 import { Random } from "../numerics/random.ts";
+import type { Regime } from "./smile-shapes.ts";
 import { type MarketRecipe, syntheticMarket } from "./synthetic-market.ts";
 
 const AS_OF = "2026-06-01";
@@ -9,6 +10,8 @@ const SPOT = 5000;
 const RATE = 0.04;
 const DIVIDEND_YIELD = 0.015;
 const TICK = 0.05;
+
+export const INDEX_REGIME: Regime = { longVol: 0.2, frontVol: 0.16, reversion: 4, correlation: -0.72 };
 
 const forwardAt = (years: number): number => SPOT * Math.exp((RATE - DIVIDEND_YIELD) * years);
 const rounded = (value: number, digits: number): number => Number(value.toFixed(digits));
@@ -37,9 +40,8 @@ export function volMarket({ slices, logMoneyness, vol }: Smiles, underlying = "D
 
 /** An index chain as an exchange shows it: dated expiries, round strikes, and bids and asks for calls and puts. No carry is given. */
 export function sampleChain(seed = 1, recipe: MarketRecipe = {}): Market {
-  const regime = { longVol: 0.2, frontVol: 0.16, reversion: 4, correlation: -0.72 };
   const { slices, logMoneyness, vol } = syntheticMarket(new Random(seed), {
-    regime,
+    regime: INDEX_REGIME,
     expiries: 10,
     strikesPerExpiry: 40,
     ...recipe,

@@ -1,4 +1,4 @@
-import type { Warning } from "../../errors.ts";
+import { listed, type Warning } from "../../errors.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import { sabr } from "../../models/sabr.ts";
 import { clamp } from "../../numerics/statistics.ts";
@@ -76,7 +76,7 @@ function negativeDensities(slices: readonly DatedSlice[], grid: ForwardGrid): Wa
       : [];
   });
   if (places.length === 0) return [];
-  const message = `Hagan's expansion gives a negative density at ${places.slice(0, 10).join("; ")}. Prices there admit arbitrage; a larger shift or a lower beta helps`;
+  const message = `Hagan's expansion gives a negative density at ${listed(places)}. Prices there admit arbitrage; a larger shift or a lower beta helps`;
   return [{ code: "negative-density", message }];
 }
 

@@ -1,5 +1,5 @@
 import { InputError, type Warning } from "../../errors.ts";
-import type { ForwardGrid, Surface } from "../../market/surface.ts";
+import type { Expiry, ForwardGrid, Surface } from "../../market/surface.ts";
 import type { ParameterSet, SliceModel, Values } from "../../models/model.ts";
 import { type DatedSlice, valueSlices } from "../../pricing/smiles/slice-prices.ts";
 import { levenbergMarquardt } from "../../solvers/levenberg-marquardt.ts";
@@ -17,6 +17,7 @@ export interface FittedSlices {
 }
 
 export interface SliceTask {
+  expiries: Expiry[];
   problems: SliceProblem[];
   /** The same problems, on a few well-placed quotes. */
   condensed: SliceProblem[];
@@ -57,7 +58,13 @@ function taskOf({ model }: SliceFitter, surface: Surface, settings: FitSettings)
       const nearest = earlier.reduce((a, b) => (Math.abs(b.years - years) < Math.abs(a.years - years) ? b : a));
       return [...model.extend(nearest.vector, nearest.years, years)];
     });
-  return { problems, condensed: problems.map((problem) => problem.condensed()), settings, anchors };
+  return {
+    expiries: surface.slices.map(({ expiry }) => expiry),
+    problems,
+    condensed: problems.map((problem) => problem.condensed()),
+    settings,
+    anchors,
+  };
 }
 
 function report(

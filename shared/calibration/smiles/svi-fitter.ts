@@ -1,4 +1,4 @@
-import { InputError, type Warning } from "../../errors.ts";
+import { InputError, listed, type Warning } from "../../errors.ts";
 import { svi, sviVariance } from "../../models/svi.ts";
 import { clamp } from "../../numerics/statistics.ts";
 import type { DatedSlice } from "../../pricing/smiles/slice-prices.ts";
@@ -83,7 +83,10 @@ function repaired(vectors: readonly number[][], box: Box): number[][] {
   return done;
 }
 
-function fitFrom(start: number[][], { problems, condensed, settings }: SliceTask): SurfaceFit {
+function fitFrom(
+  start: number[][],
+  { problems, condensed, settings, expiries }: SliceTask,
+): SurfaceFit & { warnings: Warning[] } {
   const { box } = problems[0];
   const slices = condensed.map(({ smile }, i) => new SviSlice(smile, problems[i - 1]?.point.years ?? 0));
   const surface = new SviSurface(slices, box.ranges, !settings.allowArbitrage);
@@ -94,7 +97,12 @@ function fitFrom(start: number[][], { problems, condensed, settings }: SliceTask
   const fine = surface.fit(rough.vectors);
   const vectors = fine.isArbitrageFree ? fine.vectors : repaired(fine.vectors, box);
   const cost = slices.reduce((sum, slice, i) => sum + slice.squares(vectors[i]), 0);
-  return { ...fine, vectors, cost, iterations: rough.iterations + fine.iterations };
+  const places = slices.flatMap((slice, i) =>
+    slice.binding().map(({ kind, k }) => `${kind} at expiry ${expiries[i]} near log-strike ${k.toFixed(2)}`),
+  );
+  const message = `A closer fit to the quotes would admit arbitrage, and was held back: ${listed(places)}`;
+  const warnings = places.length > 0 ? [{ code: "arbitrage-prevented", message }] : [];
+  return { ...fine, vectors, cost, iterations: rough.iterations + fine.iterations, warnings };
 }
 
 function fitSurface(task: SliceTask): FittedSlices {
@@ -103,20 +111,21 @@ function fitSurface(task: SliceTask): FittedSlices {
   );
   const best = fits.reduce((a, b) => (b.cost < a.cost ? b : a));
   const near = fits[fits.length - 1];
-  const { vectors, stop } = task.anchors && near.cost <= best.cost * (1 + ALLOWED_RISE) ? near : best;
+  const { vectors, stop, warnings } = task.anchors && near.cost <= best.cost * (1 + ALLOWED_RISE) ? near : best;
   return {
     vectors,
     solver: { iterations: fits.reduce((sum, { iterations }) => sum + iterations, 0), stop, starts: fits.length },
+    warnings,
   };
 }
 
 function arbitrageWarnings(slices: readonly DatedSlice[]): Warning[] {
   const found = findArbitrage(slices.map(({ vector }) => vector));
   if (found.length === 0) return [];
-  const places = found.slice(0, 10).map(({ kind, slice, from, to }) => {
+  const places = found.map(({ kind, slice, from, to }) => {
     return `${kind} at ${Number(slices[slice].years.toPrecision(4))} years for log-strikes ${from.toFixed(2)} to ${to.toFixed(2)}`;
   });
-  return [{ code: "arbitrage-in-parameters", message: `These slices admit arbitrage: ${places.join("; ")}` }];
+  return [{ code: "arbitrage-in-parameters", message: `These slices admit arbitrage: ${listed(places)}` }];
 }
 
 export const sviFitter: SliceFitter = { model: svi, start: quasiExplicit, fit: fitSurface, faults: arbitrageWarnings };

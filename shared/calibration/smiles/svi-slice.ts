@@ -178,6 +178,17 @@ export class SviSlice {
     return rows;
   }
 
+  /** For each kind of arbitrage, the quoted log-strike at which its constraint holds the fit back most, if it does. */
+  binding(): { kind: string; k: number }[] {
+    const { logMoneyness } = this.smile;
+    return Object.entries({ butterfly: this.butterflies, calendar: this.calendars }).flatMap(([kind, list]) => {
+      const quoted = list.filter(
+        ({ k, lift }) => lift > 0 && k >= logMoneyness[0] && k <= logMoneyness[logMoneyness.length - 1],
+      );
+      return quoted.length > 0 ? [{ kind, k: quoted.reduce((a, b) => (b.lift > a.lift ? b : a)).k }] : [];
+    });
+  }
+
   /** Looks at every strike, imposes the constraints wherever they nearly fail, and says whether they all hold. */
   inspect(slice: readonly number[], earlier: Earlier): boolean {
     let holds = true;

@@ -1,0 +1,38 @@
+import { cpus } from "node:os";
+import { Argument, Command, Option } from "commander";
+import { ENGINES } from "../shared/calibration/engines.ts";
+import type { Market } from "../shared/market/market.ts";
+import { benchFastPath, benchNetwork } from "./fast-path.ts";
+import { benchFiles } from "./files.ts";
+import { benchJobs } from "./jobs.ts";
+import { benchMethods } from "./methods.ts";
+import { benchMonteCarlo } from "./monte-carlo.ts";
+import { benchScale } from "./scale.ts";
+import { benchMarkets } from "./support/markets.ts";
+
+const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<void>> = {
+  "fast-path": benchFastPath,
+  network: benchNetwork,
+  methods: benchMethods,
+  scale: benchScale,
+  files: benchFiles,
+  jobs: benchJobs,
+  "monte-carlo": benchMonteCarlo,
+};
+
+await new Command("npm run bench --")
+  .description(
+    "Times the product beside its peers. The peers need Debian's quantlib-python and python3-scipy, or $PYTHON.",
+  )
+  .addArgument(new Argument("[sections...]", "by default, fast-path and network").choices(Object.keys(SECTIONS)))
+  .option("--markets <folder>", "JSON markets to use in place of generated ones")
+  .addOption(new Option("--models <names...>", "by default, all").choices(Object.keys(ENGINES)))
+  .action(
+    async (sections: string[], { markets, models = Object.keys(ENGINES) }: { markets?: string; models?: string[] }) => {
+      console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
+      const loaded = benchMarkets(markets);
+      for (const name of sections.length > 0 ? sections : ["fast-path", "network"])
+        await SECTIONS[name](loaded, models);
+    },
+  )
+  .parseAsync();

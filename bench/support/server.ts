@@ -1,0 +1,81 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { Agent, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Job } from "../../shared/contract/jobs.ts";
+
+export interface Client {
+  url: string;
+  /** A GET without a body, and otherwise a POST. */
+  call<Reply>(path: string, body?: object | Buffer, type?: string): Promise<Reply>;
+  /** Submits a job and waits for its result. */
+  job<Result>(kind: string, body: object): Promise<{ result: Result; ms: number }>;
+  /** The server's resident memory in MB, now or at its peak. Linux only. */
+  memory(which: "VmRSS" | "VmHWM"): number;
+}
+
+/** Runs Node with arguments that make it print its URL and serve, and gives `use` a client with one connection. */
+export async function withProcess<Result>(args: string[], use: (client: Client) => Promise<Result>): Promise<Result> {
+  const server = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
+  const agent = new Agent({ keepAlive: true });
+  const url = /http:[\d./:]+/.exec(String(await once(server.stdout, "data")))?.[0] as string;
+  const { hostname: host, port } = new URL(url);
+
+  const call: Client["call"] = (path, body, type = "application/json") =>
+    new Promise((resolve, reject) => {
+      const options = { host, port, path, agent, method: body ? "POST" : "GET", headers: { "content-type": type } };
+      const sent = request(options, (reply) => {
+        const chunks: Buffer[] = [];
+        reply.on("data", (chunk) => chunks.push(chunk));
+        reply.on("end", () => {
+          const text = Buffer.concat(chunks).toString();
+          if (Number(reply.statusCode) >= 300) reject(new Error(text));
+          else resolve(reply.headers["content-type"]?.includes("json") ? JSON.parse(text) : text);
+        });
+      });
+      sent.on("error", reject).end(Buffer.isBuffer(body) ? body : JSON.stringify(body));
+    });
+
+  async function job<Output>(kind: string, body: object): Promise<{ result: Output; ms: number }> {
+    const start = performance.now();
+    let state = await call<Job<Output>>(`/v1/jobs/${kind}`, body);
+    while (!state.endedAt) state = await call(`/v1/jobs/${state.id}?wait=25`);
+    if (!state.result) throw new Error(state.error?.detail);
+    // A long wait looks for the end only now and then, so a long job is timed by the server.
+    const ms = performance.now() - start;
+    return { result: state.result, ms: ms < 1000 ? ms : Date.parse(state.endedAt) - Date.parse(state.createdAt) };
+  }
+
+  const memory: Client["memory"] = (which) =>
+    Number(new RegExp(`${which}:\\s*(\\d+)`).exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))?.[1]) / 1024;
+  try {
+    return await use({ url, call, job, memory });
+  } finally {
+    agent.destroy();
+    server.kill();
+    await once(server, "exit");
+  }
+}
+
+/** The real server, in a process of its own, on an empty data folder. */
+export async function withServer<Result>(use: (client: Client) => Promise<Result>, workers = 2): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), "smilefit-"));
+  try {
+    return await withProcess(
+      ["dist/cli.js", "serve", "--port", "0", "--data", folder, "--workers", String(workers)],
+      use,
+    );
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+const IDLE_SERVER = `const server = require("node:http").createServer((request, reply) => request.resume().on("end", () => reply.end("{}")));
+server.listen(0, "127.0.0.1", () => console.log("http://127.0.0.1:" + server.address().port));`;
+
+/** A server that reads each request and does nothing: the floor of any time over HTTP. */
+export function withIdleServer<Result>(use: (client: Client) => Promise<Result>): Promise<Result> {
+  return withProcess(["-e", IDLE_SERVER], use);
+}
