@@ -26,14 +26,22 @@ export interface Recipe {
   score(session: Session): Promise<Record<string, number>>;
 }
 
+/** A network's size is time on every request, so it is only as large as saves a polishing step. */
+const SIZES = {
+  oneParameter: { width: 16, blocks: 1, examples: 20_000, steps: 2000 },
+  oneMinimum: { width: 96, blocks: 3, examples: 160_000, steps: 12_000 },
+  severalMinima: { width: 128, blocks: 4, examples: 80_000, steps: 6000 },
+};
+
 function inverseRecipe(model: FourierModel): Recipe {
   const layout = rowLayout(model);
   const outputs = layout.parameters * (model.minima ?? 1);
-  const isTrivial = outputs === 1;
+  const { width, blocks, examples, steps } =
+    SIZES[outputs === 1 ? "oneParameter" : model.minima ? "severalMinima" : "oneMinimum"];
   return {
-    architecture: { inputs: FEATURE_COUNT, width: isTrivial ? 16 : 128, blocks: isTrivial ? 1 : 4, outputs },
-    examples: isTrivial ? 20_000 : 300_000,
-    steps: isTrivial ? 2000 : 20_000,
+    architecture: { inputs: FEATURE_COUNT, width, blocks, outputs },
+    examples,
+    steps,
     batchSize: 512,
     peakRate: 2e-3,
     rowLength: layout.length,

@@ -170,7 +170,7 @@ export class FourierPricer {
       blackVariance,
       FIRST_PANEL * frequency,
     );
-    exports.invert(count, alpha, logLevel, blackVariance, pass.error, 0.1 * Math.sqrt(Math.sqrt(task.tolerance)));
+    exports.invert(count, alpha, logLevel, blackVariance, pass.error, 0.25 * Math.sqrt(Math.sqrt(task.tolerance)));
 
     let missed: number[] | undefined;
     for (let slot = 0; slot < count; slot++) {
