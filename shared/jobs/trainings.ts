@@ -22,7 +22,7 @@ const PROGRESS = { survey: 0.02, examples: 0.65, tuning: 0.95 };
 
 /** The sizes are those of the fixed broad set, and of a stretch of tuning that one task does with time to spare. */
 export function trainingKind({
-  broadMarkets = 1000,
+  broadMarkets = 2000,
   stepsPerTask = 400,
   workload = workloadOf,
 } = {}): JobKind<TrainingRequest, Spec, State, Output, Training> {

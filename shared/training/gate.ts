@@ -9,7 +9,7 @@ import { SMALLEST_RMSE, solvedMarket } from "./examples.ts";
 import type { Solved } from "./real-markets.ts";
 
 /** A stream that no training draws from. */
-const BROAD_STREAM = -3;
+const BROAD_STREAM = -4;
 /** A start that cannot be priced counts as this many times the optimum's RMSE. */
 const WORST_RATIO = 100;
 /** Fewer real markets than this decide nothing. */

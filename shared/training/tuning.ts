@@ -17,7 +17,9 @@ export const PEAK_RATE = 1.5e-4;
 /** The shares of rows that lack all variables and each one, so that a request may lack them too. */
 const ABSENT = { all: 0.25, each: 0.15 };
 /** The share of broad rows that get meaningless values, as when another desk uses the same name. */
-const MISLEADING = 0.1;
+const MISLEADING = 0.03;
+
+const STEP_SECONDS = 0.025;
 
 export interface Workload {
   nearRows: number;
@@ -27,9 +29,11 @@ export interface Workload {
 
 /** From typical costs on one core, not from a clock, so that a job's result depends only on its data. */
 export function workloadOf(model: FourierModel, seconds: number): Workload {
-  const cost = model.minima ? { near: 9, broad: 12, step: 25 } : { near: 1.5, broad: 4, step: 25 };
-  const count = (share: number, milliseconds: number): number => Math.ceil((1000 * seconds * share) / milliseconds);
-  return { nearRows: count(0.1, cost.near), broadRows: count(0.72, cost.broad), steps: count(0.18, cost.step) };
+  const cost = model.minima ? { near: 0.009, broad: 0.012 } : { near: 0.0015, broad: 0.004 };
+  // Steps grow slowly, because many passes over the same broad rows lose what the network knew of the others.
+  const steps = Math.ceil(40 * Math.sqrt(seconds));
+  const rest = Math.max(seconds - STEP_SECONDS * steps, seconds / 2);
+  return { nearRows: Math.ceil((0.1 * rest) / cost.near), broadRows: Math.ceil((0.9 * rest) / cost.broad), steps };
 }
 
 function rowsOf({ calibration, optimum }: Solved, inputs: readonly ExogenousInput[], values?: Values): Float32Array[] {
