@@ -27,9 +27,9 @@ async function networkErrors({ call }: Client, markets: Market[]): Promise<Row> 
   const excess: number[] = [];
   const kappaMiss: number[] = [];
   for (const market of markets) {
-    const fit = (polish: boolean): Promise<Calibration> =>
+    const calibrated = (polish: boolean): Promise<Calibration> =>
       call("/v1/calibrations", { model, market, polish, store: false });
-    const [best, alone] = [await fit(true), await fit(false)];
+    const [best, alone] = [await calibrated(true), await calibrated(false)];
     excess.push(alone.fit.rmse - best.fit.rmse);
     kappaMiss.push(Math.abs(Math.log(Number(alone.parameters.kappa) / Number(best.parameters.kappa))));
   }

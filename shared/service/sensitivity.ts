@@ -18,14 +18,14 @@ const FLAT = {
   message: "The fit is flat in some direction, so the optimum's gradients are approximate and may be very large",
 };
 
-function smilesOf({ forwards, fit, quotes = [] }: Calibration): Smiles {
+function smilesOf({ forwards, fit, quotes = [], shift = 0 }: Calibration): Smiles {
   let end = 0;
   const slices = fit.byExpiry.map(({ years, quotesUsed }) => {
     end += quotesUsed;
     return { years, start: end - quotesUsed, end };
   });
   const logMoneyness = slices.flatMap(({ start, end: stop }, i) =>
-    quotes.slice(start, stop).map(({ strike }) => Math.log(strike / forwards[i].forward)),
+    quotes.slice(start, stop).map(({ strike }) => Math.log((strike + shift) / (forwards[i].forward + shift))),
   );
   return {
     slices,

@@ -53,6 +53,20 @@ test.each([
   }
 });
 
+test("a shifted market has the gradients of the market that it stands for", async () => {
+  const shift = 0.02;
+  const lowered = {
+    underlying: "RATE",
+    asOf: "2026-06-01",
+    shift,
+    forwards: [0.1, 0.5, 1.5].map((expiry) => ({ expiry, forward: 0.01 - shift })),
+    quotes: SKEWED_MARKET.quotes.map((quote) => ({ ...quote, strike: quote.strike / 1e4 - shift })),
+  };
+  const { gradients } = (await sensitivity(await api.calibrate(lowered))).optimum;
+  const plain = (await sensitivity(await api.calibrate(SKEWED_MARKET))).optimum.gradients;
+  expect(gradients.rho).toEqual(plain.rho.map((slope) => expect.closeTo(slope, 2)));
+});
+
 test("a fixed parameter does not move, and the report draws the others", async () => {
   const calibration = await api.calibrate(SKEWED_MARKET, { fixed: { kappa: 2 } });
   const { optimum, network } = await sensitivity(calibration);

@@ -178,12 +178,15 @@ describe("exogenous variables", () => {
     ]);
     expect(candidate.score).toBeLessThan(exogenous[1].scoreWithout);
 
-    const fit = (variables, polish) =>
+    const calibrated = (variables, polish) =>
       api.calibrate({ ...sentimentMarket(40), exogenous: variables }, { polish, store: false });
-    const kappa = async (...options) => (await fit(...options)).parameters.kappa;
+    const kappa = async (...options) => (await calibrated(...options)).parameters.kappa;
     expect(await kappa({ sentiment: 1 }, false)).toBeGreaterThan(await kappa({ sentiment: -1 }, false));
     expect(await kappa({ noise: 3 }, false)).toBe(await kappa(undefined, false));
-    expect((await fit({ sentiment: 1 }, true)).fit.rmse).toBeCloseTo((await fit(undefined, true)).fit.rmse, 6);
+    expect((await calibrated({ sentiment: 1 }, true)).fit.rmse).toBeCloseTo(
+      (await calibrated(undefined, true)).fit.rmse,
+      6,
+    );
   });
 
   test("drawn from the regression have the real ones' slope and scatter", () => {

@@ -26,6 +26,7 @@ export async function history(calibration: Calibration, { store }: Services): Pr
     );
     const content = chart(`${name} over time`, {
       useUTC: true,
+      grid: { left: 4, right: 12, top: 12, bottom: 22 },
       xAxis: { ...axis(""), type: "time", axisLabel: { formatter: "{d} {MMM}", hideOverlap: true } },
       yAxis: axis(""),
       series: [

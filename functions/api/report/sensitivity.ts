@@ -18,11 +18,11 @@ const VOL_POINT = 0.01;
 const BARE = { type: "category", axisLine: { show: false }, axisTick: { show: false } } as const;
 
 /** Each quote's cell, counted row by row. */
-function cellsOf({ forwards, quotes = [] }: Calibration): number[] {
+function cellsOf({ forwards, quotes = [], shift = 0 }: Calibration): number[] {
   const rows = new Map(forwards.map(({ years }, row) => [years, row]));
   return quotes.map(({ years, strike, marketVol }) => {
     const row = rows.get(years) as number;
-    const deviations = Math.log(strike / forwards[row].forward) / (marketVol * Math.sqrt(years));
+    const deviations = Math.log((strike + shift) / (forwards[row].forward + shift)) / (marketVol * Math.sqrt(years));
     return row * EDGES.length + EDGES.findIndex((edge) => deviations < edge);
   });
 }
@@ -69,7 +69,7 @@ export async function sensitivity(calibration: Calibration, services: Services):
       found.ratio !== undefined && `The network is ${figure(found.ratio, 2)} times as sensitive as the optimum.`,
       ...found.warnings.map(({ message }) => `${message}.`),
     ];
-    const pairs = html`<div class="multiples" style="grid-template-columns: repeat(auto-fill, minmax(min(570px, 100%), 1fr))">${heatMaps(calibration, found)}</div>`;
+    const pairs = html`<div class="multiples pairs">${heatMaps(calibration, found)}</div>`;
     return card(TITLE, caption.filter(Boolean).join(" "), pairs);
   } catch (error) {
     if (error instanceof InputError) return card(TITLE, `${error.message}.`, []);

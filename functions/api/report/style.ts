@@ -31,6 +31,7 @@ tbody tr:hover { background: #f6f8fb; }
 .chart { height: 360px; }
 .half .chart { height: 240px; }
 .multiples { display: grid; grid-template-columns: repeat(auto-fit, minmax(270px, 1fr)); gap: 18px 22px; }
+.pairs { grid-template-columns: repeat(auto-fill, minmax(min(570px, 100%), 1fr)); }
 .multiples .chart { height: 190px; }
 figure { min-width: 0; margin: 0; break-inside: avoid; }
 figcaption { display: flex; justify-content: space-between; font-size: 13px; }
