@@ -1,13 +1,11 @@
 import type { GlobalCalibration } from "../shared/contract/global-calibration.ts";
 import type { Job } from "../shared/contract/jobs.ts";
 import { minimizations } from "../shared/jobs/minimizations.ts";
-import { readTask, runTask } from "../shared/jobs/run-task.ts";
-import { submitJob } from "../shared/jobs/submit.ts";
 import { buildSurface } from "../shared/market/build-surface.ts";
 import type { Market } from "../shared/market/market.ts";
 import { median } from "../shared/numerics/statistics.ts";
-import type { Services } from "../shared/service/services.ts";
 import { MemoryStore } from "../shared/storage/memory-store.ts";
+import { runJobHere } from "./support/in-process.ts";
 import { nameOf } from "./support/markets.ts";
 import { runPeer } from "./support/peer.ts";
 import { withServer } from "./support/server.ts";
@@ -66,19 +64,19 @@ function latencyUnderLoad(market: Market): Promise<string> {
 
 async function storeCallsPerShard(islands: number): Promise<string> {
   let calls = 0;
-  const bodies: string[] = [];
   const store = new Proxy(new MemoryStore(), {
     get(target, name: "get") {
       calls++;
       return target[name].bind(target);
     },
   });
-  const queue = { send: async (sent: readonly string[]) => void bodies.push(...sent) };
-  const services = { store, queue, now: Date.now } as unknown as Services;
   const optimizer = { islands, population: 4, generations: 20, polish: false };
-  await submitJob(services, minimizations, { expression: "x^2", variables: { x: { min: -1, max: 1 } }, optimizer });
-  for (const body of bodies) await runTask(services, [minimizations], readTask(body));
-  return figure(calls / bodies.length);
+  const { tasks } = await runJobHere(
+    minimizations,
+    { expression: "x^2", variables: { x: { min: -1, max: 1 } }, optimizer },
+    store,
+  );
+  return figure(calls / tasks);
 }
 
 /** The slow path, through the real server. */

@@ -4,11 +4,14 @@ import { ENGINES } from "../shared/calibration/engines.ts";
 import type { Market } from "../shared/market/market.ts";
 import { benchFastPath, benchNetwork } from "./fast-path.ts";
 import { benchFiles } from "./files.ts";
+import { benchFuzz } from "./fuzz.ts";
 import { benchJobs } from "./jobs.ts";
 import { benchMethods } from "./methods.ts";
 import { benchMonteCarlo } from "./monte-carlo.ts";
 import { benchScale } from "./scale.ts";
+import { benchSoak } from "./soak.ts";
 import { benchMarkets } from "./support/markets.ts";
+import { benchSurvey } from "./survey.ts";
 
 const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<void>> = {
   "fast-path": benchFastPath,
@@ -18,6 +21,9 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   files: benchFiles,
   jobs: benchJobs,
   "monte-carlo": benchMonteCarlo,
+  survey: benchSurvey,
+  fuzz: benchFuzz,
+  soak: benchSoak,
 };
 
 await new Command("npm run bench --")

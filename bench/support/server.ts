@@ -14,11 +14,17 @@ export interface Client {
   job<Result>(kind: string, body: object): Promise<{ result: Result; ms: number }>;
   /** The server's resident memory in MB, now or at its peak. Linux only. */
   memory(which: "VmRSS" | "VmHWM"): number;
+  /** Ends it at once, as a crash would. */
+  kill(): void;
 }
 
-/** Runs Node with arguments that make it print its URL and serve, and gives `use` a client with one connection. */
+/** The server answered, but not with success. */
+export class RefusedError extends Error {}
+
+/** Runs Node with arguments that make it print its URL and serve, and gives `use` a client. */
 export async function withProcess<Result>(args: string[], use: (client: Client) => Promise<Result>): Promise<Result> {
   const server = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
+  const exit = once(server, "exit");
   const agent = new Agent({ keepAlive: true });
   const url = /http:[\d./:]+/.exec(String(await once(server.stdout, "data")))?.[0] as string;
   const { hostname: host, port } = new URL(url);
@@ -28,10 +34,10 @@ export async function withProcess<Result>(args: string[], use: (client: Client) 
       const options = { host, port, path, agent, method: body ? "POST" : "GET", headers: { "content-type": type } };
       const sent = request(options, (reply) => {
         const chunks: Buffer[] = [];
-        reply.on("data", (chunk) => chunks.push(chunk));
+        reply.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
         reply.on("end", () => {
           const text = Buffer.concat(chunks).toString();
-          if (Number(reply.statusCode) >= 300) reject(new Error(text));
+          if (Number(reply.statusCode) >= 300) reject(new RefusedError(text));
           else resolve(reply.headers["content-type"]?.includes("json") ? JSON.parse(text) : text);
         });
       });
@@ -51,25 +57,34 @@ export async function withProcess<Result>(args: string[], use: (client: Client) 
   const memory: Client["memory"] = (which) =>
     Number(new RegExp(`${which}:\\s*(\\d+)`).exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))?.[1]) / 1024;
   try {
-    return await use({ url, call, job, memory });
+    return await use({ url, call, job, memory, kill: () => server.kill("SIGKILL") });
   } finally {
     agent.destroy();
     server.kill();
-    await once(server, "exit");
+    await exit;
   }
 }
 
-/** The real server, in a process of its own, on an empty data folder. */
-export async function withServer<Result>(use: (client: Client) => Promise<Result>, workers = 2): Promise<Result> {
+export async function withDataFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), "smilefit-"));
   try {
-    return await withProcess(
-      ["dist/cli.js", "serve", "--port", "0", "--data", folder, "--workers", String(workers)],
-      use,
-    );
+    return await use(folder);
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+/** The real server, in a process of its own. */
+export function withServerOn<Result>(
+  folder: string,
+  use: (client: Client) => Promise<Result>,
+  workers = 2,
+): Promise<Result> {
+  return withProcess(["dist/cli.js", "serve", "--port", "0", "--data", folder, "--workers", String(workers)], use);
+}
+
+export function withServer<Result>(use: (client: Client) => Promise<Result>, workers?: number): Promise<Result> {
+  return withDataFolder((folder) => withServerOn(folder, use, workers));
 }
 
 const IDLE_SERVER = `const server = require("node:http").createServer((request, reply) => request.resume().on("end", () => reply.end("{}")));
