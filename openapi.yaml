@@ -25,6 +25,11 @@ tags:
   - name: Surrogates
     description: The networks that start the fast path, and their versions.
 components:
+  securitySchemes:
+    apiKey:
+      type: http
+      scheme: bearer
+      description: A key from `smilefit keys create`. A server on loopback that has no keys needs none.
   schemas:
     Health:
       type: object
@@ -2775,6 +2780,7 @@ paths:
       description: Answers once the service can calibrate.
       tags:
         - Service
+      security: []
       responses:
         "200":
           description: The service is ready.
@@ -2801,6 +2807,8 @@ paths:
       description: Each with its parameters, their default bounds, and the version of its live network.
       tags:
         - Service
+      security:
+        - apiKey: []
       responses:
         "200":
           description: All the models.
@@ -2829,6 +2837,8 @@ paths:
         the fit."
       tags:
         - Calibrations
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3142,6 +3152,8 @@ paths:
       description: Summaries, newest first.
       tags:
         - Calibrations
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3201,6 +3213,8 @@ paths:
       description: With its quotes, whatever `detail` the request that made it had.
       tags:
         - Calibrations
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3243,6 +3257,8 @@ paths:
       description: For the exact optimum nearest to the calibration, and for the live network. Fourier models only.
       tags:
         - Calibrations
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3279,6 +3295,8 @@ paths:
       description: From parameters and a market, or from a stored calibration.
       tags:
         - Prices
+      security:
+        - apiKey: []
       requestBody:
         required: true
         content:
@@ -3326,6 +3344,8 @@ paths:
       summary: Calibrate a model by global search
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3601,6 +3621,8 @@ paths:
       summary: Minimise a formula by global search
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3659,6 +3681,8 @@ paths:
       description: Runs to a number of paths or to a standard error. Every instrument works with every model that has dynamics.
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3733,6 +3757,8 @@ paths:
         again calibrates only what is new or changed.
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3783,9 +3809,11 @@ paths:
       summary: Retrain a model's network on the stored markets
       description:
         The candidate goes live only if it beats the live network on the latest real days, and is no worse on a
-        fixed broad set.
+        fixed broad set. It needs an admin key.
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3834,9 +3862,13 @@ paths:
     post:
       operationId: createReviewJob
       summary: Review the live networks on the latest real markets
-      description: What it finds is shown in GET /v1/surrogates. The nightly schedule runs it, with `retrain`.
+      description:
+        What it finds is shown in GET /v1/surrogates. The nightly schedule runs it, with `retrain`. It needs an
+        admin key.
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3886,6 +3918,8 @@ paths:
       summary: List jobs
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: integer
@@ -3930,6 +3964,8 @@ paths:
       summary: Read a job, or wait for it
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -3974,6 +4010,8 @@ paths:
       summary: Cancel a job
       tags:
         - Jobs
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4008,6 +4046,8 @@ paths:
       description: It replaces a market of the same underlying and `asOf`.
       tags:
         - Nightly
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4195,6 +4235,8 @@ paths:
       description: Latest `asOf` first.
       tags:
         - Nightly
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4250,6 +4292,8 @@ paths:
       description: With its quotes, as they were read.
       tags:
         - Nightly
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4284,6 +4328,8 @@ paths:
       description: Spell it exactly as its markets do. This replaces its earlier schedule.
       tags:
         - Nightly
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4329,6 +4375,8 @@ paths:
       description: An underlying that is not enrolled is not found.
       tags:
         - Nightly
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4365,6 +4413,8 @@ paths:
       description: Its markets and calibrations stay.
       tags:
         - Nightly
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4402,6 +4452,8 @@ paths:
       description: In alphabetical order, whatever their case and punctuation.
       tags:
         - Nightly
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: integer
@@ -4447,6 +4499,8 @@ paths:
       description: Newest first. CSV has a line for each calibration, or for each row of a model that has rows.
       tags:
         - Nightly
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4539,6 +4593,8 @@ paths:
       description: For each model, its latest 100 trained versions, the live one and the shipped one.
       tags:
         - Surrogates
+      security:
+        - apiKey: []
       parameters:
         - schema:
             $ref: "#/components/schemas/ModelName"
@@ -4569,9 +4625,11 @@ paths:
     post:
       operationId: rollBackSurrogate
       summary: Put an earlier network live
-      description: The reply comes once every server serves it. With `version`, the call is safe to repeat.
+      description: The reply comes once every server serves it. With `version`, the call is safe to repeat. It needs an admin key.
       tags:
         - Surrogates
+      security:
+        - apiKey: []
       requestBody:
         required: true
         content:
@@ -4606,6 +4664,8 @@ paths:
       description: Smiles against bid and ask, residuals, the term structure, parameters, warnings and what was left out.
       tags:
         - Calibrations
+      security:
+        - apiKey: []
       parameters:
         - schema:
             type: string
@@ -4642,6 +4702,7 @@ paths:
       description: The service itself serves all that the page loads.
       tags:
         - Service
+      security: []
       responses:
         "200":
           description: The interactive reference.
@@ -4668,6 +4729,7 @@ paths:
       description: "`openapi.json` is this specification."
       tags:
         - Service
+      security: []
       parameters:
         - schema:
             type: string

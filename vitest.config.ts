@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    // These need moto and Chromium; `npm run test:aws` and `npm run test:browser` run them.
-    exclude: ["test/aws/**", "test/browser/**"],
+    // These need moto, Chromium and a registry, and each has a script of its own.
+    exclude: ["test/aws/**", "test/browser/**", "test/package/**"],
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -1,34 +1,28 @@
-import type { Job } from "../shared/contract/jobs.ts";
-import { EXIT, Failure } from "./failure.ts";
-import { callService } from "./remote.ts";
+import { type Job, resultOf, SmilefitError, type WaitOptions } from "../sdk/index.ts";
+import { callService, failureOf, withService } from "./remote.ts";
 
-/** How long each look at the job waits for it to end. */
+/** How long each look at a job on this machine waits for it to end. */
 export const POLL_SECONDS = 0.2;
 
-/** Follows a job to its end, with a progress bar if there is a terminal. */
-export async function follow<Result>(look: () => Promise<Job>): Promise<Result> {
+/** The bar shows only on a terminal. */
+async function withProgressBar<Result>(wait: (options: WaitOptions) => Promise<Result>): Promise<Result> {
   const { SingleBar } = await import("cli-progress");
   const bar = new SingleBar({ format: "{bar} {percentage}%", clearOnComplete: true });
   bar.start(1, 0);
-  try {
-    for (;;) {
-      const { status, progress, result, error } = await look();
-      if (status === "succeeded") return result as Result;
-      if (status === "failed" || status === "cancelled") {
-        throw new Failure(
-          error?.detail ?? "The job was cancelled",
-          error?.code === "internal" ? EXIT.failed : EXIT.refused,
-        );
-      }
-      bar.update(progress);
-    }
-  } finally {
-    bar.stop();
-  }
+  return wait({ onProgress: ({ progress }) => bar.update(progress) }).finally(() => bar.stop());
+}
+
+/** Follows a job on this machine to its end. */
+export function follow<Result>(look: () => Promise<object>): Promise<Result> {
+  return withProgressBar(({ onProgress }) => resultOf<Result>(look as () => Promise<Job>, onProgress)).catch(
+    (error) => {
+      throw error instanceof SmilefitError ? failureOf(error) : error;
+    },
+  );
 }
 
 /** Runs a job of this kind on a service. */
 export async function runThere<Result>(url: string, kind: string, request: object): Promise<Result> {
-  const { id } = await callService<Job>(url, `/v1/jobs/${kind}`, request);
-  return follow(() => callService<Job>(url, `/v1/jobs/${encodeURIComponent(id)}?wait=${POLL_SECONDS}`));
+  const job = await callService<Job>(url, `/v1/jobs/${kind}`, request);
+  return withProgressBar((options) => withService(url, (service) => service.waitForJob<Result>(job, options)));
 }

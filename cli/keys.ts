@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { InputError } from "../shared/errors.ts";
 import * as keys from "../shared/service/api-keys.ts";
-import { DEFAULT_DESK } from "../shared/service/desks.ts";
+import { DEFAULT_DESK } from "../shared/storage/desk-store.ts";
 import type { ObjectStore } from "../shared/storage/object-store.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { DEFAULT_DATA_FOLDER, dataOption } from "./serve.ts";

@@ -1,4 +1,4 @@
-import { OpenApiGeneratorV31 } from "@asteasolutions/zod-to-openapi";
+import { OpenAPIRegistry, OpenApiGeneratorV31 } from "@asteasolutions/zod-to-openapi";
 import { ProblemSchema } from "../../shared/contract/common.ts";
 import { ROUTES } from "./routes/index.ts";
 
@@ -24,11 +24,22 @@ export function openApiDocument(version: string): object {
     "4XX": problem("The request is at fault; `detail` says how to mend it."),
     "5XX": problem("The service failed."),
   };
-  const definitions = ROUTES.map(({ spec }) => ({
+  const definitions = ROUTES.map(({ spec, access }) => ({
     type: "route" as const,
-    route: { ...spec, responses: { ...spec.responses, ...problems } },
+    route: {
+      ...spec,
+      description: access === "admin" ? `${spec.description} It needs an admin key.` : spec.description,
+      security: access === "public" ? [] : [{ apiKey: [] }],
+      responses: { ...spec.responses, ...problems },
+    },
   }));
-  return new OpenApiGeneratorV31(definitions).generateDocument({
+  const registry = new OpenAPIRegistry();
+  registry.registerComponent("securitySchemes", "apiKey", {
+    type: "http",
+    scheme: "bearer",
+    description: "A key from `smilefit keys create`. A server on loopback that has no keys needs none.",
+  });
+  return new OpenApiGeneratorV31([...registry.definitions, ...definitions]).generateDocument({
     openapi: "3.1.0",
     info: {
       title: "Smilefit",

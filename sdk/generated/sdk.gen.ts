@@ -78,6 +78,7 @@ export class Operations extends HeyApiClient {
     public listModels<ThrowOnError extends boolean = true>(options?: Options<ListModelsData, ThrowOnError>) {
         return (options?.client ?? this.client).get<ListModelsResponses, ListModelsErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/models',
             ...options
         });
@@ -91,6 +92,7 @@ export class Operations extends HeyApiClient {
     public listCalibrations<ThrowOnError extends boolean = true>(options?: Options<ListCalibrationsData, ThrowOnError>) {
         return (options?.client ?? this.client).get<ListCalibrationsResponses, ListCalibrationsErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/calibrations',
             ...options
         });
@@ -104,6 +106,7 @@ export class Operations extends HeyApiClient {
     public createCalibration<ThrowOnError extends boolean = true>(options: Options<CreateCalibrationData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreateCalibrationResponses, CreateCalibrationErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/calibrations',
             ...options,
             headers: {
@@ -121,6 +124,7 @@ export class Operations extends HeyApiClient {
     public getCalibration<ThrowOnError extends boolean = true>(options: Options<GetCalibrationData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetCalibrationResponses, GetCalibrationErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/calibrations/{id}',
             ...options
         });
@@ -134,6 +138,7 @@ export class Operations extends HeyApiClient {
     public getCalibrationSensitivity<ThrowOnError extends boolean = true>(options: Options<GetCalibrationSensitivityData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetCalibrationSensitivityResponses, GetCalibrationSensitivityErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/calibrations/{id}/sensitivity',
             ...options
         });
@@ -147,6 +152,7 @@ export class Operations extends HeyApiClient {
     public priceOptions<ThrowOnError extends boolean = true>(options: Options<PriceOptionsData, ThrowOnError>) {
         return (options.client ?? this.client).post<PriceOptionsResponses, PriceOptionsErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/prices',
             ...options,
             headers: {
@@ -162,6 +168,7 @@ export class Operations extends HeyApiClient {
     public createCalibrationJob<ThrowOnError extends boolean = true>(options: Options<CreateCalibrationJobData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreateCalibrationJobResponses, CreateCalibrationJobErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/calibrations',
             ...options,
             headers: {
@@ -177,6 +184,7 @@ export class Operations extends HeyApiClient {
     public createMinimizationJob<ThrowOnError extends boolean = true>(options: Options<CreateMinimizationJobData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreateMinimizationJobResponses, CreateMinimizationJobErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/minimizations',
             ...options,
             headers: {
@@ -194,6 +202,7 @@ export class Operations extends HeyApiClient {
     public createPricesJob<ThrowOnError extends boolean = true>(options: Options<CreatePricesJobData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreatePricesJobResponses, CreatePricesJobErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/prices',
             ...options,
             headers: {
@@ -211,6 +220,7 @@ export class Operations extends HeyApiClient {
     public createRecalibrationJob<ThrowOnError extends boolean = true>(options: Options<CreateRecalibrationJobData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreateRecalibrationJobResponses, CreateRecalibrationJobErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/recalibrations',
             ...options,
             headers: {
@@ -223,11 +233,12 @@ export class Operations extends HeyApiClient {
     /**
      * Retrain a model's network on the stored markets
      *
-     * The candidate goes live only if it beats the live network on the latest real days, and is no worse on a fixed broad set.
+     * The candidate goes live only if it beats the live network on the latest real days, and is no worse on a fixed broad set. It needs an admin key.
      */
     public createTrainingJob<ThrowOnError extends boolean = true>(options: Options<CreateTrainingJobData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreateTrainingJobResponses, CreateTrainingJobErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/trainings',
             ...options,
             headers: {
@@ -240,11 +251,12 @@ export class Operations extends HeyApiClient {
     /**
      * Review the live networks on the latest real markets
      *
-     * What it finds is shown in GET /v1/surrogates. The nightly schedule runs it, with `retrain`.
+     * What it finds is shown in GET /v1/surrogates. The nightly schedule runs it, with `retrain`. It needs an admin key.
      */
     public createReviewJob<ThrowOnError extends boolean = true>(options: Options<CreateReviewJobData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreateReviewJobResponses, CreateReviewJobErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/reviews',
             ...options,
             headers: {
@@ -260,6 +272,7 @@ export class Operations extends HeyApiClient {
     public listJobs<ThrowOnError extends boolean = true>(options?: Options<ListJobsData, ThrowOnError>) {
         return (options?.client ?? this.client).get<ListJobsResponses, ListJobsErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs',
             ...options
         });
@@ -271,6 +284,7 @@ export class Operations extends HeyApiClient {
     public getJob<ThrowOnError extends boolean = true>(options: Options<GetJobData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetJobResponses, GetJobErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/{id}',
             ...options
         });
@@ -282,6 +296,7 @@ export class Operations extends HeyApiClient {
     public cancelJob<ThrowOnError extends boolean = true>(options: Options<CancelJobData, ThrowOnError>) {
         return (options.client ?? this.client).post<CancelJobResponses, CancelJobErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/{id}/cancel',
             ...options
         });
@@ -295,6 +310,7 @@ export class Operations extends HeyApiClient {
     public listMarkets<ThrowOnError extends boolean = true>(options?: Options<ListMarketsData, ThrowOnError>) {
         return (options?.client ?? this.client).get<ListMarketsResponses, ListMarketsErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/markets',
             ...options
         });
@@ -308,6 +324,7 @@ export class Operations extends HeyApiClient {
     public createMarket<ThrowOnError extends boolean = true>(options: Options<CreateMarketData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreateMarketResponses, CreateMarketErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/markets',
             ...options,
             headers: {
@@ -325,6 +342,7 @@ export class Operations extends HeyApiClient {
     public getMarket<ThrowOnError extends boolean = true>(options: Options<GetMarketData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetMarketResponses, GetMarketErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/markets/{id}',
             ...options
         });
@@ -338,6 +356,7 @@ export class Operations extends HeyApiClient {
     public deleteSchedule<ThrowOnError extends boolean = true>(options: Options<DeleteScheduleData, ThrowOnError>) {
         return (options.client ?? this.client).delete<DeleteScheduleResponses, DeleteScheduleErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/schedules/{underlying}',
             ...options
         });
@@ -351,6 +370,7 @@ export class Operations extends HeyApiClient {
     public getSchedule<ThrowOnError extends boolean = true>(options: Options<GetScheduleData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetScheduleResponses, GetScheduleErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/schedules/{underlying}',
             ...options
         });
@@ -364,6 +384,7 @@ export class Operations extends HeyApiClient {
     public setSchedule<ThrowOnError extends boolean = true>(options: Options<SetScheduleData, ThrowOnError>) {
         return (options.client ?? this.client).put<SetScheduleResponses, SetScheduleErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/schedules/{underlying}',
             ...options,
             headers: {
@@ -381,6 +402,7 @@ export class Operations extends HeyApiClient {
     public listSchedules<ThrowOnError extends boolean = true>(options?: Options<ListSchedulesData, ThrowOnError>) {
         return (options?.client ?? this.client).get<ListSchedulesResponses, ListSchedulesErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/schedules',
             ...options
         });
@@ -394,6 +416,7 @@ export class Operations extends HeyApiClient {
     public getHistory<ThrowOnError extends boolean = true>(options: Options<GetHistoryData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetHistoryResponses, GetHistoryErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/history',
             ...options
         });
@@ -407,6 +430,7 @@ export class Operations extends HeyApiClient {
     public listSurrogates<ThrowOnError extends boolean = true>(options?: Options<ListSurrogatesData, ThrowOnError>) {
         return (options?.client ?? this.client).get<ListSurrogatesResponses, ListSurrogatesErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/surrogates',
             ...options
         });
@@ -415,11 +439,12 @@ export class Operations extends HeyApiClient {
     /**
      * Put an earlier network live
      *
-     * The reply comes once every server serves it. With `version`, the call is safe to repeat.
+     * The reply comes once every server serves it. With `version`, the call is safe to repeat. It needs an admin key.
      */
     public rollBackSurrogate<ThrowOnError extends boolean = true>(options: Options<RollBackSurrogateData, ThrowOnError>) {
         return (options.client ?? this.client).post<RollBackSurrogateResponses, RollBackSurrogateErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/surrogates/rollback',
             ...options,
             headers: {
@@ -437,6 +462,7 @@ export class Operations extends HeyApiClient {
     public getCalibrationReport<ThrowOnError extends boolean = true>(options: Options<GetCalibrationReportData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetCalibrationReportResponses, GetCalibrationReportErrors, ThrowOnError, 'data'>({
             responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/calibrations/{id}/report',
             ...options
         });

@@ -97,6 +97,7 @@ export const reviews: JobKind<{ retrain?: boolean }, { retrain: boolean }, 0, He
     request: ReviewRequestSchema,
     result: ReviewSchema,
     example: {},
+    needsAdmin: true,
   },
 
   plan: async ({ retrain = false }) => ({ spec: { retrain }, shards: FOURIER_MODELS.length, state: 0, progress: 1 }),

@@ -45,6 +45,7 @@ export function trainingKind({
       request: TrainingRequestSchema,
       result: TrainingSchema,
       example: { model: "heston" },
+      needsAdmin: true,
     },
 
     async plan({ model: name, budgetSeconds, exogenous, seed }, { commonStore, now }) {

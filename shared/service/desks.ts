@@ -1,11 +1,9 @@
 import { InputError } from "../errors.ts";
-import { DeskStore } from "../storage/desk-store.ts";
+import { DEFAULT_DESK, DeskStore } from "../storage/desk-store.ts";
 import { DocumentType } from "../storage/documents.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import type { Services } from "./services.ts";
 
-/** It has what was stored without keys, and the reviews and trainings that the timetable starts. */
-export const DEFAULT_DESK = "default";
 /** Keys and desks are kept under this prefix, which no deployed function may write to. */
 export const ACCESS = "access/";
 
@@ -29,5 +27,5 @@ export async function listDesks(store: ObjectStore): Promise<string[]> {
 /** The deployment's services as one desk sees them. */
 export function deskServices(services: Services, desk: string | undefined): Services {
   if (desk === undefined) return services;
-  return { ...services, desk, store: desk === DEFAULT_DESK ? services.store : new DeskStore(services.store, desk) };
+  return { ...services, desk, store: new DeskStore(services.store, desk) };
 }

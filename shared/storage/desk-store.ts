@@ -3,14 +3,18 @@ import { checkKey, type ListOptions, type ObjectStore } from "./object-store.ts"
 /** Everything under this prefix expires, whichever desk it belongs to. */
 export const SCRATCH_ROOT = "scratch/";
 
+/** It has what was stored without keys, and the reviews and trainings that the timetable starts. */
+export const DEFAULT_DESK = "default";
+
 /** Where a desk's key lies in the whole store. */
 export function deskKey(desk: string, key: string): string {
+  if (desk === DEFAULT_DESK) return key;
   return key.startsWith(SCRATCH_ROOT)
     ? `${SCRATCH_ROOT}desks/${desk}/${key.slice(SCRATCH_ROOT.length)}`
     : `desks/${desk}/${key}`;
 }
 
-/** One desk's view of a store. No key that it is given can name another desk's object. */
+/** One desk's view of a store. A key cannot climb out of it, since `..` is no valid part of one. */
 export class DeskStore implements ObjectStore {
   private readonly whole: ObjectStore;
   private readonly desk: string;

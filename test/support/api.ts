@@ -2,14 +2,14 @@ import { createApp } from "../../functions/api/app.ts";
 import { memoryServices } from "./jobs.ts";
 
 /** The API in-process, on a store in memory. */
-export function testApi(services = memoryServices()) {
-  const app = createApp(services);
+export function testApi(services = memoryServices(), gate = undefined, commonHeaders = {}) {
+  const app = createApp(services, gate);
   async function send(method, path, body, headers = {}) {
     const payload = body === undefined || typeof body === "string" ? body : JSON.stringify(body);
     const response = await app.request(path, {
       method,
       body: payload,
-      headers: { "content-type": "application/json", ...headers },
+      headers: { "content-type": "application/json", ...commonHeaders, ...headers },
     });
     const text = await response.text();
     const isJson = response.headers.get("content-type")?.includes("json");

@@ -37,6 +37,7 @@ export const surrogateRoutes: Route[] = [
       request: { body: jsonBody(RollbackRequestSchema, { model: "heston" }) },
       responses: { 200: jsonReply("The network that is now live.", SurrogateSchema) },
     },
+    access: "admin",
     handle: async (context, services) =>
       context.json(await rollBack(await readJson(context, RollbackRequestSchema), services)),
   },

@@ -1,0 +1,145 @@
+import { describe, expect, test, vi } from "vitest";
+import { MAX_RUNNING_JOBS } from "../../functions/api/gate.ts";
+import { ROUTES } from "../../functions/api/routes/index.ts";
+import { RUNNING } from "../../shared/jobs/records.ts";
+import { createKey, listKeys, revokeKey } from "../../shared/service/api-keys.ts";
+import { DeskStore } from "../../shared/storage/desk-store.ts";
+import { MemoryStore } from "../../shared/storage/memory-store.ts";
+import { storeConformance } from "../support/conformance.ts";
+import { drain, SKEWED_MARKET } from "../support/jobs.ts";
+import { CACHE_MS, keyedApi } from "../support/keys.ts";
+import { plantNetwork } from "../support/learning.ts";
+import { checkReply } from "../support/spec.ts";
+
+const FORMULA = { expression: "x^2", variables: { x: { min: -1, max: 1 } }, optimizer: { islands: 1, generations: 1 } };
+const PUBLIC = ["getHealth", "getDocs", "getDocsFile"];
+const ADMIN = ["createTrainingJob", "createReviewJob", "rollBackSurrogate"];
+
+storeConformance("DeskStore", () => new DeskStore(new MemoryStore(), "rates"));
+
+/** A desk with one of everything, and for each operation a request that is aimed at what it has. */
+async function furnish(api, desk) {
+  const owner = await api.caller(desk, true);
+  const market = { ...SKEWED_MARKET, underlying: "HUSHED" };
+  const calibrationId = (await owner.post("/v1/calibrations", { model: "heston", market })).id;
+  const ids = { calibrations: calibrationId, markets: (await owner.post("/v1/markets", market)).id };
+  await owner.call("PUT", "/v1/schedules/HUSHED", { models: ["heston"] });
+  ids.jobs = (await owner.post("/v1/jobs/recalibrations", { asOf: market.asOf })).id;
+  await drain(api.services);
+
+  const option = { type: "call", strike: 100, expiry: 0.5 };
+  const bodies = {
+    createCalibration: { model: "heston", market: SKEWED_MARKET, previous: calibrationId },
+    createCalibrationJob: { model: "heston", market: SKEWED_MARKET, previous: calibrationId },
+    createMarket: SKEWED_MARKET,
+    createMinimizationJob: FORMULA,
+    priceOptions: { calibrationId, options: [option] },
+    createPricesJob: { calibrationId, instruments: [{ kind: "european", ...option }], paths: 4096 },
+  };
+  const requestFor = ({ method, path, operationId, request }) => {
+    const values = { id: ids[path.split("/")[2]], underlying: "HUSHED", file: "openapi.json" };
+    const query = operationId === "getHistory" ? "?underlying=HUSHED&model=heston" : "";
+    const body = bodies[operationId] ?? request?.body?.content["application/json"].example;
+    return [method.toUpperCase(), path.replaceAll(/\{(\w+)\}/g, (_, name) => values[name]) + query, body];
+  };
+  return { owner, ids, requestFor };
+}
+
+describe.each(["rates", "default"])("with the desk %s furnished", (desk) => {
+  test.each(ROUTES.map(({ spec }) => [spec.operationId, spec]))("%s keeps to the caller's desk", async (name, spec) => {
+    const api = keyedApi();
+    const { store } = api.services;
+    const { owner, ids, requestFor } = await furnish(api, desk);
+    if (name === "rollBackSurrogate") await plantNetwork(store, (weights) => weights["head.bias"].data.fill(0));
+    const request = requestFor(spec);
+    // Its name begins as the other's does.
+    const rival = await api.caller("rates-2");
+    const send = async (caller) => checkReply(spec, await caller.send(...request, { "idempotency-key": "same" }));
+
+    expect((await send(api)).status).toBe(PUBLIC.includes(name) ? 200 : 401);
+
+    const spies = ["get", "put", "create", "delete", "list"].map((method) => vi.spyOn(store, method));
+    const stranger = await send(rival);
+    if (name !== "createReviewJob") await drain(api.services);
+    const touched = spies.flatMap(({ mock }) => mock.calls.map(([key]) => key));
+    expect(touched.filter((key) => !/^((scratch\/)?desks\/rates-2|learning|access\/keys)\//.test(key))).toEqual([]);
+    expect(stranger.status === 403).toBe(ADMIN.includes(name));
+    const own = JSON.stringify(request);
+    const secrets = ["HUSHED", ...Object.values(ids)];
+    if (secrets.slice(1).some((id) => own.includes(id))) expect(stranger.status).toBe(404);
+    expect(secrets.filter((secret) => !own.includes(secret) && stranger.text.includes(secret))).toEqual([]);
+
+    const reply = await send(owner);
+    expect(reply.status, reply.text.slice(0, 500)).toBeLessThan(300);
+    // A training is too slow to run here.
+    if (reply.status !== 202 || name === "createTrainingJob") return;
+    await drain(api.services);
+    const job = await owner.send("GET", `/v1/jobs/${reply.body.id}`);
+    expect(checkReply({ method: "get", path: "/v1/jobs/{id}" }, job).body.status).toBe("succeeded");
+  });
+});
+
+test("only a key's hash is stored, and no other text passes for it", async () => {
+  const api = keyedApi();
+  const { store } = api.services;
+  const { text, id } = await createKey(store, "rates");
+  expect(`${Buffer.from(await store.get(`access/keys/${id}`))}`).not.toContain(text.slice(-64));
+  expect(await listKeys(store)).toEqual([{ id, desk: "rates", admin: false, createdAt: expect.any(String) }]);
+
+  const statusWith = async (authorization) => (await api.send("GET", "/v1/jobs", undefined, { authorization })).status;
+  expect(await statusWith(`bearer ${text}`)).toBe(200);
+  for (const wrong of [text, `Bearer ${text}0`, `Bearer sf_${id}_${"0".repeat(64)}`, `Bearer ${id}`, "Bearer "]) {
+    expect(await statusWith(wrong)).toBe(401);
+  }
+  await expect(createKey(store, "../keys")).rejects.toThrow("lower-case letters");
+});
+
+test("a key is read once for many requests, and refused within the cache's time of its revocation", async () => {
+  const api = keyedApi();
+  const caller = await api.caller("rates");
+  const get = vi.spyOn(api.services.store, "get");
+  for (let i = 0; i < 5; i++) await caller.get("/v1/jobs");
+  expect(get).toHaveBeenCalledTimes(1);
+  await revokeKey(api.services.store, caller.key.id);
+  api.clock.time += CACHE_MS;
+  const { status, headers } = await caller.send("GET", "/v1/jobs");
+  expect([status, headers.get("www-authenticate")]).toEqual([401, "Bearer"]);
+});
+
+test("a desk's running jobs are capped, and its tasks are one group in the queue", async () => {
+  const api = keyedApi();
+  const sent = vi.spyOn(api.services.queue, "send");
+  const [rates, credit] = [await api.caller("rates"), await api.caller("credit")];
+  const submit = (caller, key) =>
+    caller.send("POST", "/v1/jobs/minimizations", FORMULA, key && { "idempotency-key": key });
+  const { id } = (await submit(rates, "first")).body;
+  for (let i = 3; i < MAX_RUNNING_JOBS; i++) await submit(rates);
+  const burst = await Promise.all(Array.from({ length: 5 }, () => submit(rates)));
+  expect(burst.filter(({ status }) => status === 202).length).toBeLessThanOrEqual(2);
+  while ((await submit(rates)).status === 202);
+  expect(sent).toHaveBeenCalledTimes(MAX_RUNNING_JOBS);
+
+  expect((await submit(rates, "later")).body.code).toBe("too-much-work");
+  expect((await submit(rates, "first")).body.id).toBe(id);
+  expect((await submit(credit)).status).toBe(202);
+  await rates.post(`/v1/jobs/${id}/cancel`);
+  expect((await submit(rates, "later")).status).toBe(202);
+  expect(new Set(sent.mock.calls.map(([, group]) => group))).toEqual(new Set(["rates", "credit"]));
+
+  await drain(api.services);
+  expect(await new DeskStore(api.services.store, "rates").list(RUNNING)).toEqual([]);
+});
+
+test("submissions that failed half way stop counting against the cap", async () => {
+  const api = keyedApi();
+  const rates = await api.caller("rates");
+  const submit = async () => (await rates.send("POST", "/v1/jobs/minimizations", FORMULA)).status;
+  const faults = [
+    vi.spyOn(api.services.queue, "send").mockRejectedValue(new Error("down")),
+    vi.spyOn(console, "error").mockReturnValue(),
+  ];
+  for (let i = 0; i < MAX_RUNNING_JOBS; i++) expect(await submit()).toBe(500);
+  for (const fault of faults) fault.mockRestore();
+  api.clock.time += 300_000;
+  expect(await submit()).toBe(202);
+});
