@@ -6,12 +6,16 @@ import { indices } from "../../shared/jobs/outputs.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
 import { CHUNK } from "../../shared/jobs/training/examples.ts";
 import { trainingKind } from "../../shared/jobs/trainings.ts";
+import { buildSurface } from "../../shared/market/build-surface.ts";
 import { heston } from "../../shared/models/heston.ts";
 import { Random } from "../../shared/numerics/random.ts";
 import { packFloats, unpackFloats } from "../../shared/storage/packed.ts";
 import { encodeExogenous } from "../../shared/surrogate/exogenous.ts";
-import { rowLayout } from "../../shared/training/examples.ts";
+import { FEATURE_COUNT } from "../../shared/surrogate/features.ts";
+import { randomWeights } from "../../shared/surrogate/network.ts";
+import { rowLayout, toRow } from "../../shared/training/examples.ts";
 import { beats } from "../../shared/training/gate.ts";
+import { solveReal } from "../../shared/training/real-markets.ts";
 import { drawVariables, regress } from "../../shared/training/regression.ts";
 import { drain } from "../support/jobs.ts";
 import { learningApi, plantNetwork } from "../support/learning.ts";
@@ -165,10 +169,18 @@ test.each([
 describe("exogenous variables", () => {
   test("an informative one is kept and helps, noise is dropped, and a request may lack both", async () => {
     const { api } = await afterDays(30, (day) => indices(8).map((name) => sentimentMarket(day, name)));
+    // A small network that gives one answer to every market learns in few and cheap steps.
+    const { calibration, optimum } = solveReal(heston, { smiles: buildSurface(sentimentMarket(0)).surface });
+    await plantNetwork(api.services.commonStore, (weights) => {
+      for (const name of Object.keys(weights)) delete weights[name];
+      Object.assign(weights, randomWeights({ inputs: FEATURE_COUNT, width: 16, blocks: 0, outputs: 5 }, new Random(1)));
+      weights["stem.matrix"].data.fill(0);
+      weights["head.bias"].data.set(toRow(heston, calibration, optimum).subarray(FEATURE_COUNT, FEATURE_COUNT + 5));
+    });
     expect(await train(api, small(2), { exogenous: ["mood"] })).toMatchObject({
       detail: expect.stringMatching(/"mood" must be in/),
     });
-    const { promoted, candidate, exogenous } = await train(api, small(120, 800), { exogenous: ["sentiment", "noise"] });
+    const { promoted, candidate, exogenous } = await train(api, small(400, 500), { exogenous: ["sentiment", "noise"] });
     expect([promoted, exogenous]).toMatchObject([
       true,
       [
