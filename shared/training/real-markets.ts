@@ -26,6 +26,8 @@ export interface RealMarket {
 const GAP_SHARE = 0.4;
 const STEP = 0.12;
 const PRICER_TOLERANCE = 1e-3;
+/** About 80 dense expiries. A thousand larger markets would not fit in one task. */
+const MAX_POINTS = 2000;
 
 function solve(calibration: FourierCalibration, starts: number[][], exogenous?: Values): Solved | undefined {
   const optimum = descend(calibration.objective, starts).best;
@@ -34,7 +36,8 @@ function solve(calibration: FourierCalibration, starts: number[][], exogenous?: 
 
 /** A stored label is only a start: it is polished in the default bounds, against other starts unless a search gave it. */
 export function solveReal(model: FourierModel, { smiles, label, exogenous }: RealMarket): Solved | undefined {
-  if (smiles.vol.length <= Object.keys(model.parameters).length) return undefined;
+  const points = smiles.vol.length;
+  if (points <= Object.keys(model.parameters).length || points > MAX_POINTS) return undefined;
   const calibration = new FourierCalibration(model, smiles);
   const starts = label ? [calibration.box.pointOf(label.parameters)] : [];
   return solve(calibration, label?.path === "global" ? starts : [...starts, ...calibration.otherStarts()], exogenous);
