@@ -14,6 +14,11 @@ function indexFolder(model: string, underlying?: string): string {
   return `calibration-index/${underlying === undefined ? "all" : keySegment(underlying)}/${model}/`;
 }
 
+/** Ids begin with their time, so this makes a folder of each half hour, and a list on disk reads only a few. */
+function indexKey(folder: string, id: string): string {
+  return `${folder}${id.slice(0, 9)}/${id}`;
+}
+
 export function summaryOf<Whole extends Calibration>(calibration: Whole): Whole {
   return { ...calibration, quotes: undefined, excluded: undefined };
 }
@@ -24,7 +29,9 @@ export async function saveCalibration(store: ObjectStore, id: string, calibratio
   // The whole comes first, so that whatever is listed can be opened.
   await CALIBRATION.write(store, `calibrations/${id}`, calibration);
   const folders = new Set([indexFolder(model), indexFolder(model, underlying)]);
-  await Promise.all([...folders].map((folder) => CALIBRATION.write(store, folder + id, summaryOf(calibration))));
+  await Promise.all(
+    [...folders].map((folder) => CALIBRATION.write(store, indexKey(folder, id), summaryOf(calibration))),
+  );
 }
 
 /** `pointer` names the field of the request that holds the id, if a field does. */
@@ -43,8 +50,8 @@ export async function listCalibrations(store: ObjectStore, query: CalibrationLis
   const lists = await Promise.all(
     (model ? [model] : Object.keys(ENGINES)).map(async (name) => {
       const folder = indexFolder(name, underlying);
-      const keys = await store.list(folder, { after: cursor && folder + cursor, limit: limit + 1 });
-      return keys.map((key) => ({ key, id: key.slice(folder.length) }));
+      const keys = await store.list(folder, { after: cursor && indexKey(folder, cursor), limit: limit + 1 });
+      return keys.map((key) => ({ key, id: key.slice(key.lastIndexOf("/") + 1) }));
     }),
   );
   const entries = lists.flat().sort((a, b) => (a.id < b.id ? -1 : 1));
