@@ -36,6 +36,8 @@ export const serveCommand = new Command("serve")
     const { startServer } = await import("../infra/local/server.ts");
     const { port = DEFAULT_PORT, data = DEFAULT_DATA_FOLDER, ...rest } = options;
     const { url } = await startServer({ port, dataFolder: data, ...rest }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code === "EADDRNOTAVAIL" || error.syscall === "getaddrinfo")
+        throw new Failure(`--host must be an address of this machine, and ${options.host} is not`, EXIT.usage);
       throw error.code === "EADDRINUSE"
         ? new Failure(`Port ${port} is in use: choose another with --port`, EXIT.failed)
         : error;

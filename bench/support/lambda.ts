@@ -48,7 +48,7 @@ export interface RunningFunction {
   /** One at a time. `ms` is the handler's own time. */
   invoke<Reply>(event: object): Promise<{ reply: Reply; ms: number; peakMb: number }>;
   log(): string;
-  stop(): void;
+  stop(): Promise<unknown>;
 }
 
 /** Runs a handler of a bundle in a process of its own, with no environment but `env` and dummy settings for AWS. */
@@ -71,6 +71,6 @@ export function startFunction(folder: string, handler: string, env: Record<strin
       return (await once(child, "message"))[0];
     },
     log: () => log,
-    stop: () => child.kill(),
+    stop: () => Promise.all([once(child, "exit"), child.kill()]),
   };
 }

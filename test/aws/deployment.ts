@@ -74,8 +74,8 @@ export async function deploy() {
     return (await byId(Arn).invoke(JSON.parse(Input.replace("<aws.scheduler.scheduled-time>", time)))).reply;
   }
 
-  function stop() {
-    for (const running of functions) running.stop();
+  async function stop() {
+    await Promise.all(functions.map((running) => running.stop()));
     proxy.close();
     rmSync(folder, { recursive: true });
   }
