@@ -3231,6 +3231,24 @@ paths:
           description: "`summary` leaves out `quotes` and `excluded`."
           name: detail
           in: query
+        - schema:
+            type:
+              - integer
+              - "null"
+            minimum: 0
+            description: How many `quotes`, and how many `excluded`, to skip.
+          required: false
+          description: How many `quotes`, and how many `excluded`, to skip.
+          name: offset
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most of each to return. By default, all.
+          required: false
+          description: The most of each to return. By default, all.
+          name: limit
+          in: query
       responses:
         "200":
           description: The calibration.

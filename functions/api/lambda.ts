@@ -44,7 +44,9 @@ function fitted(whole: Reply, { headers }: APIGatewayProxyEventV2): Reply | Prom
   );
   const reply = takesGzip ? packed(whole) : whole;
   if (Buffer.byteLength(JSON.stringify(reply)) <= MAX_PAYLOAD_BYTES) return reply;
-  const mend = takesGzip ? "ask for detail=summary, or for fewer items" : "send the header Accept-Encoding: gzip";
+  const mend = takesGzip
+    ? "ask for detail=summary, or for a page of a stored calibration or a list with limit"
+    : "send the header Accept-Encoding: gzip";
   return refusal(`The reply is past Lambda's 6 MiB: ${mend}. Whatever the request stored is kept`);
 }
 

@@ -2319,6 +2319,14 @@ export type GetCalibrationData = {
          * `summary` leaves out `quotes` and `excluded`.
          */
         detail?: Detail;
+        /**
+         * How many `quotes`, and how many `excluded`, to skip.
+         */
+        offset?: number | null;
+        /**
+         * The most of each to return. By default, all.
+         */
+        limit?: number;
     };
     url: '/v1/calibrations/{id}';
 };

@@ -45,5 +45,7 @@ test("a request or reply that Lambda could not carry is refused with its mend, a
     detail: expect.stringContaining("Accept-Encoding: gzip"),
   });
   const [{ id }] = (await send("GET", "/v1/calibrations")).data;
-  expect((await send("GET", `/v1/calibrations/${id}`, { "accept-encoding": "br, gzip" })).quotes).toHaveLength(70_000);
+  const { quotes } = await send("GET", `/v1/calibrations/${id}`, { "accept-encoding": "br, gzip" });
+  expect(quotes).toHaveLength(70_000);
+  expect((await send("GET", `/v1/calibrations/${id}?offset=69990&limit=5`)).quotes).toEqual(quotes.slice(-10, -5));
 });

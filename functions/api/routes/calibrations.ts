@@ -14,6 +14,21 @@ import { jsonReply, type Route } from "../route.ts";
 
 const tags = ["Calibrations"];
 
+const ReadQuerySchema = CalibrationQuerySchema.extend({
+  offset: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .optional()
+    .meta({ description: "How many `quotes`, and how many `excluded`, to skip." }),
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .meta({ description: "The most of each to return. By default, all." }),
+});
+
 const EXAMPLE = {
   model: "heston",
   market: {
@@ -68,13 +83,17 @@ export const calibrationRoutes: Route[] = [
       summary: "Read a stored calibration",
       description: "With its quotes, whatever `detail` the request that made it had.",
       tags,
-      request: { params: z.object({ id: CalibrationIdSchema }), query: CalibrationQuerySchema },
+      request: { params: z.object({ id: CalibrationIdSchema }), query: ReadQuerySchema },
       responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
     },
     async handle(context, { store }) {
-      const { detail } = parse(CalibrationQuerySchema, context.req.query());
+      const { detail, offset = 0, limit = Infinity } = parse(ReadQuerySchema, context.req.query());
       const calibration = await getCalibration(store, context.req.param("id") as string);
-      return context.json(detail === "summary" ? summaryOf(calibration) : calibration);
+      if (detail === "summary") return context.json(summaryOf(calibration));
+      const [quotes, excluded] = [calibration.quotes, calibration.excluded].map((all) =>
+        all?.slice(offset, offset + limit),
+      );
+      return context.json({ ...calibration, quotes, excluded });
     },
   },
 ];
