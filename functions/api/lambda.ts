@@ -16,7 +16,7 @@ export const MAX_REQUEST_BYTES = 4 * MIB;
 const MAX_PAYLOAD_BYTES = 6 * MIB - 4096;
 /** Below this, packing a reply takes longer than sending it. */
 const PACK_FROM = MIB / 4;
-export const KEY_CACHE_MS = 15_000;
+const KEY_CACHE_MS = 15_000;
 
 export interface Reply {
   statusCode: number;

@@ -14,7 +14,7 @@ import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 
 /** One whole vCPU. The handlers use one thread, so more would buy nothing. */
-export const MEMORY_MB = 1769;
+const MEMORY_MB = 1769;
 
 export interface FunctionProps {
   code: Code;

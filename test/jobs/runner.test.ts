@@ -5,8 +5,9 @@ import { localServices, queueFolder } from "../../infra/local/services.ts";
 import { sweep } from "../../infra/local/sweep.ts";
 import { calibrations } from "../../shared/jobs/calibrations.ts";
 import { SCRATCH } from "../../shared/jobs/records.ts";
-import { getJob } from "../../shared/jobs/status.ts";
+import { cancelJob, getJob } from "../../shared/jobs/status.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
+import { addDesk, deskServices } from "../../shared/service/desks.ts";
 import { testFolder } from "../support/folders.ts";
 import { runJob, SKEWED_MARKET } from "../support/jobs.ts";
 
@@ -30,4 +31,15 @@ test("threads take up old and new jobs, agree with one thread to the bit, and le
   await sweep(folder, Date.now() + 3_600_000);
   expect(await services.store.list(SCRATCH)).toEqual([`${SCRATCH}${waiting}/plan`]);
   expect(await getJob(services, ids[0])).toEqual(jobs[0]);
+});
+
+test("the sweep finds each desk's scratch data", async () => {
+  const folder = testFolder();
+  const services = localServices(folder);
+  await addDesk(services.store, "rates");
+  const desk = deskServices(services, "rates");
+  await cancelJob(desk, (await submitJob(desk, calibrations, request)).id);
+  expect(await services.store.list("scratch/desks/rates/")).toHaveLength(1);
+  await sweep(folder, Date.now() + 3_600_000);
+  expect(await services.store.list("scratch/")).toEqual([]);
 });
