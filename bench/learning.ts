@@ -38,12 +38,13 @@ async function networkErrors({ call }: Client, markets: Market[]): Promise<Row> 
 
 async function train({ job }: Client, options: object): Promise<Row> {
   const { result, ms } = await job<Training>("trainings", { model, seed: 1, ...options });
-  const { promoted, current, candidate, exogenous } = result;
+  const { promoted, current, candidate, exogenous, training } = result;
   return {
     Gate: [
       promoted ? "promoted" : "rejected",
       ...exogenous.map(({ name, kept }) => `${name} ${kept ? "kept" : "dropped"}`),
     ].join(", "),
+    Blend: training.blend,
     "Held-out score": `${percent(current.score)} → ${percent(candidate.score)}`,
     "Broad score": `${percent(current.broadScore)} → ${percent(candidate.broadScore)}`,
     Seconds: ms / 1000,
