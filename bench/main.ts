@@ -6,6 +6,8 @@ import { benchFastPath, benchNetwork } from "./fast-path.ts";
 import { benchFiles } from "./files.ts";
 import { benchFuzz } from "./fuzz.ts";
 import { benchJobs } from "./jobs.ts";
+import { benchLambda } from "./lambda.ts";
+import { benchLearning } from "./learning.ts";
 import { benchMethods } from "./methods.ts";
 import { benchMonteCarlo } from "./monte-carlo.ts";
 import { benchScale } from "./scale.ts";
@@ -21,6 +23,8 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   files: benchFiles,
   jobs: benchJobs,
   "monte-carlo": benchMonteCarlo,
+  learning: benchLearning,
+  lambda: benchLambda,
   survey: benchSurvey,
   fuzz: benchFuzz,
   soak: benchSoak,
