@@ -237,8 +237,7 @@ components:
           type: object
           additionalProperties:
             type: number
-          description:
-            Figures particular to the model. `fellerMargin` is 2·kappa·theta − sigma²; below 0 the variance can reach
+          description: Figures particular to the model. `fellerMargin` is 2·kappa·theta − sigma²; below 0 the variance can reach
             zero.
         fit:
           $ref: "#/components/schemas/Fit"
@@ -290,8 +289,7 @@ components:
         - uniform
         - spread
         - vega
-      description:
-        "The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are
+      description: "The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are
         bids and asks; or Black vega."
     Fixed:
       type: object
@@ -351,8 +349,7 @@ components:
           items:
             $ref: "#/components/schemas/SlicesRow"
           maxItems: 500
-          description:
-            "svi: The total variance at k = ln(strike / forward) is a + b(rho·(k − m) + √((k − m)² + sigma²)). sabr:
+          description: "svi: The total variance at k = ln(strike / forward) is a + b(rho·(k − m) + √((k − m)² + sigma²)). sabr:
             The shifted forward F follows dF = alpha·F^beta dW, and alpha is lognormal with vol nu."
       additionalProperties: false
       description: The parameters of one model, all of its own and no others.
@@ -764,8 +761,7 @@ components:
           type: number
           minimum: 0
           maximum: 1000000000000000
-          description:
-            Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
+          description: Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
             shifted lognormal.
         volType:
           type: string
@@ -977,8 +973,7 @@ components:
           $ref: "#/components/schemas/ParameterResponse"
         ratio:
           type: number
-          description:
-            How many times further noise in the quotes moves the network's answer than the optimum. Absent if no
+          description: How many times further noise in the quotes moves the network's answer than the optimum. Absent if no
             parameter is free.
         warnings:
           type: array
@@ -1020,8 +1015,7 @@ components:
             type: array
             items:
               type: number
-          description:
-            For each parameter, its derivative by the vol of each of `quotes`. Times 0.01, it is the move for one vol
+          description: For each parameter, its derivative by the vol of each of `quotes`. Times 0.01, it is the move for one vol
             point.
       required:
         - parameters
@@ -1052,8 +1046,7 @@ components:
           example: 8.92
         impliedVol:
           type: number
-          description:
-            "The vol of the price, as a decimal: Black's, or normal if the market's `volType` is. Absent where the
+          description: "The vol of the price, as a decimal: Black's, or normal if the market's `volType` is. Absent where the
             price is too near a bound to fix one."
           example: 0.2
         delta:
@@ -1064,8 +1057,7 @@ components:
           description: The change in delta per unit of the same.
         vega:
           type: number
-          description:
-            The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`, or of the whole smile for a
+          description: The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`, or of the whole smile for a
             model of slices. Divide by 100 for a vol point.
         theta:
           type: number
@@ -1138,8 +1130,7 @@ components:
           type: number
           minimum: 0
           maximum: 1000000000000000
-          description:
-            Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
+          description: Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
             shifted lognormal.
         volType:
           type: string
@@ -1374,8 +1365,7 @@ components:
           type: object
           additionalProperties:
             type: number
-          description:
-            Figures particular to the model. `fellerMargin` is 2·kappa·theta − sigma²; below 0 the variance can reach
+          description: Figures particular to the model. `fellerMargin` is 2·kappa·theta − sigma²; below 0 the variance can reach
             zero.
         fit:
           $ref: "#/components/schemas/Fit"
@@ -1799,8 +1789,7 @@ components:
           description: The share of its variance that the fitted parameters explain.
         scoreWithout:
           type: number
-          description:
-            "The excess of its RMSE over the optimum's on the held-out days when this variable is withheld: 0.02 is 2%.
+          description: "The excess of its RMSE over the optimum's on the held-out days when this variable is withheld: 0.02 is 2%.
             Lower is better."
         kept:
           type: boolean
@@ -1949,8 +1938,7 @@ components:
         expression:
           type: string
           maxLength: 20000
-          description:
-            Arithmetic with + - * / ^, pi, e, abs, acos, asin, atan, ceil, cos, cosh, exp, floor, log, log10, log2,
+          description: Arithmetic with + - * / ^, pi, e, abs, acos, asin, atan, ceil, cos, cosh, exp, floor, log, log10, log2,
             round, sign, sin, sinh, sqrt, tan, tanh, min, max.
         variables:
           type: object
@@ -2527,8 +2515,7 @@ components:
           type: number
           minimum: 0
           maximum: 1000000000000000
-          description:
-            Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
+          description: Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
             shifted lognormal.
         volType:
           type: string
@@ -2832,8 +2819,7 @@ paths:
     post:
       operationId: createCalibration
       summary: Calibrate a model to a market
-      description:
-        "The fast path: a network proposes parameters, a few exact steps polish them, and the exact pricer reports
+      description: "The fast path: a network proposes parameters, a few exact steps polish them, and the exact pricer reports
         the fit."
       tags:
         - Calibrations
@@ -2860,12 +2846,10 @@ paths:
               - uniform
               - spread
               - vega
-            description:
-              "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+            description: "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
               where there are bids and asks; or Black vega."
           required: false
-          description:
-            "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+          description: "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
             where there are bids and asks; or Black vega."
           name: weighting
           in: query
@@ -2886,12 +2870,10 @@ paths:
         - schema:
             type: string
             maxLength: 64
-            description:
-              For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+            description: For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
               one near it.
           required: false
-          description:
-            For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+          description: For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
             one near it.
           name: previous
           in: query
@@ -2969,12 +2951,10 @@ paths:
             type: number
             minimum: 0
             maximum: 1000000000000000
-            description:
-              For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+            description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
               are then shifted lognormal.
           required: false
-          description:
-            For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+          description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
             are then shifted lognormal.
           name: shift
           in: query
@@ -3124,8 +3104,7 @@ paths:
           text/csv:
             schema:
               type: string
-              description:
-                "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
+              description: "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
                 only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
       responses:
         "200":
@@ -3385,12 +3364,10 @@ paths:
               - uniform
               - spread
               - vega
-            description:
-              "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+            description: "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
               where there are bids and asks; or Black vega."
           required: false
-          description:
-            "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+          description: "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
             where there are bids and asks; or Black vega."
           name: weighting
           in: query
@@ -3411,12 +3388,10 @@ paths:
         - schema:
             type: string
             maxLength: 64
-            description:
-              For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+            description: For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
               one near it.
           required: false
-          description:
-            For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+          description: For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
             one near it.
           name: previous
           in: query
@@ -3494,12 +3469,10 @@ paths:
             type: number
             minimum: 0
             maximum: 1000000000000000
-            description:
-              For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+            description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
               are then shifted lognormal.
           required: false
-          description:
-            For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+          description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
             are then shifted lognormal.
           name: shift
           in: query
@@ -3604,8 +3577,7 @@ paths:
           text/csv:
             schema:
               type: string
-              description:
-                "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
+              description: "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
                 only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
       responses:
         "202":
@@ -3770,8 +3742,7 @@ paths:
     post:
       operationId: createRecalibrationJob
       summary: Start a nightly run by hand
-      description:
-        A global calibration of every enrolled underlying and model, held near the night before. Running a night
+      description: A global calibration of every enrolled underlying and model, held near the night before. Running a night
         again calibrates only what is new or changed.
       tags:
         - Jobs
@@ -3825,8 +3796,7 @@ paths:
     post:
       operationId: createTrainingJob
       summary: Retrain a model's network on the stored markets
-      description:
-        The candidate goes live only if it beats the live network on the latest real days, and is no worse on a
+      description: The candidate goes live only if it beats the live network on the latest real days, and is no worse on a
         fixed broad set. It needs an admin key.
       tags:
         - Jobs
@@ -3880,8 +3850,7 @@ paths:
     post:
       operationId: createReviewJob
       summary: Review the live networks on the latest real markets
-      description:
-        What it finds is shown in GET /v1/surrogates. The nightly schedule runs it, with `retrain`. It needs an
+      description: What it finds is shown in GET /v1/surrogates. The nightly schedule runs it, with `retrain`. It needs an
         admin key.
       tags:
         - Jobs
@@ -4124,12 +4093,10 @@ paths:
             type: number
             minimum: 0
             maximum: 1000000000000000
-            description:
-              For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+            description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
               are then shifted lognormal.
           required: false
-          description:
-            For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
+          description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
             are then shifted lognormal.
           name: shift
           in: query
@@ -4225,8 +4192,7 @@ paths:
           text/csv:
             schema:
               type: string
-              description:
-                "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
+              description: "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
                 only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
       responses:
         "201":
