@@ -9,6 +9,7 @@ import { trainingKind } from "../../shared/jobs/trainings.ts";
 import { buildSurface } from "../../shared/market/build-surface.ts";
 import { heston } from "../../shared/models/heston.ts";
 import { Random } from "../../shared/numerics/random.ts";
+import { saveExample } from "../../shared/service/example-store.ts";
 import { packFloats, unpackFloats } from "../../shared/storage/packed.ts";
 import { encodeExogenous } from "../../shared/surrogate/exogenous.ts";
 import { FEATURE_COUNT } from "../../shared/surrogate/features.ts";
@@ -47,7 +48,11 @@ async function afterDays(days, marketsOf = (day) => [seasonalMarket(day), season
   const parent = await plantNetwork(api.services.commonStore, (weights) => {
     weights["head.bias"].data[0] += 0.15;
   });
-  for (const market of indices(days).flatMap(marketsOf)) await api.calibrate(market, { detail: "summary" });
+  // Ids decide the order of a day's examples, so they are fixed here.
+  for (const [id, market] of indices(days).flatMap(marketsOf).entries()) {
+    const calibration = await api.calibrate(market, { store: false, detail: "summary" });
+    await saveExample(api.services.commonStore, String(id), buildSurface(market).surface, calibration);
+  }
   return { api, parent };
 }
 
@@ -168,7 +173,7 @@ test.each([
 
 describe("exogenous variables", () => {
   test("an informative one is kept and helps, noise is dropped, and a request may lack both", async () => {
-    const { api } = await afterDays(30, (day) => indices(8).map((name) => sentimentMarket(day, name)));
+    const { api } = await afterDays(10, (day) => indices(60).map((name) => sentimentMarket(day, name)));
     // A small network that gives one answer to every market learns in few and cheap steps.
     const { calibration, optimum } = solveReal(heston, { smiles: buildSurface(sentimentMarket(0)).surface });
     await plantNetwork(api.services.commonStore, (weights) => {
