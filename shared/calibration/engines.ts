@@ -2,13 +2,14 @@ import { InputError } from "../errors.ts";
 import { FOURIER_MODELS } from "../models/registry.ts";
 import type { Engine } from "./engine.ts";
 import { fourierEngine } from "./fourier-engine.ts";
+import { roughEngine } from "./rough/engine.ts";
 import { sabrFitter } from "./smiles/sabr-fitter.ts";
 import { sliceEngine } from "./smiles/slice-engine.ts";
 import { sviFitter } from "./smiles/svi-fitter.ts";
 
 /** Every model that the service calibrates and prices, by name. */
 export const ENGINES: Readonly<Record<string, Engine>> = Object.fromEntries(
-  [...FOURIER_MODELS.map(fourierEngine), sliceEngine(sviFitter), sliceEngine(sabrFitter)].map((engine) => [
+  [...FOURIER_MODELS.map(fourierEngine), roughEngine, sliceEngine(sviFitter), sliceEngine(sabrFitter)].map((engine) => [
     engine.model.name,
     engine,
   ]),

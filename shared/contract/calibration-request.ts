@@ -43,13 +43,10 @@ export const CalibrationRequestSchema = z
       .boolean()
       .optional()
       .meta({ description: "False gives the network's own answer, with no optimiser step.", default: true }),
-    allowArbitrage: z
-      .boolean()
-      .optional()
-      .meta({
-        description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.",
-        default: false,
-      }),
+    allowArbitrage: z.boolean().optional().meta({
+      description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.",
+      default: false,
+    }),
     previous: CalibrationIdSchema.optional().meta({
       description:
         "An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.",

@@ -1,0 +1,180 @@
+import { describe, expect, test } from "vitest";
+import { impliedTotalVol } from "../../shared/market/black.ts";
+import { roughVols } from "../../shared/pricing/monte-carlo/rough-vols.ts";
+import { KNOTS, StandardSmile } from "../../shared/pricing/smiles/standard-smile.ts";
+import { testApi } from "../support/api.ts";
+import { drain } from "../support/jobs.ts";
+import { gridOf } from "../support/models.ts";
+
+const model = "rough-bergomi";
+const api = testApi();
+const UNIT = { spot: 1, rate: 0, dividendYield: 0 };
+const option = (expiry, k) => ({ expiry, strike: Math.exp(k), type: k < 0 ? "put" : "call" });
+const price = (parameters, options, market = UNIT) => api.post("/v1/prices", { model, parameters, market, options });
+const rms = (values) => Math.sqrt(values.reduce((sum, x) => sum + x * x, 0) / values.length);
+const codes = ({ warnings }) => warnings.map(({ code }) => code);
+const job = async (kind, request) => {
+  const { id } = await api.post(`/v1/jobs/${kind}`, request);
+  await drain(api.services);
+  return (await api.get(`/v1/jobs/${id}`)).result;
+};
+
+const truth = {
+  hurst: 0.12,
+  eta: 1.8,
+  rho: -0.7,
+  forwardVariance: [
+    { until: 0.05, value: 0.03 },
+    { until: 0.25, value: 0.045 },
+    { until: 1, value: 0.06 },
+  ],
+};
+const grid = gridOf([0.05, 0.25, 1], 0.2, [-3, -2, -1.2, -0.5, 0, 0.4, 0.8, 1.4]);
+const [{ vols }] = roughVols(truth.hurst, [{ ...truth, grid }], { paths: 2 ** 16, steps: 128, seed: 9 });
+const options = grid.slices.flatMap(({ years, start, end }) =>
+  [...grid.logMoneyness.subarray(start, end)].map((k) => option(years, k)),
+);
+const market = {
+  underlying: "X",
+  asOf: "2026-06-01",
+  ...UNIT,
+  quotes: options.map(({ expiry, strike }, i) => ({ expiry, strike, impliedVol: vols[i] })),
+};
+
+test("a standard smile follows a smooth curve between its knots, with its slope", () => {
+  const curve = (z) => 0.25 * Math.log(0.8 - 0.5 * z + Math.hypot(0.7 * z - 0.3, 0.4));
+  const smile = new StandardSmile(KNOTS.map(curve));
+  for (let z = -8; z < 6; z += 0.37) {
+    expect(smile.at(z)).toBeCloseTo(curve(z), 3);
+    expect(smile.slope).toBeCloseTo((curve(z + 1e-6) - curve(z)) / 1e-6, 2);
+  }
+});
+
+describe("the forward network", () => {
+  test("meets the smile of McCrickerd and Pakkanen (arXiv:1708.02563) at and below the money", async () => {
+    const published = { hurst: 0.07, eta: 1.9, rho: -0.9, forwardVariance: [{ until: 1, value: 0.235 ** 2 }] };
+    const { prices } = await price(published, [option(0.25, -0.1787), option(0.25, 0)]);
+    expect(Math.abs(prices[0].impliedVol - 0.2961)).toBeLessThan(0.002);
+    expect(Math.abs(prices[1].impliedVol - 0.2061)).toBeLessThan(0.002);
+  });
+
+  test("is within a tenth of a vol point of the simulation under a rising curve, and says what it is", async () => {
+    const reply = await price(truth, options);
+    expect(rms(reply.prices.map(({ impliedVol }, i) => impliedVol - vols[i]))).toBeLessThan(0.001);
+    expect(reply.warnings).toEqual([
+      { code: "network-vols", message: expect.stringMatching(/error .* is 0\.\d+ vol points/) },
+    ]);
+  });
+
+  test("gives the simulation's price and Greeks", async () => {
+    const [put, carry] = [
+      { expiry: 0.6, strike: 95, type: "put" },
+      { spot: 100, rate: 0.03, dividendYield: 0.01 },
+    ];
+    const [fast] = (await price(truth, [put], carry)).prices;
+    const [slow] = (
+      await job("prices", {
+        model,
+        parameters: truth,
+        market: carry,
+        instruments: [{ kind: "european", ...put }],
+        greeks: true,
+      })
+    ).prices;
+    expect(fast.price / slow.price).toBeCloseTo(1, 1.7);
+    for (const greek of ["delta", "gamma", "vega"]) expect(fast[greek] / slow[greek].value).toBeCloseTo(1, 1);
+  });
+
+  test.each([
+    ["a hurst below its training", { hurst: 0.005 }, option(1, 0)],
+    ["a vol of vol above it", { eta: 9 }, option(1, 0)],
+    [
+      "a curve with a hole",
+      {
+        forwardVariance: [
+          { until: 0.5, value: 0 },
+          { until: 1, value: 0.04 },
+        ],
+      },
+      option(1, 0),
+    ],
+    ["a far strike", {}, option(0.02, 0.5)],
+  ])("refuses %s, and points to the job", async (_, change, far) => {
+    const { body } = await api.send("POST", "/v1/prices", {
+      model,
+      parameters: { ...truth, ...change },
+      market: UNIT,
+      options: [far],
+    });
+    expect(body).toMatchObject({ code: "outside-trained-range", detail: expect.stringContaining("/v1/jobs/prices") });
+  });
+});
+
+describe("calibration", () => {
+  function expectTruth({ parameters, fit }) {
+    expect(fit.rmse).toBeLessThan(0.001);
+    expect(Math.abs(parameters.hurst - truth.hurst)).toBeLessThan(0.02);
+    expect(Math.abs(parameters.eta - truth.eta)).toBeLessThan(0.1);
+    expect(Math.abs(parameters.rho - truth.rho)).toBeLessThan(0.05);
+    expect(parameters.forwardVariance).toEqual(
+      truth.forwardVariance.map(({ until, value }) => ({ until, value: expect.closeTo(value, 2.5) })),
+    );
+  }
+
+  test("by network recovers simulated parameters, and its vols hold up in a pricing job", async () => {
+    const reply = await api.post("/v1/calibrations", { model, market });
+    expectTruth(reply);
+    expect(codes(reply)).toEqual(["network-vols"]);
+    const { prices } = await job("prices", {
+      calibrationId: reply.id,
+      instruments: options.map((each) => ({ kind: "european", ...each })),
+    });
+    const gaps = reply.quotes.map(
+      ({ strike, years, modelVol }, i) =>
+        impliedTotalVol(Math.log(strike), prices[i].price) / Math.sqrt(years) - modelVol,
+    );
+    expect(rms(gaps)).toBeLessThan(2 * reply.indicators.networkError);
+  });
+
+  test("by evolution over the simulation recovers them too", async () => {
+    const result = await job("calibrations", { model, market, optimizer: { warmStart: false, islands: 1 } });
+    expectTruth(result);
+    expect(codes(result)).toEqual([]);
+    expect(result.indicators.simulationError).toBeLessThan(0.001);
+  });
+
+  test("the inverse network alone is near, and takes no step", async () => {
+    const { fit, solver } = await api.post("/v1/calibrations", { model, market, polish: false });
+    expect(solver).toMatchObject({ iterations: 0, stop: "unpolished" });
+    expect(fit.rmse).toBeLessThan(0.005);
+  });
+
+  test("holds what is fixed, with `value` for the whole curve", async () => {
+    const { parameters } = await api.post("/v1/calibrations", { model, market, fixed: { hurst: 0.3, value: 0.05 } });
+    expect([parameters.hurst, ...parameters.forwardVariance.map(({ value }) => value)]).toEqual([
+      0.3, 0.05, 0.05, 0.05,
+    ]);
+  });
+
+  test("with `previous` it stays within 1% of its best fit", async () => {
+    const first = await api.post("/v1/calibrations", { model, market, fixed: { hurst: 0.3 } });
+    const noisy = {
+      ...market,
+      quotes: market.quotes.map((quote, i) => ({ ...quote, impliedVol: quote.impliedVol + 0.01 * Math.sin(7 * i) })),
+    };
+    const [free, held] = await Promise.all(
+      [undefined, first.id].map((previous) => api.post("/v1/calibrations", { model, market: noisy, previous })),
+    );
+    expect(held.fit.rmse / free.fit.rmse).toBeLessThan(1.011);
+    expect(held.parameters.hurst).toBeGreaterThan(free.parameters.hurst);
+  });
+
+  test("says how many quotes lie outside the training", async () => {
+    const quotes = [...market.quotes, { expiry: 0.05, strike: 1.6, impliedVol: 0.5, weight: 1e-6 }];
+    const { warnings } = await api.post("/v1/calibrations", { model, market: { ...market, quotes } });
+    expect(warnings).toContainEqual({
+      code: "outside-trained-range",
+      message: expect.stringContaining("1 of 25 quotes"),
+    });
+  });
+});
