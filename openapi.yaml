@@ -145,6 +145,7 @@ components:
         - merton
         - heston
         - bates
+        - rough-bergomi
         - svi
         - sabr
       description: A model that GET /v1/models lists.
@@ -343,7 +344,20 @@ components:
           description: "heston, bates: Long-run annual variance."
         rho:
           type: number
-          description: "heston, bates: Correlation of spot and variance."
+          description: "heston, bates: Correlation of spot and variance. rough-bergomi: Correlation of spot and the noise that
+            drives the variance."
+        hurst:
+          type: number
+          description: "rough-bergomi: Hurst exponent of the variance; the lower, the rougher."
+        eta:
+          type: number
+          description: "rough-bergomi: Standard deviation of the log variance one year ahead."
+        forwardVariance:
+          type: array
+          items:
+            $ref: "#/components/schemas/ForwardVarianceRow"
+          maxItems: 500
+          description: "rough-bergomi: The expected variance: constant up to each time, and flat after the last."
         slices:
           type: array
           items:
@@ -359,6 +373,19 @@ components:
         theta: 0.04
         sigma: 0.3
         rho: -0.7
+    ForwardVarianceRow:
+      type: object
+      properties:
+        until:
+          type: number
+          exclusiveMinimum: 0
+          description: The time in years at which this row ends.
+        value:
+          type: number
+          description: "rough-bergomi: Annual forward variance; 0.04 is a vol of 20%."
+      required:
+        - until
+      additionalProperties: false
     SlicesRow:
       type: object
       properties:
@@ -2833,6 +2860,7 @@ paths:
               - merton
               - heston
               - bates
+              - rough-bergomi
               - svi
               - sabr
             description: For CSV only. A model that GET /v1/models lists.
@@ -3351,6 +3379,7 @@ paths:
               - merton
               - heston
               - bates
+              - rough-bergomi
               - svi
               - sabr
             description: For CSV only. A model that GET /v1/models lists.

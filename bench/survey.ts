@@ -15,8 +15,8 @@ import { figure, printTable } from "./support/timing.ts";
 const MARKETS = 10_000;
 const SURVEY_STREAM = -4;
 /** A global search takes up to a thousand times as long as the fast path, so only every so many markets get one. */
-const SEARCH_EVERY: Record<string, number> = { "rough-bergomi": 333 };
-const USUALLY_EVERY = 33;
+const SEARCH_EVERY: Record<string, number> = { "rough-bergomi": 499 };
+const USUALLY_EVERY = 49;
 
 type Distortion = (quotes: Quote[], random: Random) => Quote[];
 const withVols = (quotes: Quote[], change: (vol: number, quote: Quote) => number): Quote[] =>

@@ -6,14 +6,14 @@ import { calibrate } from "../shared/service/calibrations.ts";
 import { type Services, systemClock } from "../shared/service/services.ts";
 import { MemoryStore } from "../shared/storage/memory-store.ts";
 import { shippedSurrogates } from "../shared/surrogate/surrogates.ts";
-import { DEFAULT_DATA_FOLDER } from "./serve.ts";
+import { dataFolder } from "./serve.ts";
 
 /** Calibrates in this process. The data folder is opened only for `previous`, or for `store: true`. */
 export function calibrateAlone(fields: Record<string, unknown>): Promise<Calibration> {
   const request = parse(CalibrationRequestSchema, { store: false, ...fields });
   const services: Services =
     request.store || request.previous
-      ? localServices(process.env.SMILEFIT_DATA ?? DEFAULT_DATA_FOLDER)
+      ? localServices(dataFolder())
       : {
           store: new MemoryStore(),
           commonStore: new MemoryStore(),

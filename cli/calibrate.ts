@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import { EXIT, Failure } from "./failure.ts";
+import { runThere } from "./follow.ts";
 import { assignments, parametersOf, withMarketOptions } from "./market-options.ts";
 import { callService, urlOption } from "./remote.ts";
 
@@ -12,11 +13,15 @@ const EXAMPLES = `
 Examples:
   smilefit calibrate quotes.csv --model heston
   smilefit calibrate aapl.csv --model bates --exercise american --rate 0.04 --report aapl.html
+  smilefit calibrate quotes.csv --model bates --global --store
   smilefit calibrate market.json --model heston --fix kappa=2 --json`;
 
-async function calibrateHere(request: Record<string, unknown>): Promise<Calibration> {
-  const { calibrateAlone } = await import("./alone.ts");
-  return calibrateAlone(request);
+type Options = OutputOptions & { url?: string; global?: boolean; store?: boolean };
+
+async function fitted(request: Record<string, unknown>, { url, global }: Options): Promise<Calibration> {
+  if (url) return global ? runThere(url, "calibrations", request) : callService(url, "/v1/calibrations", request);
+  if (global) return (await import("./job-alone.ts")).runAlone("calibrations", { store: false, ...request });
+  return (await import("./alone.ts")).calibrateAlone(request);
 }
 
 /** Prints a calibration, and writes its report if asked. */
@@ -35,7 +40,9 @@ export async function showCalibration(calibration: Calibration, { json, report }
 export const calibrateCommand = withMarketOptions(
   new Command("calibrate")
     .description("fit a model to the option chain in a file; no server is needed")
-    .option("-m, --model <name>", "such as heston, bates, merton or black-scholes; needed unless the file is a request")
+    .option("-m, --model <name>", "such as heston, bates, svi or rough-bergomi; needed unless the file is a request")
+    .option("--global", "search globally, as a job on every core; --set optimizer.method=ga changes the method")
+    .option("--store", "keep it in the data folder, for price --calibration or --set previous=ID")
     .option("--json", "print the API's reply instead of tables")
     .option("--report <file>", "also write a self-contained HTML report")
     .addOption(urlOption())
@@ -43,7 +50,7 @@ export const calibrateCommand = withMarketOptions(
     .option("--fix <name=value>", "hold a parameter, such as kappa=2 (repeatable)", assignments("fixed.")),
 )
   .addHelpText("after", EXAMPLES)
-  .action(async (file: string, options: OutputOptions & { url?: string }) => {
+  .action(async (file: string, options: Options) => {
     if (options.report !== undefined && resolve(options.report) === resolve(file)) {
       throw new Failure("The report would overwrite the chain: give --report another name", EXIT.usage);
     }
@@ -51,8 +58,6 @@ export const calibrateCommand = withMarketOptions(
     const request = await readRequest(file, parametersOf(options, ["model", "weighting", "fix"]));
     if (request.model === undefined) throw new Failure("Name a model, such as --model heston", EXIT.usage);
     if (options.report !== undefined) request.detail = "quotes";
-    const calibration = options.url
-      ? await callService<Calibration>(options.url, "/v1/calibrations", request)
-      : await calibrateHere(request);
-    await showCalibration(calibration, options);
+    if (options.store) request.store = true;
+    await showCalibration(await fitted(request, options), options);
   });

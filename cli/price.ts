@@ -10,6 +10,7 @@ The file is the body of POST /v1/jobs/prices. Examples:
   smilefit price book.json --target-error 0.001 --greeks --json`;
 
 interface Options {
+  calibration?: string;
   paths?: number;
   targetError?: number;
   seed?: number;
@@ -37,6 +38,7 @@ async function tableOf({ prices, paths, steps, warnings }: Simulation, kinds: st
 export const priceCommand = new Command("price")
   .description("price a book by Monte Carlo on every core; no server is needed")
   .argument("<file>", "a JSON request, or - for standard input")
+  .option("--calibration <id>", "price with a stored calibration, in place of the file's model and market")
   .option("--paths <count>", "run this many paths", Number)
   .option("--target-error <amount>", "run until no standard error is larger", Number)
   .option("--seed <number>", "choose the random numbers", Number)
@@ -44,7 +46,7 @@ export const priceCommand = new Command("price")
   .option("--json", "print the job's result instead of a table")
   .addOption(urlOption())
   .addHelpText("after", EXAMPLES)
-  .action(async (file: string, { json, url, ...flags }: Options) => {
+  .action(async (file: string, { json, url, calibration, ...flags }: Options) => {
     const [{ readText }, { parseJson }] = await Promise.all([
       import("./read-request.ts"),
       import("../shared/service/file-request.ts"),
@@ -52,10 +54,16 @@ export const priceCommand = new Command("price")
     const written = parseJson(await readText(file)) as { instruments: { kind: string }[] };
     // Either way of ending the run, given here, replaces the file's.
     const setsSize = flags.paths !== undefined || flags.targetError !== undefined;
-    const request = { ...written, ...(setsSize && { paths: undefined, targetError: undefined }), ...flags };
+    const source = calibration && {
+      calibrationId: calibration,
+      model: undefined,
+      parameters: undefined,
+      market: undefined,
+    };
+    const request = { ...written, ...source, ...(setsSize && { paths: undefined, targetError: undefined }), ...flags };
     const result = url
       ? await runThere<Simulation>(url, "prices", request)
-      : await (await import("./price-alone.ts")).priceAlone(request);
+      : await (await import("./job-alone.ts")).runAlone<Simulation>("prices", request);
     console.log(
       json
         ? JSON.stringify(result)

@@ -4,6 +4,8 @@ import { EXIT, Failure } from "./failure.ts";
 export const DEFAULT_PORT = 8787;
 export const DEFAULT_DATA_FOLDER = ".smilefit";
 
+export const dataFolder = (): string => process.env.SMILEFIT_DATA ?? DEFAULT_DATA_FOLDER;
+
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);

@@ -4,9 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startServer } from "../infra/local/server.ts";
 import type { Calibration } from "../shared/contract/calibration.ts";
+import { FOURIER_MODELS } from "../shared/models/registry.ts";
 import { sampleChain } from "../shared/training/sample-chain.ts";
 
-const REPEATS = 30;
+const REPEATS = 200;
 
 const dataFolder = mkdtempSync(join(tmpdir(), "smilefit-demo-"));
 const server = await startServer({ port: 0, dataFolder, workers: 1 });
@@ -23,7 +24,7 @@ async function calibrate(model: string): Promise<Calibration> {
 }
 
 console.log(`A generated index chain: ${market.quotes.length} bids and asks, with no rate or dividends given.\n`);
-for (const model of ["black-scholes", "merton", "heston", "bates"]) {
+for (const model of FOURIER_MODELS.map(({ name }) => name)) {
   const replies: Calibration[] = [];
   for (let repeat = 0; repeat < REPEATS; repeat++) replies.push(await calibrate(model));
   const { parameters, fit, computeMs } = replies.sort((a, b) => a.computeMs - b.computeMs)[REPEATS / 2];

@@ -82,7 +82,7 @@ export type ModelInfo = {
 /**
  * A model that GET /v1/models lists.
  */
-export type ModelName = 'black-scholes' | 'merton' | 'heston' | 'bates' | 'svi' | 'sabr';
+export type ModelName = 'black-scholes' | 'merton' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
 
 export type ParameterInfo = {
     /**
@@ -250,13 +250,36 @@ export type Parameters = {
      */
     theta?: number;
     /**
-     * heston, bates: Correlation of spot and variance.
+     * heston, bates: Correlation of spot and variance. rough-bergomi: Correlation of spot and the noise that drives the variance.
      */
     rho?: number;
+    /**
+     * rough-bergomi: Hurst exponent of the variance; the lower, the rougher.
+     */
+    hurst?: number;
+    /**
+     * rough-bergomi: Standard deviation of the log variance one year ahead.
+     */
+    eta?: number;
+    /**
+     * rough-bergomi: The expected variance: constant up to each time, and flat after the last.
+     */
+    forwardVariance?: Array<ForwardVarianceRow>;
     /**
      * svi: The total variance at k = ln(strike / forward) is a + b(rho·(k − m) + √((k − m)² + sigma²)). sabr: The shifted forward F follows dF = alpha·F^beta dW, and alpha is lognormal with vol nu.
      */
     slices?: Array<SlicesRow>;
+};
+
+export type ForwardVarianceRow = {
+    /**
+     * The time in years at which this row ends.
+     */
+    until: number;
+    /**
+     * rough-bergomi: Annual forward variance; 0.04 is a vol of 20%.
+     */
+    value?: number;
 };
 
 export type SlicesRow = {
@@ -2191,7 +2214,7 @@ export type CreateCalibrationData = {
         /**
          * For CSV only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'heston' | 'bates' | 'svi' | 'sabr';
+        model?: 'black-scholes' | 'merton' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
         /**
          * For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
@@ -2429,7 +2452,7 @@ export type CreateCalibrationJobData = {
         /**
          * For CSV only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'heston' | 'bates' | 'svi' | 'sabr';
+        model?: 'black-scholes' | 'merton' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
         /**
          * For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */

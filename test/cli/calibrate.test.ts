@@ -4,6 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { blackPrice } from "../../shared/market/black.ts";
 import { knownCsv, knownMarket } from "../support/chains.ts";
 
 const CLI = resolve("dist/cli.js");
@@ -18,6 +19,20 @@ test("prints tables, writes the report, and leaves nothing else behind", () => {
   expect([status, stdout]).toEqual([0, expect.stringMatching(/heston on ACME.*kappa +│ +2 │ +fixed.*39 quotes/s)]);
   expect(readFileSync(join(cwd, "out.html"), "utf8")).toMatch(/^<!doctype html>/);
   expect(readdirSync(cwd).sort()).toEqual(["chain.csv", "out.html"]);
+});
+
+test("a global calibration can be stored, and a book priced from it", () => {
+  const { id, path, quotes, forwards } = JSON.parse(
+    run("calibrate chain.csv --model heston --global --store --json").stdout,
+  );
+  expect(path).toBe("global");
+  const { expiry, years, strike, modelVol } = quotes.at(-1);
+  const book = JSON.stringify({ instruments: [{ kind: "european", type: "call", expiry, strike }] });
+  const [{ price, standardError }] = JSON.parse(run(`price - --calibration ${id} --json`, book).stdout).prices;
+  const { forward, discount } = forwards.at(-1);
+  expect(
+    Math.abs(price - discount * forward * blackPrice(Math.log(strike / forward), modelVol * Math.sqrt(years))),
+  ).toBeLessThan(4 * standardError + 1e-4);
 });
 
 test("a server gives the same answer as the command alone", async () => {

@@ -14,7 +14,7 @@ export function figure(value: unknown, digits = 5): string {
 }
 
 export const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
-export const volPoints = (vol: number): string => (100 * vol).toFixed(vol < 5e-4 ? 4 : 2);
+export const volPoints = (vol: number): string => (100 * vol).toFixed(3);
 export const percent = (share: number | undefined, decimals = 0): string =>
   share === undefined ? ABSENT : `${(100 * share).toFixed(decimals)}%`;
 
