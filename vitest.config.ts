@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    // These need moto, Chromium and a registry, and each has a script of its own.
-    exclude: ["test/aws/**", "test/browser/**", "test/package/**"],
+    // These need moto, Chromium, a registry, or curl, jq and Python, and each has a script of its own.
+    exclude: ["test/aws/**", "test/browser/**", "test/package/**", "test/examples/**"],
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -72,18 +72,6 @@ test("the command's --url mode sends its key", async () => {
   });
 });
 
-test.each([
-  ["sh", "examples/curl.sh"],
-  ["python3", "examples/client.py"],
-  ["node_modules/.bin/tsx", "examples/sdk.ts"],
-])("%s %s runs", async (command, file) => {
-  const { stdout } = await run(command, [file], { SMILEFIT_URL: url, SMILEFIT_API_KEY: apiKey, no_proxy: "*" });
-  const [fast, call, global] = stdout.match(/(?<=: ).+/g).map(Number);
-  expect(Math.max(fast, global)).toBeLessThan(0.005);
-  // Black-Scholes at the quoted vol gives 6.63.
-  expect(call).toBeCloseTo(6.63, 0);
-});
-
 test("a refusal is an error with its code and fields", async () => {
   await expect(smilefit.createCalibration({ body: { model: "heston", market, typo: 1 } })).rejects.toMatchObject({
     name: "SmilefitError",
