@@ -143,6 +143,7 @@ components:
       enum:
         - black-scholes
         - merton
+        - kou
         - heston
         - bates
         - rough-bergomi
@@ -323,16 +324,25 @@ components:
       properties:
         sigma:
           type: number
-          description: "black-scholes, merton: Annual vol of the diffusion, as a decimal. heston, bates: Vol of variance."
+          description: "black-scholes, merton, kou: Annual vol of the diffusion, as a decimal. heston, bates: Vol of variance."
         lambda:
           type: number
-          description: "merton, bates: Expected number of jumps a year."
+          description: "merton, kou, bates: Expected number of jumps a year."
         jumpMean:
           type: number
           description: "merton, bates: Mean of the normal jump in log spot."
         jumpVol:
           type: number
           description: "merton, bates: Standard deviation of the normal jump in log spot."
+        upShare:
+          type: number
+          description: "kou: The share of jumps that are rises."
+        upMean:
+          type: number
+          description: "kou: Mean size of a rise in log spot."
+        downMean:
+          type: number
+          description: "kou: Mean size of a fall in log spot."
         v0:
           type: number
           description: "heston, bates: Annual variance now; 0.04 is a vol of 20%."
@@ -2858,6 +2868,7 @@ paths:
             enum:
               - black-scholes
               - merton
+              - kou
               - heston
               - bates
               - rough-bergomi
@@ -3377,6 +3388,7 @@ paths:
             enum:
               - black-scholes
               - merton
+              - kou
               - heston
               - bates
               - rough-bergomi

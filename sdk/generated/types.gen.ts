@@ -82,7 +82,7 @@ export type ModelInfo = {
 /**
  * A model that GET /v1/models lists.
  */
-export type ModelName = 'black-scholes' | 'merton' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
+export type ModelName = 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
 
 export type ParameterInfo = {
     /**
@@ -222,11 +222,11 @@ export type Bound = {
  */
 export type Parameters = {
     /**
-     * black-scholes, merton: Annual vol of the diffusion, as a decimal. heston, bates: Vol of variance.
+     * black-scholes, merton, kou: Annual vol of the diffusion, as a decimal. heston, bates: Vol of variance.
      */
     sigma?: number;
     /**
-     * merton, bates: Expected number of jumps a year.
+     * merton, kou, bates: Expected number of jumps a year.
      */
     lambda?: number;
     /**
@@ -237,6 +237,18 @@ export type Parameters = {
      * merton, bates: Standard deviation of the normal jump in log spot.
      */
     jumpVol?: number;
+    /**
+     * kou: The share of jumps that are rises.
+     */
+    upShare?: number;
+    /**
+     * kou: Mean size of a rise in log spot.
+     */
+    upMean?: number;
+    /**
+     * kou: Mean size of a fall in log spot.
+     */
+    downMean?: number;
     /**
      * heston, bates: Annual variance now; 0.04 is a vol of 20%.
      */
@@ -2214,7 +2226,7 @@ export type CreateCalibrationData = {
         /**
          * For CSV only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
         /**
          * For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
@@ -2452,7 +2464,7 @@ export type CreateCalibrationJobData = {
         /**
          * For CSV only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
         /**
          * For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */

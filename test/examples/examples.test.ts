@@ -48,7 +48,7 @@ test.each([
   ["python3", "examples/client.py"],
   ["node_modules/.bin/tsx", "examples/sdk.ts"],
 ])("%s %s runs", async (command, file) => {
-  const { text: key } = await createKey(localServices(dataFolder).commonStore, "rates");
+  const { text: key } = await createKey(localServices(dataFolder).commonStore, "default");
   const { stdout } = await run(command, [file], { env: { ...env, SMILEFIT_URL: server.url, SMILEFIT_API_KEY: key } });
   const [fast, call, global] = stdout.match(/(?<=: ).+/g).map(Number);
   expect(Math.max(fast, global)).toBeLessThan(0.005);

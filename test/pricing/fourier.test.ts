@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { blackPrice, impliedTotalVol } from "../../shared/market/black.ts";
 import { blackScholes } from "../../shared/models/black-scholes.ts";
 import { heston } from "../../shared/models/heston.ts";
+import { kou } from "../../shared/models/kou.ts";
 import { merton } from "../../shared/models/merton.ts";
 import { toVector } from "../../shared/models/model.ts";
 import { FOURIER_MODELS } from "../../shared/models/registry.ts";
@@ -193,4 +194,11 @@ test("an expiry with more strikes than the kernel holds is priced whole", () => 
   const all = valueByFourier(heston, parameters, oneExpiry(0.5, logStrikes));
   for (const i of [0, 511, 512, 1300])
     expect(all[i].price).toBeCloseTo(value(heston, parameters, 0.5, logStrikes[i]).price, 12);
+});
+
+test("Kou's model meets the price in his paper of 2002", () => {
+  const parameters = { sigma: 0.16, lambda: 1, upShare: 0.4, upMean: 1 / 10, downMean: 1 / 5 };
+  const forward = 100 * Math.exp(0.05 * 0.5);
+  const put = forward * value(kou, parameters, 0.5, Math.log(98 / forward)).price;
+  expect(Math.exp(-0.05 * 0.5) * (put + forward - 98)).toBeCloseTo(9.14732, 5);
 });
