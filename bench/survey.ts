@@ -7,9 +7,10 @@ import type { Market, Quote } from "../shared/market/market.ts";
 import { Random } from "../shared/numerics/random.ts";
 import { quantile } from "../shared/numerics/statistics.ts";
 import { calibrate } from "../shared/service/calibrations.ts";
+import { transientServices } from "../shared/service/services.ts";
 import { volMarket } from "../shared/training/sample-chain.ts";
 import { syntheticMarket } from "../shared/training/synthetic-market.ts";
-import { runJobHere, servicesInMemory } from "./support/in-process.ts";
+import { runJobHere } from "./support/in-process.ts";
 import { figure, printTable } from "./support/timing.ts";
 
 const MARKETS = 10_000;
@@ -50,7 +51,7 @@ export function surveyMarket(index: number): { market: Market; isAbsurd: boolean
 
 /** Generated markets, from calm to absurd, through every model. Anything but a finite fit or a clear refusal throws. */
 export async function benchSurvey(_: Market[], models: string[]): Promise<void> {
-  const services = servicesInMemory();
+  const services = transientServices();
   const rows: Record<string, string | number>[] = [];
   for (const model of models) {
     const refusals: Record<string, number> = {};

@@ -3,15 +3,8 @@ import type { JobKind } from "../../shared/jobs/kind.ts";
 import { readTask, runTask } from "../../shared/jobs/run-task.ts";
 import { getJob } from "../../shared/jobs/status.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
-import { type Services, systemClock } from "../../shared/service/services.ts";
-import { MemoryStore } from "../../shared/storage/memory-store.ts";
+import { transientServices } from "../../shared/service/services.ts";
 import type { ObjectStore } from "../../shared/storage/object-store.ts";
-import { shippedSurrogates } from "../../shared/surrogate/surrogates.ts";
-
-export function servicesInMemory(store: ObjectStore = new MemoryStore(), tasks: string[] = []): Services {
-  const queue = { send: async (bodies: readonly string[]) => void tasks.push(...bodies) };
-  return { store, commonStore: store, queue, surrogates: shippedSurrogates, now: systemClock };
-}
 
 /** Runs a job in this thread. It has no result if it failed. */
 export async function runJobHere<Result>(
@@ -20,7 +13,8 @@ export async function runJobHere<Result>(
   store?: ObjectStore,
 ): Promise<{ result?: Result; tasks: number }> {
   const tasks: string[] = [];
-  const services = servicesInMemory(store, tasks);
+  const queue = { send: async (bodies: readonly string[]) => void tasks.push(...bodies) };
+  const services = { ...transientServices(), queue, ...(store && { store }) };
   const { id } = await submitJob(services, kind, parse(kind.api.request, request));
   for (const task of tasks) await runTask(services, [kind], readTask(task));
   return { result: (await getJob(services, id)).result as Result | undefined, tasks: tasks.length };

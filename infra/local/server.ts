@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { IncomingHttpHeaders, Server } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage, Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
 import { createApp } from "../../functions/api/app.ts";
@@ -7,6 +7,7 @@ import { keyGate } from "../../functions/api/gate.ts";
 import { problemResponse } from "../../functions/api/problem.ts";
 import { InputError } from "../../shared/errors.ts";
 import { hasKeys } from "../../shared/service/api-keys.ts";
+import { listModels } from "../../shared/service/models.ts";
 import { startRunner } from "./runner.ts";
 import { localServices } from "./services.ts";
 import { checkedTimeZone, startTimetable } from "./timetable.ts";
@@ -60,7 +61,8 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
         ? guarded.fetch(request, bindings)
         : (foreignCaller(bindings.incoming.headers) ?? open.fetch(request, bindings)),
   }) as Server;
-  await warmUp(open);
+  // A network that cannot be loaded should stop the start, not the first caller.
+  await listModels(services);
   await once(server.listen(port, host), "listening");
   const lookForKeys = async (): Promise<void> => {
     if (!needsKey && (await hasKeys(services.commonStore))) needsKey = true;
@@ -68,12 +70,21 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
   const keyWatch = setInterval(() => lookForKeys().catch(console.error), KEY_CACHE_MS).unref();
   const runner = startRunner(dataFolder, workers);
   const timetable = startTimetable(services, zone);
+  let isIdle = true;
+  const noteWork = ({ method }: IncomingMessage): void => {
+    if (method !== "POST") return;
+    isIdle = false;
+    server.off("request", noteWork);
+  };
+  server.on("request", noteWork);
+  const warming = warmUp(() => isIdle).catch(console.error);
   return {
     url: `http://${hostInUrl}:${(server.address() as AddressInfo).port}`,
     async close() {
       clearInterval(keyWatch);
       timetable.stop();
-      await Promise.all([once(server.close(), "close"), runner.close()]);
+      isIdle = false;
+      await Promise.all([once(server.close(), "close"), runner.close(), warming]);
     },
   };
 }

@@ -1,7 +1,7 @@
 // Black's formula in the normalised form of Jäckel, "Let's be rational" (2015): for k = ln(K/F) and total vol s, the
 // out-of-the-money price is √(FK)·b(k, s). Here b is held as vega × ratio, so that neither factor underflows.
 import { millsRatio } from "../numerics/normal.as";
-import { add, clamp, div, exp, log, mul, mulAdd, scale, splat, sub, where } from "../numerics/simd.as";
+import { add, clamp, div, exp, log, logNearOne, mul, mulAdd, scale, splat, sub, where } from "../numerics/simd.as";
 
 const SQRT_2PI: f64 = 2.5066282746310007;
 const LOG_SQRT_2PI: f64 = 0.9189385332046728;
@@ -30,12 +30,12 @@ const MAX_TOTAL_VOL: f64 = 60;
   return add(sum, sum);
 }
 
-/** b ÷ ∂b/∂s */
-/* @inline */ export function priceOverVega(k: v128, s: v128): v128 {
+/** b ÷ ∂b/∂s. Unless `isExact`, it may lose four digits, and takes half the time. */
+/* @inline */ export function priceOverVega(k: v128, s: v128, isExact: bool): v128 {
   const distance = f64x2.abs(k);
   const h = div(distance, s);
   const t = scale(s, 0.5);
-  const cancels = v128.and(f64x2.lt(t, splat(0.2)), f64x2.lt(distance, splat(2)));
+  const cancels = v128.and(f64x2.lt(t, splat(isExact ? 0.2 : 1e-4)), f64x2.lt(distance, splat(2)));
   let ratio = splat(0);
   if (v128.any_true(cancels)) ratio = ratioBySeries(h, t);
   if (i64x2.all_true(cancels)) return ratio;
@@ -47,26 +47,44 @@ const MAX_TOTAL_VOL: f64 = 60;
   return where(cancels, ratio, sub(near, millsRatio(add(h, t))));
 }
 
-/* @inline */ export function normalisedBlack(k: v128, totalVol: v128): v128 {
+/* @inline */ export function normalisedBlack(k: v128, totalVol: v128, isExact: bool): v128 {
   const s = clamp(totalVol, 1e-100, MAX_TOTAL_VOL);
   const exponent = logVega(k, s);
-  return v128.andnot(mul(exp(exponent), priceOverVega(k, s)), f64x2.lt(exponent, splat(-708)));
+  return v128.andnot(mul(exp(exponent), priceOverVega(k, s, isExact)), f64x2.lt(exponent, splat(-708)));
 }
 
-/** A total vol just below the one at which b = price·exp(logScale), from the limits at and far from the money. */
+/**
+ * Near the total vol at which b = price·exp(logScale). With y = ln(1 + |k|/b), it joins the limits at and far from the
+ * money of Bachelier's model, whose inverse it meets within 2%.
+ */
 /* @inline */ export function totalVolGuess(k: v128, price: v128, logScale: v128): v128 {
-  const wing = div(f64x2.abs(k), f64x2.sqrt(f64x2.pmax(scale(add(log(price), logScale), -2), splat(0.01))));
-  return f64x2.pmax(wing, scale(mul(price, exp(logScale)), SQRT_2PI));
+  const distance = f64x2.pmax(f64x2.abs(k), splat(1e-100));
+  const logRatio = sub(log(div(distance, price)), logScale);
+  const held = clamp(logRatio, -30, 30);
+  const ratio = exp(held);
+  const y = add(logNearOne(add(ratio, splat(1)), ratio), f64x2.pmax(sub(logRatio, held), splat(0)));
+  const widening = f64x2.sqrt(add(splat(2 * Math.PI), div(mul(y, y), mulAdd(y, splat(2), splat(13)))));
+  const atMoney = f64x2.lt(logRatio, held);
+  let base = div(distance, y);
+  if (v128.any_true(atMoney)) base = where(atMoney, mul(price, exp(logScale)), base);
+  return mul(base, widening);
 }
 
 /**
  * The total vol at which b = price·exp(logScale), by Householder's fourth-order iteration on ln b. It stops after a
  * relative step below `lastStep`, which leaves an error near that step's fourth power.
  */
-/* @inline */ export function impliedTotalVol(k: v128, price: v128, logScale: v128, guess: v128, lastStep: f64): v128 {
+/* @inline */ export function impliedTotalVol(
+  k: v128,
+  price: v128,
+  logScale: v128,
+  guess: v128,
+  lastStep: f64,
+  isExact: bool,
+): v128 {
   let s = clamp(guess, 1e-100, MAX_TOTAL_VOL);
   for (let round = 0; round < 100; round++) {
-    const ratio = f64x2.pmax(priceOverVega(k, s), splat(1e-300));
+    const ratio = f64x2.pmax(priceOverVega(k, s, isExact), splat(1e-300));
     const miss = add(sub(logVega(k, s), logScale), log(div(ratio, price)));
     // Steps are relative to s; `second` and `third` are the derivatives of ln b over its first, scaled to match.
     const elasticity = div(s, ratio);

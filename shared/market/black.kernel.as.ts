@@ -9,7 +9,7 @@ export const VALUES = memory.data(CAPACITY * 8, 16);
 export function prices(count: i32): void {
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
     const k = v128.load(LOG_MONEYNESS + at);
-    v128.store(VALUES + at, mul(exp(scale(k, 0.5)), normalisedBlack(k, v128.load(VALUES + at))));
+    v128.store(VALUES + at, mul(exp(scale(k, 0.5)), normalisedBlack(k, v128.load(VALUES + at), true)));
   }
 }
 
@@ -22,7 +22,8 @@ export function totalVols(count: i32): void {
     // A lane without a solution gets an easy problem, so that it does not hold up its neighbour.
     const safeK = v128.and(valid, k);
     const b = where(valid, div(price, root), splat(0.1));
-    const s = impliedTotalVol(safeK, b, splat(0), totalVolGuess(safeK, b, splat(0)), 2e-5);
+    const near = impliedTotalVol(safeK, b, splat(0), totalVolGuess(safeK, b, splat(0)), 0.03, false);
+    const s = impliedTotalVol(safeK, b, splat(0), near, 2e-5, true);
     v128.store(VALUES + at, where(valid, s, splat(NaN)));
   }
 }

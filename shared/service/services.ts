@@ -1,6 +1,7 @@
+import { MemoryStore } from "../storage/memory-store.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import type { Queue } from "../storage/queue.ts";
-import type { Surrogates } from "../surrogate/surrogates.ts";
+import { type Surrogates, shippedSurrogates } from "../surrogate/surrogates.ts";
 
 /** What the product needs from the machine or cloud that it runs on. */
 export interface Services {
@@ -24,4 +25,16 @@ export function systemClock(): number {
   const wall = Date.now();
   // The precise clock stands still while a machine sleeps or a Lambda is frozen.
   return precise + Math.trunc((wall - precise) / 1000) * 1000;
+}
+
+/** Services that keep nothing beyond this process, and run no jobs. */
+export function transientServices(): Services {
+  const store = new MemoryStore();
+  return {
+    store,
+    commonStore: store,
+    queue: { send: async () => {} },
+    surrogates: shippedSurrogates,
+    now: systemClock,
+  };
 }

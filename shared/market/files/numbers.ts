@@ -23,9 +23,28 @@ export function isBlank(cell: string | undefined): boolean {
   return cell === undefined || PLACEHOLDER.test(cell.trim());
 }
 
+const [ZERO, POINT, COMMA] = [..."0.,"].map((character) => character.charCodeAt(0));
+
+/** Most cells are a few digits and a mark, which this reads exactly and several times faster than `Number`. NaN for others. */
+function plainDecimal(cell: string, mark: number): number {
+  let digits = 0;
+  let divisor = 0;
+  for (let at = 0; at < cell.length; at++) {
+    const code = cell.charCodeAt(at);
+    if (code >= ZERO && code < ZERO + 10) {
+      digits = 10 * digits + code - ZERO;
+      divisor *= 10;
+    } else if (code === mark && divisor === 0 && at > 0) divisor = 1;
+    else return Number.NaN;
+  }
+  return cell.length <= 15 ? digits / (divisor || 1) : Number.NaN;
+}
+
 function reader(hasComma: boolean): NumberReader {
   return (cell) => {
     if (!cell) return undefined;
+    const simple = plainDecimal(cell, hasComma ? COMMA : POINT);
+    if (simple >= 0) return simple;
     const plain = hasComma ? Number.NaN : Number(cell);
     if (Number.isFinite(plain) && (plain !== 0 || cell.includes("0"))) return plain;
     if (isBlank(cell)) return undefined;

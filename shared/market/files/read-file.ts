@@ -31,7 +31,7 @@ export function readMarketFile(text: string, stated: PricingMarket = {}, options
   // Even where symbols give the expiries, a column of them shows the order of day and month.
   const dateCells = [
     stated.asOf ? "" : (titles.date ?? ""),
-    ...distinct(chosen.entries, dateCell),
+    ...(side.at.date === undefined ? [] : distinct(chosen.entries, dateCell)),
     ...distinct(
       chosen.entries,
       ({ cells, expiry }) => (side.at.expiry !== undefined && cells[side.at.expiry]) || expiry,

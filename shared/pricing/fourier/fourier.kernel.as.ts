@@ -25,7 +25,6 @@ export { CODE, fill, MAX_REGISTERS, REGISTERS, run } from "./program.as";
 export const CAPACITY: i32 = 512;
 const STRIDE: usize = 512 * 8;
 export const LOG_MONEYNESS = memory.data(CAPACITY * 8, 16);
-/** A guess on entry to `invert`, or 0 for none; the result on return. */
 export const TOTAL_VOLS = memory.data(CAPACITY * 8, 16);
 /** What turns a change in a sum into a change in total vol. */
 export const PER_VEGA = memory.data(CAPACITY * 8, 16);
@@ -158,11 +157,18 @@ export function integrate(
   return Infinity;
 }
 
+/** A sum that is lost in its error is taken at that error, which bounds its vol from above. */
+/* @inline */ function priceAt(at: usize, error: f64): v128 {
+  const sum = v128.load(SUMS + at);
+  return where(f64x2.gt(sum, splat(10 * error)), sum, splat(min(10 * error, 1e-6) + 1e-300));
+}
+
 /**
  * Adds the control's price to channel 0 and turns it into total vols. A price that does not stand clear of `error`
  * gets an infinite PER_VEGA.
  */
 export function invert(count: i32, alpha: f64, logLevel: f64, blackVariance: f64, error: f64, lastStep: f64): void {
+  const isExact = error < 1e-13;
   const bytes = <usize>count * 8;
   if (blackVariance > 0) {
     const totalVol = splat(Math.sqrt(blackVariance));
@@ -170,18 +176,20 @@ export function invert(count: i32, alpha: f64, logLevel: f64, blackVariance: f64
     for (let at: usize = 0; at < bytes; at += 16) {
       v128.store(
         SUMS + at,
-        mulAdd(normalisedBlack(v128.load(LOG_MONEYNESS + at), totalVol), unscale, v128.load(SUMS + at)),
+        mulAdd(normalisedBlack(v128.load(LOG_MONEYNESS + at), totalVol, isExact), unscale, v128.load(SUMS + at)),
       );
     }
+  }
+  // A loop of its own, so that the guesses for several pairs are under way at once.
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const k = v128.load(LOG_MONEYNESS + at);
+    v128.store(TOTAL_VOLS + at, totalVolGuess(k, priceAt(at, error), add(scale(k, 0.5 - alpha), splat(logLevel))));
   }
   for (let at: usize = 0; at < bytes; at += 16) {
     const k = v128.load(LOG_MONEYNESS + at);
     const logScale = add(scale(k, 0.5 - alpha), splat(logLevel));
     const clear = f64x2.gt(v128.load(SUMS + at), splat(10 * error));
-    const price = where(clear, v128.load(SUMS + at), splat(min(10 * error, 1e-6) + 1e-300));
-    let guess = v128.load(TOTAL_VOLS + at);
-    if (!i64x2.all_true(f64x2.gt(guess, splat(0)))) guess = totalVolGuess(k, price, logScale);
-    const totalVol = impliedTotalVol(k, price, logScale, guess, lastStep);
+    const totalVol = impliedTotalVol(k, priceAt(at, error), logScale, v128.load(TOTAL_VOLS + at), lastStep, isExact);
     v128.store(TOTAL_VOLS + at, totalVol);
     v128.store(PER_VEGA + at, where(clear, exp(sub(logScale, logVega(k, totalVol))), splat(Infinity)));
   }

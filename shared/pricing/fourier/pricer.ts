@@ -8,7 +8,7 @@ export interface Task {
   grid: Grid;
   /** The error allowed in each implied vol. */
   tolerance: number;
-  /** Vols near the model's, if known. They say how small the prices are, and start the inversion. */
+  /** Vols near the model's, if known. They say how small the prices are. */
   expectedVols?: Float64Array;
   /** How many channels to integrate, the price included. */
   channels: number;
@@ -143,14 +143,10 @@ export class FourierPricer {
     target?: number,
   ): number[] | undefined {
     const { kernel, points } = this;
-    const { logMoneyness, totalVols, perVega, tolerances, exports } = kernel;
-    const { grid, expectedVols } = task;
+    const { logMoneyness, perVega, tolerances, exports } = kernel;
     // An odd last strike fills both lanes of its pair.
-    for (let slot = 0; slot < count + (count & 1); slot++) {
-      const point = points[Math.min(slot, count - 1)];
-      logMoneyness[slot] = grid.logMoneyness[point];
-      totalVols[slot] = expectedVols ? expectedVols[point] * pass.rootYears : 0;
-    }
+    for (let slot = 0; slot < count; slot++) logMoneyness[slot] = task.grid.logMoneyness[points[slot]];
+    if (count % 2 === 1) logMoneyness[count] = logMoneyness[count - 1];
     const sizes = task.channelSizes?.(pass.years, Math.max(frequency, Math.abs(pass.alpha)));
     tolerances[0] = tolerance;
     if (sizes)

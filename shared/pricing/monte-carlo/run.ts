@@ -15,7 +15,7 @@ const RATE = 0.55;
 /** A round aims this far below the target, so that a run seldom stops only because its error came out low by luck. */
 const MARGIN = 0.85;
 /** A round has at most this many times the paths of the one whose errors sized it. */
-const MAX_GROWTH = 64;
+const MAX_GROWTH = 16;
 const MAX_SHARDS = 128;
 /** The shards of a round number about the square root of its work in these units. */
 const SHARD_WORK = 2e6;
