@@ -1,13 +1,13 @@
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { parse } from "yaml";
+import { REQUIRE_BANNER } from "./bundle.ts";
 import { buildKernels } from "./kernels.ts";
 
 const ENTRY_POINTS = {
   "local-worker": "infra/local/worker-thread.ts",
   cli: "cli/main.ts",
   index: "index.ts",
-  sdk: "sdk/index.ts",
   "label-worker": "scripts/train/label-worker.ts",
 };
 
@@ -17,12 +17,16 @@ await build({
   outdir: "dist",
   bundle: true,
   splitting: true,
-  packages: "external",
+  // Loading libraries file by file would take half of a command's time. These start threads, or are seldom needed.
+  external: ["piscina", "@aws-sdk/*", "@aws-lambda-powertools/*"],
+  banner: REQUIRE_BANNER,
   platform: "node",
   format: "esm",
   target: "node20",
   logLevel: "warning",
 });
+// The SDK needs nothing of Node.
+await build({ entryPoints: { sdk: "sdk/index.ts" }, outdir: "dist", bundle: true, format: "esm", logLevel: "warning" });
 
 // What /docs serves.
 writeFileSync("dist/openapi.json", JSON.stringify(parse(readFileSync("openapi.yaml", "utf8"))));

@@ -3,6 +3,11 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { copyOnnxRuntime, LAMBDA_PLATFORM } from "./runtime.ts";
 
+/** Lets CommonJS libraries load Node's own modules from inside an ES module. */
+export const REQUIRE_BANNER = {
+  js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+};
+
 /** Writes the code of all the Lambda functions to a folder. It takes kernels and pages from dist/. */
 export async function bundleFunctions(folder: string): Promise<void> {
   rmSync(folder, { recursive: true, force: true });
@@ -19,7 +24,7 @@ export async function bundleFunctions(folder: string): Promise<void> {
     // Names stay, for the sake of stack traces.
     minifySyntax: true,
     minifyWhitespace: true,
-    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+    banner: REQUIRE_BANNER,
     logLevel: "warning",
   });
 

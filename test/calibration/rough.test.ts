@@ -169,6 +169,19 @@ describe("calibration", () => {
     expect(held.parameters.hurst).toBeGreaterThan(free.parameters.hurst);
   });
 
+  test("is refused when much of the market lies outside the training", async () => {
+    const quotes = market.quotes.map((quote) => ({
+      ...quote,
+      expiry: 90 * quote.expiry,
+      impliedVol: 5 * quote.impliedVol,
+    }));
+    const { body } = await api.send("POST", "/v1/calibrations", { model, market: { ...market, quotes } });
+    expect(body).toMatchObject({
+      code: "outside-trained-range",
+      detail: expect.stringContaining("/v1/jobs/calibrations"),
+    });
+  });
+
   test("says how many quotes lie outside the training", async () => {
     const quotes = [...market.quotes, { expiry: 0.05, strike: 1.6, impliedVol: 0.5, weight: 1e-6 }];
     const { warnings } = await api.post("/v1/calibrations", { model, market: { ...market, quotes } });

@@ -1,3 +1,4 @@
+import { InputError } from "../../errors.ts";
 import type { Smiles } from "../../market/surface.ts";
 import type { Values } from "../../models/model.ts";
 import { type RoughBergomiParameters, roughBergomi, totalVariance } from "../../models/rough-bergomi.ts";
@@ -172,7 +173,14 @@ export class RoughCalibration implements RoughLayout {
 
   report(point: readonly number[], normal: readonly number[], modelVols: Float64Array, solver: SolverReport): Fit {
     const { box, knots } = this;
-    const spread = uncertainty(box, box.vectorAt(point), meanSquare(this.quotes, modelVols), normal, modelVols.length);
+    const cost = meanSquare(this.quotes, modelVols);
+    if (cost === Infinity) {
+      throw new InputError(
+        "model-breakdown",
+        "Rough Bergomi cannot be priced on this market: check its expiries, `fixed` and `bounds`",
+      );
+    }
+    const spread = uncertainty(box, box.vectorAt(point), cost, normal, modelVols.length);
     const [hurst, eta, rho, ...values] = spread.standardErrors;
     return {
       parameters: parametersAt(this, point),

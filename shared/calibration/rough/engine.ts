@@ -1,4 +1,4 @@
-import type { Warning } from "../../errors.ts";
+import { InputError, type Warning } from "../../errors.ts";
 import type { Smiles } from "../../market/surface.ts";
 import { toCoordinate } from "../../models/model.ts";
 import { type RoughBergomiParameters, roughBergomi } from "../../models/rough-bergomi.ts";
@@ -16,6 +16,10 @@ import { SHAPE_SIZE } from "./objective.ts";
 export const USUAL_SHAPE = [0.12, 2.2, -0.6].map((value, i) =>
   toCoordinate(Object.values(roughBergomi.parameters)[i], value),
 );
+
+/** A fit is refused if over this share of its quotes lie outside the network's training, or if a vol there is absurd. */
+const MOST_OUTSIDE = 0.2;
+const MAX_VOL = 10;
 
 const SEARCH_SIMULATION = { paths: 4096, steps: 32, seed: 1 };
 const POLISH_SIMULATION = { paths: 32768, steps: 128, seed: 2 };
@@ -54,6 +58,9 @@ function rangeWarnings(expiries: RoughExpiry[], quotes: Smiles, modelVols: Float
   });
   if (count === 0) return [];
   const message = `At ${count} of ${modelVols.length} quotes the network is outside its training (${[...reasons].join("; ")}), and its measured error does not hold. POST /v1/jobs/calibrations fits by simulation`;
+  if (count > MOST_OUTSIDE * modelVols.length || !modelVols.every((vol) => vol < MAX_VOL)) {
+    throw new InputError("outside-trained-range", message, "/market");
+  }
   return [{ code: "outside-trained-range", message }];
 }
 
@@ -130,13 +137,10 @@ export const roughEngine: Engine = {
 
     const point = polishes ? calibration.steadied(best) : best.point;
     const modelVols = await calibration.volsAt(source, point);
+    const outside = rangeWarnings(calibration.expiries(point), surface, modelVols);
     const fit = calibration.report(point, best.normal, modelVols, solver);
     const { error, warning } = networkError(network, calibration.level);
-    fit.warnings.unshift(
-      warning,
-      ...rangeWarnings(calibration.expiries(point), surface, modelVols),
-      ...otherStartsWarnings(solver.fallback, 1),
-    );
+    fit.warnings.unshift(warning, ...outside, ...otherStartsWarnings(solver.fallback, 1));
     return { ...fit, indicators: { networkError: error } };
   },
 
