@@ -13,7 +13,7 @@ import { withServer } from "./support/server.ts";
 import { figure, printTable, time } from "./support/timing.ts";
 
 const tools = { surrogates: shippedSurrogates, now: () => performance.now() };
-const IN_QUANTLIB = ["merton", "heston", "bates", "svi", "sabr"];
+const IN_QUANTLIB = ["heston", "bates", "svi", "sabr"];
 /** As desks run it, and as the peer does. */
 const FIXED: Record<string, Record<string, number>> = { sabr: { beta: 1 } };
 
@@ -32,6 +32,10 @@ function quantLib(model: string, market: Market): { ms: number; rmse: number } {
 /** Each model on each market: from a market in memory to a fit, over HTTP, and in QuantLib. */
 export async function benchFastPath(markets: Market[], models: string[]): Promise<void> {
   const rows: Record<string, string | number>[] = [];
+  // The peer goes first: it blocks this process for longer than the server keeps a connection open.
+  const peers = models.map((model) =>
+    markets.map((market) => (IN_QUANTLIB.includes(model) ? quantLib(model, market) : undefined)),
+  );
   await withServer(async ({ call }) => {
     for (const model of models) {
       for (const market of markets) {
@@ -46,7 +50,7 @@ export async function benchFastPath(markets: Market[], models: string[]): Promis
         );
         const http = await time((run) => call("/v1/calibrations", bodies[run % bodies.length]));
         const { fit } = await call<Calibration>("/v1/calibrations", bodies[0]);
-        const peer = IN_QUANTLIB.includes(model) ? quantLib(model, market) : undefined;
+        const peer = peers[models.indexOf(model)][markets.indexOf(market)];
         rows.push({
           Model: model,
           "Market, quotes": nameOf(market),

@@ -26,7 +26,7 @@ def rms(errors):
     return math.sqrt(statistics.fmean(error * error for error in errors))
 
 
-def fit_model(model, make_engine, slices, held=()):
+def fit_model(model, make_engine, slices):
     engine, helpers = make_engine(model), []
     for piece in slices:
         for strike, vol in zip(piece["strikes"], piece["vols"]):
@@ -35,7 +35,7 @@ def fit_model(model, make_engine, slices, held=()):
                                                 ZERO, ZERO, ql.BlackCalibrationHelper.ImpliedVolError))
             helpers[-1].setPricingEngine(engine)
     method, criteria = ql.LevenbergMarquardt(1e-8, 1e-6, 1e-6), ql.EndCriteria(400, 40, 1e-6, 1e-6, 1e-6)
-    ms, _ = timed(lambda: model.calibrate(helpers, method, criteria, ql.NoConstraint(), [], list(held)))
+    ms, _ = timed(lambda: model.calibrate(helpers, method, criteria))
     return {"ms": ms, "rmse": rms(helper.calibrationError() for helper in helpers)}
 
 
@@ -47,14 +47,9 @@ def heston(slices, variance):
     return runs[0] if runs[0]["rmse"] <= 1.02 * runs[1]["rmse"] else runs[1]
 
 
-def bates(slices, variance, kappa=2.0, sigma=0.8, held=()):
-    process = ql.BatesProcess(ZERO, ZERO, UNIT, 0.7 * variance, kappa, 0.7 * variance, sigma, -0.5, 0.3, -0.15, 0.15)
-    return fit_model(ql.BatesModel(process), lambda model: ql.BatesEngine(model, 64), slices, held)
-
-
-def merton(slices, variance):
-    """QuantLib calibrates Merton only as Bates with the variance held still."""
-    return bates(slices, variance, kappa=1e-4, sigma=1e-3, held=[True] * 4 + [False] * 4)
+def bates(slices, variance):
+    process = ql.BatesProcess(ZERO, ZERO, UNIT, 0.7 * variance, 2.0, 0.7 * variance, 0.8, -0.5, 0.3, -0.15, 0.15)
+    return fit_model(ql.BatesModel(process), lambda model: ql.BatesEngine(model, 64), slices)
 
 
 def fit_slices(slices, fit_one):
@@ -89,4 +84,4 @@ def sabr(slices, _):
 
 task = json.load(sys.stdin)
 level = statistics.median(vol for piece in task["slices"] for vol in piece["vols"])
-print(json.dumps({"heston": heston, "bates": bates, "merton": merton, "svi": svi, "sabr": sabr}[task["model"]](task["slices"], level**2)))
+print(json.dumps({"heston": heston, "bates": bates, "svi": svi, "sabr": sabr}[task["model"]](task["slices"], level**2)))

@@ -1,6 +1,6 @@
 // Minimises ½ xᵀHx + gᵀx + ½ Σ min(0, rowᵀx + value)² where H and the rows are banded, by Newton's method on the rows
 // that are violated (Mangasarian, "A finite Newton method for classification", 2002).
-import { dot } from "../numerics/linear-algebra.ts";
+import { dot, zeros } from "../numerics/linear-algebra.ts";
 
 /** A linearised inequality, already weighted. It reads the variables from `first` on. */
 export interface Row {
@@ -10,11 +10,52 @@ export interface Row {
 }
 
 const MAX_ROUNDS = 25;
+/** A step that promises less than this share of the gain so far is the last. */
+const SHORTFALL = 1e-3;
 
 export function rowValue({ first, slopes, value }: Row, x: Float64Array): number {
   let sum = value;
   for (let i = 0; i < slopes.length; i++) sum += slopes[i] * x[first + i];
   return sum;
+}
+
+/**
+ * Along the step the function is piecewise quadratic, with a knot wherever a row changes sign, so its least is found
+ * exactly. `promised` is the gain of the whole step if no row did.
+ */
+function searchLine(
+  slope: number,
+  curvature: number,
+  values: number[],
+  changes: number[],
+): Record<"share" | "gain" | "promised", number> {
+  let first = slope;
+  let second = curvature;
+  const crossing: number[] = [];
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < 0) {
+      first += values[i] * changes[i];
+      second += changes[i] * changes[i];
+    }
+    if (values[i] < 0 !== values[i] + changes[i] < 0) crossing.push(i);
+  }
+  const promised = -0.5 * first;
+  let share = 0;
+  let gain = 0;
+  const advance = (to: number): void => {
+    gain -= (to - share) * (first + 0.5 * (to + share) * second);
+    share = to;
+  };
+  for (const i of crossing.sort((a, b) => values[b] / changes[b] - values[a] / changes[a])) {
+    const knot = -values[i] / changes[i];
+    if (first + knot * second >= 0) break;
+    advance(knot);
+    const sign = values[i] < 0 ? -1 : 1;
+    first += sign * values[i] * changes[i];
+    second += sign * changes[i] * changes[i];
+  }
+  advance(Math.min(-first / second, 1));
+  return { share, gain, promised };
 }
 
 export class BandedPenalty {
@@ -23,12 +64,14 @@ export class BandedPenalty {
   readonly gradient: Float64Array;
   private readonly band: number;
   private readonly factor: Float64Array;
+  private readonly target: Float64Array;
 
   /** No row, and no row of H's lower triangle, is longer than `band`. */
   constructor(size: number, band: number) {
     this.band = band;
     this.matrix = new Float64Array(size * band);
     this.factor = new Float64Array(size * band);
+    this.target = new Float64Array(size);
     this.gradient = new Float64Array(size);
   }
 
@@ -36,30 +79,23 @@ export class BandedPenalty {
     return (row + 1) * (this.band - 1) + column;
   }
 
+  /** Near the minimum: it ends once a whole Newton step would gain little beside what has been gained. */
   solve(rows: readonly Row[]): Float64Array {
     const x = new Float64Array(this.gradient.length);
-    const values = rows.map(({ value }) => value);
-    for (let round = 0; round < MAX_ROUNDS; round++) {
-      const target = this.minimumWith(rows, values);
-      const changes = rows.map((row, i) => rowValue(row, target) - values[i]);
-      if (values.every((value, i) => value < 0 === value + changes[i] < 0)) return target;
-
-      // Along the line to the target the function is piecewise quadratic, so Newton's method finds its least exactly.
-      for (let i = 0; i < x.length; i++) target[i] -= x[i];
-      const curvature = this.product(target, target);
-      const slope = dot(this.gradient, target) + this.product(target, x);
-      let share = 1;
-      for (let refinement = 0, before = 0; refinement < MAX_ROUNDS && share !== before; refinement++) {
-        let [first, second] = [slope, curvature];
-        for (let i = 0; i < values.length; i++) {
-          if (values[i] + share * changes[i] >= 0) continue;
-          first += values[i] * changes[i];
-          second += changes[i] * changes[i];
-        }
-        [before, share] = [share, Math.max(-first / second, 0.1 * share)];
-      }
-      for (let i = 0; i < x.length; i++) x[i] += share * target[i];
-      for (let i = 0; i < values.length; i++) values[i] += share * changes[i];
+    const values = zeros(rows.length);
+    const changes = zeros(rows.length);
+    for (let i = 0; i < rows.length; i++) values[i] = rows[i].value;
+    for (let round = 0, gained = 0; round < MAX_ROUNDS; round++) {
+      const direction = this.minimumWith(rows, values);
+      for (let i = 0; i < rows.length; i++) changes[i] = rowValue(rows[i], direction) - values[i];
+      for (let i = 0; i < x.length; i++) direction[i] -= x[i];
+      const slope = dot(this.gradient, direction) + (round === 0 ? 0 : this.product(direction, x));
+      const { share, gain, promised } = searchLine(slope, this.product(direction, direction), values, changes);
+      if (!(gain > 0)) break;
+      for (let i = 0; i < x.length; i++) x[i] += share * direction[i];
+      for (let i = 0; i < rows.length; i++) values[i] += share * changes[i];
+      gained += gain;
+      if (promised < SHORTFALL * gained || Math.abs(promised - gain) < 1e-9 * gain) break;
     }
     return x;
   }
@@ -81,13 +117,15 @@ export class BandedPenalty {
   private minimumWith(rows: readonly Row[], values: readonly number[]): Float64Array {
     const { factor, band } = this;
     factor.set(this.matrix);
-    const x = this.gradient.slice();
+    const x = this.target;
+    x.set(this.gradient);
     for (let index = 0; index < rows.length; index++) {
       if (values[index] >= 0) continue;
       const { first, slopes, value } = rows[index];
-      for (let i = 0; i < slopes.length; i++) {
-        x[first + i] += slopes[i] * value;
-        for (let j = 0, base = this.entry(first + i, first); j <= i; j++) factor[base + j] += slopes[i] * slopes[j];
+      for (let i = 0, base = this.entry(first, first); i < slopes.length; i++, base += band - 1) {
+        const slope = slopes[i];
+        x[first + i] += slope * value;
+        for (let j = 0; j <= i; j++) factor[base + j] += slope * slopes[j];
       }
     }
     // Cholesky within the band, with the forward substitution. The diagonal holds reciprocals.
