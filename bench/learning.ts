@@ -51,7 +51,7 @@ async function train({ job }: Client, options: object): Promise<Row> {
   };
 }
 
-export function benchRetraining(): Promise<void> {
+function benchRetraining(): Promise<void> {
   return withServer(async (client) => {
     await enrol(client, "GAS0");
     for (const day of indices(DAYS)) {
@@ -68,7 +68,7 @@ export function benchRetraining(): Promise<void> {
   });
 }
 
-export async function benchExogenous(): Promise<void> {
+async function benchExogenous(): Promise<void> {
   const marketsOf = (first: number, days: number): Market[] =>
     indices(days).flatMap((day) => indices(5).map((name) => sentimentMarket(first + day, name)));
   const later = marketsOf(DAYS, LATER_DAYS);
@@ -86,7 +86,7 @@ export async function benchExogenous(): Promise<void> {
   printTable("Retraining with an exogenous variable, where the quotes say little of kappa", rows);
 }
 
-export async function benchNightly(): Promise<void> {
+async function benchNightly(): Promise<void> {
   const rows: Row[] = [];
   for (const count of [125, 250, 500]) {
     await withServer(async (client) => {

@@ -5,6 +5,7 @@ import type { Market } from "../shared/market/market.ts";
 import { benchFastPath, benchNetwork } from "./fast-path.ts";
 import { benchFiles } from "./files.ts";
 import { benchFuzz } from "./fuzz.ts";
+import { benchInterfaces } from "./interfaces.ts";
 import { benchJobs } from "./jobs.ts";
 import { benchLambda } from "./lambda.ts";
 import { benchLearning } from "./learning.ts";
@@ -19,6 +20,7 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   "fast-path": benchFastPath,
   network: benchNetwork,
   methods: benchMethods,
+  interfaces: benchInterfaces,
   scale: benchScale,
   files: benchFiles,
   jobs: benchJobs,

@@ -20,8 +20,16 @@ export async function benchScale(_: Market[], models: string[]): Promise<void> {
   for (const model of models) {
     await withServer(async ({ call, memory }) => {
       const [idle, body] = [memory("VmRSS"), Buffer.from(JSON.stringify({ model, market }))];
+      await call("/v1/calibrations", body);
+      const first = memory("VmHWM");
       const { p50 } = await time(() => call("/v1/calibrations", body), 0, 3);
-      rows.push({ Model: model, Milliseconds: p50, "MB before": idle, "Peak MB": memory("VmHWM") });
+      rows.push({
+        Model: model,
+        Milliseconds: p50,
+        "MB before": idle,
+        "Peak MB": first,
+        "Peak MB over five in a row": memory("VmHWM"),
+      });
     }, 1);
   }
   printTable(

@@ -16,8 +16,8 @@ import { figure, printTable } from "./support/timing.ts";
 const MARKETS = 10_000;
 const SURVEY_STREAM = -4;
 /** A global search takes up to a thousand times as long as the fast path, so only every so many markets get one. */
-const SEARCH_EVERY: Record<string, number> = { "rough-bergomi": 499 };
-const USUALLY_EVERY = 49;
+const SEARCH_EVERY: Record<string, number> = { "rough-bergomi": 1249 };
+const USUALLY_EVERY = 99;
 
 type Distortion = (quotes: Quote[], random: Random) => Quote[];
 const withVols = (quotes: Quote[], change: (vol: number, quote: Quote) => number): Quote[] =>
@@ -39,7 +39,7 @@ const ABSURDITIES: Distortion[] = [
 ];
 
 /** Every fifth market is absurd. */
-export function surveyMarket(index: number): { market: Market; isAbsurd: boolean } {
+function surveyMarket(index: number): { market: Market; isAbsurd: boolean } {
   const random = new Random(SURVEY_STREAM, index);
   const market = { ...volMarket(syntheticMarket(random)), forwards: undefined, rate: 0.04, dividendYield: 0.015 };
   const isAbsurd = index % 5 === 4;

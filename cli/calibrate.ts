@@ -25,7 +25,7 @@ async function fitted(request: Record<string, unknown>, { url, global }: Options
 }
 
 /** Prints a calibration, and writes its report if asked. */
-export async function showCalibration(calibration: Calibration, { json, report }: OutputOptions): Promise<void> {
+async function showCalibration(calibration: Calibration, { json, report }: OutputOptions): Promise<void> {
   console.log(
     json ? JSON.stringify(calibration) : (await import("./calibration-text.ts")).calibrationText(calibration),
   );

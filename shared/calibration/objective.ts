@@ -5,7 +5,7 @@ import { type LeastSquares, type Linearisation, weightedSquares } from "../solve
 import type { Box } from "./box.ts";
 
 /** The pricer's tolerance while searching. Its error estimate is cautious: real errors are near a hundredth of this. */
-export const SEARCH_TOLERANCE = 5e-4;
+const SEARCH_TOLERANCE = 5e-4;
 
 /** The weighted mean of squared vol errors, or Infinity where a vol is missing. */
 export function meanSquare({ vol, weight }: Smiles, modelVols: Float64Array): number {

@@ -8,7 +8,7 @@ export const CalibrationIdSchema = z
   .max(64)
   .meta({ description: "The id of a stored calibration.", example: "cal_zd3xk2f4bffff5c0e1a9b7d24c38e" });
 
-export const DetailSchema = z
+const DetailSchema = z
   .enum(["quotes", "summary"])
   .meta({ id: "Detail", description: "`summary` leaves out `quotes` and `excluded`." });
 

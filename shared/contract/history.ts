@@ -26,7 +26,7 @@ export type HistoryQuery = Omit<z.infer<typeof HistoryQuerySchema>, "format">;
 
 const { asOf, path, parameters } = CalibrationSchema.shape;
 
-export const HistoryPointSchema = z
+const HistoryPointSchema = z
   .object({
     id: CalibrationIdSchema,
     asOf,

@@ -31,7 +31,7 @@ const MAX_TOTAL_VOL: f64 = 60;
 }
 
 /** b ÷ ∂b/∂s. Unless `isExact`, it may lose four digits, and takes half the time. */
-/* @inline */ export function priceOverVega(k: v128, s: v128, isExact: bool): v128 {
+/* @inline */ function priceOverVega(k: v128, s: v128, isExact: bool): v128 {
   const distance = f64x2.abs(k);
   const h = div(distance, s);
   const t = scale(s, 0.5);

@@ -32,9 +32,6 @@
 /* @inline */ export function signBit(x: v128): v128 {
   return v128.and(x, splat(-0.0));
 }
-/* @inline */ export function sumLanes(x: v128): f64 {
-  return f64x2.extract_lane(x, 0) + f64x2.extract_lane(x, 1);
-}
 
 // Polynomials by Estrin's scheme, whose short dependency chains suit a wide processor. Coefficients are read from
 // memory because V8 builds a vector constant with three instructions and loads one with a single instruction.

@@ -6,7 +6,7 @@ import { features } from "./features.ts";
 import { infer, type Session } from "./runtime.ts";
 
 /** The markets that the networks are trained on. */
-export const TRAINED_RANGE = {
+const TRAINED_RANGE = {
   level: { min: 0.04, max: 1.8 },
   years: { min: 0.5 / 365, max: 15 },
 };

@@ -16,6 +16,15 @@ export class SliceProblem implements LeastSquares {
   readonly point: SmilePoint;
   readonly lower: readonly number[];
   readonly upper: readonly number[];
+  /** Made at the first linearisation. */
+  private work:
+    | {
+        vols: Float64Array<ArrayBuffer>;
+        bumped: Float64Array<ArrayBuffer>;
+        jacobian: Float64Array;
+        shares: Float64Array;
+      }
+    | undefined;
 
   constructor(model: SliceModel, box: Box, smile: Smiles, point: SmilePoint) {
     this.model = model;
@@ -53,15 +62,6 @@ export class SliceProblem implements LeastSquares {
   cost(point: readonly number[]): number {
     return meanSquare(this.smile, this.vols(this.box.vectorAt(point)));
   }
-
-  private work:
-    | {
-        vols: Float64Array<ArrayBuffer>;
-        bumped: Float64Array<ArrayBuffer>;
-        jacobian: Float64Array;
-        shares: Float64Array;
-      }
-    | undefined;
 
   linearise(point: readonly number[]): Linearisation {
     const { vol, weight } = this.smile;

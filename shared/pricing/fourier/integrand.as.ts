@@ -26,7 +26,7 @@ export enum Link {
 }
 
 /** 1 / (z(z − 1)) */
-export const POLES = memory.data(256, 16);
+const POLES = memory.data(256, 16);
 /** The integrand at the panel's nodes, with its linear phase taken out. */
 export const INTEGRAND = memory.data(256, 16);
 /** The same, less Black's. */

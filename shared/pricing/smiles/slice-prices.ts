@@ -95,7 +95,7 @@ function valueAt(model: SliceModel, slices: readonly DatedSlice[], point: SmileP
   };
 }
 
-export function pointsOf({ slices, logMoneyness, shift = 0, isNormal = false }: ForwardGrid): SmilePoint[] {
+function pointsOf({ slices, logMoneyness, shift = 0, isNormal = false }: ForwardGrid): SmilePoint[] {
   return slices.flatMap(({ years, forward, start, end }) =>
     Array.from(
       logMoneyness.subarray(start, end),
