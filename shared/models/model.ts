@@ -77,6 +77,8 @@ export interface SliceModel extends Model {
   rows: Rows;
   /** From one slice's parameters, in the order of its columns. Not positive where the formula breaks down. */
   vol(slice: readonly number[], point: SmilePoint): number;
+  /** Whether a fit may end at this slice, if not every slice with positive vols will do. The point is at the money. */
+  isSound?(slice: readonly number[], point: SmilePoint): boolean;
   /** The slice that carries the first one back, or the last one on, to another time. */
   extend(slice: readonly number[], ownYears: number, years: number): readonly number[];
 }

@@ -1,4 +1,4 @@
-import type { SliceModel } from "./model.ts";
+import type { SliceModel, SmilePoint } from "./model.ts";
 
 const NON_NEGATIVE = { min: 0, max: Infinity };
 
@@ -14,6 +14,13 @@ function smileFactor(z: number, rho: number): number {
 /** 1 + x²/24 + x⁴/1920 */
 function evenSeries(x: number): number {
   return 1 + (x * x * (1 + (x * x) / 80)) / 24;
+}
+
+/** The expansion's correction for the time to expiry, where `level` is the lognormal vol to leading order. */
+function timeFactor(slice: readonly number[], level: number, { years, isNormal }: SmilePoint): number {
+  const [beta, rho, nu] = [slice[1], slice[2], slice[3]];
+  const convexity = isNormal ? -beta * (2 - beta) : (1 - beta) * (1 - beta);
+  return 1 + (years * (convexity * level * level + 6 * rho * beta * nu * level + (2 - 3 * rho * rho) * nu * nu)) / 24;
 }
 
 /** Hagan, Kumar, Lesniewski and Woodward, "Managing smile risk" (2002): (2.17a) for Black vols, (A.67a) for normal. */
@@ -48,18 +55,21 @@ export const sabr: SliceModel = {
     },
   },
 
-  vol([alpha, beta, rho, nu], { forward, k, years, isNormal }) {
+  vol(slice, point) {
+    const [alpha, beta, rho, nu] = slice;
+    const { forward, k, isNormal } = point;
     const logMean = Math.log(forward) + k / 2;
     const level = alpha * Math.exp((beta - 1) * logMean);
-    const convexity = isNormal ? -beta * (2 - beta) : (1 - beta) * (1 - beta);
-    const drift = (convexity * level * level + 6 * rho * beta * nu * level + (2 - 3 * rho * rho) * nu * nu) / 24;
-    const vol = level * (1 + drift * years);
+    const vol = level * timeFactor(slice, level, point);
     if (!isNormal) return (vol * smileFactor((-nu * k) / level, rho)) / evenSeries((1 - beta) * k);
     // The normal expansion keeps F − K where the lognormal one has ln(F/K), so that beta 0 does not depend on the shift.
     const gap = 2 * Math.sinh(k / 2);
     const stretch = k === 0 ? 1 : beta === 1 ? gap / k : ((1 - beta) * gap) / (2 * Math.sinh(((1 - beta) * k) / 2));
     return vol * Math.exp(logMean) * stretch * smileFactor((-nu * gap) / level, rho);
   },
+
+  // Huge values of alpha and nu can fit well, with a correction that cancels most of the vol. They describe no SABR model.
+  isSound: (slice, point) => timeFactor(slice, slice[0] * point.forward ** (slice[1] - 1), point) > 0.6,
 
   extend: (slice) => slice,
 };

@@ -176,6 +176,19 @@ describe("SABR", () => {
     expect(again.prices.map((each) => each.price)).toEqual(prices.map((each) => expect.closeTo(each.price, 9)));
   });
 
+  test("a global search does not end on the branch where the correction cancels the vol", async () => {
+    const spurious = { years: 1.4, alpha: 1, beta: 1, rho: -0.79, nu: 3.4 };
+    const options = steps(0.5, 1.4, 19).map((strike) => ({ expiry: 1.4, strike, type: "put" }));
+    const { prices } = await price("sabr", [spurious], options);
+    const market = marketOf(
+      options.map(({ expiry, strike }, i) => ({ expiry, strike, impliedVol: prices[i].impliedVol })),
+    );
+    const { id } = await api.post("/v1/jobs/calibrations", { model: "sabr", market, store: false });
+    await drain(api.services);
+    const [{ alpha }] = (await api.get(`/v1/jobs/${id}`)).result.parameters.slices;
+    expect(alpha).toBeLessThan(prices[10].impliedVol / 0.55);
+  });
+
   test("other models refuse normal vols", async () => {
     const quotes = steps(0.01, 0.05, 7).map((strike) => ({ expiry: 2, strike, impliedVol: 0.008 }));
     const market = marketOf(quotes, { volType: "normal", forwards: [{ expiry: 2, forward: 0.03 }] });

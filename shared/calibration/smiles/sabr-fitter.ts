@@ -32,7 +32,7 @@ function explicitGuess({ smile, point, box }: SliceProblem, wantedBeta: number):
   const rhoNu = (2 * byU) / deviation + (1 - beta) * level;
   const nu2 = (6 * level * byV) / deviation ** 2 - 0.5 * ((1 - beta) * level) ** 2 + 1.5 * rhoNu ** 2;
   // Beyond this vol of vol the expansion's correction in time is no longer small.
-  const nu = clamp(Math.sqrt(Math.max(nu2, (1.1 * rhoNu) ** 2)), 0.01, 3 / Math.sqrt(years));
+  const nu = clamp(Math.sqrt(Math.max(nu2, (1.1 * rhoNu) ** 2)), 0.01, 1.5 / Math.sqrt(years));
   const guess = box.vectorAt(
     box.pointOf(box.named([level * forward ** (1 - beta), beta, clamp(rhoNu / nu, -0.9, 0.9), nu])),
   );

@@ -82,7 +82,7 @@ function report(
     if (cost === Infinity) {
       throw new InputError(
         "model-breakdown",
-        `The ${model.name} formula gives no positive vol at expiry ${expiry} within \`fixed\` and \`bounds\`: loosen them`,
+        `The ${model.name} formula breaks down at expiry ${expiry} within \`fixed\` and \`bounds\`: loosen them`,
       );
     }
     const { normal } = task.condensed[i].linearise(box.pointOf(box.named(vectors[i])));

@@ -50,6 +50,7 @@ export class SliceProblem implements LeastSquares {
 
   /** NaN where the formula breaks down. */
   vols(vector: readonly number[], into = new Float64Array(this.smile.vol.length)): Float64Array {
+    if (this.model.isSound?.(vector, this.point) === false) return into.fill(NaN);
     const point = { ...this.point };
     for (let i = 0; i < into.length; i++) {
       point.k = this.smile.logMoneyness[i];
