@@ -18,7 +18,7 @@ await build({
   bundle: true,
   splitting: true,
   // Loading libraries file by file would take half of a command's time. These start threads, or are seldom needed.
-  external: ["piscina", "@aws-sdk/*", "@aws-lambda-powertools/*"],
+  external: ["piscina", "cli-progress", "@aws-sdk/*", "@aws-lambda-powertools/*"],
   banner: REQUIRE_BANNER,
   platform: "node",
   format: "esm",
