@@ -71,9 +71,13 @@ export class Box {
     return point.map((coordinate, i) => clamp(coordinate, this.lower[i], this.upper[i]));
   }
 
-  /** The nearest point in the box. */
+  /** The nearest point in the box. Like `vectorAt`, it also takes just the first parameters. */
+  pointAt(vector: readonly number[]): number[] {
+    return this.clamped(vector.map((value, i) => toCoordinate(this.parameters[i], value)));
+  }
+
   pointOf(values: Values): number[] {
-    return this.clamped(this.names.map((name, i) => toCoordinate(this.parameters[i], values[name])));
+    return this.pointAt(this.names.map((name) => values[name]));
   }
 
   requireQuotes(count: number): void {

@@ -84,7 +84,7 @@ export class RoughCalibration implements RoughLayout {
       const variance = varianceAt(until);
       return Math.max((variance - (i > 0 ? varianceAt(earlier) : 0)) / (until - earlier), (0.3 * variance) / until);
     });
-    return box.clamped([...shape, ...box.pointOf(box.named([0, 0, 0, ...values])).slice(SHAPE_SIZE)]);
+    return box.clamped([...shape, ...box.pointAt([0, 0, 0, ...values]).slice(SHAPE_SIZE)]);
   }
 
   /** Completes hurst, eta and rho with a forward variance a little above the vols at the money. */
@@ -160,9 +160,7 @@ export class RoughCalibration implements RoughLayout {
   steadied(best: RoughMinimum): number[] {
     const { previous, box } = this;
     if (!previous) return best.point;
-    const shape = box
-      .pointOf(box.named([previous.hurst, previous.eta, previous.rho, ...this.knots]))
-      .slice(0, SHAPE_SIZE);
+    const shape = box.pointAt([previous.hurst, previous.eta, previous.rho]);
     const anchor = this.pointWith(shape, (years) => totalVariance(previous.forwardVariance, years));
     return stayNear(new LocalObjective(this, best.objective.expansion, 0.2), best, anchor).point;
   }

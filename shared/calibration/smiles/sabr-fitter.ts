@@ -2,7 +2,7 @@ import { listed, type Warning } from "../../errors.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import { sabr } from "../../models/sabr.ts";
 import { clamp } from "../../numerics/statistics.ts";
-import { type DatedSlice, hasNegativeDensity } from "../../pricing/smiles/slice-prices.ts";
+import { type DatedSlice, hasNegativeDensity, nearestSlice } from "../../pricing/smiles/slice-prices.ts";
 import { levenbergMarquardt } from "../../solvers/levenberg-marquardt.ts";
 import { stayNear } from "../anchor.ts";
 import { descend, NEAR_PERFECT, THOROUGH } from "../multi-start.ts";
@@ -33,9 +33,7 @@ function explicitGuess({ smile, point, box }: SliceProblem, wantedBeta: number):
   const nu2 = (6 * level * byV) / deviation ** 2 - 0.5 * ((1 - beta) * level) ** 2 + 1.5 * rhoNu ** 2;
   // Beyond this vol of vol the expansion's correction in time is no longer small.
   const nu = clamp(Math.sqrt(Math.max(nu2, (1.1 * rhoNu) ** 2)), 0.01, 1.5 / Math.sqrt(years));
-  const guess = box.vectorAt(
-    box.pointOf(box.named([level * forward ** (1 - beta), beta, clamp(rhoNu / nu, -0.9, 0.9), nu])),
-  );
+  const guess = box.vectorAt(box.pointAt([level * forward ** (1 - beta), beta, clamp(rhoNu / nu, -0.9, 0.9), nu]));
   const alpha = guess[0] * clamp(volAtMoney(smile) / sabr.vol(guess, point), 0.5, 2);
   return guess.with(0, clamp(alpha, box.ranges[0].min, box.ranges[0].max));
 }
@@ -45,17 +43,19 @@ function fitSlices({ problems, condensed, anchors, found }: SliceTask): FittedSl
   const vectors = problems.map((whole, i) => {
     let problem = condensed[i];
     const { box } = problem;
-    const pointOf = (vector: number[]): number[] => box.pointOf(box.named(vector));
     // Beta trades off against rho along a valley that often falls away towards both ends.
     const betas = box.lower[1] < box.upper[1] ? [1, 0] : [1];
     const starts = [...betas.map((beta) => explicitGuess(problem, beta)), ...(found ? [found[i]] : [])];
-    let { best, iterations } = descend(problem, starts.map(pointOf));
+    let { best, iterations } = descend(
+      problem,
+      starts.map((start) => box.pointAt(start)),
+    );
     if (best.cost < (NEAR_PERFECT * volAtMoney(whole.smile)) ** 2) {
       problem = whole;
       best = levenbergMarquardt(problem, best.point, THOROUGH);
       iterations += best.iterations;
     }
-    if (anchors) best = stayNear(problem, best, pointOf(anchors[i]));
+    if (anchors) best = stayNear(problem, best, box.pointAt(anchors[i]));
     solver.iterations += iterations;
     if (best.stop === "iteration-limit") solver.stop = best.stop;
     return box.vectorAt(best.point);
@@ -66,7 +66,7 @@ function fitSlices({ problems, condensed, anchors, found }: SliceTask): FittedSl
 function negativeDensities(slices: readonly DatedSlice[], grid: ForwardGrid): Warning[] {
   const { logMoneyness, shift = 0, isNormal = false } = grid;
   const places = grid.slices.flatMap(({ years, forward, start, end }) => {
-    const { vector } = slices.reduce((a, b) => (Math.abs(b.years - years) < Math.abs(a.years - years) ? b : a));
+    const { vector } = nearestSlice(slices, years);
     const [low, high] = [logMoneyness[start], logMoneyness[end - 1]];
     const strikes = Array.from({ length: DENSITY_CHECKS }, (_, i) => low + ((high - low) * i) / (DENSITY_CHECKS - 1))
       .filter((k) => hasNegativeDensity(sabr, vector, { forward: forward + shift, k, years, isNormal }))

@@ -1,7 +1,7 @@
 import { InputError, type Warning } from "../../errors.ts";
 import type { Expiry, ForwardGrid, Surface } from "../../market/surface.ts";
 import type { ParameterSet, SliceModel, Values } from "../../models/model.ts";
-import { type DatedSlice, valueSlices } from "../../pricing/smiles/slice-prices.ts";
+import { type DatedSlice, nearestSlice, valueSlices } from "../../pricing/smiles/slice-prices.ts";
 import { levenbergMarquardt } from "../../solvers/levenberg-marquardt.ts";
 import { Box } from "../box.ts";
 import type { Engine, Fit, FitSettings, SearchProblem, SolverReport } from "../engine.ts";
@@ -55,7 +55,7 @@ function taskOf({ model }: SliceFitter, surface: Surface, settings: FitSettings)
   const anchors =
     earlier &&
     surface.slices.map(({ years }) => {
-      const nearest = earlier.reduce((a, b) => (Math.abs(b.years - years) < Math.abs(a.years - years) ? b : a));
+      const nearest = nearestSlice(earlier, years);
       return [...model.extend(nearest.vector, nearest.years, years)];
     });
   return {
@@ -85,7 +85,7 @@ function report(
         `The ${model.name} formula breaks down at expiry ${expiry} within \`fixed\` and \`bounds\`: loosen them`,
       );
     }
-    const { normal } = task.condensed[i].linearise(box.pointOf(box.named(vectors[i])));
+    const { normal } = task.condensed[i].linearise(box.pointAt(vectors[i]));
     const spread = uncertainty(box, vectors[i], cost, normal, end - start);
     for (const name of spread.onBound) onBound.add(name);
     return spread.standardErrors;
@@ -120,7 +120,7 @@ function searchProblem(fitter: SliceFitter, problem: SliceProblem): SearchProble
       const { point, cost, iterations } = levenbergMarquardt(problem, start, POLISH);
       return { point, cost, evaluations: iterations + 1 };
     },
-    warmStarts: async () => [box.pointOf(box.named(fitter.start(problem)))],
+    warmStarts: async () => [box.pointAt(fitter.start(problem))],
     describe: (point) => box.named(box.vectorAt(point)),
   };
 }

@@ -10,6 +10,10 @@ export interface DatedSlice {
   vector: readonly number[];
 }
 
+export function nearestSlice(slices: readonly DatedSlice[], years: number): DatedSlice {
+  return slices.reduce((a, b) => (Math.abs(b.years - years) < Math.abs(a.years - years) ? b : a));
+}
+
 /** Greeks are central differences over this share of a standard deviation, of the vol, or of the time. */
 const BUMP = 1e-3;
 
