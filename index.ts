@@ -1,5 +1,5 @@
 // What `import … from "smilefit"` gives. Its types are the generated ones, so they carry the API's descriptions.
-import { calibrateAlone } from "./cli/alone.ts";
+import { calibrateAlone } from "./infra/local/calibrate.ts";
 import type { Calibration, CalibrationRequest, Market } from "./sdk/generated/types.gen.ts";
 import { MarketSchema } from "./shared/contract/market.ts";
 import { parse } from "./shared/contract/parse.ts";

@@ -1,10 +1,11 @@
 // The learning loop, through the real server.
+
 import { callService } from "../cli/remote.ts";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import type { Recalibration } from "../shared/contract/nightly.ts";
 import type { Training } from "../shared/contract/training.ts";
-import { indices } from "../shared/jobs/outputs.ts";
 import type { Market } from "../shared/market/market.ts";
+import { indices } from "../shared/numerics/lists.ts";
 import { mean } from "../shared/numerics/statistics.ts";
 import { dateOfDay, seasonalMarket, sentimentMarket } from "./learning-markets.ts";
 import { type Client, withServer } from "./support/server.ts";

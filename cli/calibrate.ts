@@ -21,7 +21,7 @@ type Options = OutputOptions & { url?: string; global?: boolean; store?: boolean
 async function fitted(request: Record<string, unknown>, { url, global }: Options): Promise<Calibration> {
   if (url) return global ? runThere(url, "calibrations", request) : callService(url, "/v1/calibrations", request);
   if (global) return (await import("./job-alone.ts")).runAlone("calibrations", { store: false, ...request });
-  return (await import("./alone.ts")).calibrateAlone(request);
+  return (await import("../infra/local/calibrate.ts")).calibrateAlone(request);
 }
 
 /** Prints a calibration, and writes its report if asked. */

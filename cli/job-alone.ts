@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { dataFolder } from "../infra/local/data-folder.ts";
 import { startRunner } from "../infra/local/runner.ts";
 import { localServices } from "../infra/local/services.ts";
 import { parse } from "../shared/contract/parse.ts";
@@ -11,7 +12,6 @@ import { submitJob } from "../shared/jobs/submit.ts";
 import { getCalibration, saveCalibration } from "../shared/service/calibration-store.ts";
 import type { ObjectStore } from "../shared/storage/object-store.ts";
 import { follow, POLL_SECONDS } from "./follow.ts";
-import { dataFolder } from "./serve.ts";
 
 async function copyCalibration(id: string | undefined, from: () => ObjectStore, to: () => ObjectStore): Promise<void> {
   if (id !== undefined) await saveCalibration(to(), id, await getCalibration(from(), id));

@@ -1,10 +1,11 @@
 import { Command, Option } from "commander";
+import { DEFAULT_DATA_FOLDER } from "../infra/local/data-folder.ts";
 import { InputError } from "../shared/errors.ts";
 import * as keys from "../shared/service/api-keys.ts";
 import { DEFAULT_DESK } from "../shared/storage/desk-store.ts";
 import type { ObjectStore } from "../shared/storage/object-store.ts";
 import { EXIT, Failure } from "./failure.ts";
-import { DEFAULT_DATA_FOLDER, dataOption } from "./serve.ts";
+import { dataOption } from "./serve.ts";
 
 type Place = { data?: string; bucket?: string };
 

@@ -1,10 +1,8 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_DATA_FOLDER } from "../infra/local/data-folder.ts";
 import { EXIT, Failure } from "./failure.ts";
 
 export const DEFAULT_PORT = 8787;
-export const DEFAULT_DATA_FOLDER = ".smilefit";
-
-export const dataFolder = (): string => process.env.SMILEFIT_DATA ?? DEFAULT_DATA_FOLDER;
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {

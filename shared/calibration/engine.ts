@@ -2,6 +2,7 @@ import type { Warning } from "../errors.ts";
 import type { ForwardGrid, Surface } from "../market/surface.ts";
 import type { Model, ParameterSet, Range, Values } from "../models/model.ts";
 import type { Valuation } from "../pricing/valuation.ts";
+import type { BoxProblem } from "../solvers/island.ts";
 import type { Stop } from "../solvers/levenberg-marquardt.ts";
 import type { Effort } from "../solvers/search-settings.ts";
 import type { Surrogates } from "../surrogate/surrogates.ts";
@@ -48,19 +49,8 @@ export interface Fit {
   warnings: Warning[];
 }
 
-export interface ScoredPoint {
-  point: number[];
-  cost: number;
-}
-
-/** A box to search, in coordinates in which uniform sampling is sensible. Equal bounds fix a coordinate. */
-export interface SearchProblem {
-  lower: readonly number[];
-  upper: readonly number[];
-  /** Scores a generation: weighted mean squared vol errors, or Infinity. A pure function of each point. */
-  costs(points: readonly (readonly number[])[]): number[] | Promise<number[]>;
-  /** Descends to the nearest minimum. */
-  polish(start: readonly number[]): Promise<ScoredPoint & { evaluations: number }>;
+/** A box to search, in coordinates in which uniform sampling is sensible. Its costs are weighted mean squared vol errors. */
+export interface SearchProblem extends BoxProblem {
   /** The fast path's guesses. */
   warmStarts(): Promise<number[][]>;
   /** A point as named parameters. */

@@ -3,10 +3,11 @@ import { valueByFourier } from "../pricing/fourier/greeks.ts";
 import { levenbergMarquardt } from "../solvers/levenberg-marquardt.ts";
 import { encodeExogenous } from "../surrogate/exogenous.ts";
 import { proposeStarts } from "../surrogate/inverse-network.ts";
-import type { Engine, FitSettings, SearchProblem, Tools } from "./engine.ts";
+import type { Engine, FitSettings, Tools } from "./engine.ts";
 import { guardedDescent } from "./fast-path.ts";
 import { FourierCalibration } from "./fourier-calibration.ts";
-import { POLISH, THOROUGH } from "./multi-start.ts";
+import { leastSquaresSearch } from "./global.ts";
+import { THOROUGH } from "./multi-start.ts";
 import { VolObjective } from "./objective.ts";
 
 /** The slow path's last polish can afford a pricer this exact. */
@@ -21,21 +22,6 @@ async function askNetwork(
   const { record, session } = await tools.surrogates.live(model.name);
   const starts = await proposeStarts(model, session, smiles, level, encodeExogenous(record.exogenous, exogenous));
   return { surrogate: record.version, starts: starts.map((start) => box.clamped(start)) };
-}
-
-function searchProblem(calibration: FourierCalibration, settings: FitSettings, tools: Tools): SearchProblem {
-  const { objective, box } = calibration;
-  return {
-    lower: box.lower,
-    upper: box.upper,
-    costs: (points) => points.map((point) => objective.cost(point)),
-    async polish(start) {
-      const { point, cost, iterations } = levenbergMarquardt(objective, start, POLISH);
-      return { point, cost, evaluations: iterations + 1 };
-    },
-    warmStarts: async () => (await askNetwork(calibration, settings, tools)).starts,
-    describe: (point) => box.named(box.vectorAt(point)),
-  };
 }
 
 export function fourierEngine(model: FourierModel): Engine {
@@ -56,8 +42,9 @@ export function fourierEngine(model: FourierModel): Engine {
 
     search(surface, settings, tools) {
       const calibration = new FourierCalibration(model, surface, settings);
+      const warmStarts = async (): Promise<number[][]> => (await askNetwork(calibration, settings, tools)).starts;
       return {
-        problems: [searchProblem(calibration, settings, tools)],
+        problems: [leastSquaresSearch(calibration.objective, calibration.box, warmStarts)],
         async finish([point], polish) {
           if (!polish) return calibration.unpolishedFit(point);
           const objective = new VolObjective(model, calibration.smiles, calibration.box, THOROUGH_TOLERANCE);

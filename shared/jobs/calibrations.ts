@@ -1,5 +1,6 @@
 import type { GlobalSearch } from "../calibration/engine.ts";
-import { CALIBRATION_EFFORT } from "../calibration/global.ts";
+import { calibrationSettings, fitOfSearch } from "../calibration/global.ts";
+
 import {
   type GlobalCalibration,
   type GlobalCalibrationRequest,
@@ -17,7 +18,6 @@ import {
   type SearchState,
 } from "../solvers/archipelago.ts";
 import type { EpochResult } from "../solvers/island.ts";
-import { searchSettings } from "../solvers/search-settings.ts";
 import { newId } from "../storage/documents.ts";
 import type { JobKind } from "./kind.ts";
 import { type Presentation, searchReport, searchRound } from "./search.ts";
@@ -54,8 +54,7 @@ export const calibrations: JobKind<GlobalCalibrationRequest, Spec, SearchState, 
 
   async plan(request, services) {
     const { search, show } = await open(request, services);
-    const options = { polish: request.polish, ...request.optimizer };
-    const settings = searchSettings(search.problems, { ...CALIBRATION_EFFORT, ...search.effort }, options);
+    const settings = calibrationSettings(search, { polish: request.polish, ...request.optimizer });
     return { spec: { request, settings }, ...searchRound(settings, NEW_SEARCH, show) };
   },
 
@@ -73,10 +72,7 @@ export const calibrations: JobKind<GlobalCalibrationRequest, Spec, SearchState, 
     );
     if (!isFinished(settings, state)) return searchRound(settings, state, show);
 
-    const fit = await search.finish(
-      state.problems.map(({ best }) => best.exact),
-      settings.polishes > 0,
-    );
+    const fit = await fitOfSearch(search, settings, state);
     const { createdAt } = job;
     // Not the clock now: two reduces that race must store the same calibration.
     const computeMs = Math.max(...outputs.map(({ endedAt }) => endedAt), createdAt) - createdAt;

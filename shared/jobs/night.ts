@@ -1,7 +1,9 @@
 // One underlying and model on one night.
+
 import type { Fit } from "../calibration/engine.ts";
 import { ENGINES } from "../calibration/engines.ts";
-import { CALIBRATION_EFFORT } from "../calibration/global.ts";
+import { calibrationSettings, fitOfSearch } from "../calibration/global.ts";
+
 import type { CalibrationRequest } from "../contract/calibration-request.ts";
 import type { Recalibration, Schedule } from "../contract/nightly.ts";
 import { InputError } from "../errors.ts";
@@ -12,7 +14,6 @@ import { USUAL_NIGHTS, unusualMoves } from "../service/moves.ts";
 import type { Services } from "../service/services.ts";
 import { marketOn } from "../service/snapshots.ts";
 import { searchInTurn } from "../solvers/archipelago.ts";
-import { searchSettings } from "../solvers/search-settings.ts";
 import { digest, newId } from "../storage/documents.ts";
 
 export type Enrolment = Omit<Schedule, "models"> & { model: string };
@@ -21,12 +22,9 @@ export type Outcome = Omit<Recalibration, "asOf">;
 /** The search touches no store, so trying a failure again would only fail the whole night with it. */
 async function searchGlobally({ engine, market, settings }: Prepared, services: Services): Promise<Fit> {
   try {
-    const { problems, effort, finish } = engine.search(market.surface, settings, services);
-    const state = await searchInTurn(problems, searchSettings(problems, { ...CALIBRATION_EFFORT, ...effort }));
-    return await finish(
-      state.problems.map(({ best }) => best.exact),
-      true,
-    );
+    const search = engine.search(market.surface, settings, services);
+    const effort = calibrationSettings(search);
+    return await fitOfSearch(search, effort, await searchInTurn(search.problems, effort));
   } catch (error) {
     if (error instanceof InputError) throw error;
     console.error("A nightly calibration failed:", error);

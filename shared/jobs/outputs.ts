@@ -1,3 +1,4 @@
+import { indices } from "../numerics/lists.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import { OUTPUT, SCRATCH } from "./records.ts";
 
@@ -59,8 +60,4 @@ export class Outputs {
   private key(level: number, index: number): string {
     return this.folder(level, index) + index;
   }
-}
-
-export function indices(count: number): number[] {
-  return Array.from({ length: count }, (_, index) => index);
 }

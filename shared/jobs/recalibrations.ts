@@ -1,12 +1,13 @@
 // The nightly run: a shard for each underlying and model, and a round for each page of schedules. No shard reads more
 // than its page, so the work is linear in the number of underlyings.
+
 import { type Recalibration, RecalibrationRequestSchema, RecalibrationSchema } from "../contract/nightly.ts";
+import { indices } from "../numerics/lists.ts";
 import { countSchedules, listSchedules } from "../service/schedules.ts";
 import { DocumentType } from "../storage/documents.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import type { JobKind, Round } from "./kind.ts";
 import { type Enrolment, type Outcome, runNight } from "./night.ts";
-import { indices } from "./outputs.ts";
 import { SCRATCH } from "./records.ts";
 
 interface Spec {

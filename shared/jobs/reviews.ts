@@ -1,5 +1,6 @@
 // A review asks of each live network whether its error on real markets has drifted up, and whether it is far more
 // sensitive to the quotes than the optimum is. A shard is a model.
+
 import { networkGradients, optimumGradients, sensitivityRatio } from "../calibration/sensitivity.ts";
 import { parse } from "../contract/parse.ts";
 import {
@@ -12,6 +13,7 @@ import {
 import { DAY_MS } from "../market/dates.ts";
 import type { FourierModel } from "../models/model.ts";
 import { FOURIER_MODELS } from "../models/registry.ts";
+import { sampleOf } from "../numerics/lists.ts";
 import { median } from "../numerics/statistics.ts";
 import { exampleDays, sampleExamples } from "../service/example-store.ts";
 import type { Network } from "../service/network-store.ts";
@@ -35,9 +37,8 @@ const TOO_SENSITIVE = 3;
 const WEEK_MS = 7 * DAY_MS;
 
 async function typicalRatio({ record, session }: Surrogate, markets: readonly Solved[]): Promise<number | undefined> {
-  const stride = Math.ceil(markets.length / MAX_BUMPED_MARKETS);
   const ratios: number[] = [];
-  for (const { calibration, optimum, exogenous } of markets.filter((_, i) => i % stride === 0)) {
+  for (const { calibration, optimum, exogenous } of sampleOf(markets, MAX_BUMPED_MARKETS)) {
     const { smiles } = calibration;
     const network = await networkGradients(calibration, smiles, session, encodeExogenous(record.exogenous, exogenous));
     const ratio = sensitivityRatio(network, optimumGradients(calibration, smiles, optimum.point), smiles);

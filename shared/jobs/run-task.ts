@@ -1,10 +1,12 @@
 // A task is acknowledged only when all that follows from its shard is done, and each step can be repeated. So a
 // task that is cut off anywhere is finished by its next delivery.
+
 import { InputError } from "../errors.ts";
+import { indices } from "../numerics/lists.ts";
 import { deskServices } from "../service/desks.ts";
 import type { Services } from "../service/services.ts";
 import { checkRound, type JobKind, type Step } from "./kind.ts";
-import { indices, Outputs } from "./outputs.ts";
+import { Outputs } from "./outputs.ts";
 import { keys, PLAN, ROUND, sendTasks, TASK, type Task } from "./records.ts";
 import { endJob } from "./status.ts";
 

@@ -1,10 +1,10 @@
 import type { Job } from "../contract/jobs.ts";
 import { InputError } from "../errors.ts";
+import { indices } from "../numerics/lists.ts";
 import type { Services } from "../service/services.ts";
 import { digest, keySegment, newId } from "../storage/documents.ts";
 import { admit, release } from "./admission.ts";
 import { checkRound, type JobKind } from "./kind.ts";
-import { indices } from "./outputs.ts";
 import { CLAIM, HEADER, type Header, keys, PLAN, sendTasks } from "./records.ts";
 import { describeJob, queuedJob } from "./status.ts";
 

@@ -1,6 +1,7 @@
 // The value of early exercise, as the gap between the American and the European option on one Leisen-Reimer tree
 // ("Binomial models for option valuation", 1996). The tree's own error cancels in the gap, and unlike the integral
 // methods it takes cash dividends (escrowed) and negative rates as they come.
+import { clamp } from "../numerics/statistics.ts";
 import { blackPrice, impliedTotalVol } from "./black.ts";
 import type { CashDividend } from "./curves.ts";
 
@@ -47,7 +48,7 @@ function premiumOnTree(underlying: Underlying, sign: number, strike: number, tot
   const { spot, years, forward, discount } = underlying;
   const start = spot - escrow(underlying, 0);
   const moneyness = Math.log(forward / strike) / totalVol;
-  const d2 = Math.min(Math.max(moneyness - totalVol / 2, -MAX_DEVIATIONS), MAX_DEVIATIONS);
+  const d2 = clamp(moneyness - totalVol / 2, -MAX_DEVIATIONS, MAX_DEVIATIONS);
   const p = stepProbability(d2, steps);
   const shareP = stepProbability(d2 + totalVol, steps);
   const growth = (forward / start) ** (1 / steps);

@@ -1,4 +1,4 @@
-import { groupBy } from "./group-by.ts";
+import { groupBy } from "../numerics/lists.ts";
 
 export const EXCLUSION_REASONS = {
   expired: "It expires at or before the market's time.",

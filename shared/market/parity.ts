@@ -1,4 +1,5 @@
 // Put-call parity, C − P = D·(F − K), read so that stale quotes do not move it.
+import { thinned } from "../numerics/lists.ts";
 import { median } from "../numerics/statistics.ts";
 import type { Premium } from "./chain.ts";
 
@@ -60,8 +61,7 @@ function weightedMean(values: readonly number[], weights: readonly number[]): nu
 
 /** Siegel's repeated median (1982), which stands until half the pairs are wrong. */
 function medianSlope(pairs: readonly Pair[]): number {
-  const stride = Math.ceil(pairs.length / START_PAIRS);
-  const some = pairs.filter((_, i) => i % stride === 0);
+  const some = thinned(pairs, Math.ceil(pairs.length / START_PAIRS));
   const slope = (a: Pair, b: Pair): number => (a.call - a.put - b.call + b.put) / (b.strike - a.strike);
   return median(some.map((a) => median(some.filter((b) => b !== a).map((b) => slope(a, b)))));
 }

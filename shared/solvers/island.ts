@@ -1,3 +1,4 @@
+import { thinned } from "../numerics/lists.ts";
 import type { Random } from "../numerics/random.ts";
 import { quantile } from "../numerics/statistics.ts";
 import { annealing } from "./annealing.ts";
@@ -59,11 +60,6 @@ export function hasCollapsed(population: readonly Member[]): boolean {
   return population.every(({ point }) => point.every((x, i) => Math.abs(x - first[i]) < COLLAPSED_WIDTH));
 }
 
-function thinned<Item>(items: readonly Item[], size: number): Item[] {
-  const stride = Math.ceil(items.length / size);
-  return items.filter((_, i) => i % stride === 0);
-}
-
 /**
  * Evolves a population, then polishes candidates from different basins. The polished points do not join the
  * population: one of them would beat all other members and draw them into its basin, which may be the wrong one.
@@ -110,7 +106,9 @@ export async function runEpoch(problem: BoxProblem, epoch: Epoch): Promise<Epoch
 
   const minima: Found[] = [];
   if (epoch.polishes > 0) {
-    const sample = [best, ...founders, ...thinned(visited, SAMPLE_SIZE)].filter(isPromising);
+    const sample = [best, ...founders, ...thinned(visited, Math.ceil(visited.length / SAMPLE_SIZE))].filter(
+      isPromising,
+    );
     const seeds = basinSeeds(sample, epoch.known, epoch.polishes).map(({ point }) => point);
     for (const start of new Set([...guesses, ...seeds])) {
       const { point, cost, evaluations: used } = await problem.polish(cube.toBox(start));

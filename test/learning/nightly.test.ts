@@ -4,7 +4,7 @@ import { dateOfDay, seasonalMarket } from "../../bench/learning-markets.ts";
 import { ENGINES } from "../../shared/calibration/engines.ts";
 import { HistorySchema } from "../../shared/contract/history.ts";
 import { RecalibrationSchema } from "../../shared/contract/nightly.ts";
-import { indices } from "../../shared/jobs/outputs.ts";
+import { indices } from "../../shared/numerics/lists.ts";
 import { keySegment } from "../../shared/storage/documents.ts";
 import { knownCsv } from "../support/chains.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";

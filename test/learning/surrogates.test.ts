@@ -1,9 +1,9 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { dateOfDay, seasonalMarket } from "../../bench/learning-markets.ts";
 import { SurrogateListSchema } from "../../shared/contract/training.ts";
-import { indices } from "../../shared/jobs/outputs.ts";
 import { buildSurface } from "../../shared/market/build-surface.ts";
 import { heston } from "../../shared/models/heston.ts";
+import { indices } from "../../shared/numerics/lists.ts";
 import { exampleDays, readExamples, sampleExamples } from "../../shared/service/example-store.ts";
 import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
 import { condense } from "../../shared/surrogate/condense.ts";

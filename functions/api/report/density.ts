@@ -1,7 +1,7 @@
 import { ENGINES } from "../../../shared/calibration/engines.ts";
 import type { Calibration } from "../../../shared/contract/calibration.ts";
 import { InputError } from "../../../shared/errors.ts";
-import { sampleOf } from "../../../shared/market/files/reading.ts";
+import { sampleOf } from "../../../shared/numerics/lists.ts";
 import { systemClock } from "../../../shared/service/services.ts";
 import { shippedSurrogates } from "../../../shared/surrogate/surrogates.ts";
 import { expiryLabel } from "./format.ts";

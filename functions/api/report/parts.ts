@@ -1,7 +1,9 @@
 // What sections are made of. The `html` tag escapes every value put into it.
+
 import type { EChartsOption } from "echarts";
 import { html } from "hono/html";
 import type { Calibration, FittedQuote } from "../../../shared/contract/calibration.ts";
+import { thinned } from "../../../shared/numerics/lists.ts";
 import type { TextTable } from "./format.ts";
 
 export type Html = ReturnType<typeof html>;
@@ -70,6 +72,6 @@ export function smilesOf({ forwards, fit, quotes = [] }: Calibration): Smile[] {
   return forwards.map((forward, i) => {
     const start = end;
     end += fit.byExpiry[i].quotesUsed;
-    return { ...forward, fit: fit.byExpiry[i], quotes: quotes.slice(start, end).filter((_, at) => at % stride === 0) };
+    return { ...forward, fit: fit.byExpiry[i], quotes: thinned(quotes.slice(start, end), stride) };
   });
 }

@@ -6,7 +6,7 @@ import { type RoughExpiry, simulatedSmiles } from "../../pricing/smiles/rough-sm
 import type { Effort } from "../../solvers/search-settings.ts";
 import { proposeStarts } from "../../surrogate/inverse-network.ts";
 import { FORWARD_NETWORK, networkSmiles, outsideTraining } from "../../surrogate/rough-network.ts";
-import type { Engine, GlobalSearch, SolverReport, Tools } from "../engine.ts";
+import type { Engine, GlobalSearch, SearchProblem, SolverReport, Tools } from "../engine.ts";
 import { doubt, otherStartsWarnings } from "../fast-path.ts";
 import { RoughCalibration } from "./calibration.ts";
 import { networkError, strikeOutsideTraining, valueByNetwork } from "./network-prices.ts";
@@ -68,7 +68,7 @@ function rangeWarnings(expiries: RoughExpiry[], quotes: Smiles, modelVols: Float
 function simulationSearch(calibration: RoughCalibration, tools: Tools): GlobalSearch {
   const { box } = calibration;
   const search = simulatedSmiles(SEARCH_SIMULATION);
-  const problem: GlobalSearch["problems"][number] = {
+  const problem: SearchProblem = {
     lower: box.lower.slice(0, SHAPE_SIZE),
     upper: box.upper.slice(0, SHAPE_SIZE),
     costs: (shapes) =>

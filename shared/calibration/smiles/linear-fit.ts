@@ -1,4 +1,5 @@
 import type { Smiles } from "../../market/surface.ts";
+import { clamp } from "../../numerics/statistics.ts";
 
 /** The market's vol at the forward, interpolated. */
 export function volAtMoney({ logMoneyness, vol }: Pick<Smiles, "logMoneyness" | "vol">): number {
@@ -42,7 +43,7 @@ export class PlaneFit {
     const uv = this.uv - (u * v) / mass;
     const uy = this.uy - (u * y) / mass;
     const vy = this.vy - (v * y) / mass;
-    const held = (slope: number): number => Math.min(Math.max(slope, low), high);
+    const held = (slope: number): number => clamp(slope, low, high);
     const byV = held((vy - uv * held((uy * vv - vy * uv) / (uu * vv - uv * uv))) / vv);
     const byU = held((uy - uv * byV) / uu);
     const squares = this.yy - (y * y) / mass + byU * (byU * uu + 2 * byV * uv - 2 * uy) + byV * (byV * vv - 2 * vy);

@@ -2,10 +2,9 @@ import { InputError, type Warning } from "../../errors.ts";
 import type { Expiry, ForwardGrid, Surface } from "../../market/surface.ts";
 import type { ParameterSet, SliceModel, Values } from "../../models/model.ts";
 import { type DatedSlice, nearestSlice, valueSlices } from "../../pricing/smiles/slice-prices.ts";
-import { levenbergMarquardt } from "../../solvers/levenberg-marquardt.ts";
 import { Box } from "../box.ts";
-import type { Engine, Fit, FitSettings, SearchProblem, SolverReport } from "../engine.ts";
-import { POLISH } from "../multi-start.ts";
+import type { Engine, Fit, FitSettings, SolverReport } from "../engine.ts";
+import { leastSquaresSearch } from "../global.ts";
 import { meanSquare } from "../objective.ts";
 import { parameterWarnings, uncertainty } from "../uncertainty.ts";
 import { type SliceProblem, sliceProblems } from "./slice-problem.ts";
@@ -110,21 +109,6 @@ function report(
   };
 }
 
-function searchProblem(fitter: SliceFitter, problem: SliceProblem): SearchProblem {
-  const { box } = problem;
-  return {
-    lower: box.lower,
-    upper: box.upper,
-    costs: (points) => points.map((point) => problem.cost(point)),
-    async polish(start) {
-      const { point, cost, iterations } = levenbergMarquardt(problem, start, POLISH);
-      return { point, cost, evaluations: iterations + 1 };
-    },
-    warmStarts: async () => [box.pointAt(fitter.start(problem))],
-    describe: (point) => box.named(box.vectorAt(point)),
-  };
-}
-
 export function sliceEngine(fitter: SliceFitter): Engine {
   const { model, takesNormalVols } = fitter;
   const unpolished = (vectors: number[][]): FittedSlices => ({
@@ -148,7 +132,9 @@ export function sliceEngine(fitter: SliceFitter): Engine {
     search(surface, settings) {
       const task = taskOf(fitter, surface, settings);
       return {
-        problems: task.condensed.map((problem) => searchProblem(fitter, problem)),
+        problems: task.condensed.map((problem) =>
+          leastSquaresSearch(problem, problem.box, async () => [problem.box.pointAt(fitter.start(problem))]),
+        ),
         async finish(points, polish) {
           const found = points.map((point) => task.problems[0].box.vectorAt(point));
           return report(fitter, surface, task, polish ? fitter.fit({ ...task, found }) : unpolished(found));

@@ -1,8 +1,8 @@
+import { indices } from "../../numerics/lists.ts";
 import { Random } from "../../numerics/random.ts";
 import { DocumentType } from "../../storage/documents.ts";
 import { packFloats, unpackFloats } from "../../storage/packed.ts";
 import { broadRows, nearRows, realRows, type Source, type Workload } from "../../training/tuning.ts";
-import { indices } from "../outputs.ts";
 import { modelOf, readMarkets, scratchKey, type TrainingStep } from "./context.ts";
 
 export type Chunk = Partial<Record<Source, string[]>>;

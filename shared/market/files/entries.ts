@@ -1,10 +1,12 @@
 // Reads each row into one quote, or a call and a put, with expiries still as the file wrote them.
+
 import { InputError } from "../../errors.ts";
+import { sampleOf } from "../../numerics/lists.ts";
 import type { OptionType, Quote } from "../market.ts";
 import type { Layout, Side } from "./layout.ts";
 import { sideOf } from "./meanings.ts";
 import { isBlank } from "./numbers.ts";
-import { ambiguous, memoized, quoted, type Reading, type Row, sampleOf } from "./reading.ts";
+import { ambiguous, memoized, quoted, type Reading, type Row } from "./reading.ts";
 import { type OptionSymbol, symbolReader } from "./symbols.ts";
 import { isExpiryLabel, type Table } from "./table.ts";
 

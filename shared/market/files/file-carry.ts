@@ -1,14 +1,16 @@
 // The spot, carry and exercise style that a file's own columns give.
+
 import { InputError } from "../../errors.ts";
+import { groupBy, sampleOf } from "../../numerics/lists.ts";
 import { median } from "../../numerics/statistics.ts";
 import { clockAt } from "../dates.ts";
-import { groupBy } from "../group-by.ts";
+
 import type { Forward, PricingMarket } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
 import type { Meaning } from "./meanings.ts";
-import { ambiguous, quoted, type Reading, sampleOf } from "./reading.ts";
+import { ambiguous, quoted, type Reading } from "./reading.ts";
 
 const SAMPLE = 50;
 /** An "underlying price" that differs between expiries by more than this is each one's future. */

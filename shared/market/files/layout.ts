@@ -1,4 +1,5 @@
 // Decides what each column means, and whether calls and puts share a row.
+import { sampleOf } from "../../numerics/lists.ts";
 import { quantile } from "../../numerics/statistics.ts";
 import type { FileSource, OptionType } from "../market.ts";
 import {
@@ -12,7 +13,7 @@ import {
   wordsOf,
 } from "./meanings.ts";
 import { isBlank, isNumber, type NumberReader, numberReader } from "./numbers.ts";
-import { ambiguous, quoted, type Reading, sampleOf, someOf } from "./reading.ts";
+import { ambiguous, quoted, type Reading, someOf } from "./reading.ts";
 import { symbolReader } from "./symbols.ts";
 import type { Table } from "./table.ts";
 

@@ -73,9 +73,3 @@ export function memoized<Value>(read: (text: string) => Value): (text: string) =
     return lastValue;
   };
 }
-
-/** At most `count` items, spread evenly. */
-export function sampleOf<Item>(items: readonly Item[], count: number): Item[] {
-  const size = Math.min(count, items.length);
-  return Array.from({ length: size }, (_, i) => items[Math.floor((i * items.length) / size)]);
-}

@@ -1,9 +1,10 @@
 // Brings a file's strikes and vols to the units of the API.
+import { sampleOf } from "../../numerics/lists.ts";
 import { median } from "../../numerics/statistics.ts";
 import type { Quote } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
-import { ambiguous, type Reading, sampleOf } from "./reading.ts";
+import { ambiguous, type Reading } from "./reading.ts";
 
 /** No market's typical vol is above 300%, or below 3% while written in percent. */
 const PERCENT_ABOVE = 3;

@@ -1,3 +1,4 @@
+import { clamp } from "../../numerics/statistics.ts";
 import type { Dynamics } from "./dynamics.ts";
 import { difference, type Estimate, type Measured } from "./estimate.ts";
 import type { Curve } from "./paths.ts";
@@ -103,7 +104,7 @@ export class Book {
   /** A power of two, so that many instruments share their bumped paths. */
   private spotBump({ expiry, kink }: Payoff): number {
     const { market } = this;
-    const deviation = Math.min(Math.max(Math.sqrt(this.dynamics.variance(expiry)), 0.002), 0.5);
+    const deviation = clamp(Math.sqrt(this.dynamics.variance(expiry)), 0.002, 0.5);
     const usual = (SPOT_BUMP * deviation * market.forward(expiry)) / market.forwardPerSpot(expiry);
     const room = kink === undefined ? usual : Math.max(Math.abs(kink - market.forward(0)), usual / 1000);
     return 2 ** Math.floor(Math.log2(Math.min(usual, room)));

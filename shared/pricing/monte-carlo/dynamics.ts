@@ -79,11 +79,6 @@ export interface Pair {
   im: number;
 }
 
-/** Every `stride`-th time. */
-export function thin(times: readonly number[], stride: number): readonly number[] {
-  return times.filter((_, node) => node % stride === 0);
-}
-
 export function stepLengths(times: readonly number[]): number[] {
   return times.slice(1).map((time, step) => time - times[step]);
 }

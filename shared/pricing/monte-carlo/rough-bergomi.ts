@@ -1,6 +1,7 @@
 import { type RoughBergomiParameters, totalVariance } from "../../models/rough-bergomi.ts";
+import { thinned } from "../../numerics/lists.ts";
 import { clamp } from "../../numerics/statistics.ts";
-import { type Driver, type Dynamics, HEAVY_VARIANCE, type Horizon, type Stage, stepLengths, thin } from "./dynamics.ts";
+import { type Driver, type Dynamics, HEAVY_VARIANCE, type Horizon, type Stage, stepLengths } from "./dynamics.ts";
 import { volterraTable } from "./volterra.ts";
 import { kernel } from "./workspace.ts";
 
@@ -25,7 +26,7 @@ function orderOf(hurst: number): number {
 function driverOf(hurst: number, { times, steps, noise, workspace }: Stage): Driver<RoughVariant> {
   const motion = noise.motion();
   const levels = STRIDES.map((stride) => {
-    const nodes = thin(times, stride);
+    const nodes = thinned(times, stride);
     const { table, factors, variances } = volterraTable(hurst, nodes);
     const count = nodes.length - 1;
     const [weights, state, volterra] = [workspace.table(table), workspace.rows(factors), workspace.rows(count)];

@@ -1,4 +1,5 @@
-import { type Dynamics, stepLengths, thin } from "./dynamics.ts";
+import { groupBy, thinned } from "../../numerics/lists.ts";
+import { type Dynamics, stepLengths } from "./dynamics.ts";
 import { Noise } from "./noise.ts";
 import { type Curve, Paths, type Simulated } from "./paths.ts";
 import type { Payoff } from "./payoff.ts";
@@ -38,12 +39,6 @@ export function batchesOf(start: number, end: number): Batch[] {
   }));
 }
 
-function groupBy<Key>(members: number[], keyOf: (member: number) => Key): Map<Key, number[]> {
-  const groups = new Map<Key, number[]>();
-  for (const member of members) groups.set(keyOf(member), [...(groups.get(keyOf(member)) ?? []), member]);
-  return groups;
-}
-
 /** Makes the function that adds a block's first `count` paths to a payoff's sums. */
 function adderOf(payoff: Payoff, paths: Paths, ones: Row, spare: Row): (sums: Sums, count: number) => void {
   const value = payoff.value(paths);
@@ -80,7 +75,7 @@ export function simulate(
 
   const variants = groupBy([...measurements.keys()], (index) => measurements[index].variant);
   const passes = dynamics.levels.flatMap(({ stride }, level) => {
-    const nodes = thin(times, stride);
+    const nodes = thinned(times, stride);
     const perTime = workspace.table(stepLengths(nodes).map((years) => 1 / years));
     return [...variants].map(([variant, members]) => {
       const hasHeavyTail = (years: number): boolean => dynamics.hasHeavyTail(variant, years);

@@ -1,5 +1,6 @@
 // A smile with its size taken out: ln(vol / mean vol) as a cubic spline in z = k / √(expected total variance).
 // Rough Bergomi's smiles are held this way, whether a network or a simulation gives them.
+import { clamp } from "../../numerics/statistics.ts";
 
 export const KNOT_COUNT = 28;
 /** Knots are even in asinh(z / BEND), so closest near the money. */
@@ -35,8 +36,8 @@ export class StandardSmile {
   at(z: number): number {
     const root = Math.sqrt(z * z + BEND * BEND);
     const position = (Math.sign(z) * Math.log((Math.abs(z) + root) / BEND) - FIRST) / SPACING + 1;
-    const cell = Math.min(Math.max(Math.floor(position), 0), KNOT_COUNT);
-    const u = Math.min(Math.max(position - cell, 0), 1);
+    const cell = clamp(Math.floor(position), 0, KNOT_COUNT);
+    const u = clamp(position - cell, 0, 1);
     const { coefficients: c } = this;
     const linear = (c[cell + 2] - c[cell]) / 2;
     const quadratic = (c[cell] + c[cell + 2]) / 2 - c[cell + 1];
