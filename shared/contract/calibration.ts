@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { BoundsSchema, CalibrationIdSchema, FixedSchema } from "./calibration-request.ts";
 import { pageSchema, WarningSchema } from "./common.ts";
-import { ExclusionSchema, ExpirySchema, FileSourceSchema, WeightingSchema } from "./market.ts";
+import { CARRY_LISTS, ExclusionSchema, ExpirySchema, FileSourceSchema, WeightingSchema } from "./market.ts";
 import { ModelNameSchema, ParametersSchema } from "./models.ts";
 
 const number = (description: string, example?: number): z.ZodNumber => z.number().meta({ description, example });
@@ -77,6 +77,9 @@ export const CalibrationSchema = z
     underlying: z.string().meta({ description: "As in the market.", example: "DAX" }),
     asOf: z.string().meta({ description: "As in the market.", example: "2002-07-05" }),
     spot: number("As in the market.").optional(),
+    rate: number("As in the market.").optional(),
+    dividendYield: number("As in the market.").optional(),
+    ...CARRY_LISTS,
     exogenous: z.record(z.string(), z.number()).optional().meta({ description: "As in the market." }),
     shift: number("As in the market.").optional(),
     volType: z

@@ -141,19 +141,23 @@ const quotes = z
   .max(MAX_QUOTES)
   .meta({ description: `The options, on at most ${MAX_EXPIRIES} expiries.` });
 
+export const CARRY_LISTS = {
+  rateCurve: list(
+    z
+      .strictObject({ expiry: ExpirySchema, rate: rate("The continuous zero rate, as a decimal.") })
+      .meta({ id: "RatePoint" }),
+    "Zero rates, in place of `rate`. The forward rate is flat between points.",
+  ),
+  dividends: list(
+    z.strictObject({ exDate: ExpirySchema, amount: amount("Currency per share.") }).meta({ id: "Dividend" }),
+    "Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.",
+  ),
+};
+
 export const PricingMarketSchema = z
   .strictObject({
     ...MARKET_SCALARS,
-    rateCurve: list(
-      z
-        .strictObject({ expiry: ExpirySchema, rate: rate("The continuous zero rate, as a decimal.") })
-        .meta({ id: "RatePoint" }),
-      "Zero rates, in place of `rate`. The forward rate is flat between points.",
-    ),
-    dividends: list(
-      z.strictObject({ exDate: ExpirySchema, amount: amount("Currency per share.") }).meta({ id: "Dividend" }),
-      "Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.",
-    ),
+    ...CARRY_LISTS,
     forwards: list(
       z
         .strictObject({

@@ -12,7 +12,7 @@ export const PRICING_SOURCE = {
   parameters: ParametersSchema.optional(),
   market: PricingMarketSchema.optional(),
   calibrationId: CalibrationIdSchema.optional().meta({
-    description: "In place of `model` and `parameters`. Its forwards are used unless `market` is given too.",
+    description: "In place of `model` and `parameters`. Its carry is used unless `market` is given too.",
   }),
 };
 export type PricingSource = z.infer<z.ZodObject<typeof PRICING_SOURCE>>;

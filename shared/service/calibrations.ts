@@ -58,6 +58,8 @@ export async function completeCalibration(
 ): Promise<Calibration> {
   const { request, market } = prepared;
   const { surface } = market;
+  const { underlying, asOf, spot, rate, dividendYield, rateCurve, dividends, shift, volType, exogenous, source } =
+    request.market;
   const id = request.store === false ? undefined : provenance.id();
   const wantsQuotes = request.detail !== "summary";
   const needsQuotes = wantsQuotes || id !== undefined;
@@ -66,12 +68,16 @@ export async function completeCalibration(
     id,
     createdAt: new Date(provenance.createdAt).toISOString(),
     model: request.model,
-    underlying: request.market.underlying,
-    asOf: request.market.asOf,
-    spot: request.market.spot,
-    shift: request.market.shift,
-    volType: request.market.volType,
-    exogenous: request.market.exogenous,
+    underlying,
+    asOf,
+    spot,
+    rate,
+    dividendYield,
+    rateCurve,
+    dividends,
+    shift,
+    volType,
+    exogenous,
     path: provenance.path,
     weighting: market.weighting,
     fixed: request.fixed,
@@ -81,7 +87,7 @@ export async function completeCalibration(
     standardErrors: found.standardErrors,
     indicators: found.indicators,
     fit,
-    source: request.market.source,
+    source,
     warnings: [...market.warnings, ...found.warnings, ...fitWarnings(surface, fit, found.solver.stop)],
     solver: found.solver,
     computeMs: Math.round(1000 * provenance.computeMs) / 1000,

@@ -28,9 +28,11 @@ export async function resolveSource(source: PricingSource, services: Services): 
     }
     const stored = await getCalibration(services.store, calibrationId, "/calibrationId");
     const forwards = stored.forwards.map(({ years, forward, discount }) => ({ expiry: years, forward, discount }));
-    const { asOf, spot, shift, volType } = stored;
+    const { asOf, spot, rate, dividendYield, rateCurve, dividends, shift, volType } = stored;
+    // The stated carry shapes the curves between and beyond the quoted expiries.
+    const own = { asOf, spot, rate, dividendYield, rateCurve, dividends, forwards };
     // The parameters mean what they do only with the calibration's shift and kind of vol.
-    const carry = { shift, volType, ...(market ?? { asOf, spot, forwards }) };
+    const carry = { shift, volType, ...(market ?? own) };
     return { engine: engineFor(stored.model, carry), parameters: stored.parameters, market: carry };
   }
   if (model === undefined || parameters === undefined || market === undefined) {

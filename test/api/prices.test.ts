@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { PricesSchema } from "../../shared/contract/prices.ts";
 import { sampleChain } from "../../shared/training/sample-chain.ts";
 import { testApi } from "../support/api.ts";
+import { SKEWED_MARKET } from "../support/jobs.ts";
 
 const api = testApi();
 const prices = async (request) => PricesSchema.parse(await api.post("/v1/prices", request)).prices;
@@ -124,5 +125,28 @@ describe("bad requests", () => {
 
   test("a rate that is not given is an error, not a zero", async () => {
     expect((await api.send("POST", "/v1/prices", { ...good, market: { spot: 100 } })).body.code).toBe("missing-carry");
+  });
+});
+
+test("a calibration keeps its market's dividends and rate curve, between and beyond its expiries", async () => {
+  const carry = {
+    asOf: "2026-06-01",
+    spot: 100,
+    rateCurve: [
+      { expiry: 0.1, rate: 0.01 },
+      { expiry: 1, rate: 0.05 },
+      { expiry: 3, rate: 0.02 },
+    ],
+    dividends: [
+      { exDate: "2026-12-15", amount: 4 },
+      { exDate: "2028-06-15", amount: 4 },
+    ],
+  };
+  const market = { ...carry, underlying: "ACME", quotes: SKEWED_MARKET.quotes };
+  const { id, parameters } = await api.post("/v1/calibrations", { model: "heston", market });
+  const options = [0.3, 0.6, 1, 3].map((expiry) => ({ expiry, strike: 100, type: "call" }));
+  const stated = await prices({ model: "heston", parameters, market: carry, options });
+  (await prices({ calibrationId: id, options })).forEach((found, i) => {
+    for (const name of ["price", "delta", "theta"]) expect(found[name]).toBeCloseTo(stated[i][name], 7);
   });
 });
