@@ -1,12 +1,13 @@
 // How the parameters move with each quote's vol, the weights held still. Gradients are in solver coordinates, a row of
 // quotes for each parameter.
+
 import type { Smiles } from "../market/surface.ts";
 import { coordinateSlope } from "../models/model.ts";
 import { cholesky, choleskySolve } from "../numerics/linear-algebra.ts";
 import { mean } from "../numerics/statistics.ts";
 import { levenbergMarquardt } from "../solvers/levenberg-marquardt.ts";
 import { condense } from "../surrogate/condense.ts";
-import { volLevel } from "../surrogate/features.ts";
+import { overVols, VOL_FEATURES } from "../surrogate/features.ts";
 import { networkInputs, toStarts } from "../surrogate/inverse-network.ts";
 import { infer, type Session } from "../surrogate/runtime.ts";
 import type { FourierCalibration } from "./fourier-calibration.ts";
@@ -20,8 +21,9 @@ export interface Gradients {
 
 const PRICER_TOLERANCE = 1e-8;
 const COORDINATE_BUMP = 1e-3;
-/** As a share of the vol level: large enough to stand clear of the network's single precision. */
-const VOL_BUMP = 0.004;
+/** Of a feature, and as a share of the vol level: large enough to stand clear of the network's single precision. */
+const FEATURE_BUMP = 0.02;
+const LEVEL_BUMP = 0.004;
 /** Keeps a parameter that no quote depends on from making the curvature singular. */
 const RIDGE = 1e-10;
 
@@ -68,7 +70,7 @@ export function optimumGradients(
 }
 
 /** Carries a gradient by the condensed vols back to the quotes. A run's two vols lie on its least-squares line. */
-function overQuotes(quotes: Smiles, condensed: Smiles, gradient: readonly number[]): Float64Array {
+function overQuotes(quotes: Smiles, condensed: Smiles, gradient: Float64Array): Float64Array {
   const row = new Float64Array(quotes.vol.length);
   let first = 0;
   condense(quotes, (from, to, kept) => {
@@ -86,39 +88,51 @@ function overQuotes(quotes: Smiles, condensed: Smiles, gradient: readonly number
   return row;
 }
 
-/** Of the network's best proposal, by central differences in each condensed vol, all in one batch. */
+/** Of the network's best proposal: by central differences in its inputs, and from there back to the quotes. */
 export async function networkGradients(
   { model, box, smiles, level, objective }: FourierCalibration,
   quotes: Smiles,
   session: Session,
   exogenous: readonly number[],
 ): Promise<Gradients> {
-  const bump = VOL_BUMP * level;
-  const inputsAt = (vol: Float64Array): { level: number; inputs: Float32Array } => {
-    const bumpedLevel = volLevel({ ...smiles, vol });
-    return { level: bumpedLevel, inputs: networkInputs({ ...smiles, vol }, bumpedLevel, exogenous) };
-  };
-  const bumped = [...smiles.vol].flatMap((vol, i) =>
-    [vol + bump, vol - bump].map((to) => inputsAt(smiles.vol.with(i, to))),
+  const inputs = networkInputs(smiles, level, exogenous);
+  // The batch is each feature up and down, then the level up and down, then the market as it is.
+  const levels = [
+    ...VOL_FEATURES.flatMap(() => [level, level]),
+    level * (1 + LEVEL_BUMP),
+    level * (1 - LEVEL_BUMP),
+    level,
+  ];
+  const batch = new Float32Array(levels.length * inputs.length);
+  for (const [n, own] of levels.entries())
+    batch.set(own === level ? inputs : networkInputs(smiles, own, exogenous), n * inputs.length);
+  for (const [pair, at] of VOL_FEATURES.entries()) {
+    batch[2 * pair * inputs.length + at] += FEATURE_BUMP;
+    batch[(2 * pair + 1) * inputs.length + at] -= FEATURE_BUMP;
+  }
+  const outputs = await infer(session, batch, levels.length);
+  const width = outputs.length / levels.length;
+  const starts = levels.map((own, n) =>
+    toStarts(model, outputs.subarray(n * width, (n + 1) * width), own).map((start) => box.clamped(start)),
   );
-  const cases = [...bumped, inputsAt(smiles.vol)];
-  const batch = new Float32Array(cases.length * cases[0].inputs.length);
-  for (const [n, { inputs }] of cases.entries()) batch.set(inputs, n * inputs.length);
-  const outputs = await infer(session, batch, cases.length);
-  const width = outputs.length / cases.length;
-  const starts = cases.map((each, n) =>
-    toStarts(model, outputs.subarray(n * width, (n + 1) * width), each.level).map((start) => box.clamped(start)),
-  );
-
-  const proposals = starts[bumped.length];
-  const costs = proposals.map((start) => objective.cost(start));
+  const proposals = starts[levels.length - 1];
+  const costs = proposals.length > 1 ? proposals.map((start) => objective.cost(start)) : [0];
   const best = costs.indexOf(Math.min(...costs));
-  const rows = box.names.map((_, i) => {
-    const gradient = Array.from(
-      smiles.vol,
-      (_, n) => (starts[2 * n][best][i] - starts[2 * n + 1][best][i]) / (2 * bump),
+  const move = (pair: number, i: number): number => (starts[2 * pair][best][i] - starts[2 * pair + 1][best][i]) / 2;
+
+  const byFeature = box.names.map((_, i) => {
+    const gradient = new Float64Array(inputs.length);
+    for (const [pair, at] of VOL_FEATURES.entries()) gradient[at] = move(pair, i) / FEATURE_BUMP;
+    return gradient;
+  });
+  const mass = smiles.weight.length * mean(smiles.weight);
+  const rows = overVols(smiles, level, byFeature).map((byVol, i) => {
+    const byLevel = move(VOL_FEATURES.length, i) / (LEVEL_BUMP * level);
+    return overQuotes(
+      quotes,
+      smiles,
+      byVol.map((slope, n) => slope + (byLevel * smiles.weight[n]) / mass),
     );
-    return overQuotes(quotes, smiles, gradient);
   });
   return { point: proposals[best], rows };
 }

@@ -1,5 +1,7 @@
-// A calibration is stored whole under its id. Its summary is stored twice more, under its model and under its
+// A calibration is stored under its id in two lines: its summary as a document, then its quotes. A price so parses only
+// the first, and a read passes the second on as it is. The summary is stored twice more, under its model and under its
 // underlying and model, so that every list reads only what it returns.
+
 import { ENGINES } from "../calibration/engines.ts";
 import type { Calibration } from "../contract/calibration.ts";
 import type { CalibrationListQuery } from "../contract/calibration-request.ts";
@@ -9,6 +11,8 @@ import { DocumentType, isId, keySegment } from "../storage/documents.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 
 const CALIBRATION = new DocumentType<Calibration>("calibration", 1);
+const NEWLINE = Buffer.from("\n");
+const writtenQuotes = new WeakMap<Calibration, Buffer>();
 
 function indexFolder(model: string, underlying?: string): string {
   return `calibration-index/${underlying === undefined ? "all" : keySegment(underlying)}/${model}/`;
@@ -23,23 +27,61 @@ export function summaryOf<Whole extends Calibration>(calibration: Whole): Whole 
   return { ...calibration, quotes: undefined, excluded: undefined };
 }
 
+/** Writing out the quotes takes as long as fitting them, so the store and the reply share one text. */
+function quotesJson(calibration: Calibration): Buffer {
+  const { quotes, excluded } = calibration;
+  const json = writtenQuotes.get(calibration) ?? Buffer.from(JSON.stringify({ quotes, excluded }));
+  writtenQuotes.set(calibration, json);
+  return json;
+}
+
+function joined(summary: Calibration, quotes: Uint8Array): Buffer<ArrayBuffer> {
+  return Buffer.concat([Buffer.from(`${JSON.stringify(summary).slice(0, -1)},`), quotes.subarray(1)]);
+}
+
+export function calibrationJson(calibration: Calibration): string | Buffer<ArrayBuffer> {
+  const quotes = writtenQuotes.get(calibration);
+  return quotes ? joined(summaryOf(calibration), quotes) : JSON.stringify(calibration);
+}
+
 /** Saving again under the same id replaces it. */
 export async function saveCalibration(store: ObjectStore, id: string, calibration: Calibration): Promise<void> {
   const { model, underlying } = calibration;
+  const summary = CALIBRATION.encode(summaryOf(calibration));
   // The whole comes first, so that whatever is listed can be opened.
-  await CALIBRATION.write(store, `calibrations/${id}`, calibration);
+  await store.put(`calibrations/${id}`, Buffer.concat([summary, NEWLINE, quotesJson(calibration)]));
   const folders = new Set([indexFolder(model), indexFolder(model, underlying)]);
-  await Promise.all(
-    [...folders].map((folder) => CALIBRATION.write(store, indexKey(folder, id), summaryOf(calibration))),
-  );
+  await Promise.all([...folders].map((folder) => store.put(indexKey(folder, id), summary)));
+}
+
+async function readLines(
+  store: ObjectStore,
+  id: string,
+  pointer?: string,
+): Promise<{ summary: Calibration; quotes: Uint8Array }> {
+  const key = `calibrations/${id}`;
+  const body = isId("cal", id) && (await store.get(key));
+  if (!body) {
+    const message = `There is no calibration ${JSON.stringify(id.slice(0, 64))}. GET /v1/calibrations lists those that are stored`;
+    throw new InputError("not-found", message, pointer);
+  }
+  const end = body.indexOf(NEWLINE[0]);
+  return { summary: CALIBRATION.decode(body.subarray(0, end), key), quotes: body.subarray(end + 1) };
 }
 
 /** `pointer` names the field of the request that holds the id, if a field does. */
-export async function getCalibration(store: ObjectStore, id: string, pointer?: string): Promise<Calibration> {
-  const calibration = isId("cal", id) ? await CALIBRATION.read(store, `calibrations/${id}`) : undefined;
-  if (calibration) return calibration;
-  const message = `There is no calibration ${JSON.stringify(id.slice(0, 64))}. GET /v1/calibrations lists those that are stored`;
-  throw new InputError("not-found", message, pointer);
+export async function getSummary(store: ObjectStore, id: string, pointer?: string): Promise<Calibration> {
+  return (await readLines(store, id, pointer)).summary;
+}
+
+export async function getCalibration(store: ObjectStore, id: string): Promise<Calibration> {
+  const { summary, quotes } = await readLines(store, id);
+  return { ...summary, ...JSON.parse(new TextDecoder().decode(quotes)) };
+}
+
+export async function getCalibrationJson(store: ObjectStore, id: string): Promise<Buffer<ArrayBuffer>> {
+  const { summary, quotes } = await readLines(store, id);
+  return joined(summary, quotes);
 }
 
 export async function listCalibrations(store: ObjectStore, query: CalibrationListQuery): Promise<Page<Calibration>> {

@@ -6,7 +6,7 @@ import { InputError } from "../errors.ts";
 import { buildSurface } from "../market/build-surface.ts";
 import type { ParameterSet } from "../models/model.ts";
 import { newId } from "../storage/documents.ts";
-import { getCalibration, saveCalibration, summaryOf } from "./calibration-store.ts";
+import { getSummary, saveCalibration, summaryOf } from "./calibration-store.ts";
 import { saveExample } from "./example-store.ts";
 import { fittedQuotes, fitWarnings, summariseFit } from "./fit-summary.ts";
 import type { Services } from "./services.ts";
@@ -28,7 +28,7 @@ export interface Provenance {
 }
 
 async function previousParameters(id: string, model: string, services: Services): Promise<ParameterSet> {
-  const previous = await getCalibration(services.store, id, "/previous");
+  const previous = await getSummary(services.store, id, "/previous");
   if (previous.model === model) return previous.parameters;
   throw new InputError(
     "invalid-request",

@@ -5,7 +5,7 @@ import { parse } from "../contract/parse.ts";
 import type { PricingSource } from "../contract/prices.ts";
 import { InputError } from "../errors.ts";
 import type { ParameterSet } from "../models/model.ts";
-import { getCalibration } from "./calibration-store.ts";
+import { getSummary } from "./calibration-store.ts";
 import type { Services } from "./services.ts";
 
 export interface ResolvedSource {
@@ -26,7 +26,7 @@ export async function resolveSource(source: PricingSource, services: Services): 
         "/calibrationId",
       );
     }
-    const stored = await getCalibration(services.store, calibrationId, "/calibrationId");
+    const stored = await getSummary(services.store, calibrationId, "/calibrationId");
     const forwards = stored.forwards.map(({ years, forward, discount }) => ({ expiry: years, forward, discount }));
     const { asOf, spot, rate, dividendYield, rateCurve, dividends, shift, volType } = stored;
     // The stated carry shapes the curves between and beyond the quoted expiries.

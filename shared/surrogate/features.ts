@@ -1,6 +1,9 @@
 // Any chain becomes a fixed list of numbers: around each point of a grid in moneyness and log expiry, the weight of
 // the quotes nearby and the plane that fits their vols. The vol level is divided out and given once.
+
 import type { Smiles } from "../market/surface.ts";
+import { zeros } from "../numerics/linear-algebra.ts";
+import { indices } from "../numerics/lists.ts";
 import { clamp } from "../numerics/statistics.ts";
 
 /** Changes whenever the features do. A network is served only with the version that it was trained on. */
@@ -8,7 +11,9 @@ export const FEATURES_VERSION = 1;
 
 const MONEYNESS = { count: 9, first: -4.4, step: 0.9 };
 const LOG_YEARS = { count: 8, first: -5.4, step: 1.05 };
+/** A cell's features are its weight, then its plane's height, skew and trend, each times its gain. */
 const PER_CELL = 4;
+const GAINS = { height: 3, skew: 6, trend: 12 };
 export const FEATURE_COUNT = MONEYNESS.count * LOG_YEARS.count * PER_CELL + 1;
 
 /** Σ of weight times 1, x, x², y and xy along one expiry; a cell adds those with t, t², xt and ty. */
@@ -32,6 +37,19 @@ function compress(x: number): number {
   return x / Math.sqrt(Math.sqrt(1 + 0.25 * x * x));
 }
 
+function compressSlope(x: number): number {
+  return (1 + 0.125 * x * x) / (1 + 0.25 * x * x) ** 1.25;
+}
+
+/** Places on the grid, counted in cells. */
+function columnOf(deviations: number): number {
+  return clamp((compress(deviations) - MONEYNESS.first) / MONEYNESS.step, -2, 10);
+}
+
+function rowOf(years: number): number {
+  return (Math.log(years) - LOG_YEARS.first) / LOG_YEARS.step;
+}
+
 /** The weighted mean vol. */
 export function volLevel({ vol, weight }: Smiles): number {
   let sum = 0;
@@ -50,7 +68,7 @@ function accumulate({ slices, logMoneyness, vol, weight }: Smiles, level: number
     rowSums.fill(0);
     const perDeviation = 1 / (level * Math.sqrt(years));
     for (let i = start; i < end; i++) {
-      const position = clamp((compress(logMoneyness[i] * perDeviation) - MONEYNESS.first) / MONEYNESS.step, -2, 10);
+      const position = columnOf(logMoneyness[i] * perDeviation);
       const y = vol[i] / level - 1;
       mass += weight[i];
       for (let column = 0, at = 0; column < MONEYNESS.count; column++, at += ROW_SUMS) {
@@ -63,7 +81,7 @@ function accumulate({ slices, logMoneyness, vol, weight }: Smiles, level: number
         rowSums[at + 4] += w * x * y;
       }
     }
-    const position = (Math.log(years) - LOG_YEARS.first) / LOG_YEARS.step;
+    const position = rowOf(years);
     for (let row = 0, cell = 0; row < LOG_YEARS.count; row++) {
       const t = position - row;
       const w = bell(t);
@@ -83,30 +101,90 @@ function accumulate({ slices, logMoneyness, vol, weight }: Smiles, level: number
   return mass;
 }
 
+interface Plane extends Record<keyof typeof GAINS, number> {
+  mass: number;
+  /** The centre of the cell's weight, and the inverse of its covariance. */
+  x: number;
+  t: number;
+  perXX: number;
+  perXT: number;
+  perTT: number;
+}
+
+function planeAt(cell: number): Plane {
+  const mass = cellSums[cell];
+  const perMass = 1 / mass;
+  const x = cellSums[cell + 1] * perMass;
+  const y = cellSums[cell + 3] * perMass;
+  const t = cellSums[cell + 5] * perMass;
+  const xx = cellSums[cell + 2] * perMass - x * x + SLOPE_RIDGE;
+  const tt = cellSums[cell + 6] * perMass - t * t + SLOPE_RIDGE;
+  const xt = cellSums[cell + 7] * perMass - x * t;
+  const xy = cellSums[cell + 4] * perMass - x * y;
+  const ty = cellSums[cell + 8] * perMass - t * y;
+  const perDeterminant = 1 / (xx * tt - xt * xt);
+  const perXX = tt * perDeterminant;
+  const perXT = -xt * perDeterminant;
+  const perTT = xx * perDeterminant;
+  const skew = xy * perXX + ty * perXT;
+  const trend = ty * perTT + xy * perXT;
+  return { mass, x, t, perXX, perXT, perTT, height: y - skew * x - trend * t, skew, trend };
+}
+
+const presenceOf = (share: number): number => share / (share + FAINT_MASS);
+
 /** Takes condensed smiles and their vol level. */
 export function features(smiles: Smiles, level: number): Float32Array {
   const totalMass = accumulate(smiles, level);
   const result = new Float32Array(FEATURE_COUNT);
   for (let cell = 0, at = 0; cell < cellSums.length; cell += CELL_SUMS, at += PER_CELL) {
-    const perMass = 1 / cellSums[cell];
-    const x = cellSums[cell + 1] * perMass;
-    const y = cellSums[cell + 3] * perMass;
-    const t = cellSums[cell + 5] * perMass;
-    const xx = cellSums[cell + 2] * perMass - x * x + SLOPE_RIDGE;
-    const tt = cellSums[cell + 6] * perMass - t * t + SLOPE_RIDGE;
-    const xt = cellSums[cell + 7] * perMass - x * t;
-    const xy = cellSums[cell + 4] * perMass - x * y;
-    const ty = cellSums[cell + 8] * perMass - t * y;
-    const perDeterminant = 1 / (xx * tt - xt * xt);
-    const skew = (xy * tt - ty * xt) * perDeterminant;
-    const trend = (ty * xx - xy * xt) * perDeterminant;
-    const share = cellSums[cell] / totalMass;
-    const presence = share / (share + FAINT_MASS);
-    result[at] = 6 * Math.sqrt(share) - 0.5;
-    result[at + 1] = presence * compress(3 * (y - skew * x - trend * t));
-    result[at + 2] = presence * compress(6 * skew);
-    result[at + 3] = presence * compress(12 * trend);
+    const { mass, height, skew, trend } = planeAt(cell);
+    const presence = presenceOf(mass / totalMass);
+    result[at] = 6 * Math.sqrt(mass / totalMass) - 0.5;
+    result[at + 1] = presence * compress(GAINS.height * height);
+    result[at + 2] = presence * compress(GAINS.skew * skew);
+    result[at + 3] = presence * compress(GAINS.trend * trend);
   }
   result[FEATURE_COUNT - 1] = 3 * Math.log(level / 0.3);
   return result;
+}
+
+/** The positions of the features that move with the vols while the level is held. */
+export const VOL_FEATURES = indices(FEATURE_COUNT - 1).filter((at) => at % PER_CELL > 0);
+
+/** Carries gradients by the features back to the vols, with the level held: `features` in reverse. */
+export function overVols(smiles: Smiles, level: number, gradients: readonly Float64Array[]): Float64Array[] {
+  const totalMass = accumulate(smiles, level);
+  const planes = indices(MONEYNESS.count * LOG_YEARS.count).map((cell) => planeAt(cell * CELL_SUMS));
+  return gradients.map((gradient) => {
+    // Per unit of its weight in a cell, a vol's pull is a plane in its place there.
+    const pulls = planes.map((plane, cell) => {
+      const [byHeight, bySkew, byTrend] = (["height", "skew", "trend"] as const).map(
+        (part, i) => gradient[PER_CELL * cell + 1 + i] * GAINS[part] * compressSlope(GAINS[part] * plane[part]),
+      );
+      const [skew, trend] = [bySkew - byHeight * plane.x, byTrend - byHeight * plane.t];
+      const factor = presenceOf(plane.mass / totalMass) / (plane.mass * level);
+      const x = factor * (skew * plane.perXX + trend * plane.perXT);
+      const t = factor * (trend * plane.perTT + skew * plane.perXT);
+      return { constant: factor * byHeight - x * plane.x - t * plane.t, x, t };
+    });
+    const byVol = new Float64Array(smiles.vol.length);
+    for (const { years, start, end } of smiles.slices) {
+      const [constants, slopes] = [zeros(MONEYNESS.count), zeros(MONEYNESS.count)];
+      const row = rowOf(years);
+      pulls.forEach((pull, cell) => {
+        const t = row - Math.floor(cell / MONEYNESS.count);
+        constants[cell % MONEYNESS.count] += bell(t) * (pull.constant + pull.t * t);
+        slopes[cell % MONEYNESS.count] += bell(t) * pull.x;
+      });
+      for (let i = start; i < end; i++) {
+        const position = columnOf(smiles.logMoneyness[i] / (level * Math.sqrt(years)));
+        for (let column = 0; column < MONEYNESS.count; column++) {
+          const x = position - column;
+          byVol[i] += smiles.weight[i] * bell(x) * (constants[column] + slopes[column] * x);
+        }
+      }
+    }
+    return byVol;
+  });
 }

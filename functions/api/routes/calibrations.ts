@@ -7,12 +7,19 @@ import {
   CalibrationRequestSchema,
 } from "../../../shared/contract/calibration-request.ts";
 import { parse } from "../../../shared/contract/parse.ts";
-import { getCalibration, listCalibrations, summaryOf } from "../../../shared/service/calibration-store.ts";
+import {
+  calibrationJson,
+  getCalibration,
+  getCalibrationJson,
+  getSummary,
+  listCalibrations,
+} from "../../../shared/service/calibration-store.ts";
 import { calibrate } from "../../../shared/service/calibrations.ts";
 import { marketRequest, readMarketRequest } from "../body.ts";
 import { jsonReply, type Route } from "../route.ts";
 
 const tags = ["Calibrations"];
+const JSON_TYPE = { "content-type": "application/json" };
 
 const ReadQuerySchema = CalibrationQuerySchema.extend({
   offset: z.coerce
@@ -58,8 +65,10 @@ export const calibrationRoutes: Route[] = [
       request: marketRequest(CalibrationRequestSchema, EXAMPLE),
       responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
     },
-    handle: async (context, services) =>
-      context.json(await calibrate(await readMarketRequest(context, CalibrationRequestSchema), services)),
+    async handle(context, services) {
+      const calibration = await calibrate(await readMarketRequest(context, CalibrationRequestSchema), services);
+      return context.body(calibrationJson(calibration), 200, JSON_TYPE);
+    },
   },
   {
     spec: {
@@ -88,8 +97,10 @@ export const calibrationRoutes: Route[] = [
     },
     async handle(context, { store }) {
       const { detail, offset = 0, limit = Infinity } = parse(ReadQuerySchema, context.req.query());
-      const calibration = await getCalibration(store, context.req.param("id") as string);
-      if (detail === "summary") return context.json(summaryOf(calibration));
+      const id = context.req.param("id") as string;
+      if (detail === "summary") return context.json(await getSummary(store, id));
+      if (offset === 0 && limit === Infinity) return context.body(await getCalibrationJson(store, id), 200, JSON_TYPE);
+      const calibration = await getCalibration(store, id);
       const [quotes, excluded] = [calibration.quotes, calibration.excluded].map((all) =>
         all?.slice(offset, offset + limit),
       );
