@@ -1,38 +1,23 @@
-// The cumulant of an average of log spots under Bates's model. Going back from the last date, each stretch between
+// The cumulant of an average of log spots under Heston's model with jumps. Going back from the last date, each stretch between
 // two dates solves Heston's Riccati equation from where the later one left it: Kim and Wee, "Pricing of geometric
 // Asian options under Heston's stochastic volatility model" (2014), treat the continuous limit.
-import type { BatesValues } from "./bates.ts";
-import type { Pair } from "./dynamics.ts";
-import { jumpGrowth } from "./jumps.ts";
 
-const plus = (a: Pair, b: Pair): Pair => ({ re: a.re + b.re, im: a.im + b.im });
-const times = (a: Pair, b: Pair): Pair => ({ re: a.re * b.re - a.im * b.im, im: a.re * b.im + a.im * b.re });
-/** slope·a + level */
-const line = (a: Pair, slope: number, level = 0): Pair => ({ re: slope * a.re + level, im: slope * a.im });
-const over = (a: Pair, b: Pair): Pair => line(times(a, { re: b.re, im: -b.im }), 1 / (b.re * b.re + b.im * b.im));
+import type { HestonName } from "../../models/heston.ts";
+import type { Values } from "../../models/model.ts";
+import { type ComplexNumber, expm1, line, log1p, over, plus, sqrt, times } from "../../numerics/complex-number.ts";
+import type { Jumps } from "./jumps.ts";
 
-function sqrt({ re, im }: Pair): Pair {
-  const larger = Math.sqrt((Math.sqrt(re * re + im * im) + Math.abs(re)) / 2);
-  const smaller = im / (2 * larger);
-  return re >= 0 ? { re: larger, im: smaller } : { re: Math.abs(smaller), im: im < 0 ? -larger : larger };
-}
-
-function expm1({ re, im }: Pair): Pair {
-  const growth = Math.expm1(re);
-  const halfSine = Math.sin(im / 2);
-  return { re: growth - 2 * halfSine * halfSine * (growth + 1), im: (growth + 1) * Math.sin(im) };
-}
-
-function log1p({ re, im }: Pair): Pair {
-  return { re: Math.log1p(re * (2 + re) + im * im) / 2, im: Math.atan2(im, 1 + re) };
-}
-
-export function averageCumulant(values: BatesValues, dates: readonly number[], order: Pair): Pair {
-  const { v0, kappa, theta, rho, lambda, jumpMean, jumpVol } = values;
+export function averageCumulant(
+  values: Values<HestonName>,
+  jumps: Jumps,
+  dates: readonly number[],
+  order: ComplexNumber,
+): ComplexNumber {
+  const { v0, kappa, theta, rho } = values;
   const sigma = Math.max(values.sigma, 1e-12);
   const halfSigma2 = (sigma * sigma) / 2;
-  let level: Pair = { re: 0, im: 0 };
-  let slope: Pair = { re: 0, im: 0 };
+  let level: ComplexNumber = { re: 0, im: 0 };
+  let slope: ComplexNumber = { re: 0, im: 0 };
   for (let date = dates.length - 1; date >= 0; date--) {
     const years = dates[date] - (date === 0 ? 0 : dates[date - 1]);
     const z = line(order, (dates.length - date) / dates.length);
@@ -45,9 +30,7 @@ export function averageCumulant(values: BatesValues, dates: readonly number[], o
     const rate = plus(times(slope, plus(line(slope, halfSigma2), line(beta, -1))), line(convexity, 0.5));
     slope = plus(slope, over(times(rate, negativeDuration), line(growth, -1, -1)));
     level = plus(level, line(plus(line(root, years), line(log1p(growth), -1 / halfSigma2)), kappa * theta));
-    if (lambda === 0) continue;
-    const jump = expm1(times(z, line(z, (jumpVol * jumpVol) / 2, jumpMean)));
-    level = plus(level, plus(line(jump, lambda * years), line(z, -jumpGrowth(values) * years)));
+    if (jumps.rate > 0) level = plus(level, line(plus(jumps.transform(z), line(z, -jumps.growth)), jumps.rate * years));
   }
   return plus(level, line(slope, v0));
 }

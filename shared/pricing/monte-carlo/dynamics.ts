@@ -1,3 +1,4 @@
+import type { ComplexNumber } from "../../numerics/complex-number.ts";
 import type { Noise } from "./noise.ts";
 import type { Row, Workspace } from "./workspace.ts";
 
@@ -67,17 +68,11 @@ export interface Dynamics<Variant = unknown> {
   /** The cost of a path, counted in Heston steps. */
   cost(steps: number, years: number): number;
   /** ln E[exp(z·mean X)] over these dates, where X is the log of spot over forward, if there is a formula. */
-  averageCumulant?(dates: readonly number[], z: Pair): Pair;
+  averageCumulant?(dates: readonly number[], z: ComplexNumber): ComplexNumber;
 }
 
 /** Past this variance of the log spot, even a lognormal tail is heavy. */
 export const HEAVY_VARIANCE = 3;
-
-/** A complex number. */
-export interface Pair {
-  re: number;
-  im: number;
-}
 
 export function stepLengths(times: readonly number[]): number[] {
   return times.slice(1).map((time, step) => time - times[step]);

@@ -45,6 +45,22 @@ describe("published prices", () => {
     check(merton, [[european(call(100, 0.25)), 4.391246]], 0.001, { rate: 0.05 });
   });
 
+  test("Kou and Wang's (2004) up-and-in call, and their lookback put with a past maximum of 110", () => {
+    const kou = ["kou", { sigma: 0.2, lambda: 3, upShare: 0.3, upMean: 0.02, downMean: 0.04 }];
+    const rows = [
+      [barrier({ ...call(100), barrier: 120, direction: "up", knock: "in" }), 10.05307],
+      [lookback(call(110)), 17.00877 - (110 * Math.exp(-0.05) - 100)],
+    ];
+    check(kou, rows, 0.003, { rate: 0.05 });
+  });
+
+  test("Kou's (2002) call, as a European and as the control of an Asian", () => {
+    const kou = ["kou", { sigma: 0.16, lambda: 1, upShare: 0.4, upMean: 1 / 10, downMean: 1 / 5 }];
+    check(kou, [[european(call(98, 0.5)), 9.14732]], 0.002, { rate: 0.05 });
+    const { dynamics, market } = bookOf(kou, [], { rate: 0.05 });
+    expect(geometricOptionControl([0.5], 98, 1).mean(dynamics, market) * Math.exp(-0.025)).toBeCloseTo(9.14732, 5);
+  });
+
   test("Zeng and Kwok's Heston Asian", () => {
     const payoff = asian({ ...call(100), fixings: spaced(120, 10), average: "arithmetic" });
     check(heston(0.0175, 1.5768, 0.0398, 0.5751, -0.5711), [[payoff, 18.236, 0.02]], 0.01, { rate: 0.03 });
