@@ -16,11 +16,10 @@ const PER_CELL = 4;
 const GAINS = { height: 3, skew: 6, trend: 12 };
 export const FEATURE_COUNT = MONEYNESS.count * LOG_YEARS.count * PER_CELL + 1;
 
-/** Σ of weight times 1, x, x², y and xy along one expiry; a cell adds those with t, t², xt and ty. */
-const ROW_SUMS = 5;
+/** A cell holds the sums of weight times 1, x, x², y, xy, t, t², xt and ty. */
 const CELL_SUMS = 9;
-const rowSums = new Float64Array(MONEYNESS.count * ROW_SUMS);
 const cellSums = new Float64Array(MONEYNESS.count * LOG_YEARS.count * CELL_SUMS);
+
 /** A cell with less than this share of the weight fades towards zero. */
 const FAINT_MASS = 1e-4;
 /** Shrinks a slope that the quotes cannot fix, such as that across expiries where there is only one. */
@@ -62,39 +61,49 @@ export function volLevel({ vol, weight }: Smiles): number {
 }
 
 function accumulate({ slices, logMoneyness, vol, weight }: Smiles, level: number): number {
+  const sums = cellSums.fill(0);
+  const [columns, rows] = [MONEYNESS.count, LOG_YEARS.count];
+  const positions = zeros(vol.length);
+  const bells = zeros(rows);
+  const perLevel = 1 / level;
   let mass = 0;
-  cellSums.fill(0);
   for (const { years, start, end } of slices) {
-    rowSums.fill(0);
-    const perDeviation = 1 / (level * Math.sqrt(years));
+    const perDeviation = perLevel / Math.sqrt(years);
     for (let i = start; i < end; i++) {
-      const position = columnOf(logMoneyness[i] * perDeviation);
-      const y = vol[i] / level - 1;
+      positions[i] = columnOf(logMoneyness[i] * perDeviation);
       mass += weight[i];
-      for (let column = 0, at = 0; column < MONEYNESS.count; column++, at += ROW_SUMS) {
-        const x = position - column;
-        const w = weight[i] * bell(x);
-        rowSums[at] += w;
-        rowSums[at + 1] += w * x;
-        rowSums[at + 2] += w * x * x;
-        rowSums[at + 3] += w * y;
-        rowSums[at + 4] += w * x * y;
-      }
     }
-    const position = rowOf(years);
-    for (let row = 0, cell = 0; row < LOG_YEARS.count; row++) {
-      const t = position - row;
-      const w = bell(t);
-      for (let at = 0; at < rowSums.length; at += ROW_SUMS, cell += CELL_SUMS) {
-        cellSums[cell] += w * rowSums[at];
-        cellSums[cell + 1] += w * rowSums[at + 1];
-        cellSums[cell + 2] += w * rowSums[at + 2];
-        cellSums[cell + 3] += w * rowSums[at + 3];
-        cellSums[cell + 4] += w * rowSums[at + 4];
-        cellSums[cell + 5] += w * t * rowSums[at];
-        cellSums[cell + 6] += w * t * t * rowSums[at];
-        cellSums[cell + 7] += w * t * rowSums[at + 1];
-        cellSums[cell + 8] += w * t * rowSums[at + 3];
+    const time = rowOf(years);
+    for (let row = 0; row < rows; row++) bells[row] = bell(time - row);
+    for (let column = 0; column < columns; column++) {
+      let ones = 0;
+      let xs = 0;
+      let xxs = 0;
+      let ys = 0;
+      let xys = 0;
+      for (let i = start; i < end; i++) {
+        const x = positions[i] - column;
+        const y = vol[i] * perLevel - 1;
+        const w = weight[i] * bell(x);
+        ones += w;
+        xs += w * x;
+        xxs += w * x * x;
+        ys += w * y;
+        xys += w * x * y;
+      }
+      for (let row = 0; row < rows; row++) {
+        const cell = (row * columns + column) * CELL_SUMS;
+        const t = time - row;
+        const w = bells[row];
+        sums[cell] += w * ones;
+        sums[cell + 1] += w * xs;
+        sums[cell + 2] += w * xxs;
+        sums[cell + 3] += w * ys;
+        sums[cell + 4] += w * xys;
+        sums[cell + 5] += w * t * ones;
+        sums[cell + 6] += w * t * t * ones;
+        sums[cell + 7] += w * t * xs;
+        sums[cell + 8] += w * t * ys;
       }
     }
   }

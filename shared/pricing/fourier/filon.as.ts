@@ -62,8 +62,8 @@ tabulate();
 /* @inline */ function dot2(a: usize, b: usize): v128 {
   return mulAdd(v128.load(a), v128.load(b), mul(v128.load(a, 16), v128.load(b, 16)));
 }
-/* @inline */ function dot8(a: usize, b: usize): v128 {
-  return add(add(dot2(a, b), dot2(a + 32, b + 32)), add(dot2(a + 64, b + 64), dot2(a + 96, b + 96)));
+/* @inline */ function dot4(a: usize, b: usize): v128 {
+  return add(dot2(a, b), dot2(a + 32, b + 32));
 }
 
 /** From a register of values at the nodes to 16 pairs (real, imaginary): 2 (−i)ⁿ times the Legendre coefficients. */
@@ -77,9 +77,14 @@ export function expand(coefficients: usize, values: usize): void {
     v128.store(FOLDED + node * 16, add(upper, lower));
     v128.store(FOLDED + node * 16, v128.shuffle<f64>(odd, f64x2.neg(odd), 1, 2), 128);
   }
-  for (let n: usize = 0; n < 16; n += 2) {
-    v128.store(coefficients + n * 16, dot8(PROJECTION + n * 128, FOLDED));
-    v128.store(coefficients + n * 16, dot8(PROJECTION + n * 128 + 128, FOLDED + 128), 16);
+  for (let n: usize = 0; n < 16; n++) {
+    const folded = FOLDED + (n & 1) * 128;
+    // Storing half way keeps the loads within the registers: see `integratePanel`.
+    v128.store(coefficients + n * 16, dot4(PROJECTION + n * 128, folded));
+    v128.store(
+      coefficients + n * 16,
+      add(v128.load(coefficients + n * 16), dot4(PROJECTION + n * 128 + 64, folded + 64)),
+    );
   }
 }
 
@@ -125,12 +130,8 @@ export function expand(coefficients: usize, values: usize): void {
   const first = mul(v128.load64_splat(coefficients), v128.load(bessel));
   return mulAdd(v128.load64_splat(coefficients, 16), v128.load(bessel, 16), first);
 }
-/* @inline */ function besselSum8(coefficients: usize, bessel: usize): v128 {
-  const low = add(besselSum2(coefficients, bessel), besselSum2(coefficients + 32, bessel + 32));
-  return add(low, add(besselSum2(coefficients + 64, bessel + 64), besselSum2(coefficients + 96, bessel + 96)));
-}
-/* @inline */ function besselSum(coefficients: usize): v128 {
-  return add(besselSum8(coefficients, BESSEL), besselSum8(coefficients + 128, BESSEL + 128));
+/* @inline */ function besselSum4(coefficients: usize, bessel: usize): v128 {
+  return add(besselSum2(coefficients, bessel), besselSum2(coefficients + 32, bessel + 32));
 }
 
 /**
@@ -155,7 +156,14 @@ export function expand(coefficients: usize, values: usize): void {
   const cos = scale(cosine, halfWidth / Math.PI);
   for (let channel: usize = 0; channel < <usize>channels; channel++) {
     const expansion = coefficients + channel * 256;
-    const integral = mulAdd(besselSum(expansion), cos, mul(besselSum(expansion + 8), sine));
+    let real = splat(0);
+    let imaginary = splat(0);
+    // V8 makes all of a block's loads before its arithmetic, so a longer turn would run out of registers.
+    for (let at: usize = 0; at < 256; at += 64) {
+      real = add(real, besselSum4(expansion + at, BESSEL + at));
+      imaginary = add(imaginary, besselSum4(expansion + at + 8, BESSEL + at));
+    }
+    const integral = mulAdd(real, cos, mul(imaginary, sine));
     v128.store(sums + channel * stride, add(v128.load(sums + channel * stride), integral));
   }
 }

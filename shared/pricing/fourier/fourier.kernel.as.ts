@@ -15,9 +15,8 @@ import {
   sample,
   sizeAt,
   subtractBlack,
-  Z,
 } from "./integrand.as";
-import { fill, multiply, run } from "./program.as";
+import { multiply, run } from "./program.as";
 
 export { LINKS, MAX_CHANNELS } from "./integrand.as";
 export { CODE, fill, MAX_REGISTERS, REGISTERS, run } from "./program.as";
@@ -44,13 +43,6 @@ export let panels: i32 = 0;
 
 /* @inline */ function scalarLog(x: f64): f64 {
   return f64x2.extract_lane(log(splat(x)), 0);
-}
-
-/** The real part of the cumulant at a real order. */
-export function cumulantAt(order: f64): f64 {
-  fill(Z, order);
-  run(link(Link.Cumulant));
-  return load<f64>(link(Link.CumulantResult));
 }
 
 function expandChannel(channel: i32): void {

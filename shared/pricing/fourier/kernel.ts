@@ -1,6 +1,7 @@
 import type { FourierModel } from "../../models/model.ts";
 import { Complex } from "../../numerics/complex-expression.ts";
 import { loadKernel } from "../../numerics/kernel.ts";
+import { zeros } from "../../numerics/linear-algebra.ts";
 import { compileProgram, INSTRUCTION_WORDS } from "./program.ts";
 
 type Address = "CODE" | "LINKS" | "REGISTERS" | "LOG_MONEYNESS" | "TOTAL_VOLS" | "PER_VEGA" | "SUMS" | "TOLERANCES";
@@ -10,7 +11,7 @@ type Count = "CAPACITY" | "MAX_CHANNELS" | "MAX_REGISTERS" | "panels";
 interface Exports extends Record<Address | Count, WebAssembly.Global> {
   fill(register: number, value: number): void;
   run(routine: number): void;
-  cumulantAt(order: number): number;
+
   // biome-ignore format: as in the kernel
   integrate(
     count: number, channels: number, governing: number, alpha: number, logLevel: number, blackVariance: number,
@@ -96,6 +97,22 @@ export class FourierKernel {
   setYears(years: number): void {
     this.exports.fill(this.firstRegister + REGISTER_BYTES, years);
     this.exports.run(this.setupRoutine);
+  }
+
+  /** The cumulant at order 1/2 for each expiry, 16 at a time. Call between `setParameters` and `setYears`. */
+  logLevels(slices: readonly { years: number }[]): number[] {
+    const levels = zeros(slices.length);
+    for (let first = 0; first < slices.length; first += LANES) {
+      const count = Math.min(LANES, slices.length - first);
+      this.exports.fill(this.firstRegister, 0.5);
+      this.exports.fill(this.firstRegister + REGISTER_BYTES, 1);
+      for (let lane = 0; lane < count; lane++) this.registers[2 * LANES + lane] = slices[first + lane].years;
+      this.exports.run(this.setupRoutine);
+      this.exports.run(this.cumulantRoutine);
+      for (let lane = 0; lane < count; lane++)
+        levels[first + lane] = this.registers[this.cumulantRegister * 2 * LANES + lane];
+    }
+    return levels;
   }
 
   /** The cumulant at 16 real orders, as a view that the next call overwrites. */

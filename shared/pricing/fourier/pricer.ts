@@ -57,19 +57,22 @@ export class FourierPricer {
     const { kernel } = this;
     this.vector = vector;
     kernel.setParameters(vector);
-    for (const { years, start, end } of task.grid.slices) {
+    const { slices } = task.grid;
+    const logLevels = kernel.logLevels(slices);
+    for (let slice = 0; slice < slices.length; slice++) {
+      const { years, start, end } = slices[slice];
       kernel.setYears(years);
       for (let from = start; from < end; from += kernel.capacity) {
-        this.priceNearMoney(task, years, from, Math.min(end, from + kernel.capacity));
+        this.priceNearMoney(task, years, logLevels[slice], from, Math.min(end, from + kernel.capacity));
       }
     }
   }
 
-  private priceNearMoney(task: Task, years: number, start: number, end: number): void {
+  private priceNearMoney(task: Task, years: number, logLevel: number, start: number, end: number): void {
     const { logMoneyness } = task.grid;
     const { expectedVols } = task;
     const rootYears = Math.sqrt(years);
-    const logLevel = this.kernel.exports.cumulantAt(0.5);
+
     // The control of Andersen and Piterbarg, "Interest rate modeling" (2010): Black's model with the same E[√S].
     const variance = Math.max(-8 * logLevel, SMOOTHING_VARIANCE);
     const deviation = Math.sqrt(variance);

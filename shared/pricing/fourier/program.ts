@@ -31,15 +31,15 @@ export interface Program {
 }
 
 /**
- * Compiles groups of formulas for the kernel. Only the first input is complex and changes between runs. Equal parts
- * are computed once: every group may rely on the first having run, but on no other.
+ * Compiles groups of formulas for the kernel. Only the first input is complex and changes between runs, and only the
+ * first two differ between lanes. Equal parts are computed once: every group may rely on the first having run, but on no other.
  */
 export function compileProgram(inputs: readonly Complex[], groups: readonly (readonly Complex[])[]): Program {
   let registers = 0;
-  const leaf = (varies: boolean): Value => {
-    return { kind: "input", operands: [], varies, scalar: !varies, uses: 0, register: registers++ };
+  const leaf = (varies: boolean, scalar: boolean): Value => {
+    return { kind: "input", operands: [], varies, scalar, uses: 0, register: registers++ };
   };
-  const values = new Map(inputs.map((input, position) => [input, leaf(position === 0)]));
+  const values = new Map(inputs.map((input, position) => [input, leaf(position === 0, position > 1)]));
   const constants = new Map<number, Value>();
   const operations: Value[] = [];
 
@@ -55,7 +55,7 @@ export function compileProgram(inputs: readonly Complex[], groups: readonly (rea
   }
 
   function constant(number: number): Value {
-    const value = constants.get(number) ?? leaf(false);
+    const value = constants.get(number) ?? leaf(false, true);
     constants.set(number, value);
     return value;
   }
