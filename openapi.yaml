@@ -200,6 +200,24 @@ components:
         spot:
           type: number
           description: As in the market.
+        rate:
+          type: number
+          description: As in the market.
+        dividendYield:
+          type: number
+          description: As in the market.
+        rateCurve:
+          type: array
+          items:
+            $ref: "#/components/schemas/RatePoint"
+          maxItems: 500
+          description: Zero rates, in place of `rate`. The forward rate is flat between points.
+        dividends:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dividend"
+          maxItems: 500
+          description: Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
         exogenous:
           type: object
           additionalProperties:
@@ -285,6 +303,41 @@ components:
         - warnings
         - solver
         - computeMs
+    RatePoint:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        rate:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous zero rate, as a decimal.
+      required:
+        - expiry
+        - rate
+      additionalProperties: false
+    Expiry:
+      anyOf:
+        - type: string
+        - type: number
+      description: An ISO date, an ISO date-time (on the clock of `asOf` if it has no offset), or a number of years. Dates
+        count ACT/365F from `asOf`.
+      example: 2026-03-20
+    Dividend:
+      type: object
+      properties:
+        exDate:
+          $ref: "#/components/schemas/Expiry"
+        amount:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000000
+          description: Currency per share.
+      required:
+        - exDate
+        - amount
+      additionalProperties: false
     Weighting:
       type: string
       enum:
@@ -432,12 +485,6 @@ components:
       required:
         - years
       additionalProperties: false
-    Expiry:
-      anyOf:
-        - type: string
-        - type: number
-      description: An ISO date, an ISO date-time (UTC if it has no offset), or a number of years. Dates count ACT/365F from `asOf`.
-      example: 2026-03-20
     Fit:
       type: object
       properties:
@@ -853,34 +900,6 @@ components:
         - quotes
       additionalProperties: false
       description: An option chain at one time. Carry that is not given is implied from put-call parity.
-    RatePoint:
-      type: object
-      properties:
-        expiry:
-          $ref: "#/components/schemas/Expiry"
-        rate:
-          type: number
-          exclusiveMinimum: -1
-          exclusiveMaximum: 1
-          description: The continuous zero rate, as a decimal.
-      required:
-        - expiry
-        - rate
-      additionalProperties: false
-    Dividend:
-      type: object
-      properties:
-        exDate:
-          $ref: "#/components/schemas/Expiry"
-        amount:
-          type: number
-          exclusiveMinimum: 0
-          maximum: 1000000000000000
-          description: Currency per share.
-      required:
-        - exDate
-        - amount
-      additionalProperties: false
     Forward:
       type: object
       properties:
@@ -1098,13 +1117,17 @@ components:
             model of slices. Divide by 100 for a vol point.
         theta:
           type: number
-          description: The change in price per year that passes, with spot and the parameters held.
+          description: The change in price per year that passes, with spot, the parameters and the zero rates to its expiry held.
+        years:
+          type: number
+          description: The time to expiry that was used.
       required:
         - price
         - delta
         - gamma
         - vega
         - theta
+        - years
     PriceRequest:
       type: object
       properties:
@@ -1117,7 +1140,8 @@ components:
         calibrationId:
           type: string
           maxLength: 64
-          description: In place of `model` and `parameters`. Its forwards are used unless `market` is given too.
+          description: In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it
+            lacks, or give a whole carry.
           example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
         options:
           type: array
@@ -1363,6 +1387,24 @@ components:
         spot:
           type: number
           description: As in the market.
+        rate:
+          type: number
+          description: As in the market.
+        dividendYield:
+          type: number
+          description: As in the market.
+        rateCurve:
+          type: array
+          items:
+            $ref: "#/components/schemas/RatePoint"
+          maxItems: 500
+          description: Zero rates, in place of `rate`. The forward rate is flat between points.
+        dividends:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dividend"
+          maxItems: 500
+          description: Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
         exogenous:
           type: object
           additionalProperties:
@@ -1581,6 +1623,10 @@ components:
     SimulatedPrice:
       type: object
       properties:
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         price:
           type: number
           description: The present value, in currency.
@@ -2019,7 +2065,8 @@ components:
         calibrationId:
           type: string
           maxLength: 64
-          description: In place of `model` and `parameters`. Its forwards are used unless `market` is given too.
+          description: In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it
+            lacks, or give a whole carry.
           example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
         instruments:
           type: array
@@ -2083,6 +2130,10 @@ components:
           enum:
             - european
           description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         type:
           $ref: "#/components/schemas/OptionType"
         strike:
@@ -2107,6 +2158,10 @@ components:
           enum:
             - digital
           description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         type:
           $ref: "#/components/schemas/OptionType"
         strike:
@@ -2137,6 +2192,10 @@ components:
           enum:
             - asian
           description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         type:
           $ref: "#/components/schemas/OptionType"
         strike:
@@ -2173,6 +2232,10 @@ components:
           enum:
             - barrier
           description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         type:
           $ref: "#/components/schemas/OptionType"
         strike:
@@ -2224,6 +2287,10 @@ components:
           enum:
             - lookback
           description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         type:
           $ref: "#/components/schemas/OptionType"
         strike:
@@ -2254,6 +2321,10 @@ components:
           enum:
             - cliquet
           description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         resets:
           type: array
           items:
@@ -2300,6 +2371,10 @@ components:
           enum:
             - autocallable
           description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         observations:
           type: array
           items:
@@ -2350,6 +2425,10 @@ components:
           enum:
             - variance-swap
           description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
         fixings:
           type: array
           items:

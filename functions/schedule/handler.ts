@@ -1,13 +1,13 @@
 // EventBridge Scheduler delivers at least once, so every job's idempotency key comes from the event's date.
+
 import * as z from "zod";
 import { parse } from "../../shared/contract/parse.ts";
 import { recalibrations } from "../../shared/jobs/recalibrations.ts";
 import { reviews, startTraining } from "../../shared/jobs/reviews.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
+import { hasNewEvidence } from "../../shared/jobs/training/survey.ts";
 import { FOURIER_MODELS } from "../../shared/models/registry.ts";
 import { deskServices, listDesks } from "../../shared/service/desks.ts";
-import { exampleDays } from "../../shared/service/example-store.ts";
-import { listRecords } from "../../shared/service/network-store.ts";
 import { listSchedules } from "../../shared/service/schedules.ts";
 import type { Services } from "../../shared/service/services.ts";
 
@@ -49,14 +49,10 @@ async function nightly(date: string, services: Services): Promise<string[]> {
   });
 }
 
-/** Trains each model that has days to learn from, and a day that its latest training did not see. */
 async function weekly(date: string, services: Services): Promise<string[]> {
   const jobs: string[] = [];
   for (const { name } of FOURIER_MODELS) {
-    const days = await exampleDays(services.commonStore, name, services.now(), 2);
-    const [latest] = await listRecords(services.commonStore, name, 1);
-    if (days.length === 2 && days[0] > (latest?.judgedThrough ?? ""))
-      jobs.push(await startTraining(name, date, services));
+    if (await hasNewEvidence(name, services)) jobs.push(await startTraining(name, date, services));
   }
   return jobs;
 }

@@ -132,6 +132,22 @@ export type Calibration = {
     /**
      * As in the market.
      */
+    rate?: number;
+    /**
+     * As in the market.
+     */
+    dividendYield?: number;
+    /**
+     * Zero rates, in place of `rate`. The forward rate is flat between points.
+     */
+    rateCurve?: Array<RatePoint>;
+    /**
+     * Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
+     */
+    dividends?: Array<Dividend>;
+    /**
+     * As in the market.
+     */
     exogenous?: {
         [key: string]: number;
     };
@@ -185,6 +201,27 @@ export type Calibration = {
      * The time from the parsed request to the fit, in milliseconds.
      */
     computeMs: number;
+};
+
+export type RatePoint = {
+    expiry: Expiry;
+    /**
+     * The continuous zero rate, as a decimal.
+     */
+    rate: number;
+};
+
+/**
+ * An ISO date, an ISO date-time (on the clock of `asOf` if it has no offset), or a number of years. Dates count ACT/365F from `asOf`.
+ */
+export type Expiry = string | number;
+
+export type Dividend = {
+    exDate: Expiry;
+    /**
+     * Currency per share.
+     */
+    amount: number;
 };
 
 /**
@@ -333,11 +370,6 @@ export type SlicesRow = {
      */
     nu?: number;
 };
-
-/**
- * An ISO date, an ISO date-time (UTC if it has no offset), or a number of years. Dates count ACT/365F from `asOf`.
- */
-export type Expiry = string | number;
 
 /**
  * How well the parameters reprice the quotes.
@@ -653,22 +685,6 @@ export type Market = {
     source?: FileSource;
 };
 
-export type RatePoint = {
-    expiry: Expiry;
-    /**
-     * The continuous zero rate, as a decimal.
-     */
-    rate: number;
-};
-
-export type Dividend = {
-    exDate: Expiry;
-    /**
-     * Currency per share.
-     */
-    amount: number;
-};
-
 export type Forward = {
     expiry: Expiry;
     /**
@@ -837,9 +853,13 @@ export type Price = {
      */
     vega: number;
     /**
-     * The change in price per year that passes, with spot and the parameters held.
+     * The change in price per year that passes, with spot, the parameters and the zero rates to its expiry held.
      */
     theta: number;
+    /**
+     * The time to expiry that was used.
+     */
+    years: number;
 };
 
 export type PriceRequest = {
@@ -847,7 +867,7 @@ export type PriceRequest = {
     parameters?: Parameters;
     market?: PricingMarket;
     /**
-     * In place of `model` and `parameters`. Its forwards are used unless `market` is given too.
+     * In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.
      */
     calibrationId?: string;
     /**
@@ -1033,6 +1053,22 @@ export type GlobalCalibration = {
     /**
      * As in the market.
      */
+    rate?: number;
+    /**
+     * As in the market.
+     */
+    dividendYield?: number;
+    /**
+     * Zero rates, in place of `rate`. The forward rate is flat between points.
+     */
+    rateCurve?: Array<RatePoint>;
+    /**
+     * Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
+     */
+    dividends?: Array<Dividend>;
+    /**
+     * As in the market.
+     */
     exogenous?: {
         [key: string]: number;
     };
@@ -1196,6 +1232,10 @@ export type Simulation = {
 };
 
 export type SimulatedPrice = {
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
     /**
      * The present value, in currency.
      */
@@ -1537,7 +1577,7 @@ export type SimulationRequest = {
     parameters?: Parameters;
     market?: PricingMarket;
     /**
-     * In place of `model` and `parameters`. Its forwards are used unless `market` is given too.
+     * In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.
      */
     calibrationId?: string;
     /**
@@ -1595,6 +1635,10 @@ export type EuropeanInstrument = {
      * The kind of instrument.
      */
     kind: 'european';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
     type: OptionType;
     /**
      * In currency.
@@ -1611,6 +1655,10 @@ export type DigitalInstrument = {
      * The kind of instrument.
      */
     kind: 'digital';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
     type: OptionType;
     /**
      * In currency.
@@ -1631,6 +1679,10 @@ export type AsianInstrument = {
      * The kind of instrument.
      */
     kind: 'asian';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
     type: OptionType;
     /**
      * In currency.
@@ -1654,6 +1706,10 @@ export type BarrierInstrument = {
      * The kind of instrument.
      */
     kind: 'barrier';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
     type: OptionType;
     /**
      * In currency.
@@ -1686,6 +1742,10 @@ export type LookbackInstrument = {
      * The kind of instrument.
      */
     kind: 'lookback';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
     type: OptionType;
     /**
      * In currency. Without it, a call's strike is the lowest spot and a put's the highest.
@@ -1706,6 +1766,10 @@ export type CliquetInstrument = {
      * The kind of instrument.
      */
     kind: 'cliquet';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
     /**
      * The start of the first period, which may be 0 for now, and the end of each. In rising order.
      */
@@ -1741,6 +1805,10 @@ export type AutocallableInstrument = {
      */
     kind: 'autocallable';
     /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
      * The times at which it may redeem. The last is its maturity. In rising order.
      */
     observations: Array<Expiry>;
@@ -1774,6 +1842,10 @@ export type VarianceSwapInstrument = {
      * The kind of instrument.
      */
     kind: 'variance-swap';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
     /**
      * The times between which log returns are taken. The first may be 0 for now. In rising order.
      */

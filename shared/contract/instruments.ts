@@ -2,6 +2,12 @@ import * as z from "zod";
 import { MAX_DATES } from "../pricing/monte-carlo/limits.ts";
 import { ExpirySchema, OptionTypeSchema } from "./market.ts";
 
+export const InstrumentIdSchema = z
+  .string()
+  .max(200)
+  .optional()
+  .meta({ description: "Your name for the instrument. Its price repeats it." });
+
 function amount(description: string): z.ZodNumber {
   return z.number().min(1e-12).max(1e15).meta({ description });
 }
@@ -29,7 +35,7 @@ function instrument<Kind extends string, Shape extends z.ZodRawShape>(
   shape: Shape,
 ) {
   const tag = z.literal(kind).meta({ description: "The kind of instrument." });
-  return z.strictObject({ kind: tag, ...shape }).meta({ id: `${id}Instrument`, description });
+  return z.strictObject({ kind: tag, id: InstrumentIdSchema, ...shape }).meta({ id: `${id}Instrument`, description });
 }
 
 const type = OptionTypeSchema;
@@ -100,7 +106,7 @@ export const InstrumentSchema = z
         strike: z
           .number()
           .min(0)
-          .max(10)
+          .max(10, "This looks like percent. A vol is a decimal: write 0.2 for 20%")
           .meta({ description: "A vol, as a decimal. With 0, the price is that of the variance." }),
         notional: amount("In currency for each 1.00 of variance; 1 if left out.").default(1),
       },

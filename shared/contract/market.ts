@@ -12,7 +12,7 @@ export const ExpirySchema = z
   .meta({
     id: "Expiry",
     description:
-      "An ISO date, an ISO date-time (UTC if it has no offset), or a number of years. Dates count ACT/365F from `asOf`.",
+      "An ISO date, an ISO date-time (on the clock of `asOf` if it has no offset), or a number of years. Dates count ACT/365F from `asOf`.",
     example: "2026-03-20",
   });
 
@@ -40,7 +40,8 @@ const level = (description: string): z.ZodNumber => z.number().min(-MAX_AMOUNT).
 const size = (description: string): z.ZodOptional<z.ZodNumber> =>
   z.number().min(0).max(MAX_AMOUNT).optional().meta({ description });
 const PERCENT = "This looks like percent. Rates and yields are decimals: write 0.035 for 3.5%";
-const rate = (description: string): z.ZodNumber => z.number().gt(-1, PERCENT).lt(1, PERCENT).meta({ description });
+const rate = (description: string): z.ZodNumber =>
+  z.number("Give a decimal, such as 0.035 for 3.5%").gt(-1, PERCENT).lt(1, PERCENT).meta({ description });
 
 const QuoteSchema = z
   .strictObject({

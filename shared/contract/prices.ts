@@ -12,7 +12,8 @@ export const PRICING_SOURCE = {
   parameters: ParametersSchema.optional(),
   market: PricingMarketSchema.optional(),
   calibrationId: CalibrationIdSchema.optional().meta({
-    description: "In place of `model` and `parameters`. Its carry is used unless `market` is given too.",
+    description:
+      "In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.",
   }),
 };
 export type PricingSource = z.infer<z.ZodObject<typeof PRICING_SOURCE>>;
@@ -49,9 +50,11 @@ const PriceSchema = z
       description:
         "The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`, or of the whole smile for a model of slices. Divide by 100 for a vol point.",
     }),
-    theta: z
-      .number()
-      .meta({ description: "The change in price per year that passes, with spot and the parameters held." }),
+    theta: z.number().meta({
+      description:
+        "The change in price per year that passes, with spot, the parameters and the zero rates to its expiry held.",
+    }),
+    years: z.number().meta({ description: "The time to expiry that was used." }),
   })
   .meta({ id: "Price" });
 export type Price = z.infer<typeof PriceSchema>;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { MAX_STEPS } from "../pricing/monte-carlo/grid.ts";
 import { MAX_PATHS } from "../pricing/monte-carlo/limits.ts";
 import { WarningSchema } from "./common.ts";
-import { InstrumentSchema } from "./instruments.ts";
+import { InstrumentIdSchema, InstrumentSchema } from "./instruments.ts";
 import { PRICING_SOURCE } from "./prices.ts";
 
 const MAX_INSTRUMENTS = 500;
@@ -51,6 +51,7 @@ const EstimateSchema = z
 
 const SimulatedPriceSchema = z
   .object({
+    id: InstrumentIdSchema,
     price: z.number().meta({ description: "The present value, in currency.", example: 5.098 }),
     standardError: z
       .number()

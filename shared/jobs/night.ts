@@ -62,7 +62,10 @@ export async function runNight(
   };
   const market = await marketOn(services.store, underlying, date);
   if (!market)
-    return skip("no-snapshot", `No market of ${date} is stored. POST it to /v1/markets and run the night again`);
+    return skip(
+      "no-snapshot",
+      `No market of ${date} is stored under this name, in this letter case: store it and run the night again`,
+    );
 
   // Dated at the end of its day, so that nights list in order however late they are run.
   const id = newId("cal", instantOf(date) + DAY_MS - 1, JSON.stringify([underlying, model]));

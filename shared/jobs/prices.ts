@@ -12,10 +12,11 @@ import { clockAt } from "../market/dates.ts";
 import type { ParameterSet } from "../models/model.ts";
 import { Book } from "../pricing/monte-carlo/book.ts";
 import { dynamicsOf } from "../pricing/monte-carlo/models.ts";
+import type { RunResult } from "../pricing/monte-carlo/run.ts";
 import { conclude, firstRound, type Goal, type RunState, runShard } from "../pricing/monte-carlo/run.ts";
 import type { Tally } from "../pricing/monte-carlo/simulate.ts";
-import { payoffOf } from "../service/instruments.ts";
-import { type ResolvedSource, resolveSource } from "../service/pricing-source.ts";
+import { payoffOf, termWarnings } from "../service/instruments.ts";
+import { extrapolation, type ResolvedSource, resolveSource } from "../service/pricing-source.ts";
 import type { JobKind, Round } from "./kind.ts";
 
 interface Spec {
@@ -25,6 +26,7 @@ interface Spec {
   instruments: Instrument[];
   greeks: boolean;
   goal: Goal;
+  lastFitted?: number;
 }
 
 function bookOf({ model, parameters, market, instruments, greeks }: Spec): Book {
@@ -53,6 +55,19 @@ function roundOf(state: RunState): Round<RunState> {
   return { shards: state.shards, state, progress: state.work / state.expectedWork };
 }
 
+function resultOf({ instruments, market, lastFitted }: Spec, book: Book, run: RunResult): Simulation {
+  const expiries = book.payoffs.map(({ expiry }) => expiry);
+  return {
+    ...run,
+    prices: run.prices.map((price, i) => ({ id: instruments[i].id, ...price })),
+    warnings: [
+      ...termWarnings(instruments, carryCurve(market), expiries.map(book.market.forward)),
+      ...extrapolation(Math.max(...expiries), lastFitted),
+      ...run.warnings,
+    ],
+  };
+}
+
 export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulation> = {
   name: "prices",
   api: {
@@ -72,16 +87,25 @@ export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulat
   },
 
   async plan(request, services) {
-    const { engine, parameters, market } = await resolveSource(request, services);
+    const { engine, parameters, market, lastFitted } = await resolveSource(request, services);
     const { instruments, greeks } = request;
-    const spec = { model: engine.model.name, parameters, market, instruments, greeks, goal: goalOf(request) };
+    const spec = {
+      model: engine.model.name,
+      parameters,
+      market,
+      instruments,
+      greeks,
+      goal: goalOf(request),
+      lastFitted,
+    };
     return { spec, ...roundOf(firstRound(bookOf(spec), spec.goal)) };
   },
 
   shard: async ({ spec, state }, index) => runShard(bookOf(spec), spec.goal, state, index),
 
   async reduce({ spec, state }, outputs) {
-    const next = conclude(bookOf(spec), spec.goal, state, outputs);
-    return "prices" in next ? { result: next } : roundOf(next);
+    const book = bookOf(spec);
+    const next = conclude(book, spec.goal, state, outputs);
+    return "prices" in next ? { result: resultOf(spec, book, next) } : roundOf(next);
   },
 };

@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
 import { carryCurves, dividendValue, givenCarry, missingCarry } from "./curves.ts";
-import { clockAt } from "./dates.ts";
+import { clockAt, dateOf } from "./dates.ts";
 import type { PricingMarket } from "./market.ts";
 import { shifted, unshifted } from "./shift.ts";
 import type { Expiry } from "./surface.ts";
@@ -11,6 +11,8 @@ export interface CarryCurve {
   spot: number | undefined;
   /** The time to an expiry, which must lie ahead. The pointer names the field in an error. */
   years(expiry: Expiry, pointer: string): number;
+  /** Whether a time is 0, or `asOf` or its date. */
+  isNow(time: Expiry): boolean;
   /** `forwardPerSpot` is ∂forward/∂spot, where there is a spot. */
   at(years: number): { forward: number; discount: number; forwardPerSpot?: number };
 }
@@ -21,19 +23,30 @@ export function carryCurve(stated: PricingMarket): CarryCurve {
   const clock = clockAt(market.asOf);
   const given = givenCarry(market, clock);
   const nodes = new Map(given.nodes);
+  const listed: Expiry[] = (market.forwards ?? []).map(({ expiry }) => expiry);
   if (market.quotes?.length) {
     const chain = readChain(market.quotes, clock, market.volType === "normal");
     resolveCarry(market, given, chain);
     for (const series of chain.series) if (series.forward !== undefined) nodes.set(series.years, series);
+    listed.push(...chain.series.map(({ expiry }) => expiry));
   }
+  // A bare date stands for the last listed expiry of that day.
+  const byDate = new Map<Expiry, string>(
+    listed
+      .filter((expiry) => typeof expiry === "string")
+      .sort()
+      .map((expiry) => [dateOf(expiry), expiry]),
+  );
+
   const curves = carryCurves(market.spot, given, [...nodes.values()]);
   return {
     spot: stated.spot,
     years(expiry, pointer) {
-      const years = clock(expiry, pointer);
+      const years = clock(byDate.get(expiry) ?? expiry, pointer);
       if (years > 0) return years;
       throw new InputError("invalid-request", `${pointer}: ${expiry} has passed: give a time after asOf`, pointer);
     },
+    isNow: (time) => time === 0 || time === market.asOf || (market.asOf !== undefined && time === dateOf(market.asOf)),
     at(years) {
       const [forward, discount] = [curves.forward(years), curves.discount(years)];
       if (forward !== undefined && discount !== undefined) {

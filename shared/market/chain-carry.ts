@@ -3,9 +3,9 @@ import { InputError, type Warning } from "../errors.ts";
 import { median } from "../numerics/statistics.ts";
 import { americanTotalVol, earlyExercisePremium, type Underlying } from "./american.ts";
 import type { Chain, Series } from "./chain.ts";
-import { type CarryNode, type Curve, carryCurves, type GivenCarry, missingCarry } from "./curves.ts";
+import { type CarryNode, carryCurves, type GivenCarry, missingCarry } from "./curves.ts";
 import type { PricingMarket } from "./market.ts";
-import { type Estimate, type Pair, pairsOf, parityDiscount, parityForward, pooledDiscount } from "./parity.ts";
+import { type Estimate, type Pair, pairsOf, parityDiscount, parityForward, pooledRate } from "./parity.ts";
 
 const EUROPEAN_PAIRS = 60;
 /** Further from the money, an American pair says more about early exercise than about the forward. */
@@ -15,6 +15,8 @@ const CARRY_TOLERANCE = 2e-5;
 /** Stated carry is doubted when parity differs by its own error and this much more: of the forward, and in rate. */
 const FORWARD_SLACK = 0.001;
 const RATE_SLACK = 0.01;
+/** An implied rate is uncertain if its error is past both of these: in itself, and in the discount factor. */
+const UNCERTAIN = { rate: 0.004, discount: 0.001 };
 
 interface Evidence {
   series: Series;
@@ -59,11 +61,11 @@ function checkPremiumUnit(evidence: readonly Evidence[]): void {
   throw new InputError("invalid-market", message, "/market/premiumIn");
 }
 
-function impliedDiscount(evidence: readonly Evidence[]): Curve {
+function impliedRate(evidence: readonly Evidence[]): ((years: number) => Estimate) | undefined {
   const estimates = evidence.flatMap(({ series: { years }, discount }) =>
     discount && discount.value > 0 ? [{ years, ...discount }] : [],
   );
-  return estimates.length > 0 ? pooledDiscount(estimates) : () => undefined;
+  return estimates.length > 0 ? pooledRate(estimates) : undefined;
 }
 
 /** One pass of parity over every expiry. Returns the largest relative change in a forward or discount factor. */
@@ -78,11 +80,11 @@ function applyParity(market: PricingMarket, given: GivenCarry, evidence: readonl
       each.pairs.length === 1 && each.stated.discount === undefined && known && known.strike !== each.pairs[0].strike;
     each.discount = parityDiscount(lone ? [{ ...known, put: 0, noise: 0 }, ...each.pairs] : each.pairs);
   }
-  const pooled = impliedDiscount(evidence);
+  const rateAt = impliedRate(evidence);
   let change = 0;
   for (const each of evidence) {
     const { series, stated } = each;
-    const discount = stated.discount ?? pooled(series.years);
+    const discount = stated.discount ?? (rateAt && Math.exp(-series.years * rateAt(series.years).value));
     if (inCoin) {
       const growth = Math.exp((market.dividendYield ?? 0) * series.years);
       each.forward = parityForward(each.pairs, ({ strike, call, put }) => strike / (1 - growth * (call - put)));
@@ -125,6 +127,15 @@ function contradictions(evidence: readonly Evidence[]): Warning[] {
   return [{ code: "carry-contradicts-parity", message }];
 }
 
+function uncertainRate(evidence: readonly Evidence[]): Warning[] {
+  const last = evidence.findLast((each) => each.stated.discount === undefined && each.discount)?.series;
+  const rate = last && impliedRate(evidence)?.(last.years);
+  if (!rate || rate.error < UNCERTAIN.rate || rate.error * last.years < UNCERTAIN.discount) return [];
+  const [value, error] = [rate.value, rate.error].map((decimal) => (100 * decimal).toFixed(1));
+  const message = `Put-call parity fixes the rate to ${last.expiry} only as ${value}% ± ${error}%, and prices are discounted at it: give rate or rateCurve`;
+  return [{ code: "uncertain-rate", message }];
+}
+
 function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain): Warning[] {
   const isAmerican = market.exercise === "american";
   const evidence = chain.series.map((series): Evidence => {
@@ -147,7 +158,7 @@ function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain)
     }
     if (applyParity(market, given, evidence) < CARRY_TOLERANCE) break;
   }
-  return contradictions(evidence);
+  return [...contradictions(evidence), ...uncertainRate(evidence)];
 }
 
 /** Sets each series' forward and discount. A forward stays undefined only beyond the last one that parity implies. */

@@ -110,9 +110,8 @@ function curveThrough(nodes: readonly CarryNode[], field: "forward" | "discount"
     years,
     value: Math.log((value as number) / (shape(years) ?? 1)),
   }));
-  // One point gives no slope, so it serves only at its own time, and now, from which theta is measured.
-  const reaches = (years: number): boolean =>
-    points.length > 1 || Math.min(years, Math.abs(years - points[0].years)) < HOUR;
+  // One point gives no slope, so it serves only at its own time.
+  const reaches = (years: number): boolean => points.length > 1 || Math.abs(years - points[0].years) < HOUR;
   return (years) =>
     exact.get(years) ?? (reaches(years) ? (shape(years) ?? 1) * Math.exp(interpolate(points, years)) : undefined);
 }

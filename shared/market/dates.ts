@@ -27,6 +27,11 @@ export function dateOf(text: string): string {
   return text.slice(0, DATE_LENGTH);
 }
 
+/** Such as "Z" or "-05:00", or nothing. */
+export function offsetOf(text: string): string {
+  return ISO.exec(text)?.[5] ?? "";
+}
+
 function checkedInstant(text: string, pointer: string): number {
   const instant = instantOf(text);
   if (!Number.isNaN(instant)) return instant;
@@ -34,23 +39,32 @@ function checkedInstant(text: string, pointer: string): number {
   throw new InputError("invalid-request", `${pointer}: "${text.slice(0, 40)}" is not a date: ${mend}`, pointer);
 }
 
+/** The instant of `asOf` from which to count to an expiry that has a time. */
+function startFor(expiry: string, asOf: string, pointer: string): number {
+  const [own, offset] = [offsetOf(asOf), offsetOf(expiry)];
+  if (!offset) return instantOf(asOf.slice(0, asOf.length - own.length));
+  if (own || !hasTime(asOf) || !/[1-9]/.test(offset)) return instantOf(asOf);
+  const message = `${pointer}: ${expiry} has an offset and asOf, ${asOf}, has none: write both with an offset, or both on one clock without`;
+  throw new InputError("invalid-request", message, pointer);
+}
+
 /** Years from `asOf` to an expiry; zero or negative when it has passed. The pointer names the field in an error. */
 export type Clock = (expiry: Expiry, pointer: string) => number;
 
-/** ACT/365F. An expiry with no time of day counts whole days from the date of `asOf`. */
+/** ACT/365F. An expiry with no time of day counts whole days from the date of `asOf`; one with no offset is on its clock. */
 export function clockAt(asOf: string | undefined): Clock {
-  const now = asOf === undefined ? undefined : checkedInstant(asOf, "/market/asOf");
-  const today = asOf !== undefined && hasTime(asOf) ? instantOf(dateOf(asOf)) : now;
+  if (asOf !== undefined) checkedInstant(asOf, "/market/asOf");
+  const today = instantOf(dateOf(asOf ?? ""));
   const known = new Map<string, number>();
 
   function yearsToDate(expiry: string, pointer: string): number {
     const instant = checkedInstant(expiry, pointer);
-    const start = hasTime(expiry) ? now : today;
-    if (start === undefined) {
+    if (asOf === undefined) {
       throw new InputError("invalid-request", `${pointer} is a date, so the market needs asOf`, "/market/asOf");
     }
-    known.set(expiry, (instant - start) / YEAR_MS);
-    return (instant - start) / YEAR_MS;
+    const years = (instant - (hasTime(expiry) ? startFor(expiry, asOf, pointer) : today)) / YEAR_MS;
+    known.set(expiry, years);
+    return years;
   }
 
   return (expiry, pointer) => {

@@ -6,6 +6,8 @@ export type Weighting = "uniform" | "spread" | "vega";
 export const MAX_QUOTES = 200_000;
 export const MAX_EXPIRIES = 500;
 export const MAX_YEARS = 100;
+/** The underlying of a file that names none. */
+export const UNNAMED = "UNNAMED";
 
 /** Of the forms that a quote holds, bid and ask win over a price, and either wins over vols. */
 export interface Quote {

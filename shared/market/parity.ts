@@ -105,14 +105,16 @@ export function parityForward(pairs: readonly Pair[], forwardOf: (pair: Pair) =>
 }
 
 /**
- * A discount curve from each expiry's own estimate. A short expiry fixes its rate poorly, so every rate is the
- * precision-weighted mean of all of them, each one's variance grown by its distance in maturity.
+ * A zero rate at any time, from each expiry's own discount factor. A short expiry fixes its rate poorly, so every rate is
+ * the precision-weighted mean of all of them, each one's variance grown by its distance in maturity.
  */
-export function pooledDiscount(estimates: readonly (Estimate & { years: number })[]): (years: number) => number {
+export function pooledRate(estimates: readonly (Estimate & { years: number })[]): (years: number) => Estimate {
   const rates = estimates.map(({ years, value }) => -Math.log(value) / years);
   const variances = estimates.map(({ years, value, error }) => (error / (value * years)) ** 2);
-  const weightsAt = (at: number): number[] =>
-    estimates.map(({ years }, i) => 1 / (variances[i] + RATE_WANDER ** 2 * Math.abs(years - at)));
-  return (years) =>
-    Math.exp(-years * weightedMean([...rates, RATE_PRIOR.value], [...weightsAt(years), RATE_PRIOR.error ** -2]));
+  return (at) => {
+    const own = estimates.map(({ years }, i) => 1 / (variances[i] + RATE_WANDER ** 2 * Math.abs(years - at)));
+    const weights = [...own, RATE_PRIOR.error ** -2];
+    const precision = weights.reduce((sum, weight) => sum + weight);
+    return { value: weightedMean([...rates, RATE_PRIOR.value], weights), error: 1 / Math.sqrt(precision) };
+  };
 }

@@ -62,7 +62,10 @@ async function readLines(
   const key = `calibrations/${id}`;
   const body = isId("cal", id) && (await store.get(key));
   if (!body) {
-    const message = `There is no calibration ${JSON.stringify(id.slice(0, 64))}. GET /v1/calibrations lists those that are stored`;
+    const mend = isId("job", id)
+      ? "That is a job: use the id in its result"
+      : "Check the id against the list of calibrations";
+    const message = `There is no calibration ${JSON.stringify(id.slice(0, 64))}. ${mend}`;
     throw new InputError("not-found", message, pointer);
   }
   const end = body.indexOf(NEWLINE[0]);

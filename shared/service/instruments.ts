@@ -1,7 +1,9 @@
 import type { Instrument } from "../contract/instruments.ts";
+import type { Warning } from "../errors.ts";
 import { InputError } from "../errors.ts";
 import type { CarryCurve } from "../market/carry.ts";
 import type { Expiry } from "../market/surface.ts";
+import { warningAbout } from "../pricing/monte-carlo/limits.ts";
 import type { Payoff } from "../pricing/monte-carlo/payoff.ts";
 import {
   asian,
@@ -12,13 +14,56 @@ import {
   european,
   lookback,
   varianceSwap,
+  worthless,
 } from "../pricing/monte-carlo/payoffs.ts";
 
 /** Times are rounded to about a thirtieth of a second, so that two ways of writing one date give one node. */
 const TICKS_PER_YEAR = 2 ** 30;
+const LEVELS = ["strike", "barrier", "trigger", "protection"];
+const DECIMALS = ["coupon", "localFloor", "localCap", "globalFloor", "globalCap"];
+const FAR_LEVEL = 5;
 
 function refuse(pointer: string, mend: string): never {
   throw new InputError("invalid-request", `${pointer}: ${mend}`, pointer);
+}
+
+/** Whether a barrier that is watched all the time has been reached already. */
+function isReached(instrument: Instrument, { spot }: CarryCurve): boolean {
+  if (instrument.kind !== "barrier" || instrument.monitoring || spot === undefined) return false;
+  return instrument.direction === "up" ? spot >= instrument.barrier : spot <= instrument.barrier;
+}
+
+/** Terms that can be priced, but are more often slips. */
+export function termWarnings(
+  instruments: readonly Instrument[],
+  carry: CarryCurve,
+  forwards: readonly number[],
+): Warning[] {
+  const anyOf = (instrument: Instrument, names: readonly string[], test: (value: number) => boolean): boolean =>
+    Object.entries(instrument).some(([name, value]) => names.includes(name) && test(value as number));
+  return [
+    ...warningAbout(
+      "unusual-level",
+      instruments.map(
+        (each, i) =>
+          each.kind !== "variance-swap" &&
+          anyOf(each, LEVELS, (level) => Math.abs(Math.log(level / forwards[i])) > Math.log(FAR_LEVEL)),
+      ),
+      `a level is over ${FAR_LEVEL} times from the forward. Levels are in currency, not shares of spot.`,
+    ),
+    ...warningAbout(
+      "unusual-decimal",
+      instruments.map((each) =>
+        anyOf(each, each.kind === "variance-swap" ? ["strike"] : DECIMALS, (decimal) => Math.abs(decimal) > 1),
+      ),
+      "a coupon, floor, cap or vol is past 100%. These are decimals: write 0.04 for 4%.",
+    ),
+    ...warningAbout(
+      "barrier-reached",
+      instruments.map((each) => isReached(each, carry)),
+      "spot is at or past the barrier already, so the option is knocked in or out. Check its direction.",
+    ),
+  ];
 }
 
 /** Turns an instrument's dates into years, checks its terms against each other, and gives its payoff. */
@@ -27,7 +72,7 @@ export function payoffOf(instrument: Instrument, carry: CarryCurve, pointer: str
     Math.max(Math.round(carry.years(time, `${pointer}/${field}`) * TICKS_PER_YEAR), 1) / TICKS_PER_YEAR;
   const schedule = (times: Expiry[], field: string): number[] => {
     const years = times.map((time, i) =>
-      i === 0 && times.length > 1 && time === 0 ? 0 : yearsTo(time, `${field}/${i}`),
+      i === 0 && times.length > 1 && carry.isNow(time) ? 0 : yearsTo(time, `${field}/${i}`),
     );
     const early = years.findIndex((time, i) => time <= years[i - 1]);
     return early < 0 ? years : refuse(`${pointer}/${field}/${early}`, "put the times in strictly rising order");
@@ -44,8 +89,11 @@ export function payoffOf(instrument: Instrument, carry: CarryCurve, pointer: str
       return european(dated(instrument));
     case "digital":
       return digital(dated(instrument));
-    case "barrier":
-      return barrier(dated(instrument));
+    case "barrier": {
+      const terms = dated(instrument);
+      if (!isReached(instrument, carry)) return barrier(terms);
+      return terms.knock === "in" ? european(terms) : worthless(terms);
+    }
     case "lookback":
       return lookback(dated(instrument));
     case "asian":

@@ -1,13 +1,14 @@
 import type { Price, PriceRequest, Prices } from "../contract/prices.ts";
-import { InputError } from "../errors.ts";
+import type { Warning } from "../errors.ts";
+import { InputError, listed } from "../errors.ts";
 import { type CarryCurve, carryCurve } from "../market/carry.ts";
 import type { Span } from "../market/surface.ts";
 import type { Valuation } from "../pricing/valuation.ts";
-import { resolveSource } from "./pricing-source.ts";
+import { extrapolation, resolveSource } from "./pricing-source.ts";
 import type { Services } from "./services.ts";
 
-/** Theta uses the rate and carry of this first stretch of time. */
-const INSTANT = 1e-5;
+/** Of the forward a year, beside the interest rate. No dividend yield or cost of borrowing is often so large. */
+const ODD_YIELD = 0.15;
 /** A strike this many powers of e from its forward is a mistake of units. */
 const MAX_LOG_MONEYNESS = 40;
 
@@ -18,15 +19,25 @@ interface Placed {
   isCall: boolean;
 }
 
-/** Turns valuations on a forward of 1 into prices and Greeks in currency. */
-function inCurrency(carry: CarryCurve, shift: number): (option: Placed, valuation: Valuation) => Price {
-  const { spot } = carry;
-  const soon = carry.at(INSTANT);
-  const shortRate = -Math.log(soon.discount) / INSTANT;
-  const spotDrift = spot === undefined ? 0 : (soon.forward - spot) / INSTANT;
-  return ({ years, strike, isCall }, valuation) => {
-    const { forward, discount, forwardPerSpot = 1 } = carry.at(years);
-    const shifted = forward + shift;
+/**
+ * The rate, and the growth of spot in a year, that theta takes: the zero rates to the option's own expiry, as in
+ * QuantLib. The curves' first instant would turn a few points between spot and the first forward into a huge carry.
+ */
+function driftsTo(carry: CarryCurve, years: number, shift: number): { rate: number; growth: number } {
+  const { forward, discount, forwardPerSpot } = carry.at(years);
+  const rate = -Math.log(discount) / years;
+  if (carry.spot === undefined || forwardPerSpot === undefined) return { rate, growth: 0 };
+  // The part of spot that is owed as cash dividends grows at the rate.
+  const risky = (forward + shift) / forwardPerSpot;
+  return { rate, growth: (risky * Math.log(forwardPerSpot)) / years + rate * (carry.spot + shift - risky) };
+}
+
+/** Turns the valuations of one expiry, on a forward of 1, into prices and Greeks in currency. */
+function inCurrency(carry: CarryCurve, years: number, shift: number): (option: Placed, valuation: Valuation) => Price {
+  const { forward, discount, forwardPerSpot = 1 } = carry.at(years);
+  const { rate, growth } = driftsTo(carry, years, shift);
+  const shifted = forward + shift;
+  return ({ strike, isCall }, valuation) => {
     // Put-call parity: 1 for a call in the money, −1 for a put in the money.
     const parity = isCall ? Number(strike < forward) : -Number(strike >= forward);
     const price = discount * (shifted * valuation.price + parity * (forward - strike));
@@ -37,13 +48,26 @@ function inCurrency(carry: CarryCurve, shift: number): (option: Placed, valuatio
       delta,
       gamma: (discount * valuation.gamma * forwardPerSpot ** 2) / shifted,
       vega: discount * shifted * valuation.vega,
-      theta: shortRate * price - spotDrift * delta - discount * shifted * valuation.timeSlope,
+      theta: rate * price - growth * delta - discount * shifted * valuation.timeSlope,
+      years,
     };
   };
 }
 
+function oddCarry(carry: CarryCurve, slices: readonly Span[], shift: number): Warning[] {
+  const { spot } = carry;
+  if (spot === undefined) return [];
+  const places = slices.flatMap(({ years }) => {
+    const { rate, growth } = driftsTo(carry, years, shift);
+    const payout = rate - growth / (spot + shift);
+    return Math.abs(payout) > ODD_YIELD ? `${(100 * payout).toFixed(0)}% to ${Number(years.toPrecision(3))} years` : [];
+  });
+  const message = `Spot and the forward imply a yield of ${listed(places)}, and theta includes it. Spot may be stale, or a dividend due: give dividends`;
+  return places.length > 0 ? [{ code: "unusual-carry", message }] : [];
+}
+
 export async function priceOptions(request: PriceRequest, services: Services): Promise<Prices> {
-  const { engine, parameters, market } = await resolveSource(request, services);
+  const { engine, parameters, market, lastFitted } = await resolveSource(request, services);
   const carry = carryCurve(market);
   const { shift = 0, volType } = market;
   const options = request.options
@@ -72,10 +96,12 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     { slices, logMoneyness, shift, isNormal: volType === "normal" },
     services,
   );
-  const toPrice = inCurrency(carry, shift);
   const prices: Price[] = new Array(options.length);
-  options.forEach((option, point) => {
-    prices[option.position] = toPrice(option, valuations[point]);
-  });
-  return { prices, warnings };
+  for (const { years, start, end } of slices) {
+    const toPrice = inCurrency(carry, years, shift);
+    for (let point = start; point < end; point++)
+      prices[options[point].position] = toPrice(options[point], valuations[point]);
+  }
+  const horizon = options[options.length - 1].years;
+  return { prices, warnings: [...warnings, ...oddCarry(carry, slices, shift), ...extrapolation(horizon, lastFitted)] };
 }

@@ -4,6 +4,7 @@ import { InputError } from "../errors.ts";
 import { buildSurface } from "../market/build-surface.ts";
 import { instantOf } from "../market/dates.ts";
 import type { Market } from "../market/market.ts";
+import { UNNAMED } from "../market/market.ts";
 import { DocumentType, isId, keySegment, listPage, newId } from "../storage/documents.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import { daySegment } from "./days.ts";
@@ -19,6 +20,12 @@ export async function saveSnapshot(market: Market, { store, now }: Services): Pr
   const { underlying, asOf } = market;
   const { surface, excluded, warnings } = buildSurface(market);
   const id = newId("mkt", instantOf(asOf), JSON.stringify([underlying, daySegment(asOf)]));
+  if (underlying === UNNAMED) {
+    warnings.push({
+      code: "unnamed-market",
+      message: `The file names no underlying, so it is stored as ${UNNAMED}: give underlying`,
+    });
+  }
   const summary: Snapshot = {
     id,
     underlying,

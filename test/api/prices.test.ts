@@ -49,6 +49,7 @@ describe("Greeks", () => {
     });
     expect(call).toEqual({
       price: expect.closeTo(2.4, 2),
+      years: 0.3846,
       impliedVol: expect.closeTo(0.2, 12),
       delta: expect.closeTo(0.522, 3),
       gamma: expect.closeTo(0.066, 3),
@@ -149,4 +150,85 @@ test("a calibration keeps its market's dividends and rate curve, between and bey
   (await prices({ calibrationId: id, options })).forEach((found, i) => {
     for (const name of ["price", "delta", "theta"]) expect(found[name]).toBeCloseTo(stated[i][name], 7);
   });
+});
+
+describe("from a calibration", () => {
+  const black = { model: "black-scholes", parameters: { sigma: 0.2 } };
+  const calibrated = async (carry, expiries = [0.1, 0.5, 1.5]) => {
+    const quotes = expiries.flatMap((expiry) => [90, 100, 110].map((strike) => ({ expiry, strike, impliedVol: 0.2 })));
+    const stated = { underlying: "ACME", asOf: "2026-06-01T16:00", ...carry, quotes };
+    return { calibrationId: (await api.post("/v1/calibrations", { model: black.model, market: stated })).id };
+  };
+  const calls = (...expiries) => ({ options: expiries.map((expiry) => ({ expiry, strike: 100, type: "call" })) });
+  const alike = (found, wanted) => {
+    for (const name of ["price", "delta", "theta"]) expect(found[name]).toBeCloseTo(wanted[name], 4);
+  };
+
+  test("a gap between spot and the first forward leaves a later option's theta alone, and is named where it counts", async () => {
+    const forwards = [
+      { expiry: 0.01, forward: 99.7, discount: 1 },
+      { expiry: 1, forward: 100 * Math.exp(0.02), discount: Math.exp(-0.03) },
+    ];
+    const source = await calibrated({ spot: 100, forwards }, [0.01, 1]);
+    const [far, near] = await Promise.all(
+      [1, 0.01].map((expiry) => api.post("/v1/prices", { ...source, ...calls(expiry) })),
+    );
+    alike(far.prices[0], (await prices({ ...black, market: market(100, 0.03, 0.01), ...calls(1) }))[0]);
+    expect([far.warnings, near.warnings]).toMatchObject([[], [{ code: "unusual-carry" }]]);
+  });
+
+  test("theta with a cash dividend is the price's change as the days pass", async () => {
+    const on = async (asOf) => {
+      const carry = { asOf, spot: 100, rate: 0.05, dividends: [{ exDate: "2026-09-01", amount: 5 }] };
+      return (await prices({ ...black, market: carry, ...calls("2027-01-01") }))[0];
+    };
+    const [before, now, after] = await Promise.all(["2026-05-31", "2026-06-01", "2026-06-02"].map(on));
+    expect(now.theta).toBeCloseTo(((after.price - before.price) * 365) / 2, 3);
+  });
+
+  test("a new spot moves the forwards, and a whole carry inherits the date", async () => {
+    const source = await calibrated(market(100, 0.03, 0.01));
+    const [wanted] = await prices({
+      ...black,
+      market: { ...market(103, 0.03, 0.01), asOf: "2026-06-01" },
+      ...calls("2027-01-01"),
+    });
+    for (const change of [{ spot: 103 }, market(103, 0.03, 0.01)]) {
+      alike((await prices({ ...source, market: change, ...calls("2027-01-01") }))[0], wanted);
+    }
+  });
+
+  test("a rate discounts vols and forwards, but may not replace a rate", async () => {
+    const bare = await calibrated({ forwards: [{ expiry: 1, forward: 102 }] }, [1]);
+    const forwards = [{ expiry: 1, forward: 102, discount: Math.exp(-0.04) }];
+    const [wanted] = await prices({ ...black, market: { forwards }, ...calls(1) });
+    alike((await prices({ ...bare, market: { rate: 0.04 }, ...calls(1) }))[0], wanted);
+    const source = await calibrated(market(100, 0.03, 0.01));
+    for (const change of [{ rate: 0.04 }, { asOf: "2026-06-02" }]) {
+      const { body } = await api.send("POST", "/v1/prices", { ...source, market: change, ...calls(1) });
+      expect(body.errors[0].pointer).toBe(`/market/${Object.keys(change)}`);
+    }
+  });
+
+  test("a bare date is the day's listed expiry, and an offset beside a local time is refused", async () => {
+    const source = await calibrated(market(100, 0, 0), ["2026-06-19T09:30", "2026-07-17T09:30", "2026-07-17T16:00"]);
+    const found = await prices({ ...source, ...calls("2026-06-19", "2026-07-17", "2026-06-20") });
+    expect(found.map(({ years }) => 365 * years)).toEqual(
+      [18 - 6.5 / 24, 46, 19].map((days) => expect.closeTo(days, 9)),
+    );
+    const { body } = await api.send("POST", "/v1/prices", { ...source, ...calls("2026-06-19T09:30:00-04:00") });
+    expect(body.detail).toMatch(/has an offset/);
+  });
+
+  test("an expiry far past the quotes is named", async () => {
+    const { warnings } = await api.post("/v1/prices", { ...(await calibrated(market(100, 0, 0))), ...calls(10) });
+    expect(warnings).toMatchObject([{ code: "extrapolated" }]);
+  });
+});
+
+test("a time with no offset is on the clock of asOf", async () => {
+  const carry = { ...market(100, 0, 0), asOf: "2026-06-01T16:00:00-04:00" };
+  const options = ["2026-06-02T16:00", "2026-06-02T20:00:00Z"].map((expiry) => ({ expiry, strike: 100, type: "put" }));
+  const found = await prices({ model: "black-scholes", parameters: { sigma: 0.2 }, market: carry, options });
+  expect(found.map(({ years }) => years)).toEqual([1 / 365, 1 / 365]);
 });

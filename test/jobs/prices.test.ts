@@ -89,3 +89,26 @@ test.each([
 test("a model with no dynamics is refused", () => {
   expect(() => dynamicsOf("svi", {})).toThrow(/svi has no dynamics.*\/v1\/prices/);
 });
+
+test("slips in a book are named, and a barrier that is already reached is settled", async () => {
+  const reached = { kind: "barrier", ...vanilla, barrier: 120, direction: "down" };
+  const instruments = [
+    { id: "=T1", kind: "european", ...vanilla },
+    { ...reached, knock: "in" },
+    { ...reached, knock: "out" },
+    { ...BOOK[6], trigger: 1, protection: 0.7, strike: 1 },
+    { ...BOOK[6], coupon: 4 },
+    { ...BOOK[2], fixings: ["2026-06-01", 0.5, 1] },
+    BOOK[2],
+  ];
+  const dated = { ...market, asOf: "2026-06-01" };
+  const result = await runJob(prices, { ...request, market: dated, instruments, paths: 100_000 });
+  const [european, knockedIn, knockedOut, , , fromToday, fromZero] = result.prices;
+  expect([european.id, knockedIn.price, fromToday]).toEqual(["=T1", european.price, fromZero]);
+  expect(knockedOut).toEqual({ price: 0, standardError: 0 });
+  expect(result.warnings.map(({ code, message }) => `${code} ${message.split(" (")[0]}`)).toEqual([
+    "unusual-level Instruments 3",
+    "unusual-decimal Instruments 4",
+    "barrier-reached Instruments 1, 2",
+  ]);
+});

@@ -19,7 +19,7 @@ test("a nightly event runs the night of its own time zone, once however often it
   expect((await api.get(`/v1/jobs/${first.jobs[0]}`)).result).toMatchObject({ asOf: "2024-01-01", skipped: [] });
 });
 
-test("a weekly event trains only the models that have new days", async () => {
+test("a weekly event trains only the models that have new days, and enough for the gate", async () => {
   const api = learningApi();
   const weekly = async (day) =>
     (
@@ -30,7 +30,9 @@ test("a weekly event trains only the models that have new days", async () => {
       })
     ).jobs;
   expect(await weekly("07")).toEqual([]);
-  for (const day of [7, 8]) await api.calibrate(seasonalMarket(day));
+  for (let day = 0; day < 8; day++) await api.calibrate(seasonalMarket(day));
+  expect(await weekly("13")).toEqual([]);
+  await api.calibrate(seasonalMarket(8));
   const jobs = await weekly("14");
   expect([await weekly("14"), await kinds(api)]).toEqual([jobs, ["trainings"]]);
   await plantNetwork(api.services.commonStore, (weights) => weights["head.bias"].data.fill(0), {
@@ -46,7 +48,7 @@ test("the local timetable keeps its zone's hours across a change to summer time,
   onTestFinished(() => vi.useRealTimers());
   const api = learningApi({ now: Date.now });
   await api.enrol("GAS0", "heston");
-  for (const day of [0, 1]) await api.calibrate(seasonalMarket(day));
+  for (let day = 0; day < 10; day++) await api.calibrate(seasonalMarket(day));
   const timetable = startTimetable(api.services, "America/New_York");
   // The first time is long past, as when a machine wakes; the others come within the minute.
   for (const time of ["10T09:00", "10T15:59:30", "11T02:29:30"]) {

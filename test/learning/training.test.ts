@@ -157,7 +157,7 @@ test("the gate never judges by days that an ancestor trained on, nor by too few 
   const { promoted, verdict, training } = await train(api, small(2, 10));
   expect([promoted, verdict, training.heldOutDays]).toEqual([
     false,
-    expect.stringMatching(/4 markets/),
+    expect.stringMatching(/has 4\./),
     `${dateOfDay(10)}/${dateOfDay(11)}`,
   ]);
 });

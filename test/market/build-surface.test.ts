@@ -263,3 +263,11 @@ describe("rates", () => {
     expect(() => buildSurface(rates(() => ({ impliedVol: 60 })))).toThrow(/basis points/);
   });
 });
+
+test("a rate that wide quotes hardly fix is named, unless one is given", () => {
+  const quotes = knownQuotes([EXPIRIES[2]])
+    .slice(10, 16)
+    .map((quote) => ({ ...quote, bid: quote.bid - 0.5, ask: quote.ask + 0.5 }));
+  const warned = [{}, { rate: WORLD.rate }].map((carry) => codes(buildSurface(knownMarket({ ...carry, quotes }))));
+  expect(warned).toEqual([["uncertain-rate"], []]);
+});

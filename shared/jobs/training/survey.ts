@@ -1,6 +1,9 @@
 import { InputError } from "../../errors.ts";
 import { clamp } from "../../numerics/statistics.ts";
 import { exampleDays, sampleExamples } from "../../service/example-store.ts";
+import { listRecords } from "../../service/network-store.ts";
+import type { Services } from "../../service/services.ts";
+import { FEWEST_MARKETS } from "../../training/gate.ts";
 import { FEWEST_OBSERVATIONS, regress } from "../../training/regression.ts";
 import { modelOf, readMarkets, readParent, type Stretch, type Survey, type TrainingStep } from "./context.ts";
 
@@ -10,6 +13,20 @@ const MAX_MARKETS = { training: 1000, heldOut: 400 };
 /** A fifth of the days, from five to ten, and at most half of them. */
 function heldOutCount(days: number): number {
   return Math.min(clamp(Math.ceil(days / 5), 5, 10), Math.ceil(days / 2));
+}
+
+/** Whether the latest days hold enough markets for the gate, and one that it has not judged by. */
+export async function hasNewEvidence(model: string, { commonStore, now }: Services): Promise<boolean> {
+  const days = await exampleDays(commonStore, model, now(), 2 * FEWEST_MARKETS);
+  const [latest] = await listRecords(commonStore, model, 1);
+  if (days.length < 2 || days[0] <= (latest?.judgedThrough ?? "")) return false;
+  const heldOut = await sampleExamples(
+    commonStore,
+    model,
+    days.slice(0, heldOutCount(days.length)),
+    MAX_MARKETS.heldOut,
+  );
+  return heldOut.length >= FEWEST_MARKETS;
 }
 
 /** Chooses the real markets to train on and to judge by, and fits the variables' regressions. */

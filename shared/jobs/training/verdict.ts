@@ -19,7 +19,7 @@ interface Contender {
 }
 
 /** Shares of the tuning to try, most first. */
-const BLENDS = [0.85, 0.7, 0.55, 0.4, 0.25];
+const BLENDS = [0.85, 0.7, 0.55, 0.4, 0.25, 0.15, 0.08];
 
 async function missesOf({ weights, inputs }: Contender, markets: readonly Solved[]): Promise<number[]> {
   const session = await openSession(toOnnx(weights));
@@ -66,11 +66,14 @@ async function prune(
   return { candidate, found, tried };
 }
 
-function objection(found: number[], liveFound: number[], holdsBroad: boolean): string | undefined {
-  if (found.length < FEWEST_MARKETS)
-    return `The held-out days have ${found.length} markets, and the gate needs ${FEWEST_MARKETS}`;
+function objection(found: number[], liveFound: number[], broad: number, liveBroad: number): string | undefined {
+  if (found.length < FEWEST_MARKETS) {
+    return `The gate needs ${FEWEST_MARKETS} markets on the held-out days, and has ${found.length}. At one market a day that takes ${2 * FEWEST_MARKETS - 1} days`;
+  }
   if (!beats(found, liveFound)) return "It does not clearly beat the live network on the held-out days";
-  return holdsBroad ? undefined : "It is worse than the live network on the broad set. A larger budget may mend that";
+  if (broad <= liveBroad) return undefined;
+  const [own, live] = [broad, liveBroad].map((score) => (100 * score).toFixed(4));
+  return `It is worse than the live network on the broad set, ${own}% against ${live}%. A larger budget may mend that`;
 }
 
 function provenance({ job, spec, state: { survey } }: TrainingStep): Training["training"] {
@@ -100,7 +103,7 @@ export async function judge(step: TrainingStep, parts: number[][][]): Promise<Tr
   const markets = await readMarkets(modelOf(spec.model), state.survey.heldOut.keys, services);
   const liveFound = await missesOf(live, markets);
   const { candidate, found, tried } = await prune(step, blends[chosen], markets);
-  const fault = objection(found, liveFound, holding >= 0);
+  const fault = objection(found, liveFound, broad[chosen], liveBroad);
   const verdict = fault ?? "It beats the live network on the held-out days, and is no worse on the broad set";
 
   const onnx = toOnnx(candidate.weights);

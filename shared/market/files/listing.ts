@@ -1,5 +1,5 @@
 // Conventions of listed options that files leave unsaid.
-import { DAY_MS, dateOf, hasTime, instantOf } from "../dates.ts";
+import { DAY_MS, dateOf, instantOf, offsetOf } from "../dates.ts";
 import type { Venue } from "./symbols.ts";
 
 /** Cash-settled European index options in the US, by root. */
@@ -53,7 +53,7 @@ export function settlementDate(date: string): string {
 /** The offset in which to write an expiry's local hour, so that it is on the same clock as `asOf`. */
 export function exchangeOffset(asOf: string, venue: Venue, date: string): string {
   if (venue === "crypto") return "Z";
-  const offset = hasTime(asOf) ? (/Z$|[+-]\d\d:\d\d$/.exec(asOf)?.[0] ?? "") : "";
+  const offset = offsetOf(asOf);
   if (offset === "" || venue !== "us") return offset;
   const format = new Intl.DateTimeFormat("en-US", { timeZone: "America/New_York", timeZoneName: "longOffset" });
   return format.format(instantOf(date) + DAY_MS / 2).slice(-6);

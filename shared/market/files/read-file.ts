@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import { MAX_QUOTES, type Market, type PricingMarket } from "../market.ts";
+import { MAX_QUOTES, type Market, type PricingMarket, UNNAMED } from "../market.ts";
 import { dateOrderOf, findDate, readDate } from "./date-cells.ts";
 import { type Entry, readEntries } from "./entries.ts";
 import { setExpiries } from "./expiries.ts";
@@ -53,7 +53,7 @@ export function readMarketFile(text: string, stated: PricingMarket = {}, options
 
   return {
     ...stated,
-    underlying: stated.underlying ?? (chosen.name ?? titles.underlying ?? "UNNAMED").slice(0, 64),
+    underlying: stated.underlying ?? (chosen.name ?? titles.underlying ?? UNNAMED).slice(0, 64),
     asOf,
     spot,
     forwards,

@@ -80,7 +80,7 @@ export function selectSnapshot(
   if (dates.length > 1) {
     if (!asOf || !dates.includes(dateOf(asOf))) {
       throw ambiguous(
-        `The file holds several days (${someOf(dates)}): set asOf to one of them, or columns.date to none if these are not the quotes' dates`,
+        `The file holds several days (${someOf(dates)})${asOf ? `, but not ${dateOf(asOf)}` : ""}: set asOf to one of them, or columns.date to none if these are not the quotes' dates`,
         "asOf",
       );
     }
@@ -95,6 +95,8 @@ export function selectSnapshot(
   }
 
   const stamp = stamps.at(-1);
+  if (asOf && stamp && dateOf(stamp) !== dateOf(asOf))
+    reading.note(`The file is stamped ${stamp}, and is taken as of ${asOf}.`);
   // The file's own time of day refines a date that the caller gave only to choose the day.
   if (asOf && (hasTime(asOf) || !stamp?.startsWith(asOf))) return { entries, asOf };
   if (!stamp) throw ambiguous("The file does not say when it was quoted: set asOf, such as asOf=2026-01-30", "asOf");

@@ -19,6 +19,7 @@ const HEADER_WITHIN_ROWS = 40;
 const HEADER_WITHIN_CHARACTERS = 65_536;
 const MAX_LINES = 500_000;
 const MAX_COLUMNS = 2000;
+const LONGEST_HEADER = 300;
 
 export function isExpiryLabel(cell: string): boolean {
   return (readTenor(cell) ?? findDate(cell, "dmy") ?? findDate(cell, "mdy")) !== undefined;
@@ -56,6 +57,12 @@ function checkText(text: string): void {
   }
   let lines = 0;
   for (let at = 0; at >= 0 && lines <= MAX_LINES; at = text.indexOf("\n", at + 1)) lines++;
+  if (lines === 1 && text.length > LONGEST_HEADER) {
+    throw new InputError(
+      "unreadable-file",
+      "The file is one long line. With curl, send it by --data-binary: -d drops the line breaks",
+    );
+  }
   if (lines > MAX_LINES) throw new InputError("too-large", `A file may have at most ${MAX_LINES} lines`);
 }
 

@@ -46,7 +46,8 @@ export function checkLimits({ dynamics, payoffs, market }: Book, goal: Goal): vo
   }
 }
 
-function warn(code: string, applies: readonly boolean[], message: string): Warning[] {
+/** A warning that names the instruments to which it applies, if there are any. */
+export function warningAbout(code: string, applies: readonly boolean[], message: string): Warning[] {
   const positions = [...applies.keys()].filter((index) => applies[index]);
   return positions.length === 0 ? [] : [{ code, message: `Instruments ${positions.join(", ")} (from 0): ${message}` }];
 }
@@ -63,22 +64,22 @@ export function warningsOf(
     ({ terminal, risk, expiry }) => !terminal && risk === "option" && dynamics.hasHeavyTail(dynamics.variant, expiry),
   );
   return [
-    ...warn(
+    ...warningAbout(
       "heavy-tail",
       heavy,
       "spot's upper tail is too heavy to sample, so a payoff that grows with spot may be too low by more than its error.",
     ),
-    ...warn(
+    ...warningAbout(
       "target-not-met",
       missed,
       "the job reached its cap on work before targetError. Price fewer instruments at once.",
     ),
-    ...warn(
+    ...warningAbout(
       "coarse-time-step",
       coarse,
       "with these steps the bias may pass the standard error. Compare with a higher stepsPerYear.",
     ),
-    ...warn(
+    ...warningAbout(
       "rare-payoff",
       prices.map(({ rare }) => rare),
       "few paths pay, so the standard error is itself uncertain. Run more paths.",

@@ -55,6 +55,11 @@ export function european({ type, strike, expiry }: Vanilla): Payoff {
   };
 }
 
+/** An option that has been knocked out. */
+export function worthless({ expiry }: Pick<Vanilla, "expiry">): Payoff {
+  return { ...schedule([expiry]), terminal: true, notional: 0, value: () => () => 0, controls: [] };
+}
+
 export function digital({ type, strike, expiry, payout }: Vanilla & { payout: number }): Payoff {
   return {
     ...schedule([expiry]),

@@ -158,8 +158,8 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
   const wantedAt = (paths: number, most?: number): number[] =>
     stepsWanted(
       book,
-      prices.map(
-        ({ standardError, deviation }) => (standardError * (state.end / paths) ** RATE) / (deviation + standardError),
+      prices.map(({ standardError, deviation }) =>
+        standardError === 0 ? 1 : (standardError * (state.end / paths) ** RATE) / (deviation + standardError),
       ),
       most,
     );
