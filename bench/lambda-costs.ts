@@ -1,19 +1,19 @@
 // Costs on AWS, from the real code's times and calls on a store that is made as slow as S3. docs/deploy.md has the method.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { CalibrationRequestSchema } from "../shared/contract/calibration-request.ts";
 import { parse } from "../shared/contract/parse.ts";
 import { recalibrations } from "../shared/jobs/recalibrations.ts";
-import { readTask, runTask } from "../shared/jobs/run-task.ts";
+import { runQueued } from "../shared/jobs/run-task.ts";
 import { submitJob } from "../shared/jobs/submit.ts";
 import type { Market } from "../shared/market/market.ts";
 import { calibrate } from "../shared/service/calibrations.ts";
 import { deskServices } from "../shared/service/desks.ts";
 import { setSchedule } from "../shared/service/schedules.ts";
-import { type Services, systemClock } from "../shared/service/services.ts";
+import { transientServices } from "../shared/service/services.ts";
 import { saveSnapshot } from "../shared/service/snapshots.ts";
 import { MemoryStore } from "../shared/storage/memory-store.ts";
 import type { ObjectStore } from "../shared/storage/object-store.ts";
-import { shippedSurrogates } from "../shared/surrogate/surrogates.ts";
 import { printTable } from "./support/timing.ts";
 
 const S3_CALL_MS = 30;
@@ -62,9 +62,7 @@ export async function printCosts(market: Market, handlerMs: number): Promise<voi
     delete: (key) => slowly("writes", memory.delete(key)),
     list: (prefix, options) => slowly("writes", memory.list(prefix, options)),
   };
-  const bodies: string[] = [];
-  const queue = { send: async (sent: readonly string[]) => void bodies.push(...sent) };
-  const deployment: Services = { store, commonStore: store, queue, surrogates: shippedSurrogates, now: systemClock };
+  const deployment = transientServices(store);
   const desk = deskServices(deployment, "bench");
 
   async function measure(work: () => Promise<unknown>): Promise<Usage> {
@@ -84,8 +82,7 @@ export async function printCosts(market: Market, handlerMs: number): Promise<voi
     }
     return measure(async () => {
       await submitJob(desk, recalibrations, { asOf });
-      for (; bodies.length > 0; usage.tasks++)
-        await runTask(deployment, [recalibrations], readTask(bodies.shift() as string));
+      usage.tasks = await runQueued(deployment, [recalibrations]);
     });
   }
 

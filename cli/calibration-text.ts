@@ -25,7 +25,7 @@ export function calibrationText(calibration: Calibration): string {
   const inside = fit.withinSpread === undefined ? "" : `, ${percent(fit.withinSpread)} inside the spread`;
   const columns = source?.columns.filter(({ meaning }) => meaning !== "ignored") ?? [];
   const lines = [
-    `RMSE ${volPoints(fit.rmse)} vol points on ${count(fit.quotesUsed)} quotes (worst ${volPoints(fit.maxError)}${inside}), in ${figure(computeMs, 3)} ms.`,
+    `RMSE ${volPoints(fit.rmse)} vol points on ${count(fit.quotesUsed)} quotes (${calibration.weighting === "uniform" ? "" : `weighted ${volPoints(fit.weightedRmse)}, `}worst ${volPoints(fit.maxError)}${inside}), in ${figure(computeMs, 3)} ms.`,
     excluded.length > 0 && `Left out: ${tallyOf(excluded)}.`,
     source?.skipped.length &&
       `Rows skipped: ${source.skipped.map(({ rows, reason }) => `${rows} ${reason}`).join(", ")}.`,

@@ -14,3 +14,8 @@ export class Failure extends Error {
 export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");
 }
+
+/** Turns the system's complaint about a file into a message. */
+export function fileFailure(error: NodeJS.ErrnoException): never {
+  throw error.syscall ? new Failure(error.message, EXIT.refused) : error;
+}

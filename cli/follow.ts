@@ -1,4 +1,6 @@
-import { type Job, resultOf, SmilefitError, type WaitOptions } from "../sdk/index.ts";
+import { SmilefitError } from "../sdk/error.ts";
+import type { Job } from "../sdk/index.ts";
+import { resultOf, type WaitOptions } from "../sdk/jobs.ts";
 import { callService, failureOf, withService } from "./remote.ts";
 
 /** How long each look at a job on this machine waits for it to end. */
@@ -24,5 +26,5 @@ export function follow<Result>(look: () => Promise<object>): Promise<Result> {
 /** Runs a job of this kind on a service. */
 export async function runThere<Result>(url: string, kind: string, request: object): Promise<Result> {
   const job = await callService<Job>(url, `/v1/jobs/${kind}`, request);
-  return withProgressBar((options) => withService(url, (service) => service.waitForJob<Result>(job, options)));
+  return withProgressBar((options) => withService(url, (service) => service.waitForJob<Result>(job.id, options)));
 }

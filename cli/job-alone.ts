@@ -2,16 +2,21 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { dataFolder } from "../infra/local/data-folder.ts";
-import { startRunner } from "../infra/local/runner.ts";
+import type { Runner } from "../infra/local/runner.ts";
 import { localServices } from "../infra/local/services.ts";
 import { parse } from "../shared/contract/parse.ts";
 import type { JobKind } from "../shared/jobs/kind.ts";
 import { JOB_KINDS } from "../shared/jobs/registry.ts";
+import { runQueued } from "../shared/jobs/run-task.ts";
 import { getJob } from "../shared/jobs/status.ts";
 import { submitJob } from "../shared/jobs/submit.ts";
 import { getCalibration, saveCalibration } from "../shared/service/calibration-store.ts";
+import { MemoryQueue } from "../shared/storage/memory-queue.ts";
 import type { ObjectStore } from "../shared/storage/object-store.ts";
 import { follow, POLL_SECONDS } from "./follow.ts";
+
+/** About what it takes to start worker threads. Many jobs end sooner. */
+const IN_THIS_THREAD_MS = 400;
 
 async function copyCalibration(id: string | undefined, from: () => ObjectStore, to: () => ObjectStore): Promise<void> {
   if (id !== undefined) await saveCalibration(to(), id, await getCalibration(from(), id));
@@ -25,17 +30,25 @@ export async function runAlone<Result>(name: string, body: object): Promise<Resu
   const kind = JOB_KINDS.find((each) => each.name === name) as JobKind;
   const request = parse(kind.api.request, body) as { calibrationId?: string; previous?: string };
   const folder = await mkdtemp(join(tmpdir(), "smilefit-"));
-  const runner = startRunner(folder);
+  let runner: Runner | undefined;
   try {
-    const services = localServices(folder);
+    const { queue, ...rest } = localServices(folder);
+    const here = new MemoryQueue();
+    const services = { ...rest, queue: here };
     const [own, kept] = [() => services.store, () => localServices(dataFolder()).store];
     await copyCalibration(request.calibrationId ?? request.previous, kept, own);
     const { id } = await submitJob(services, kind, request);
+    const deadline = performance.now() + IN_THIS_THREAD_MS;
+    await runQueued(services, [kind], () => performance.now() < deadline);
+    if (here.bodies.length > 0) {
+      await queue.send(here.bodies, id);
+      runner = (await import("../infra/local/runner.ts")).startRunner(folder);
+    }
     const result = await follow<Result & { id?: string }>(() => getJob(services, id, POLL_SECONDS));
     await copyCalibration(result.id, own, kept);
     return result;
   } finally {
-    await runner.close();
+    await runner?.close();
     await rm(folder, { recursive: true, force: true });
   }
 }

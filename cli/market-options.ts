@@ -38,10 +38,10 @@ export function withMarketOptions(command: Command): Command {
 }
 
 /** The parameters that the market options stand for, and those of the command's own options that are named. */
-export function parametersOf(options: Record<string, unknown>, own: readonly string[] = []): Parameters {
+export function parametersOf(options: object, own: readonly string[] = []): Parameters {
   const names = [...Object.keys(FLAGS).map((flags) => new Option(flags).attributeName()), "column", ...own, "set"];
   return names.flatMap((name): Parameters => {
-    const value = options[name];
+    const value = (options as Record<string, unknown>)[name];
     if (value === undefined) return [];
     return Array.isArray(value) ? value : [[name, String(value)]];
   });

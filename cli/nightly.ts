@@ -1,22 +1,13 @@
 import type { Command } from "commander";
 import { figure, volPoints } from "../functions/api/report/format.ts";
-import type { Page } from "../shared/contract/common.ts";
 import type { HistoryPoint } from "../shared/contract/history.ts";
 import type { Recalibration, Schedule, Snapshot } from "../shared/contract/nightly.ts";
+import { instantOf } from "../shared/market/dates.ts";
+import { EXIT, Failure } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { parametersOf, withMarketOptions } from "./market-options.ts";
-import { callService } from "./remote.ts";
+import { allPages, callService } from "./remote.ts";
 import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";
-
-async function allPages<Item>(url: string, path: string, query: Record<string, string>): Promise<Item[]> {
-  const items: Item[] = [];
-  for (const parameters = new URLSearchParams(query); ; ) {
-    const { data, nextCursor } = await callService<Page<Item>>(url, `${path}?${parameters}`);
-    items.push(...data);
-    if (!nextCursor) return items;
-    parameters.set("cursor", nextCursor);
-  }
-}
 
 const schedulePath = (underlying: string): string => `/v1/schedules/${encodeURIComponent(underlying)}`;
 
@@ -36,13 +27,18 @@ const enrol = serviceCommand("enrol", "calibrate an underlying every night")
   .argument("<models...>", "such as heston svi")
   .option("--weighting <kind>", "uniform, spread or vega")
   .action(async (underlying: string, models: string[], options: ServiceOptions & { weighting?: string }) => {
+    // One that is not enrolled is not found, and any other fault comes again below.
+    const earlier = await callService<Schedule>(options.url, schedulePath(underlying)).catch(() => undefined);
+    const dropped = earlier?.models.filter((model) => !models.includes(model)).join(", ");
     const reply = await callService(
       options.url,
       schedulePath(underlying),
       { models, weighting: options.weighting },
       "PUT",
     );
-    await show(reply, options, [`${underlying} is enrolled for ${models.join(", ")}.`]);
+    await show(reply, options, [
+      `${underlying} is enrolled for ${models.join(", ")}${dropped ? `, and no longer for ${dropped}` : ""}.`,
+    ]);
   });
 
 const withdraw = serviceCommand("withdraw", "take an underlying out of the nightly run")
@@ -64,31 +60,39 @@ const schedules = serviceCommand("schedules", "list the enrolled underlyings").a
   },
 );
 
-const nightly = serviceCommand("nightly", "start a night's run by hand, and wait for it")
-  .argument("<date>", "such as 2026-06-01")
-  .action(async (asOf: string, options: ServiceOptions) => {
-    const night = await runThere<Recalibration>(options.url, "recalibrations", { asOf });
-    await show(night, options, [
-      {
-        head: ["Underlying", "Model", "RMSE", "Id", "Warnings"],
-        rows: night.calibrations.map((c) => [c.underlying, c.model, volPoints(c.rmse), c.id, c.warnings.join(", ")]),
-      },
-      ...night.skipped.map(({ underlying, model, detail }) => `Skipped ${underlying} ${model}: ${detail}`),
-      ...night.unusual.map(
-        (move) =>
-          `Unusual: ${move.underlying} ${move.model} ${move.name} went from ${figure(move.from, 3)} to ${figure(move.to, 3)}`,
-      ),
-      `${night.calibrations.length} calibrated, ${night.skipped.length} skipped.`,
-    ]);
+async function runNight(asOf: string, options: ServiceOptions): Promise<void> {
+  const night = await runThere<Recalibration>(options.url, "recalibrations", { asOf });
+  await show(night, options, [
+    {
+      head: ["Underlying", "Model", "RMSE", "Id", "Warnings"],
+      rows: night.calibrations.map((c) => [c.underlying, c.model, volPoints(c.rmse), c.id, c.warnings.join(", ")]),
+    },
+    ...night.skipped.map(({ underlying, model, detail }) => `Skipped ${underlying} ${model}: ${detail}`),
+    ...night.unusual.map(
+      (move) =>
+        `Unusual: ${move.underlying} ${move.model} ${move.name} went from ${figure(move.from, 3)} to ${figure(move.to, 3)}`,
+    ),
+    `${asOf}: ${night.calibrations.length} calibrated, ${night.skipped.length} skipped.`,
+  ]);
+  if (night.skipped.length > 0) process.exitCode = EXIT.refused;
+}
+
+const nightly = serviceCommand("nightly", "run nights by hand, oldest first; it exits with 1 if anything is skipped")
+  .argument("<dates...>", "such as 2026-06-01")
+  .action(async (dates: string[], options: ServiceOptions) => {
+    for (const asOf of dates.toSorted()) await runNight(asOf, options);
   });
 
-const history = serviceCommand("history", "print all of an underlying's parameters as CSV, newest first")
+const history = serviceCommand("history", "print all of an underlying's parameters as CSV, latest date first")
   .argument("<underlying>")
   .argument("<model>")
   .option("--nightly", "only those of the nightly run")
   .action(async (underlying: string, model: string, options: ServiceOptions & { nightly?: boolean }) => {
     const query = { underlying, model, source: options.nightly ? "nightly" : "all" };
     const data = await allPages<HistoryPoint>(options.url, "/v1/history", query);
+    if (data.length === 0)
+      throw new Failure(`${options.url} has no such calibration of ${underlying}, in this letter case`, EXIT.refused);
+    data.sort((a, b) => instantOf(b.asOf) - instantOf(a.asOf));
     if (options.json) return console.log(JSON.stringify({ data }));
     const { historyCsv } = await import("../shared/service/history-csv.ts");
     process.stdout.write(historyCsv(underlying, model, data));

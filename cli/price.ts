@@ -1,8 +1,10 @@
 import { Command } from "commander";
+import type { TextTable } from "../functions/api/report/format.ts";
+import { figure } from "../functions/api/report/format.ts";
 import type { Simulation } from "../shared/contract/simulation.ts";
-import { printable } from "./failure.ts";
+import { EXIT, Failure } from "./failure.ts";
 import { runThere } from "./follow.ts";
-import { urlOption } from "./remote.ts";
+import { show, urlOption } from "./service-command.ts";
 
 const EXAMPLES = `
 The file is the body of POST /v1/jobs/prices. Examples:
@@ -19,26 +21,26 @@ interface Options {
   url?: string;
 }
 
-async function tableOf({ prices, paths, steps, warnings }: Simulation, kinds: string[]): Promise<string> {
-  const { default: Table } = await import("cli-table3");
+type Written = { model?: string; instruments: { kind: string; id?: string }[] };
+
+function tableOf({ prices }: Simulation, { instruments }: Written): TextTable {
   const greeks = (["delta", "gamma", "vega"] as const).filter((name) => prices[0][name]);
-  const shown = (value: number, error: number): string => `${value.toPrecision(7)} ± ${error.toPrecision(2)}`;
-  const table = new Table({
-    head: ["", "instrument", "price", ...greeks],
-    style: { head: [], border: [], compact: true },
-  });
-  prices.forEach((row, index) => {
-    const sensitivities = greeks.flatMap((name) => (row[name] ? shown(row[name].value, row[name].standardError) : []));
-    table.push([index, printable(kinds[index]), shown(row.price, row.standardError), ...sensitivities]);
-  });
-  const notes = warnings.map(({ message }) => `Warning: ${printable(message)}`);
-  return [table.toString(), `${paths} paths of ${steps} steps; ± is one standard error`, ...notes].join("\n");
+  const shown = (value: number, error: number): string => `${figure(value, 7)} ± ${figure(error, 2)}`;
+  return {
+    head: ["Instrument", "Kind", "Price", ...greeks],
+    rows: prices.map((row, index) => [
+      row.id ?? String(index),
+      instruments[index].kind,
+      shown(row.price, row.standardError),
+      ...greeks.flatMap((name) => (row[name] ? shown(row[name].value, row[name].standardError) : [])),
+    ]),
+  };
 }
 
 export const priceCommand = new Command("price")
   .description("price a book by Monte Carlo on every core; no server is needed")
   .argument("<file>", "a JSON request, or - for standard input")
-  .option("--calibration <id>", "price with a stored calibration, in place of the file's model and market")
+  .option("--calibration <id>", "price with a stored calibration, in place of the file's model and that model's market")
   .option("--paths <count>", "run this many paths", Number)
   .option("--target-error <amount>", "run until no standard error is larger", Number)
   .option("--seed <number>", "choose the random numbers", Number)
@@ -51,25 +53,22 @@ export const priceCommand = new Command("price")
       import("./read-request.ts"),
       import("../shared/service/file-request.ts"),
     ]);
-    const written = parseJson(await readText(file)) as { instruments: { kind: string }[] };
+    const written = parseJson(await readText(file)) as Written;
+    if (!written?.instruments) throw new Failure('A book is an object with a list: {"instruments": […]}', EXIT.refused);
     // Either way of ending the run, given here, replaces the file's.
     const setsSize = flags.paths !== undefined || flags.targetError !== undefined;
-    const source = calibration && {
-      calibrationId: calibration,
-      model: undefined,
-      parameters: undefined,
-      market: undefined,
-    };
+    const ownModel = written.model !== undefined && { model: undefined, parameters: undefined, market: undefined };
+    const source = calibration && { calibrationId: calibration, ...ownModel };
     const request = { ...written, ...source, ...(setsSize && { paths: undefined, targetError: undefined }), ...flags };
     const result = url
       ? await runThere<Simulation>(url, "prices", request)
       : await (await import("./job-alone.ts")).runAlone<Simulation>("prices", request);
-    console.log(
-      json
-        ? JSON.stringify(result)
-        : await tableOf(
-            result,
-            written.instruments.map(({ kind }) => kind),
-          ),
-    );
+    const vega = result.prices[0].vega
+      ? " Vega is per 1.00 of the model's own vol, such as √v0, not of implied vol."
+      : "";
+    await show(result, { json }, [
+      tableOf(result, written),
+      `${result.paths} paths of ${result.steps} steps; ± is one standard error.${vega}`,
+      ...result.warnings.map(({ code, message }) => `Warning (${code}): ${message}`),
+    ]);
   });

@@ -10,13 +10,8 @@ import {
   textOf,
   tooLarge,
 } from "../shared/service/file-request.ts";
-import { EXIT, Failure } from "./failure.ts";
+import { EXIT, Failure, fileFailure } from "./failure.ts";
 import type { Parameters } from "./market-options.ts";
-
-/** Turns the system's complaint about a file into a message. */
-export function fileFailure(error: NodeJS.ErrnoException): never {
-  throw error.syscall ? new Failure(error.message, EXIT.refused) : error;
-}
 
 async function readBytes(path: string): Promise<Uint8Array> {
   if (path === "-") return buffer(process.stdin);
@@ -33,6 +28,9 @@ export async function readRequest(path: string, parameters: Parameters): Promise
   const text = await readText(path);
   if (!text.trimStart().startsWith("{")) return fileRequest(text, parameters);
   const json = parseJson(text) as { market?: object };
+  if (!json.market && !("quotes" in json)) {
+    throw new Failure("This JSON has neither market nor quotes. Of vendors' files, only CSV is read", EXIT.refused);
+  }
   const request = json.market ? json : { market: json };
   const fields = nestParameters(parameters);
   const market = { ...request.market, ...takeFields(fields, PricingMarketSchema) };

@@ -1,19 +1,13 @@
-import { InvalidArgumentError, Option } from "commander";
-import { Smilefit, SmilefitError } from "../sdk/index.ts";
+import { SmilefitError } from "../sdk/error.ts";
+import type { Smilefit } from "../sdk/index.ts";
+import type { Page } from "../shared/contract/common.ts";
 import { EXIT, Failure } from "./failure.ts";
 
-export function urlOption(): Option {
-  return new Option(
-    "--url <address>",
-    "use the service there, with the key in SMILEFIT_API_KEY if it needs one",
-  ).argParser((text) => {
-    if (URL.canParse(text) && /^https?:/.test(text)) return text.replace(/\/+$/, "");
-    throw new InvalidArgumentError("Give an address such as http://127.0.0.1:8787.");
-  });
-}
-
-export function failureOf({ code, message }: SmilefitError): Failure {
-  return new Failure(message, code === "internal" || code === "gateway" ? EXIT.failed : EXIT.refused);
+export function failureOf({ code, message }: SmilefitError, url?: string): Failure {
+  return new Failure(
+    url && code === "not-found" ? `${url}: ${message}` : message,
+    ["internal", "gateway", "unreachable"].includes(code) ? EXIT.failed : EXIT.refused,
+  );
 }
 
 /** Uses a running service through the SDK. */
@@ -21,13 +15,13 @@ export async function withService<Result>(url: string, use: (service: Smilefit) 
   const apiKey = process.env.SMILEFIT_API_KEY?.trim();
   // The complaint about a bad header would repeat the key.
   if (/\W/.test(apiKey ?? "")) throw new Failure("SMILEFIT_API_KEY holds more than a key", EXIT.usage);
+  // Loading the SDK loads Node's fetch, which a command that works alone can do without.
+  const { Smilefit } = await import("../sdk/index.ts");
   try {
     return await use(new Smilefit({ url, apiKey }));
   } catch (error) {
-    if (error instanceof SmilefitError) throw failureOf(error);
-    const { cause, message } = error as Error;
-    const fault = error instanceof SyntaxError ? "does not answer as Smilefit does" : "is out of reach";
-    throw new Failure(`${url} ${fault}: ${(cause as Error)?.message ?? message}`, EXIT.failed);
+    if (error instanceof SmilefitError) throw failureOf(error, url);
+    throw new Failure(`${url} does not answer as Smilefit does: ${(error as Error).message}`, EXIT.failed);
   }
 }
 
@@ -44,4 +38,18 @@ export function callService<Reply>(
     ({ client }) =>
       client.request({ method, url: path, body, security, parseAs: "json", responseStyle: "data" }) as Promise<Reply>,
   );
+}
+
+export async function allPages<Item>(url: string, path: string, query: Record<string, string>): Promise<Item[]> {
+  const items: Item[] = [];
+  for (const parameters = new URLSearchParams(query); ; ) {
+    const { data, nextCursor } = await callService<Page<Item>>(url, `${path}?${parameters}`);
+    items.push(...data);
+    if (!nextCursor) return items;
+    parameters.set("cursor", nextCursor);
+  }
+}
+
+export function fetchReport(url: string, id: string): Promise<string> {
+  return withService(url, (service) => service.getCalibrationReport({ path: { id } }));
 }

@@ -1,10 +1,19 @@
-import { Command } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import type { TextTable } from "../functions/api/report/format.ts";
 import { printable } from "./failure.ts";
-import { urlOption } from "./remote.ts";
+
 import { DEFAULT_PORT } from "./serve.ts";
 
 export type ServiceOptions = { url: string; json?: boolean };
+
+export function urlOption(): Option {
+  return new Option("--url <address>", "use the service there, with the key in SMILEFIT_API_KEY if it needs one")
+    .env("SMILEFIT_URL")
+    .argParser((text) => {
+      if (URL.canParse(text) && /^https?:/.test(text)) return text.replace(/\/+$/, "");
+      throw new InvalidArgumentError("Give an address such as http://127.0.0.1:8787.");
+    });
+}
 
 /** A command that needs a running service. */
 export function serviceCommand(name: string, description: string): Command {
@@ -15,7 +24,7 @@ export function serviceCommand(name: string, description: string): Command {
 }
 
 /** Prints the reply itself with --json, and otherwise the lines and the tables that have rows. */
-export async function show(reply: unknown, { json }: ServiceOptions, parts: (string | TextTable)[]): Promise<void> {
+export async function show(reply: unknown, { json }: { json?: boolean }, parts: (string | TextTable)[]): Promise<void> {
   if (json) return console.log(JSON.stringify(reply));
   const { tableText } = await import("./calibration-text.ts");
   for (const part of parts) {

@@ -12,10 +12,11 @@ const SCORES = ["Excess, real days", "Excess, broad set"];
 const train = serviceCommand("train", "retrain a model's network on the stored markets, and wait for the gate")
   .argument("<model>")
   .option("--budget <seconds>", "roughly the seconds of one core to spend", wholeNumber(1, 600))
+  .option("--seed <number>", "fix the synthetic markets and batches", Number)
   .option("--exogenous <names...>", "variables of market.exogenous to try as inputs")
-  .action(async (model: string, options: ServiceOptions & { budget?: number; exogenous?: string[] }) => {
-    const { url, budget: budgetSeconds, exogenous } = options;
-    const training = await runThere<Training>(url, "trainings", { model, budgetSeconds, exogenous });
+  .action(async (model: string, options: ServiceOptions & { budget?: number; seed?: number; exogenous?: string[] }) => {
+    const { url, budget: budgetSeconds, seed, exogenous } = options;
+    const training = await runThere<Training>(url, "trainings", { model, budgetSeconds, seed, exogenous });
     const rows = (["current", "candidate"] as const).map((role) => {
       const { version, score, broadScore } = training[role];
       return [role, version, percent(score, 2), percent(broadScore, 2)];

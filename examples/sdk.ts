@@ -1,5 +1,5 @@
 // Calibrates, prices from the calibration, and runs a global search. Outside the checkout, import from "smilefit/sdk".
-import { type GlobalCalibration, Smilefit } from "../sdk/index.ts";
+import { Smilefit } from "../sdk/index.ts";
 import market from "./market.json" with { type: "json" };
 
 const smilefit = new Smilefit({
@@ -16,4 +16,4 @@ const { prices } = await smilefit.priceOptions({
 console.log(`Call: ${prices[0].price}`);
 
 const job = await smilefit.createCalibrationJob({ body: { model: "heston", market } });
-console.log(`Global RMSE: ${(await smilefit.waitForJob<GlobalCalibration>(job)).fit.rmse}`);
+console.log(`Global RMSE: ${(await smilefit.waitForJob(job)).fit.rmse}`);

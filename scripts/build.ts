@@ -18,7 +18,12 @@ await build({
   bundle: true,
   splitting: true,
   // Loading libraries file by file would take half of a command's time. These start threads, or are seldom needed.
-  external: ["piscina", "cli-progress", "@aws-sdk/*", "@aws-lambda-powertools/*"],
+  external: ["piscina", "cli-progress", "@aws-sdk/*"],
+
+  minifySyntax: true,
+  minifyWhitespace: true,
+  // Keeps the lines of a stack trace short enough to print.
+  lineLimit: 200,
   banner: REQUIRE_BANNER,
   platform: "node",
   format: "esm",

@@ -1,9 +1,16 @@
-// The generated operations, with errors as exceptions, large bodies packed, and a wait for jobs.
-import { type Client, createClient } from "./generated/client/index.ts";
-import { Operations } from "./generated/sdk.gen.ts";
-import type { Job, JobResult, Problem } from "./generated/types.gen.ts";
+// The generated operations, with errors as exceptions, files, large bodies packed, and a wait for jobs.
 
+import { SmilefitError } from "./error.ts";
+import { type Client, createClient } from "./generated/client/index.ts";
+import { Operations, type Options } from "./generated/sdk.gen.ts";
+import type * as api from "./generated/types.gen.ts";
+import type { Job, JobResult, Problem } from "./generated/types.gen.ts";
+import type { JobOf, WaitOptions } from "./jobs.ts";
+import { resultOf } from "./jobs.ts";
+
+export { SmilefitError } from "./error.ts";
 export type * from "./generated/types.gen.ts";
+export type { JobOf, WaitOptions } from "./jobs.ts";
 
 const TIMEOUT_MS = 60_000;
 /** The most that a deployment on Lambda takes as sent. */
@@ -16,30 +23,6 @@ export interface SmilefitOptions {
   apiKey?: string;
 }
 
-export interface WaitOptions {
-  /** Called every second or so until the job ends. */
-  onProgress?: (job: Job) => void;
-  /** Ends the wait. The job goes on. */
-  signal?: AbortSignal;
-}
-
-/** A refusal, a fault of the service, or a job that did not succeed. */
-export class SmilefitError extends Error {
-  override readonly name = "SmilefitError";
-  /** `gateway` is a reply that is not Smilefit's own, such as API Gateway's 413, 429 or 503. */
-  readonly code: Problem["code"] | "cancelled" | "gateway";
-  /** The HTTP status. A job's failure has none. */
-  readonly status?: number;
-  readonly errors: NonNullable<Problem["errors"]>;
-
-  constructor({ code, detail, status, errors = [] }: Partial<Omit<Problem, "code">> & Pick<SmilefitError, "code">) {
-    super(detail);
-    this.code = code;
-    this.status = status;
-    this.errors = errors;
-  }
-}
-
 function errorOf(body: unknown, { status, url }: Response): SmilefitError {
   if (typeof (body as Problem)?.detail === "string") return new SmilefitError(body as Problem);
   const cause = { 413: "the body is too large", 429: "there are too many requests a second" }[status];
@@ -47,31 +30,53 @@ function errorOf(body: unknown, { status, url }: Response): SmilefitError {
   return new SmilefitError({ code: "gateway", status, detail });
 }
 
-async function packLarge(request: Request, { serializedBody }: { serializedBody?: string }): Promise<Request> {
-  const body = new Blob([serializedBody ?? ""]);
+async function packLarge(
+  request: Request,
+  { serializedBody, body: given }: { serializedBody?: string; body?: unknown },
+): Promise<Request> {
+  const body = new Blob([serializedBody ?? (given as string | undefined) ?? ""]);
   if (body.size <= PLAIN_BYTES) return request;
   request.headers.set("content-encoding", "gzip");
   const packed = await new Response(body.stream().pipeThrough(new CompressionStream("gzip"))).blob();
   return new Request(request, { body: packed });
 }
 
-/** The result of a job, from looks at it that each wait a while. */
-export async function resultOf<Result = JobResult>(
-  look: () => Promise<Job>,
-  onProgress?: WaitOptions["onProgress"],
-): Promise<Result> {
-  for (;;) {
-    const job = await look();
-    if (job.status === "succeeded") return job.result as Result;
-    if (job.error) throw new SmilefitError(job.error);
-    if (job.status === "cancelled") throw new SmilefitError({ code: "cancelled", detail: "The job was cancelled" });
-    onProgress?.(job);
+async function send(request: Request): Promise<Response> {
+  try {
+    return await fetch(request, { signal: AbortSignal.any([request.signal, AbortSignal.timeout(TIMEOUT_MS)]) });
+  } catch (error) {
+    if (request.signal.aborted) throw error;
+    const { message } = ((error as Error).cause ?? error) as Error;
+    const detail = `${new URL(request.url).origin} is out of reach: ${message}`;
+    throw new SmilefitError({ code: "unreachable", detail }, { cause: error });
   }
 }
+
+/** The other fields of a request whose market is a file. Nested ones have dots, as in `fixed.kappa` or `columns.strike`. */
+export type FileParameters = NonNullable<api.CreateCalibrationData["query"]> &
+  Record<`${string}.${string}`, string | number | boolean>;
+
+/** The options of `createCalibration`, `createCalibrationJob` or `createMarket` for a vendor's file. */
+export function fromFile(file: string | Uint8Array, parameters: FileParameters = {}): { body: never } {
+  const options = { body: file, query: parameters, bodySerializer: null, headers: { "Content-Type": "text/csv" } };
+  return options as unknown as { body: never };
+}
+
+type Submit<Data extends { url: string }, Result> = (options: Options<Data, true>) => Promise<JobOf<Result>>;
 
 export class Smilefit extends Operations {
   /** For a call by method and path. */
   declare readonly client: Client;
+  // Each job carries the type of its result to `waitForJob`.
+  declare createCalibrationJob: Submit<api.CreateCalibrationJobData, api.GlobalCalibration> &
+    Operations["createCalibrationJob"];
+  declare createMinimizationJob: Submit<api.CreateMinimizationJobData, api.Minimization> &
+    Operations["createMinimizationJob"];
+  declare createPricesJob: Submit<api.CreatePricesJobData, api.Simulation> & Operations["createPricesJob"];
+  declare createRecalibrationJob: Submit<api.CreateRecalibrationJobData, api.Recalibration> &
+    Operations["createRecalibrationJob"];
+  declare createTrainingJob: Submit<api.CreateTrainingJobData, api.Training> & Operations["createTrainingJob"];
+  declare createReviewJob: Submit<api.CreateReviewJobData, api.Review> & Operations["createReviewJob"];
 
   constructor({ url, apiKey }: SmilefitOptions) {
     const client = createClient({
@@ -79,8 +84,7 @@ export class Smilefit extends Operations {
       auth: apiKey,
       throwOnError: true,
       redirect: "error",
-      fetch: (request) =>
-        fetch(request, { signal: AbortSignal.any([(request as Request).signal, AbortSignal.timeout(TIMEOUT_MS)]) }),
+      fetch: (request) => send(request as Request),
     });
     client.interceptors.request.use(packLarge);
     client.interceptors.error.use((error, response) => (response ? errorOf(error, response) : error));
@@ -88,7 +92,11 @@ export class Smilefit extends Operations {
   }
 
   /** Gives a job's result, or throws its error. It rides out a few failed looks in a row. */
-  waitForJob<Result = JobResult>({ id }: { id: string }, { onProgress, signal }: WaitOptions = {}): Promise<Result> {
+  waitForJob<Result = JobResult>(
+    job: JobOf<Result> | string,
+    { onProgress, signal }: WaitOptions = {},
+  ): Promise<Result> {
+    const id = typeof job === "string" ? job : job.id;
     const look = async (attempt = 1): Promise<Job> => {
       try {
         return await this.getJob({ path: { id }, query: { wait: onProgress ? 1 : 20 }, signal });

@@ -1,6 +1,6 @@
 import { parse } from "../../shared/contract/parse.ts";
 import type { JobKind } from "../../shared/jobs/kind.ts";
-import { readTask, runTask } from "../../shared/jobs/run-task.ts";
+import { runQueued } from "../../shared/jobs/run-task.ts";
 import { getJob } from "../../shared/jobs/status.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
 import { transientServices } from "../../shared/service/services.ts";
@@ -12,10 +12,8 @@ export async function runJobHere<Result>(
   request: unknown,
   store?: ObjectStore,
 ): Promise<{ result?: Result; tasks: number }> {
-  const tasks: string[] = [];
-  const queue = { send: async (bodies: readonly string[]) => void tasks.push(...bodies) };
-  const services = { ...transientServices(), queue, ...(store && { store }) };
+  const services = transientServices(store);
   const { id } = await submitJob(services, kind, parse(kind.api.request, request));
-  for (const task of tasks) await runTask(services, [kind], readTask(task));
-  return { result: (await getJob(services, id)).result as Result | undefined, tasks: tasks.length };
+  const tasks = await runQueued(services, [kind]);
+  return { result: (await getJob(services, id)).result as Result | undefined, tasks };
 }

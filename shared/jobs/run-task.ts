@@ -5,6 +5,7 @@ import { InputError } from "../errors.ts";
 import { indices } from "../numerics/lists.ts";
 import { deskServices } from "../service/desks.ts";
 import type { Services } from "../service/services.ts";
+import type { MemoryQueue } from "../storage/memory-queue.ts";
 import { checkRound, type JobKind, type Step } from "./kind.ts";
 import { Outputs } from "./outputs.ts";
 import { keys, PLAN, ROUND, sendTasks, TASK, type Task } from "./records.ts";
@@ -71,6 +72,19 @@ export async function runTask(deployment: Services, kinds: readonly JobKind[], t
     if (!(error instanceof InputError)) throw error;
     await endJob(services, task.job, { status: "failed", error: { code: error.code, detail: error.message } });
   }
+}
+
+/** Runs a queue's tasks in this thread, and those that they send, for as long as `goesOn`. Gives their number. */
+export async function runQueued(
+  services: Services & { queue: MemoryQueue },
+  kinds: readonly JobKind[],
+  goesOn = (): boolean => true,
+): Promise<number> {
+  let count = 0;
+  for (const { bodies } = services.queue; bodies.length > 0 && goesOn(); count++) {
+    await runTask(services, kinds, readTask(bodies.shift() as string));
+  }
+  return count;
 }
 
 /** Fails the job of a task that will not be tried again. */

@@ -1,3 +1,4 @@
+import { MemoryQueue } from "../storage/memory-queue.ts";
 import { MemoryStore } from "../storage/memory-store.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import type { Queue } from "../storage/queue.ts";
@@ -27,13 +28,12 @@ export function systemClock(): number {
   return precise + Math.trunc((wall - precise) / 1000) * 1000;
 }
 
-/** Services that keep nothing beyond this process, and run no jobs. */
-export function transientServices(): Services {
-  const store = new MemoryStore();
+/** Services that keep nothing beyond this process. */
+export function transientServices(store: ObjectStore = new MemoryStore()): Services & { queue: MemoryQueue } {
   return {
     store,
     commonStore: store,
-    queue: { send: async () => {} },
+    queue: new MemoryQueue(),
     surrogates: shippedSurrogates,
     now: systemClock,
   };

@@ -4,8 +4,10 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { prices } from "../../shared/jobs/prices.ts";
 import { blackPrice } from "../../shared/market/black.ts";
 import { knownCsv, knownMarket } from "../support/chains.ts";
+import { runJob } from "../support/jobs.ts";
 
 const CLI = resolve("dist/cli.js");
 const cwd = mkdtempSync(join(tmpdir(), "smilefit-cli-"));
@@ -35,12 +37,18 @@ test("a global calibration can be stored, and a book priced from it", () => {
   ).toBeLessThan(4 * standardError + 1e-4);
 });
 
+test("a job that outlasts its start in this thread ends on workers, with the API's prices", async () => {
+  const { model, parameters, market, instruments } = prices.api.example;
+  const book = { model, parameters, market, instruments, paths: 2 ** 21, stepsPerYear: 50 };
+  expect(JSON.parse(run("price - --json", JSON.stringify(book)).stdout)).toEqual(await runJob(prices, book));
+});
+
 test("a server gives the same answer as the command alone", async () => {
   const server = spawn(process.execPath, [CLI, "serve", "--port", "0", "--workers", "1", "--data", "data"], { cwd });
   try {
     const [url] = /http:\/\/[\d.:]+/.exec(await once(server.stdout, "data"));
     const alone = JSON.parse(run("calibrate - --model heston --json", JSON.stringify(knownMarket())).stdout);
-    const served = JSON.parse(run(`calibrate chain.csv --model heston --json --url ${url}`).stdout);
+    const served = JSON.parse(run(`calibrate chain.csv --model heston --json --store --url ${url}`).stdout);
     expect([served.id, served.parameters]).toEqual([expect.stringMatching(/^cal_/), alone.parameters]);
     expect(run(`calibrate chain.csv --model hestn --url ${url}`)).toMatchObject({
       status: 1,
@@ -57,6 +65,11 @@ test.each([
   ["calibrate chain.csv", 2, /--model/],
   ["calibrate chain.csv --modle heston", 2, /Did you mean --model/],
   ["calibrate chain.csv --model heston --report chain.csv", 2, /overwrite/],
+  ["calibrate chain.csv -m heston -m bates", 2, /compare/],
+  ["calibrate chain.csv -m heston --set optimizer.method=ga", 2, /--global/],
+  ["compare chain.csv black-scholes hestn heston", 0, /heston.*black-scholes.*39 quotes.*hestn is refused/s],
+  ["compare chain.csv --rate 3.5", 1, /percent/],
+  ["jobs --url http://127.0.0.1:1", 3, /127.0.0.1:1 is out of reach/],
   ["calibrate none.csv --model heston", 1, /no such file/],
   ["calibrate chain.csv --model heston --rate 3.5", 1, /percent/],
 ])("%s exits with %d", (line, code, message) => {

@@ -42,6 +42,12 @@ test.each(blocks)("the commands of %s run as written", async (_, script) => {
   expect(stdout).not.toBe("");
 });
 
+test("examples/day.ts runs", async () => {
+  const options = { cwd, env: { ...env, SMILEFIT_URL: server.url } };
+  const { stdout } = await run(resolve("node_modules/.bin/tsx"), [resolve("examples/day.ts")], options);
+  expect(stdout).toMatch(/bates 0\.00.*standardError.*2026-06-02.*2026-06-01/s);
+});
+
 // These come last: once it has a key, the server asks every caller for one.
 test.each([
   ["sh", "examples/curl.sh"],

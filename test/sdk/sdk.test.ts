@@ -6,11 +6,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import market from "../../examples/market.json" with { type: "json" };
 import { startServer } from "../../infra/local/server.ts";
-import { Smilefit } from "../../sdk/index.ts";
+import { fromFile, Smilefit } from "../../sdk/index.ts";
+import { knownCsv } from "../support/chains.ts";
 import { testFolder } from "../support/folders.ts";
 
 const dataFolder = mkdtempSync(join(tmpdir(), "smilefit-"));
@@ -63,13 +64,22 @@ test("a server with no keys will not leave loopback", async () => {
 });
 
 test("the command's --url mode sends its key", async () => {
-  const line = `calibrate examples/market.json --model heston --json --url ${url}`;
+  const line = `calibrate examples/market.json --model heston --json --store --url ${url}`;
   const { id, parameters } = JSON.parse((await cli(line, { SMILEFIT_API_KEY: apiKey })).stdout);
   expect((await smilefit.getCalibration({ path: { id } })).parameters).toEqual(parameters);
   await expect(cli(line, { SMILEFIT_API_KEY: "" })).rejects.toMatchObject({
     code: 1,
     stderr: expect.stringContaining("Bearer"),
   });
+});
+
+test("a vendor's file goes as text or as packed bytes, to the fast path, a job or the store", async () => {
+  const parameters = { model: "heston", "fixed.kappa": 2 };
+  const fast = await smilefit.createCalibration(fromFile(knownCsv(), parameters));
+  const job = await smilefit.createCalibrationJob(fromFile(gzipSync(knownCsv()), parameters));
+  const stored = await smilefit.createMarket(fromFile(Buffer.from(knownCsv())));
+  const slow = await smilefit.waitForJob(job.id);
+  expect([fast.parameters.kappa, slow.parameters.kappa, stored.quotesUsable]).toEqual([2, 2, 39]);
 });
 
 test("a refusal is an error with its code and fields", async () => {

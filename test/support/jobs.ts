@@ -1,26 +1,23 @@
 import * as z from "zod";
 import { parse } from "../../shared/contract/parse.ts";
 import { JOB_KINDS } from "../../shared/jobs/registry.ts";
-import { readTask, runTask } from "../../shared/jobs/run-task.ts";
+import { runQueued } from "../../shared/jobs/run-task.ts";
 import { getJob } from "../../shared/jobs/status.ts";
 import { submitJob } from "../../shared/jobs/submit.ts";
 import { Random } from "../../shared/numerics/random.ts";
 import { systemClock } from "../../shared/service/services.ts";
 import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
+import { MemoryQueue } from "../../shared/storage/memory-queue.ts";
 import { MemoryStore } from "../../shared/storage/memory-store.ts";
 
 /** Services whose tasks wait in `queue.bodies` until `drain` runs them. */
 export function memoryServices(overrides = {}) {
-  const bodies = [];
-  const queue = { bodies, send: async (sent) => void bodies.push(...sent) };
+  const queue = new MemoryQueue();
   const { store = new MemoryStore(), commonStore = new MemoryStore() } = overrides;
   return { store, commonStore, queue, surrogates: storedSurrogates(commonStore, 0), now: systemClock, ...overrides };
 }
 
-export async function drain(services, kinds = JOB_KINDS) {
-  const { bodies } = services.queue;
-  while (bodies.length > 0) await runTask(services, kinds, readTask(bodies.shift()));
-}
+export const drain = (services, kinds = JOB_KINDS) => runQueued(services, kinds);
 
 /** Checks a request, runs its job in this thread, and gives the result. */
 export async function runJob(kind, request, services = memoryServices()) {

@@ -1,0 +1,43 @@
+import { Command } from "commander";
+import { percent, volPoints } from "../functions/api/report/format.ts";
+import type { Calibration } from "../shared/contract/calibration.ts";
+import { InputError } from "../shared/errors.ts";
+import { EXIT, Failure } from "./failure.ts";
+import { type FitOptions, fitted, withFitOptions } from "./fit.ts";
+import { parametersOf } from "./market-options.ts";
+import { show } from "./service-command.ts";
+
+const isRefusal = (error: unknown): error is Error =>
+  error instanceof InputError || (error instanceof Failure && error.exitCode === EXIT.refused);
+
+function rowOf({ model, fit, warnings }: Calibration): string[] {
+  const errors = [fit.weightedRmse, fit.rmse, fit.maxError].map(volPoints);
+  return [model, ...errors, percent(fit.withinSpread), warnings.map(({ code }) => code).join(", ")];
+}
+
+export const compareCommand = withFitOptions(
+  new Command("compare")
+    .description("fit several models to one file, and rank them; no server is needed")
+    .option("--json", "print the calibrations and refusals instead of a table"),
+)
+  .argument("[models...]", "by default, all")
+  .action(async (file: string, named: string[], options: FitOptions & { json?: boolean }) => {
+    const request = await (await import("./read-request.ts")).readRequest(file, parametersOf(options, ["weighting"]));
+    const models = named.length > 0 ? named : Object.keys((await import("../shared/calibration/engines.ts")).ENGINES);
+    const data: Calibration[] = [];
+    const refused: { model: string; detail: string }[] = [];
+    for (const model of models) {
+      try {
+        data.push(await fitted({ ...request, model, detail: "summary" }, options));
+      } catch (error) {
+        if (!isRefusal(error) || (data.length === 0 && model === models.at(-1))) throw error;
+        refused.push({ model, detail: error.message });
+      }
+    }
+    data.sort((a, b) => a.fit.weightedRmse - b.fit.weightedRmse);
+    await show({ data, refused }, options, [
+      { head: ["Model", "Weighted RMSE", "RMSE", "Worst", "In spread", "Warnings"], rows: data.map(rowOf) },
+      `In vol points, on ${data[0].fit.quotesUsed} quotes with ${data[0].weighting} weights. Each fit minimises the weighted RMSE.`,
+      ...refused.map(({ model, detail }) => `${model} is refused: ${detail}`),
+    ]);
+  });

@@ -1,0 +1,72 @@
+// The commands that look at what a service holds.
+import { writeFile } from "node:fs/promises";
+import type { Command } from "commander";
+import { percent, volPoints } from "../functions/api/report/format.ts";
+import type { Calibration } from "../shared/contract/calibration.ts";
+import type { Page } from "../shared/contract/common.ts";
+import type { Job } from "../shared/contract/jobs.ts";
+import type { Snapshot } from "../shared/contract/nightly.ts";
+import { fileFailure } from "./failure.ts";
+import { callService, fetchReport } from "./remote.ts";
+import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";
+
+/** A command that lists the newest items at /v1/NAME. Its arguments are the list's filters. */
+function listCommand<Item>(name: string, filters: string[], columns: Record<string, (item: Item) => string>): Command {
+  const command = serviceCommand(name, `list the newest ${name}`).option("--limit <count>", "at most 100", "20");
+  for (const filter of filters) command.argument(`[${filter}]`);
+  return command.action(async () => {
+    const options = command.opts<ServiceOptions & { limit: string }>();
+    const query = new URLSearchParams([
+      ["limit", options.limit],
+      ...command.args.map((value, i) => [filters[i], value]),
+    ]);
+    const page = await callService<Page<Item>>(options.url, `/v1/${name}?${query}`);
+    const rows = page.data.map((item) => Object.values(columns).map((cell) => cell(item)));
+    await show(page, options, [
+      { head: Object.keys(columns), rows },
+      `${rows.length} listed${page.nextCursor ? ", of more" : ""}.`,
+    ]);
+  });
+}
+
+const calibrations = listCommand<Calibration>("calibrations", ["underlying", "model"], {
+  Id: ({ id }) => id as string,
+  Underlying: ({ underlying }) => underlying,
+  Model: ({ model }) => model,
+  "As of": ({ asOf }) => asOf,
+  Path: ({ path }) => path,
+  RMSE: ({ fit }) => volPoints(fit.rmse),
+});
+
+const markets = listCommand<Snapshot>("markets", ["underlying"], {
+  Id: ({ id }) => id,
+  Underlying: ({ underlying }) => underlying,
+  "As of": ({ asOf }) => asOf,
+  "Usable quotes": ({ quotesUsable }) => String(quotesUsable),
+});
+
+const jobs = listCommand<Job>("jobs", [], {
+  Id: ({ id }) => id,
+  Kind: ({ kind }) => kind,
+  Submitted: ({ createdAt }) => createdAt,
+  Status: ({ status }) => status,
+  Done: ({ progress }) => percent(progress),
+});
+
+const cancel = serviceCommand("cancel", "cancel a job")
+  .argument("<id>")
+  .action(async (id: string, options: ServiceOptions) => {
+    const job = await callService<Job>(options.url, `/v1/jobs/${encodeURIComponent(id)}/cancel`, undefined, "POST");
+    await show(job, options, [`${job.id}: ${job.status}.`]);
+  });
+
+const report = serviceCommand("report", "write a stored calibration's report")
+  .argument("<id>")
+  .argument("[file]", "by default, ID.html")
+  .action(async (id: string, named: string | undefined, options: ServiceOptions) => {
+    const [page, file] = [await fetchReport(options.url, id), named ?? `${id}.html`];
+    await writeFile(file, page).catch(fileFailure);
+    await show({ file }, options, [`Wrote ${file}.`]);
+  });
+
+export const resultCommands: Command[] = [calibrations, report, markets, jobs, cancel];
