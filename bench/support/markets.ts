@@ -21,7 +21,7 @@ export function generatedMarket(expiries: number, quotes: number): Market {
 
 /** Every JSON market in a folder, or else generated ones of three sizes; the smallest first. */
 export function benchMarkets(folder?: string): Market[] {
-  if (!folder) return [generatedMarket(8, 100), generatedMarket(20, 1000), generatedMarket(42, 5000)];
+  if (!folder) return [generatedMarket(8, 100), generatedMarket(20, 1000), generatedMarket(48, 10_000)];
   return readdirSync(folder)
     .filter((file) => file.endsWith(".json"))
     .map(

@@ -8,8 +8,8 @@ import type { Job } from "../../shared/contract/jobs.ts";
 
 export interface Client {
   url: string;
-  /** A GET without a body, and otherwise a POST. */
-  call<Reply>(path: string, body?: object | Buffer, type?: string): Promise<Reply>;
+  /** By default a GET without a body, and otherwise a POST. */
+  call<Reply>(path: string, body?: object | Buffer, type?: string, method?: string): Promise<Reply>;
   /** Submits a job and waits for its result. */
   job<Result>(kind: string, body: object): Promise<{ result: Result; ms: number }>;
   /** The server's resident memory in MB, now or at its peak. Linux only. */
@@ -22,16 +22,16 @@ export interface Client {
 export class RefusedError extends Error {}
 
 /** Runs Node with arguments that make it print its URL and serve, and gives `use` a client. */
-export async function withProcess<Result>(args: string[], use: (client: Client) => Promise<Result>): Promise<Result> {
+async function withProcess<Result>(args: string[], use: (client: Client) => Promise<Result>): Promise<Result> {
   const server = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
   const exit = once(server, "exit");
   const agent = new Agent({ keepAlive: true });
   const url = /http:[\d./:]+/.exec(String(await once(server.stdout, "data")))?.[0] as string;
   const { hostname: host, port } = new URL(url);
 
-  const call: Client["call"] = (path, body, type = "application/json") =>
+  const call: Client["call"] = (path, body, type = "application/json", method = body ? "POST" : "GET") =>
     new Promise((resolve, reject) => {
-      const options = { host, port, path, agent, method: body ? "POST" : "GET", headers: { "content-type": type } };
+      const options = { host, port, path, agent, method, headers: { "content-type": type } };
       const sent = request(options, (reply) => {
         const chunks: Buffer[] = [];
         reply.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
