@@ -34,7 +34,10 @@ async function packLarge(
   request: Request,
   { serializedBody, body: given }: { serializedBody?: string; body?: unknown },
 ): Promise<Request> {
-  const body = new Blob([serializedBody ?? (given as string | undefined) ?? ""]);
+  const content = serializedBody ?? (given as string | undefined) ?? "";
+  // A character takes at most three bytes, so most bodies need no measuring.
+  if (3 * content.length <= PLAIN_BYTES) return request;
+  const body = new Blob([content]);
   if (body.size <= PLAIN_BYTES) return request;
   request.headers.set("content-encoding", "gzip");
   const packed = await new Response(body.stream().pipeThrough(new CompressionStream("gzip"))).blob();

@@ -5,6 +5,7 @@ import type { Smiles } from "../market/surface.ts";
 import { coordinateSlope } from "../models/model.ts";
 import { cholesky, choleskySolve } from "../numerics/linear-algebra.ts";
 import { mean } from "../numerics/statistics.ts";
+import type { LeastSquares, Linearisation } from "../solvers/levenberg-marquardt.ts";
 import { levenbergMarquardt } from "../solvers/levenberg-marquardt.ts";
 import { condense } from "../surrogate/condense.ts";
 import { overVols, VOL_FEATURES } from "../surrogate/features.ts";
@@ -20,12 +21,30 @@ export interface Gradients {
 }
 
 const PRICER_TOLERANCE = 1e-8;
-const COORDINATE_BUMP = 1e-3;
+const COORDINATE_BUMP = 1e-6;
 /** Of a feature, and as a share of the vol level: large enough to stand clear of the network's single precision. */
 const FEATURE_BUMP = 0.02;
 const LEVEL_BUMP = 0.004;
 /** Keeps a parameter that no quote depends on from making the curvature singular. */
 const RIDGE = 1e-10;
+
+/** What the Hessian has beyond its Gauss-Newton part, by differences, among the coordinates that are off their bounds. */
+function misfitCurvature(objective: LeastSquares, point: readonly number[], at = objective.linearise(point)): number[] {
+  const { lower, upper } = objective;
+  const isFree = point.map((coordinate, i) => coordinate > lower[i] && coordinate < upper[i]);
+  const columns = point.map((coordinate, i) => {
+    if (!isFree[i]) return [];
+    const bump = coordinate + COORDINATE_BUMP > upper[i] ? -COORDINATE_BUMP : COORDINATE_BUMP;
+    const moved = objective.linearise(point.with(i, coordinate + bump));
+    return moved.gradient.map((slope, j) => {
+      const entry = i * point.length + j;
+      return (slope - at.gradient[j]) / bump - (at.normal[entry] + moved.normal[entry]) / 2;
+    });
+  });
+  return isFree.flatMap((isRow, i) =>
+    isFree.map((isColumn, j) => (isRow && isColumn ? (columns[i][j] + columns[j][i]) / 2 : 0)),
+  );
+}
 
 /**
  * By the implicit function theorem at the minimum nearest to `start`: H dx = JᵀW dσ. H is the whole Hessian, since the
@@ -33,22 +52,26 @@ const RIDGE = 1e-10;
  * `isStrict` is false where the minimum is flat, and only the Gauss-Newton part could be used.
  */
 export function optimumGradients(
-  { model, box }: FourierCalibration,
+  { model, box, smiles }: FourierCalibration,
   quotes: Smiles,
   start: readonly number[],
 ): Gradients & { isStrict: boolean } {
   const objective = new VolObjective(model, quotes, box, PRICER_TOLERANCE);
-  const { point, normal } = levenbergMarquardt(objective, start, { ...THOROUGH, tolerance: 1e-10 });
-  const free = [...point.keys()].filter((i) => point[i] > box.lower[i] && point[i] < box.upper[i]);
-  const columns = free.map((i) => {
-    const ends = [
-      Math.max(point[i] - COORDINATE_BUMP, box.lower[i]),
-      Math.min(point[i] + COORDINATE_BUMP, box.upper[i]),
-    ];
-    const [down, up] = ends.map((end) => objective.linearise(point.with(i, end)).gradient);
-    return free.map((j) => (up[j] - down[j]) / (ends[1] - ends[0]));
+  // The condensed smiles give the curvature well enough for Newton's steps, of which two or three suffice.
+  const nearby = misfitCurvature(new VolObjective(model, smiles, box, PRICER_TOLERANCE), start);
+  const linearise = (at: readonly number[]): Linearisation => {
+    const found = objective.linearise(at);
+    return { ...found, normal: found.normal.map((entry, i) => entry + nearby[i]) };
+  };
+  const minimum = levenbergMarquardt({ lower: box.lower, upper: box.upper, linearise }, start, {
+    ...THOROUGH,
+    tolerance: 1e-10,
   });
-  let factor = columns.flatMap((column, i) => column.map((entry, j) => (entry + columns[j][i]) / 2));
+  const { point } = minimum;
+  const normal = minimum.normal.map((entry, i) => entry - nearby[i]);
+  const misfit = misfitCurvature(objective, point, { ...minimum, normal });
+  const free = [...point.keys()].filter((i) => point[i] > box.lower[i] && point[i] < box.upper[i]);
+  let factor = free.flatMap((i) => free.map((j) => normal[i * point.length + j] + misfit[i * point.length + j]));
   const isStrict = cholesky(factor, free.length);
   if (!isStrict) {
     const ridge = RIDGE * Math.max(...normal, Number.EPSILON);

@@ -1,4 +1,5 @@
 import { InputError, type Warning } from "../errors.ts";
+import { rounded } from "../numerics/statistics.ts";
 import { arbitrageWarnings } from "./arbitrage.ts";
 import { type Mark, markedVol, readChain, type Series } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
@@ -101,7 +102,7 @@ function checkUnits({ logMoneyness, strike, vol, index, shift = 0, isNormal }: S
 function rateWarnings(market: Market): Warning[] {
   const field = (["rate", "dividendYield"] as const).find((name) => Math.abs(market[name] ?? 0) >= UNUSUAL_RATE);
   if (!field) return [];
-  const percent = Number((100 * (market[field] ?? 0)).toPrecision(6));
+  const percent = rounded(100 * (market[field] ?? 0), 6);
   return [{ code: "unusual-rate", message: `${field} is a decimal, and was read as ${percent}% a year.` }];
 }
 

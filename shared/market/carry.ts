@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import { rounded } from "../numerics/statistics.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
 import { carryCurves, dividendValue, givenCarry, missingCarry } from "./curves.ts";
@@ -58,7 +59,7 @@ export function carryCurve(stated: PricingMarket): CarryCurve {
           forwardPerSpot: market.spot && forward / (market.spot - cash),
         };
       }
-      throw missingCarry(forward === undefined ? "forward" : "discount", `${Number(years.toPrecision(4))} years`);
+      throw missingCarry(forward === undefined ? "forward" : "discount", `${rounded(years, 4)} years`);
     },
   };
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import { rounded } from "../numerics/statistics.ts";
 import type { CarryNode } from "./curves.ts";
 import type { Clock } from "./dates.ts";
 import type { Exclusion, ExclusionReason } from "./exclusions.ts";
@@ -60,7 +61,7 @@ function refuse(index: number, field: string, detail: string): never {
 function refusePercent(quotes: readonly Quote[], index: number): never {
   const vol = markedVol(quotes[index]);
   const field = quotes[index].impliedVol === undefined ? "bidVol" : "impliedVol";
-  refuse(index, field, `${vol} looks like percent. Vols are decimals: write ${Number((vol / 100).toPrecision(6))}`);
+  refuse(index, field, `${vol} looks like percent. Vols are decimals: write ${rounded(vol / 100, 6)}`);
 }
 
 function faultOf(bid: number | undefined, ask: number | undefined): ExclusionReason | undefined {

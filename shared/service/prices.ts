@@ -3,6 +3,7 @@ import type { Warning } from "../errors.ts";
 import { InputError, listed } from "../errors.ts";
 import { type CarryCurve, carryCurve } from "../market/carry.ts";
 import type { Span } from "../market/surface.ts";
+import { rounded } from "../numerics/statistics.ts";
 import type { Valuation } from "../pricing/valuation.ts";
 import { extrapolation, resolveSource } from "./pricing-source.ts";
 import type { Services } from "./services.ts";
@@ -60,7 +61,7 @@ function oddCarry(carry: CarryCurve, slices: readonly Span[], shift: number): Wa
   const places = slices.flatMap(({ years }) => {
     const { rate, growth } = driftsTo(carry, years, shift);
     const payout = rate - growth / (spot + shift);
-    return Math.abs(payout) > ODD_YIELD ? `${(100 * payout).toFixed(0)}% to ${Number(years.toPrecision(3))} years` : [];
+    return Math.abs(payout) > ODD_YIELD ? `${(100 * payout).toFixed(0)}% to ${rounded(years, 3)} years` : [];
   });
   const message = `Spot and the forward imply a yield of ${listed(places)}, and theta includes it. Spot may be stale, or a dividend due: give dividends`;
   return places.length > 0 ? [{ code: "unusual-carry", message }] : [];

@@ -8,6 +8,7 @@ import type { Warning } from "../errors.ts";
 import { InputError } from "../errors.ts";
 import { carryCurve } from "../market/carry.ts";
 import type { ParameterSet } from "../models/model.ts";
+import { rounded } from "../numerics/statistics.ts";
 import { getSummary } from "./calibration-store.ts";
 import type { Services } from "./services.ts";
 
@@ -27,7 +28,7 @@ const FAR_BEYOND = 1.1;
 
 export function extrapolation(years: number, lastFitted = Infinity): Warning[] {
   if (years <= FAR_BEYOND * lastFitted) return [];
-  const [asked, last] = [years, lastFitted].map((time) => Number(time.toPrecision(3)));
+  const [asked, last] = [years, lastFitted].map((time) => rounded(time, 3));
   const message = `The calibration's quotes end at ${last} years, and this request runs to ${asked}: beyond them the model and the carry are extrapolated`;
   return [{ code: "extrapolated", message }];
 }

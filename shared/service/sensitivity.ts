@@ -5,12 +5,13 @@ import type { Sensitivity } from "../contract/sensitivity.ts";
 import { InputError } from "../errors.ts";
 import type { Smiles } from "../market/surface.ts";
 import { coordinateSlope, type Values } from "../models/model.ts";
+import { rounded } from "../numerics/statistics.ts";
 import { encodeExogenous } from "../surrogate/exogenous.ts";
 import type { Services } from "./services.ts";
 import { fourierModel } from "./surrogates.ts";
 
-/** The network's part grows with the square of the expiries, and the reply must fit in Lambda's. */
-const LIMITS = { quotes: 20_000, expiries: 120 };
+/** The reply must fit in Lambda's. */
+const MAX_QUOTES = 20_000;
 const DIGITS = 5;
 
 const FLAT = {
@@ -24,25 +25,22 @@ function smilesOf({ forwards, fit, quotes = [], shift = 0 }: Calibration): Smile
     end += quotesUsed;
     return { years, start: end - quotesUsed, end };
   });
-  const logMoneyness = slices.flatMap(({ start, end: stop }, i) =>
-    quotes.slice(start, stop).map(({ strike }) => Math.log((strike + shift) / (forwards[i].forward + shift))),
-  );
-  return {
-    slices,
-    logMoneyness: Float64Array.from(logMoneyness),
-    vol: Float64Array.from(quotes, ({ marketVol }) => marketVol),
-    weight: Float64Array.from(quotes, ({ weight }) => weight),
-  };
+  const [logMoneyness, vol, weight] = [0, 1, 2].map(() => new Float64Array(quotes.length));
+  slices.forEach(({ start, end: stop }, slice) => {
+    for (let i = start; i < stop; i++) {
+      logMoneyness[i] = Math.log((quotes[i].strike + shift) / (forwards[slice].forward + shift));
+      vol[i] = quotes[i].marketVol;
+      weight[i] = quotes[i].weight;
+    }
+  });
+  return { slices, logMoneyness, vol, weight };
 }
 
 export async function sensitivityOf(stored: Calibration, { surrogates }: Services): Promise<Sensitivity> {
   const model = fourierModel(stored.model, "Sensitivity");
   const quotes = smilesOf(stored);
-  if (quotes.vol.length > LIMITS.quotes || quotes.slices.length > LIMITS.expiries) {
-    throw new InputError(
-      "too-large",
-      `Sensitivity is for calibrations of up to ${LIMITS.quotes} quotes on ${LIMITS.expiries} expiries`,
-    );
+  if (quotes.vol.length > MAX_QUOTES) {
+    throw new InputError("too-large", `Sensitivity is for calibrations of up to ${MAX_QUOTES} quotes`);
   }
   const calibration = new FourierCalibration(model, quotes, { fixed: stored.fixed, bounds: stored.bounds });
   const { box } = calibration;
@@ -62,7 +60,7 @@ export async function sensitivityOf(stored: Calibration, { surrogates }: Service
     const vector = box.vectorAt(point);
     const gradients = rows.map((row, i) => {
       const slope = coordinateSlope(box.parameters[i], vector[i]);
-      return [box.names[i], Array.from(row, (value) => Number((slope * value).toPrecision(DIGITS)))];
+      return [box.names[i], [...row.map((value) => rounded(slope * value, DIGITS))]];
     });
     return { parameters: box.named(vector), gradients: Object.fromEntries(gradients) };
   };

@@ -24,15 +24,15 @@ const EXPIRIES = [
 export const INDEX_REGIME: Regime = { longVol: 0.2, frontVol: 0.16, reversion: 4, correlation: -0.72 };
 
 const forwardAt = (years: number): number => SPOT * Math.exp((RATE - DIVIDEND_YIELD) * years);
-const rounded = (value: number, digits: number): number => Number(value.toFixed(digits));
+const toPlaces = (value: number, digits: number): number => Number(value.toFixed(digits));
 
 /** Synthetic smiles as a request's market, with vols and forwards. */
 export function volMarket({ slices, logMoneyness, vol }: Smiles, underlying = "DEMO", asOf = AS_OF): Market {
   const forwards = slices.map(({ years }) => {
     return {
-      expiry: rounded(years, 8),
-      forward: rounded(forwardAt(years), 4),
-      discount: rounded(Math.exp(-RATE * years), 8),
+      expiry: toPlaces(years, 8),
+      forward: toPlaces(forwardAt(years), 4),
+      discount: toPlaces(Math.exp(-RATE * years), 8),
     };
   });
   const quotes = slices.flatMap(({ start, end }, slice) => {
@@ -40,8 +40,8 @@ export function volMarket({ slices, logMoneyness, vol }: Smiles, underlying = "D
     return Array.from(vol.subarray(start, end), (impliedVol, i): Quote => {
       return {
         expiry,
-        strike: rounded(forward * Math.exp(logMoneyness[start + i]), 2),
-        impliedVol: rounded(impliedVol, 6),
+        strike: toPlaces(forward * Math.exp(logMoneyness[start + i]), 2),
+        impliedVol: toPlaces(impliedVol, 6),
       };
     });
   });
@@ -70,8 +70,8 @@ export function sampleChain(): Market {
         const price =
           Math.exp(-RATE * years) * (timeValue + Math.max(type === "call" ? forward - strike : strike - forward, 0));
         const halfSpread = 0.12 * Math.sqrt(price);
-        const bid = rounded(TICK * Math.floor(Math.max(price - halfSpread, 0) / TICK), 2);
-        quotes.push({ expiry, strike, type, bid, ask: rounded(TICK * Math.ceil((price + halfSpread) / TICK), 2) });
+        const bid = toPlaces(TICK * Math.floor(Math.max(price - halfSpread, 0) / TICK), 2);
+        quotes.push({ expiry, strike, type, bid, ask: toPlaces(TICK * Math.ceil((price + halfSpread) / TICK), 2) });
       }
     }
   }

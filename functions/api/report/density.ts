@@ -2,6 +2,7 @@ import { ENGINES } from "../../../shared/calibration/engines.ts";
 import type { Calibration } from "../../../shared/contract/calibration.ts";
 import { InputError } from "../../../shared/errors.ts";
 import { sampleOf } from "../../../shared/numerics/lists.ts";
+import { rounded } from "../../../shared/numerics/statistics.ts";
 import { systemClock } from "../../../shared/service/services.ts";
 import { shippedSurrogates } from "../../../shared/surrogate/surrogates.ts";
 import { expiryLabel } from "./format.ts";
@@ -25,7 +26,7 @@ async function densityOf(calibration: Calibration & { shift?: number }, smile: S
   const calls = valuations.map(({ price }, i) => price + Math.max(1 - ratios[i], 0));
   return calls.slice(1, -1).map((call, i) => {
     const density = (calls[i] - 2 * call + calls[i + 2]) / (step ** 2 * (forward + shift));
-    return [ratios[i + 1] * (forward + shift) - shift, density].map((value) => Number(value.toPrecision(5)));
+    return [ratios[i + 1] * (forward + shift) - shift, density].map((value) => rounded(value, 5));
   });
 }
 

@@ -1,6 +1,8 @@
 // How a calibration's figures are written, on the page and in the terminal alike.
+
 import type { Calibration } from "../../../shared/contract/calibration.ts";
 import type { Expiry } from "../../../shared/market/surface.ts";
+import { rounded } from "../../../shared/numerics/statistics.ts";
 
 export interface TextTable {
   head: string[];
@@ -10,7 +12,7 @@ export interface TextTable {
 const ABSENT = "–";
 
 export function figure(value: unknown, digits = 5): string {
-  return typeof value === "number" ? String(Number(value.toPrecision(digits))) : String(value ?? ABSENT);
+  return typeof value === "number" ? String(rounded(value, digits)) : String(value ?? ABSENT);
 }
 
 export const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");

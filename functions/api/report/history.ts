@@ -2,9 +2,9 @@ import { html } from "hono/html";
 import { ENGINES } from "../../../shared/calibration/engines.ts";
 import type { Calibration } from "../../../shared/contract/calibration.ts";
 import { instantOf } from "../../../shared/market/dates.ts";
+import { rounded } from "../../../shared/numerics/statistics.ts";
 import { pointOf, readHistory, seriesOf } from "../../../shared/service/history.ts";
 import type { Services } from "../../../shared/service/services.ts";
-import { figure } from "./format.ts";
 import { axis, COLOURS, card, chart, type Html } from "./parts.ts";
 
 /** A year of trading days. */
@@ -22,7 +22,7 @@ export async function history(calibration: Calibration, { store }: Services): Pr
   const { rows } = ENGINES[model].model;
   const charts = seriesOf(ENGINES[model].model).map(({ name, valueAt }) => {
     const [past, own] = [points, [pointOf(calibration)]].map((some) =>
-      some.map((point) => [instantOf(point.asOf), Number(figure(valueAt(point)))]),
+      some.map((point) => [instantOf(point.asOf), rounded(valueAt(point), 5)]),
     );
     const content = chart(`${name} over time`, {
       useUTC: true,

@@ -1,4 +1,5 @@
 import type { Calibration } from "../../../shared/contract/calibration.ts";
+import { rounded } from "../../../shared/numerics/statistics.ts";
 import { expiryLabel } from "./format.ts";
 import { axis, COLOURS, card, chart, type Html, plotted, smilesOf } from "./parts.ts";
 
@@ -16,7 +17,7 @@ export function residuals(calibration: Calibration): Html {
       strike,
     ]),
   );
-  const limit = Number(Math.max(200 * calibration.fit.rmse, 1e-4).toPrecision(2));
+  const limit = rounded(Math.max(200 * calibration.fit.rmse, 1e-4), 2);
   const content = chart("Residuals by moneyness and expiry", {
     grid: { left: 4, right: 84, top: 8, bottom: 24 },
     tooltip: { trigger: "item", renderMode: "richText", confine: true },

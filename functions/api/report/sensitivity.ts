@@ -3,6 +3,7 @@ import type { Calibration } from "../../../shared/contract/calibration.ts";
 import type { Sensitivity } from "../../../shared/contract/sensitivity.ts";
 import { InputError } from "../../../shared/errors.ts";
 import { FOURIER_MODELS } from "../../../shared/models/registry.ts";
+import { rounded } from "../../../shared/numerics/statistics.ts";
 import { sensitivityOf } from "../../../shared/service/sensitivity.ts";
 import type { Services } from "../../../shared/service/services.ts";
 import { expiryLabel, figure } from "./format.ts";
@@ -31,7 +32,7 @@ function cellsOf({ forwards, quotes = [], shift = 0 }: Calibration): number[] {
 function summed(gradient: number[], cells: number[]): number[][] {
   const sums = new Map<number, number>();
   for (const [quote, cell] of cells.entries()) sums.set(cell, (sums.get(cell) ?? 0) + VOL_POINT * gradient[quote]);
-  return [...sums].map(([cell, sum]) => [cell % EDGES.length, Math.floor(cell / EDGES.length), Number(figure(sum, 3))]);
+  return [...sums].map(([cell, sum]) => [cell % EDGES.length, Math.floor(cell / EDGES.length), rounded(sum, 3)]);
 }
 
 function heatMaps(calibration: Calibration, { optimum, network }: Sensitivity): Html[] {

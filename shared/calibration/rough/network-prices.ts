@@ -3,6 +3,7 @@ import { blackPrice } from "../../market/black.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import type { SmilePoint } from "../../models/model.ts";
 import { type RoughBergomiParameters, totalVariance } from "../../models/rough-bergomi.ts";
+import { rounded } from "../../numerics/statistics.ts";
 import type { RoughExpiry } from "../../pricing/smiles/rough-smiles.ts";
 import { forwardGreeks } from "../../pricing/smiles/slice-prices.ts";
 import { KNOTS, StandardSmile } from "../../pricing/smiles/standard-smile.ts";
@@ -79,7 +80,7 @@ export async function valueByNetwork(
       const [vol, price] = [base.vol(k), base.price(k)];
       const reason = fault ?? strikeOutsideTraining(expiry, k, vol);
       if (reason) {
-        const message = `At ${Number(years.toPrecision(4))} years and log-strike ${k.toFixed(3)}, ${reason} for the network. POST /v1/jobs/prices prices it by simulation`;
+        const message = `At ${rounded(years, 4)} years and log-strike ${k.toFixed(3)}, ${reason} for the network. POST /v1/jobs/prices prices it by simulation`;
         throw new InputError("outside-trained-range", message, fault ? "/parameters" : "/options");
       }
       const point: SmilePoint = { forward, k, years, isNormal: false };

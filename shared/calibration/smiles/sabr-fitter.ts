@@ -1,7 +1,7 @@
 import { listed, type Warning } from "../../errors.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import { sabr } from "../../models/sabr.ts";
-import { clamp } from "../../numerics/statistics.ts";
+import { clamp, rounded } from "../../numerics/statistics.ts";
 import { type DatedSlice, hasNegativeDensity, nearestSlice } from "../../pricing/smiles/slice-prices.ts";
 import { levenbergMarquardt } from "../../solvers/levenberg-marquardt.ts";
 import { stayNear } from "../anchor.ts";
@@ -70,10 +70,8 @@ function negativeDensities(slices: readonly DatedSlice[], grid: ForwardGrid): Wa
     const [low, high] = [logMoneyness[start], logMoneyness[end - 1]];
     const strikes = Array.from({ length: DENSITY_CHECKS }, (_, i) => low + ((high - low) * i) / (DENSITY_CHECKS - 1))
       .filter((k) => hasNegativeDensity(sabr, vector, { forward: forward + shift, k, years, isNormal }))
-      .map((k) => Number(((forward + shift) * Math.exp(k) - shift).toPrecision(4)));
-    return strikes.length > 0
-      ? [`${Number(years.toPrecision(4))} years, strikes ${strikes[0]} to ${strikes.at(-1)}`]
-      : [];
+      .map((k) => rounded((forward + shift) * Math.exp(k) - shift, 4));
+    return strikes.length > 0 ? [`${rounded(years, 4)} years, strikes ${strikes[0]} to ${strikes.at(-1)}`] : [];
   });
   if (places.length === 0) return [];
   const message = `Hagan's expansion gives a negative density at ${listed(places)}. Prices there admit arbitrage; a larger shift or a lower beta helps`;

@@ -1,6 +1,6 @@
 import { InputError, listed, type Warning } from "../../errors.ts";
 import { svi, sviVariance } from "../../models/svi.ts";
-import { clamp } from "../../numerics/statistics.ts";
+import { clamp, rounded } from "../../numerics/statistics.ts";
 import type { DatedSlice } from "../../pricing/smiles/slice-prices.ts";
 import { findArbitrage } from "../../pricing/smiles/svi-arbitrage.ts";
 import { ALLOWED_RISE } from "../anchor.ts";
@@ -123,7 +123,7 @@ function arbitrageWarnings(slices: readonly DatedSlice[]): Warning[] {
   const found = findArbitrage(slices.map(({ vector }) => vector));
   if (found.length === 0) return [];
   const places = found.map(({ kind, slice, from, to }) => {
-    return `${kind} at ${Number(slices[slice].years.toPrecision(4))} years for log-strikes ${from.toFixed(2)} to ${to.toFixed(2)}`;
+    return `${kind} at ${rounded(slices[slice].years, 4)} years for log-strikes ${from.toFixed(2)} to ${to.toFixed(2)}`;
   });
   return [{ code: "arbitrage-in-parameters", message: `These slices admit arbitrage: ${listed(places)}` }];
 }

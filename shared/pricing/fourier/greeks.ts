@@ -41,7 +41,12 @@ export function valueByFourier(model: FourierModel, values: Values, grid: Grid):
     accept(point, slot, { alpha, logLevel, error, rootYears }) {
       const k = grid.logMoneyness[point];
       const scale = Math.exp(logLevel + (1 - alpha) * k);
-      const [price, delta, gamma, vega, timeSlope] = [0, 1, 2, 3, 4].map((row) => scale * sums[row * capacity + slot]);
+      const price = scale * sums[slot];
+      const delta = scale * sums[capacity + slot];
+      const gamma = scale * sums[2 * capacity + slot];
+      const vega = scale * sums[3 * capacity + slot];
+      const timeSlope = scale * sums[4 * capacity + slot];
+
       settled[point] = error * scale < WORST_PRICE_ERROR && Number.isFinite(price + delta + gamma + vega + timeSlope);
       if (perVega[slot] === Infinity) {
         // The price cannot be told from zero, and the other sums are noise as well.

@@ -3,6 +3,7 @@ import { bachelierPrice, bachelierTotalVol } from "../../market/bachelier.ts";
 import { blackPrice, impliedTotalVol } from "../../market/black.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import type { SliceModel, SmilePoint } from "../../models/model.ts";
+import { rounded } from "../../numerics/statistics.ts";
 import type { Valuation } from "../valuation.ts";
 
 export interface DatedSlice {
@@ -32,7 +33,7 @@ function volOfPrice({ forward, k, years, isNormal }: SmilePoint, price: number):
 function checkedVol(model: SliceModel, vector: readonly number[], point: SmilePoint): number {
   const vol = model.vol(vector, point);
   if (vol > 0 && vol < Infinity) return vol;
-  const where = `${Number(point.years.toPrecision(4))} years and log-strike ${Number(point.k.toPrecision(4))}`;
+  const where = `${rounded(point.years, 4)} years and log-strike ${rounded(point.k, 4)}`;
   const message = `The ${model.name} formula breaks down at ${where}: it gives no positive vol there. Use a nearer strike or expiry, or other parameters`;
   throw new InputError("model-breakdown", message, "/parameters");
 }
