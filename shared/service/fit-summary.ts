@@ -1,13 +1,21 @@
 import { meanSquare } from "../calibration/objective.ts";
 import type { Calibration, FitErrors, FittedQuote } from "../contract/calibration.ts";
 import type { Warning } from "../errors.ts";
-import type { Surface } from "../market/surface.ts";
+import type { Span, Surface } from "../market/surface.ts";
 import { volLevel } from "../surrogate/features.ts";
 
 /** A fit is poor if its weighted RMSE is over this share of the mean vol. */
 const POOR_FIT = 0.1;
 
-function errorsOver({ vol, bidVol, askVol }: Surface, modelVols: Float64Array, start: number, end: number): FitErrors {
+interface Tally {
+  quotesUsed: number;
+  squares: number;
+  maxError: number;
+  twoSided: number;
+  inside: number;
+}
+
+function tallyOver({ vol, bidVol, askVol }: Surface, modelVols: Float64Array, { start, end }: Span): Tally {
   let squares = 0;
   let maxError = 0;
   let twoSided = 0;
@@ -19,7 +27,20 @@ function errorsOver({ vol, bidVol, askVol }: Surface, modelVols: Float64Array, s
     if (bidVol[i] <= askVol[i]) twoSided++;
     if (bidVol[i] <= modelVols[i] && modelVols[i] <= askVol[i]) inside++;
   }
-  const quotesUsed = end - start;
+  return { quotesUsed: end - start, squares, maxError, twoSided, inside };
+}
+
+function together(a: Tally, b: Tally): Tally {
+  return {
+    quotesUsed: a.quotesUsed + b.quotesUsed,
+    squares: a.squares + b.squares,
+    maxError: Math.max(a.maxError, b.maxError),
+    twoSided: a.twoSided + b.twoSided,
+    inside: a.inside + b.inside,
+  };
+}
+
+function errorsOf({ quotesUsed, squares, maxError, twoSided, inside }: Tally): FitErrors {
   return {
     rmse: Math.sqrt(squares / quotesUsed),
     maxError,
@@ -29,7 +50,8 @@ function errorsOver({ vol, bidVol, askVol }: Surface, modelVols: Float64Array, s
 }
 
 export function summariseFit(surface: Surface, modelVols: Float64Array, quotesExcluded: number): Calibration["fit"] {
-  const all = errorsOver(surface, modelVols, 0, modelVols.length);
+  const tallies = surface.slices.map((slice) => tallyOver(surface, modelVols, slice));
+  const all = errorsOf(tallies.reduce(together));
   return {
     rmse: all.rmse,
     weightedRmse: Math.sqrt(meanSquare(surface, modelVols)),
@@ -37,8 +59,8 @@ export function summariseFit(surface: Surface, modelVols: Float64Array, quotesEx
     quotesUsed: all.quotesUsed,
     quotesExcluded,
     withinSpread: all.withinSpread,
-    byExpiry: surface.slices.map(({ expiry, years, start, end }) => {
-      const { rmse, maxError, quotesUsed, withinSpread } = errorsOver(surface, modelVols, start, end);
+    byExpiry: surface.slices.map(({ expiry, years }, i) => {
+      const { rmse, maxError, quotesUsed, withinSpread } = errorsOf(tallies[i]);
       return { expiry, years, rmse, maxError, quotesUsed, withinSpread };
     }),
   };

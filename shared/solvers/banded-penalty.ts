@@ -1,6 +1,6 @@
 // Minimises ½ xᵀHx + gᵀx + ½ Σ min(0, rowᵀx + value)² where H and the rows are banded, by Newton's method on the rows
 // that are violated (Mangasarian, "A finite Newton method for classification", 2002).
-import { dot, zeros } from "../numerics/linear-algebra.ts";
+import { zeros } from "../numerics/linear-algebra.ts";
 
 /** A linearised inequality, already weighted. It reads the variables from `first` on. */
 export interface Row {
@@ -21,24 +21,18 @@ export function rowValue({ first, slopes, value }: Row, x: Float64Array): number
 
 /**
  * Along the step the function is piecewise quadratic, with a knot wherever a row changes sign, so its least is found
- * exactly. `promised` is the gain of the whole step if no row did.
+ * exactly. The step ends at the least of the first piece, whose `curvature` so gives its slope too. `promised` is the
+ * gain of the whole step if no row changed sign.
  */
 function searchLine(
-  slope: number,
   curvature: number,
   values: number[],
   changes: number[],
 ): Record<"share" | "gain" | "promised", number> {
-  let first = slope;
+  let first = -curvature;
   let second = curvature;
   const crossing: number[] = [];
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] < 0) {
-      first += values[i] * changes[i];
-      second += changes[i] * changes[i];
-    }
-    if (values[i] < 0 !== values[i] + changes[i] < 0) crossing.push(i);
-  }
+  for (let i = 0; i < values.length; i++) if (values[i] < 0 !== values[i] + changes[i] < 0) crossing.push(i);
   const promised = -0.5 * first;
   let share = 0;
   let gain = 0;
@@ -62,17 +56,23 @@ export class BandedPenalty {
   /** The lower band of H: entry (i, j) is at `entry(i, j)`. */
   readonly matrix: Float64Array;
   readonly gradient: Float64Array;
+  private readonly block: number;
   private readonly band: number;
+  /** H and g with the rows that are counted. */
+  private readonly counted: { matrix: Float64Array; gradient: Float64Array };
   private readonly factor: Float64Array;
   private readonly target: Float64Array;
 
-  /** No row, and no row of H's lower triangle, is longer than `band`. */
-  constructor(size: number, band: number) {
-    this.band = band;
-    this.matrix = new Float64Array(size * band);
-    this.factor = new Float64Array(size * band);
-    this.target = new Float64Array(size);
+  /** The variables come in blocks. Neither H nor a row joins any but neighbouring blocks. */
+  constructor(blocks: number, block: number) {
+    const size = blocks * block;
+    this.block = block;
+    this.band = 2 * block;
+    this.matrix = new Float64Array(size * this.band);
     this.gradient = new Float64Array(size);
+    this.counted = { matrix: this.matrix.slice(), gradient: this.gradient.slice() };
+    this.factor = this.matrix.slice();
+    this.target = this.gradient.slice();
   }
 
   entry(row: number, column: number): number {
@@ -85,12 +85,19 @@ export class BandedPenalty {
     const values = zeros(rows.length);
     const changes = zeros(rows.length);
     for (let i = 0; i < rows.length; i++) values[i] = rows[i].value;
+    const isCounted = rows.map(() => false);
+    this.counted.matrix.set(this.matrix);
+    this.counted.gradient.set(this.gradient);
     for (let round = 0, gained = 0; round < MAX_ROUNDS; round++) {
-      const direction = this.minimumWith(rows, values);
+      for (let i = 0; i < rows.length; i++) {
+        if (values[i] < 0 === isCounted[i]) continue;
+        isCounted[i] = !isCounted[i];
+        this.count(rows[i], isCounted[i] ? 1 : -1);
+      }
+      const direction = this.minimum();
       for (let i = 0; i < rows.length; i++) changes[i] = rowValue(rows[i], direction) - values[i];
       for (let i = 0; i < x.length; i++) direction[i] -= x[i];
-      const slope = dot(this.gradient, direction) + (round === 0 ? 0 : this.product(direction, x));
-      const { share, gain, promised } = searchLine(slope, this.product(direction, direction), values, changes);
+      const { share, gain, promised } = searchLine(this.curvatureAlong(direction), values, changes);
       if (!(gain > 0)) break;
       for (let i = 0; i < x.length; i++) x[i] += share * direction[i];
       for (let i = 0; i < rows.length; i++) values[i] += share * changes[i];
@@ -100,37 +107,44 @@ export class BandedPenalty {
     return x;
   }
 
-  /** aᵀHb */
-  private product(a: Float64Array, b: Float64Array): number {
+  /** Of the latest quadratic, from its Cholesky factor. */
+  private curvatureAlong(direction: Float64Array): number {
+    const { factor, band } = this;
     let sum = 0;
-    for (let row = 0; row < a.length; row++) {
-      const base = this.entry(row, 0);
-      sum += this.matrix[base + row] * a[row] * b[row];
-      for (let column = Math.max(0, row - this.band + 1); column < row; column++) {
-        sum += this.matrix[base + column] * (a[row] * b[column] + a[column] * b[row]);
+    for (let column = 0, size = direction.length; column < size; column++) {
+      let at = this.entry(column, column);
+      let part = direction[column] / factor[at];
+      for (let row = column + 1, end = Math.min(size, column + band); row < end; row++) {
+        at += band - 1;
+        part += factor[at] * direction[row];
       }
+      sum += part * part;
     }
     return sum;
   }
 
-  /** The least of the quadratic that counts the rows whose present value is negative. */
-  private minimumWith(rows: readonly Row[], values: readonly number[]): Float64Array {
-    const { factor, band } = this;
-    factor.set(this.matrix);
-    const x = this.target;
-    x.set(this.gradient);
-    for (let index = 0; index < rows.length; index++) {
-      if (values[index] >= 0) continue;
-      const { first, slopes, value } = rows[index];
-      for (let i = 0, base = this.entry(first, first); i < slopes.length; i++, base += band - 1) {
-        const slope = slopes[i];
-        x[first + i] += slope * value;
-        for (let j = 0; j <= i; j++) factor[base + j] += slope * slopes[j];
-      }
+  /** Adds a row's square to the quadratic, or with a sign of −1, takes it out. */
+  private count({ first, slopes, value }: Row, sign: number): void {
+    const { matrix, gradient } = this.counted;
+    for (let i = 0, base = this.entry(first, first); i < slopes.length; i++, base += this.band - 1) {
+      const slope = sign * slopes[i];
+      gradient[first + i] += slope * value;
+      for (let j = 0; j <= i; j++) matrix[base + j] += slope * slopes[j];
     }
+  }
+
+  private firstColumn(row: number): number {
+    return Math.max(row - (row % this.block) - this.block, 0);
+  }
+
+  /** The least of the quadratic. */
+  private minimum(): Float64Array {
+    const { factor, target: x } = this;
+    factor.set(this.counted.matrix);
+    x.set(this.counted.gradient);
     // Cholesky within the band, with the forward substitution. The diagonal holds reciprocals.
     for (let row = 0; row < x.length; row++) {
-      const start = Math.max(0, row - band + 1);
+      const start = this.firstColumn(row);
       const base = this.entry(row, 0);
       let pivot = factor[base + row];
       let right = -x[row];
@@ -149,8 +163,7 @@ export class BandedPenalty {
     for (let row = x.length - 1; row >= 0; row--) {
       const base = this.entry(row, 0);
       x[row] *= factor[base + row];
-      for (let column = Math.max(0, row - band + 1); column < row; column++)
-        x[column] -= factor[base + column] * x[row];
+      for (let column = this.firstColumn(row); column < row; column++) x[column] -= factor[base + column] * x[row];
     }
     return x;
   }

@@ -1,11 +1,12 @@
 // One expiry's part in the fit of an SVI surface: its squared errors, and the strikes at which its constraints against
 // arbitrage are imposed. Strikes are added where a constraint is found to fail, as in a cutting-plane method.
+
 import type { Smiles } from "../../market/surface.ts";
 import type { Range } from "../../models/model.ts";
 import { sviVariance } from "../../models/svi.ts";
 import { dot, zeros } from "../../numerics/linear-algebra.ts";
 import { clamp } from "../../numerics/statistics.ts";
-import { butterflyMargin, calendarMargin, eachDip, varianceUnit } from "../../pricing/smiles/svi-arbitrage.ts";
+import { butterflyMargin, calendarMargin, eachDip, Margin, varianceUnit } from "../../pricing/smiles/svi-arbitrage.ts";
 import type { Row } from "../../solvers/banded-penalty.ts";
 import type { Linearisation } from "../../solvers/levenberg-marquardt.ts";
 import { volAtMoney } from "./linear-fit.ts";
@@ -192,12 +193,7 @@ export class SviSlice {
   /** Looks at every strike, imposes the constraints wherever they nearly fail, and says whether they all hold. */
   inspect(slice: readonly number[], earlier: Earlier): boolean {
     let holds = true;
-    const watch = (
-      list: Imposed[],
-      margin: (k: number) => number,
-      around: readonly number[],
-      clearance: number,
-    ): void =>
+    const watch = (list: Imposed[], margin: Margin, around: readonly number[], clearance: number): void =>
       eachDip(margin, around, 0.5 * clearance, (k, depth) => {
         if (depth < 0.05 * clearance) holds = false;
         const strike = clamp(k, FIRST_STRIKES[0] * this.deviation, -FIRST_STRIKES[0] * this.deviation);
@@ -209,8 +205,8 @@ export class SviSlice {
         if (twin) twin.k = strike;
         else list.push({ k: strike, lift: 0 });
       });
-    watch(this.butterflies, (k) => butterflyMargin(slice, k), slice, BUTTERFLY_CLEARANCE);
-    const gap = (k: number): number => calendarMargin(slice, earlier, this.deviation, k);
+    watch(this.butterflies, new Margin("butterfly", slice), slice, BUTTERFLY_CLEARANCE);
+    const gap = new Margin("calendar", slice, earlier, this.deviation);
     watch(this.calendars, gap, earlier && earlier[4] < slice[4] ? earlier : slice, this.clearance);
     if (holds && earlier) watch(this.calendars, gap, earlier[4] < slice[4] ? slice : earlier, this.clearance);
     return holds;

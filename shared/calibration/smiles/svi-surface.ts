@@ -46,7 +46,7 @@ export class SviSurface {
     this.unitCost =
       total(slices.map(({ smile }) => smile.vol.reduce((sum, vol, i) => sum + smile.weight[i] * vol * vol, 0))) /
       slices.length;
-    this.system = new BandedPenalty(SVI_SIZE * slices.length, 2 * SVI_SIZE);
+    this.system = new BandedPenalty(slices.length, SVI_SIZE);
     this.damping = slices.map(() => DAMPING.first);
     this.penalty = isConstrained ? PENALTY.first : 0;
   }

@@ -41,18 +41,34 @@ export function calendarMargin(slice: Slice, earlier: Slice | undefined, deviati
   return (sviVariance(slice, k) - (earlier ? sviVariance(earlier, k) : 0)) / varianceUnit(deviation, k);
 }
 
+/** One kind of margin as a function of the log-strike. It is an object, not a closure, so that V8 can inline `at`. */
+export class Margin {
+  readonly kind: "butterfly" | "calendar";
+  private readonly slice: Slice;
+  private readonly earlier: Slice | undefined;
+  private readonly deviation: number;
+
+  constructor(kind: Margin["kind"], slice: Slice, earlier?: Slice, deviation = 1) {
+    this.kind = kind;
+    this.slice = slice;
+    this.earlier = earlier;
+    this.deviation = deviation;
+  }
+
+  at(k: number): number {
+    return this.kind === "butterfly"
+      ? butterflyMargin(this.slice, k)
+      : calendarMargin(this.slice, this.earlier, this.deviation, k);
+  }
+}
+
 const samples = new Float64Array(OFFSETS.length);
 
 /** Calls `found` at each local minimum below `level` of a function that is smooth on the scale of the slice's vertex. */
-export function eachDip(
-  margin: (k: number) => number,
-  slice: Slice,
-  level: number,
-  found: (k: number, depth: number) => void,
-): void {
+export function eachDip(margin: Margin, slice: Slice, level: number, found: (k: number, depth: number) => void): void {
   const last = OFFSETS.length - 1;
   const at = (i: number): number => slice[3] + slice[4] * OFFSETS[i];
-  for (let i = 0; i <= last; i++) samples[i] = margin(at(i));
+  for (let i = 0; i <= last; i++) samples[i] = margin.at(at(i));
   for (let i = 0; i <= last; i++) {
     const before = i > 0 ? samples[i - 1] : Infinity;
     const after = i < last ? samples[i + 1] : Infinity;
@@ -67,7 +83,7 @@ export function eachDip(
         const rising = (k - right) * (depth - leftValue);
         const next = k - (0.5 * ((k - left) * falling - (k - right) * rising)) / (falling - rising);
         if (!(next > left && next < right && next !== k)) break;
-        const value = margin(next);
+        const value = margin.at(next);
         const [outer, outerValue] = value < depth ? [k, depth] : [next, value];
         if (value < depth) [k, depth] = [next, value];
         if (outer < k) [left, leftValue] = [outer, outerValue];
@@ -79,7 +95,7 @@ export function eachDip(
 }
 
 export interface Arbitrage {
-  kind: "butterfly" | "calendar";
+  kind: Margin["kind"];
   slice: number;
   /** Log-strikes; infinite where it runs out along a wing. */
   from: number;
@@ -87,15 +103,15 @@ export interface Arbitrage {
 }
 
 /** Where a function that is negative at `inside` first stops being so, in one direction. */
-function edge(margin: (k: number) => number, inside: number, step: number): number {
+function edge(margin: Margin, inside: number, step: number): number {
   let [near, far] = [inside, inside + step];
-  for (; margin(far) < 0; far += far - inside) {
+  for (; margin.at(far) < 0; far += far - inside) {
     if (Math.abs(far) > 1e6) return step * Infinity;
     near = far;
   }
   for (let round = 0; round < 30; round++) {
     const middle = (near + far) / 2;
-    if (margin(middle) < 0) near = middle;
+    if (margin.at(middle) < 0) near = middle;
     else far = middle;
   }
   return near;
@@ -104,17 +120,17 @@ function edge(margin: (k: number) => number, inside: number, step: number): numb
 export function findArbitrage(slices: readonly Slice[]): Arbitrage[] {
   const found: Arbitrage[] = [];
   slices.forEach((slice, index) => {
-    const search = (kind: Arbitrage["kind"], margin: (k: number) => number, around: Slice): void =>
+    const search = (margin: Margin, around: Slice): void =>
       eachDip(margin, around, -1e-12, (k) => {
+        const { kind } = margin;
         if (found.some((other) => other.kind === kind && other.slice === index && other.from <= k && k <= other.to))
           return;
         const step = 0.01 * (slice[4] + Math.abs(k)) + 1e-9;
         found.push({ kind, slice: index, from: edge(margin, k, -step), to: edge(margin, k, step) });
       });
-    search("butterfly", (k) => butterflyMargin(slice, k), slice);
+    search(new Margin("butterfly", slice), slice);
     const earlier = slices[index - 1];
-    for (const around of earlier ? [slice, earlier] : [slice])
-      search("calendar", (k) => calendarMargin(slice, earlier, 1, k), around);
+    for (const around of earlier ? [slice, earlier] : [slice]) search(new Margin("calendar", slice, earlier), around);
   });
   return found;
 }
