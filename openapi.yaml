@@ -1252,11 +1252,7 @@ components:
           description: In currency.
           example: 100
         type:
-          type: string
-          enum:
-            - call
-            - put
-          description: The right that it gives.
+          $ref: "#/components/schemas/OptionType"
       required:
         - expiry
         - strike

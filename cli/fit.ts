@@ -1,11 +1,12 @@
 // What `calibrate` and `compare` share: where and how a request is fitted.
+
 import type { Command } from "commander";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { withMarketOptions } from "./market-options.ts";
+import { urlOption } from "./options.ts";
 import { callService } from "./remote.ts";
-import { urlOption } from "./service-command.ts";
 
 export interface FitOptions {
   url?: string;

@@ -5,7 +5,7 @@ import * as keys from "../shared/service/api-keys.ts";
 import { DEFAULT_DESK } from "../shared/storage/desk-store.ts";
 import type { ObjectStore } from "../shared/storage/object-store.ts";
 import { EXIT, Failure } from "./failure.ts";
-import { dataOption } from "./serve.ts";
+import { dataOption } from "./options.ts";
 
 type Place = { data?: string; bucket?: string };
 

@@ -4,7 +4,8 @@ import { figure } from "../functions/api/report/format.ts";
 import type { Simulation } from "../shared/contract/simulation.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { runThere } from "./follow.ts";
-import { show, urlOption } from "./service-command.ts";
+import { urlOption } from "./options.ts";
+import { show } from "./service-command.ts";
 
 const EXAMPLES = `
 The file is the body of POST /v1/jobs/prices. Examples:
@@ -51,7 +52,7 @@ export const priceCommand = new Command("price")
   .action(async (file: string, { json, url, calibration, ...flags }: Options) => {
     const [{ readText }, { parseJson }] = await Promise.all([
       import("./read-request.ts"),
-      import("../shared/service/file-request.ts"),
+      import("../shared/service/request-text.ts"),
     ]);
     const written = parseJson(await readText(file)) as Written;
     if (!written?.instruments) throw new Failure('A book is an object with a list: {"instruments": […]}', EXIT.refused);

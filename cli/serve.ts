@@ -1,20 +1,7 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { DEFAULT_DATA_FOLDER } from "../infra/local/data-folder.ts";
 import { EXIT, Failure } from "./failure.ts";
-
-export const DEFAULT_PORT = 8787;
-
-export function wholeNumber(min: number, max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
-  };
-}
-
-export const dataOption = (): Option =>
-  new Option("--data <folder>", `where calibrations and jobs are kept (default: ${DEFAULT_DATA_FOLDER})`).env(
-    "SMILEFIT_DATA",
-  );
+import { DEFAULT_PORT, dataOption, wholeNumber } from "./options.ts";
 
 export const serveCommand = new Command("serve")
   .description("serve the API, and run its jobs")

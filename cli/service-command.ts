@@ -1,19 +1,9 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command } from "commander";
 import type { TextTable } from "../functions/api/report/format.ts";
 import { printable } from "./failure.ts";
-
-import { DEFAULT_PORT } from "./serve.ts";
+import { DEFAULT_PORT, urlOption } from "./options.ts";
 
 export type ServiceOptions = { url: string; json?: boolean };
-
-export function urlOption(): Option {
-  return new Option("--url <address>", "use the service there, with the key in SMILEFIT_API_KEY if it needs one")
-    .env("SMILEFIT_URL")
-    .argParser((text) => {
-      if (URL.canParse(text) && /^https?:/.test(text)) return text.replace(/\/+$/, "");
-      throw new InvalidArgumentError("Give an address such as http://127.0.0.1:8787.");
-    });
-}
 
 /** A command that needs a running service. */
 export function serviceCommand(name: string, description: string): Command {

@@ -3,8 +3,8 @@ import { percent } from "../functions/api/report/format.ts";
 import type { Page } from "../shared/contract/common.ts";
 import type { SurrogateInfo, Training } from "../shared/contract/training.ts";
 import { runThere } from "./follow.ts";
+import { wholeNumber } from "./options.ts";
 import { callService } from "./remote.ts";
-import { wholeNumber } from "./serve.ts";
 import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";
 
 const SCORES = ["Excess, real days", "Excess, broad set"];

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Command } from "commander";
 import { EXIT, Failure } from "./failure.ts";
-import { wholeNumber } from "./serve.ts";
+import { wholeNumber } from "./options.ts";
 
 export const workerCommand = new Command("worker")
   .description("run the jobs of a deployment on AWS, named by SMILEFIT_QUEUE_URL and SMILEFIT_BUCKET")

@@ -5,7 +5,8 @@ import { FileOptionsSchema } from "../../shared/contract/file.ts";
 import { MARKET_SCALARS } from "../../shared/contract/market.ts";
 import { parse } from "../../shared/contract/parse.ts";
 import { InputError } from "../../shared/errors.ts";
-import { fileRequest, MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../../shared/service/file-request.ts";
+import { fileRequest } from "../../shared/service/file-request.ts";
+import { MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../../shared/service/request-text.ts";
 
 // A browser sends other types across origins without asking, so any web page could post to a local server.
 const JSON_TYPE = /^application\/json\b/i;

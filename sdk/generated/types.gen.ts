@@ -951,10 +951,7 @@ export type EuropeanOption = {
      * In currency.
      */
     strike: number;
-    /**
-     * The right that it gives.
-     */
-    type: 'call' | 'put';
+    type: OptionType;
 };
 
 /**

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { CalibrationIdSchema } from "./calibration-request.ts";
 import { WarningSchema } from "./common.ts";
-import { ExpirySchema, PricingMarketSchema } from "./market.ts";
+import { ExpirySchema, OptionTypeSchema, PricingMarketSchema } from "./market.ts";
 import { ModelNameSchema, ParametersSchema } from "./models.ts";
 
 const MAX_OPTIONS = 20_000;
@@ -22,7 +22,7 @@ const OptionSchema = z
   .strictObject({
     expiry: ExpirySchema,
     strike: z.number().meta({ description: "In currency.", example: 100 }),
-    type: z.enum(["call", "put"]).meta({ description: "The right that it gives." }),
+    type: OptionTypeSchema,
   })
   .meta({ id: "EuropeanOption" });
 

@@ -1,56 +1,19 @@
-// A request whose market is a file and whose other fields are named parameters, as from a query or a command line.
-import { gunzipSync } from "node:zlib";
 import type * as z from "zod";
 import { FileOptionsSchema } from "../contract/file.ts";
 import { PricingMarketSchema } from "../contract/market.ts";
 import { parse } from "../contract/parse.ts";
 import { InputError } from "../errors.ts";
 import { readMarketFile } from "../market/files/read-file.ts";
-import { MAX_QUOTES } from "../market/market.ts";
 
-export const MAX_BODY_BYTES = 32 * 2 ** 20;
 const MAX_DEPTH = 4;
-const MAX_INSPECTED_ITEMS = 500;
 /** Parameters that stay text even when they look like numbers, as a Tokyo ticker does. */
 const TEXT = /^(underlying|asOf|expiry|columns\..*)$/;
 
+const READING_FIELDS = new Map(
+  Object.keys({ ...FileOptionsSchema.shape, ...PricingMarketSchema.shape }).map((name) => [name.toLowerCase(), name]),
+);
+
 type Tree = Record<string, unknown>;
-
-export function tooLarge(): InputError {
-  return new InputError("too-large", `A body may hold at most ${MAX_BODY_BYTES / 2 ** 20} MiB, packed or unpacked`);
-}
-
-/** The text of a body or file, unpacked if it is gzip. */
-export function textOf(bytes: Uint8Array): string {
-  if (bytes.length > MAX_BODY_BYTES) throw tooLarge();
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return new TextDecoder().decode(bytes);
-  try {
-    return new TextDecoder().decode(gunzipSync(bytes, { maxOutputLength: MAX_BODY_BYTES }));
-  } catch (error) {
-    if (error instanceof RangeError) throw tooLarge();
-    throw new InputError("unreadable-file", `The gzip data is damaged: ${(error as Error).message}`);
-  }
-}
-
-/** A schema would check every item of an overlong list, and hold a complaint for each, before it refused the list. */
-function checkListLengths(value: unknown, depth: number): void {
-  if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return;
-  const items = Array.isArray(value) ? value : Object.values(value);
-  if (items.length > MAX_QUOTES)
-    throw new InputError("too-large", `A list may have at most ${MAX_QUOTES} quotes or other items`);
-  for (const item of items.slice(0, MAX_INSPECTED_ITEMS)) checkListLengths(item, depth + 1);
-}
-
-export function parseJson(text: string): unknown {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new InputError("invalid-json", `The body is not valid JSON: ${(error as Error).message}`);
-  }
-  if (text.length > MAX_QUOTES) checkListLengths(json, 0);
-  return json;
-}
 
 function typedValue(name: string, text: string): unknown {
   if (TEXT.test(name)) return text;
@@ -98,5 +61,10 @@ export function fileRequest(text: string, parameters: Iterable<[string, string]>
   const fields = nestParameters(parameters);
   const options = parse(FileOptionsSchema, takeFields(fields, FileOptionsSchema));
   const stated = parse(PricingMarketSchema, takeFields(fields, PricingMarketSchema));
+  // Otherwise the file might be refused for lacking what the caller believes to have given.
+  for (const name of Object.keys(fields)) {
+    const meant = READING_FIELDS.get(name.toLowerCase().replaceAll(/[-_]/g, ""));
+    if (meant) throw new InputError("invalid-request", `The parameter ${name} is unknown: write ${meant}`, `/${name}`);
+  }
   return { ...fields, market: readMarketFile(text, stated, options) };
 }

@@ -3,7 +3,6 @@ import type { Warning } from "../errors.ts";
 import { InputError } from "../errors.ts";
 import type { CarryCurve } from "../market/carry.ts";
 import type { Expiry } from "../market/surface.ts";
-import { warningAbout } from "../pricing/monte-carlo/limits.ts";
 import type { Payoff } from "../pricing/monte-carlo/payoff.ts";
 import {
   asian,
@@ -16,6 +15,7 @@ import {
   varianceSwap,
   worthless,
 } from "../pricing/monte-carlo/payoffs.ts";
+import { warningAbout } from "../pricing/monte-carlo/warnings.ts";
 
 /** Times are rounded to about a thirtieth of a second, so that two ways of writing one date give one node. */
 const TICKS_PER_YEAR = 2 ** 30;

@@ -1,7 +1,9 @@
 import { ENGINES } from "../calibration/engines.ts";
 import type { Page } from "../contract/common.ts";
 import type { ModelInfo } from "../contract/models.ts";
-import type { Parameter, Values } from "../models/model.ts";
+import { InputError } from "../errors.ts";
+import type { FourierModel, Parameter, Values } from "../models/model.ts";
+import { FOURIER_MODELS } from "../models/registry.ts";
 import type { Services } from "./services.ts";
 
 function describe(table: Values<string, Parameter>, within?: string): ModelInfo["parameters"] {
@@ -19,4 +21,12 @@ export async function listModels(services: Services): Promise<Page<ModelInfo>> {
     };
   });
   return { data: await Promise.all(data) };
+}
+
+/** `what` is the thing that only the Fourier models have. */
+export function fourierModel(name: string, what: string, pointer?: string): FourierModel {
+  const model = FOURIER_MODELS.find((each) => each.name === name);
+  if (model) return model;
+  const names = FOURIER_MODELS.map((each) => each.name).join(", ");
+  throw new InputError("invalid-request", `${what} is for ${names}, and not for ${name}`, pointer);
 }

@@ -7,8 +7,8 @@ import type { Smiles } from "../market/surface.ts";
 import { coordinateSlope, type Values } from "../models/model.ts";
 import { rounded } from "../numerics/statistics.ts";
 import { encodeExogenous } from "../surrogate/exogenous.ts";
+import { fourierModel } from "./models.ts";
 import type { Services } from "./services.ts";
-import { fourierModel } from "./surrogates.ts";
 
 /** The reply must fit in Lambda's. */
 const MAX_QUOTES = 20_000;

@@ -3,10 +3,9 @@ import { ENGINES } from "../calibration/engines.ts";
 import type { Page } from "../contract/common.ts";
 import type { Health, RollbackRequest, SurrogateInfo } from "../contract/training.ts";
 import { InputError } from "../errors.ts";
-import type { FourierModel } from "../models/model.ts";
-import { FOURIER_MODELS } from "../models/registry.ts";
 import { DocumentType } from "../storage/documents.ts";
 import { shippedSurrogates } from "../surrogate/surrogates.ts";
+import { fourierModel } from "./models.ts";
 import { createRelease, latestRelease, listRecords, type Network, openVersion, type Release } from "./network-store.ts";
 import type { Services } from "./services.ts";
 import { servedBy } from "./stored-surrogates.ts";
@@ -16,14 +15,6 @@ const MAX_LISTED = 100;
 
 export const HEALTH = new DocumentType<Health>("network-health", 1);
 export const healthKey = (version: string): string => `learning/health/${version}`;
-
-/** `what` is the thing that only the Fourier models have. */
-export function fourierModel(name: string, what: string, pointer?: string): FourierModel {
-  const model = FOURIER_MODELS.find((each) => each.name === name);
-  if (model) return model;
-  const names = FOURIER_MODELS.map((each) => each.name).join(", ");
-  throw new InputError("invalid-request", `${what} is for ${names}, and not for ${name}`, pointer);
-}
 
 async function describe(
   model: string,

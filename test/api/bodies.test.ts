@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { createApp } from "../../functions/api/app.ts";
-import { MAX_BODY_BYTES } from "../../shared/service/file-request.ts";
+import { MAX_BODY_BYTES } from "../../shared/service/request-text.ts";
 import { knownCsv, knownMarket } from "../support/chains.ts";
 import { memoryServices } from "../support/jobs.ts";
 
@@ -65,4 +65,11 @@ test.each([
 ])("%s is refused", async (_, query, body, headers, status, cause) => {
   const reply = await post(query, body, headers);
   expect([reply.status, reply.detail]).toEqual([status, expect.stringMatching(cause)]);
+});
+
+test.each([
+  ["a parameter in another spelling", "&as_of=2026-06-01", knownCsv(), /write asOf/],
+  ["a file without its line breaks", "", knownCsv().replaceAll("\n", ""), /--data-binary/],
+])("%s is named", async (_, query, file, message) => {
+  expect((await post(`?model=heston${query}`, file, CSV)).detail).toMatch(message);
 });

@@ -12,7 +12,7 @@ const POINTS = 121;
 const SHADES = ["#9cc0ff", "#5b93f0", "#1f5fd1", "#14213a"];
 
 /** The second difference of the call price in the strike (Breeden and Litzenberger, 1978), across the quoted strikes. */
-async function densityOf(calibration: Calibration & { shift?: number }, smile: Smile): Promise<number[][]> {
+async function densityOf(calibration: Calibration, smile: Smile): Promise<number[][]> {
   const { model, parameters, shift = 0 } = calibration;
   const { years, forward, quotes } = smile;
   const [low, high] = [quotes[0], quotes[quotes.length - 1]].map(({ strike }) => (strike + shift) / (forward + shift));

@@ -1,9 +1,10 @@
 // What the stages of a training share.
+
 import type { FourierModel } from "../../models/model.ts";
 import { readExamples } from "../../service/example-store.ts";
+import { fourierModel } from "../../service/models.ts";
 import { type Network, type Release, readNetwork } from "../../service/network-store.ts";
 import type { Services } from "../../service/services.ts";
-import { fourierModel } from "../../service/surrogates.ts";
 import { fromOnnx, type Weights } from "../../surrogate/network.ts";
 import { type RealMarket, type Solved, solveReal } from "../../training/real-markets.ts";
 import type { Regression } from "../../training/regression.ts";

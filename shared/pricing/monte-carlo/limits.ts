@@ -1,6 +1,6 @@
-import { InputError, type Warning } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
 import type { Book } from "./book.ts";
-import { type Measured, ROUNDING } from "./estimate.ts";
+import { ROUNDING } from "./estimate.ts";
 import { MAX_STEPS } from "./grid.ts";
 import type { Goal } from "./run.ts";
 
@@ -44,45 +44,4 @@ export function checkLimits({ dynamics, payoffs, market }: Book, goal: Goal): vo
     const message = `targetError is in currency, and single precision allows no less than ${finest.toPrecision(2)} for this book`;
     throw new InputError("invalid-request", message, "/targetError");
   }
-}
-
-/** A warning that names the instruments to which it applies, if there are any. */
-export function warningAbout(code: string, applies: readonly boolean[], message: string): Warning[] {
-  const positions = [...applies.keys()].filter((index) => applies[index]);
-  return positions.length === 0 ? [] : [{ code, message: `Instruments ${positions.join(", ")} (from 0): ${message}` }];
-}
-
-/** `coarse` marks the instruments that had fewer steps than their errors call for. */
-export function warningsOf(
-  { dynamics, payoffs }: Book,
-  goal: Goal,
-  prices: readonly Measured[],
-  coarse: readonly boolean[],
-): Warning[] {
-  const missed = prices.map(({ standardError }) => "targetError" in goal && standardError > goal.targetError);
-  const heavy = payoffs.map(
-    ({ terminal, risk, expiry }) => !terminal && risk === "option" && dynamics.hasHeavyTail(dynamics.variant, expiry),
-  );
-  return [
-    ...warningAbout(
-      "heavy-tail",
-      heavy,
-      "spot's upper tail is too heavy to sample, so a payoff that grows with spot may be too low by more than its error.",
-    ),
-    ...warningAbout(
-      "target-not-met",
-      missed,
-      "the job reached its cap on work before targetError. Price fewer instruments at once.",
-    ),
-    ...warningAbout(
-      "coarse-time-step",
-      coarse,
-      "with these steps the bias may pass the standard error. Compare with a higher stepsPerYear.",
-    ),
-    ...warningAbout(
-      "rare-payoff",
-      prices.map(({ rare }) => rare),
-      "few paths pay, so the standard error is itself uncertain. Run more paths.",
-    ),
-  ];
 }

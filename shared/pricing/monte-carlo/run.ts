@@ -1,12 +1,14 @@
 // A run is a series of rounds. Each is cut into shards that are pure functions, and `conclude` then decides whether
 // to stop, to add paths, or to start again on a finer grid. Nothing depends on how many workers there are.
+
 import { InputError, type Warning } from "../../errors.ts";
 import { clamp } from "../../numerics/statistics.ts";
 import type { Book, SimulatedPrice } from "./book.ts";
 import { type Measured, measure } from "./estimate.ts";
 import { densityUntil, timeGrid } from "./grid.ts";
-import { checkLimits, MAX_PATHS, MAX_WORK, warningsOf } from "./limits.ts";
+import { checkLimits, MAX_PATHS, MAX_WORK } from "./limits.ts";
 import { addTallies, type Batch, batchesOf, REPLICATES, simulate, type Tally } from "./simulate.ts";
+import { warningsOf } from "./warnings.ts";
 import { BLOCK } from "./workspace.ts";
 
 const PILOT_PATHS = 2 * REPLICATES * BLOCK;
