@@ -223,6 +223,9 @@ components:
           additionalProperties:
             type: number
           description: As in the market.
+        onFutures:
+          type: boolean
+          description: As in the market.
         shift:
           type: number
           description: As in the market.
@@ -266,6 +269,11 @@ components:
           items:
             $ref: "#/components/schemas/UsedForward"
           description: The carry used at each expiry.
+        otherForwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/Forward"
+          description: The market's forwards at expiries with no fitted quote.
         quotes:
           type: array
           items:
@@ -577,6 +585,25 @@ components:
         - expiry
         - years
         - forward
+    Forward:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        forward:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The forward, in currency. With `shift` added it must be positive.
+        discount:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 3
+          description: The discount factor to the expiry.
+      required:
+        - expiry
+        - forward
+      additionalProperties: false
     FittedQuote:
       type: object
       properties:
@@ -900,25 +927,6 @@ components:
         - quotes
       additionalProperties: false
       description: An option chain at one time. Carry that is not given is implied from put-call parity.
-    Forward:
-      type: object
-      properties:
-        expiry:
-          $ref: "#/components/schemas/Expiry"
-        forward:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The forward, in currency. With `shift` added it must be positive.
-        discount:
-          type: number
-          exclusiveMinimum: 0
-          maximum: 3
-          description: The discount factor to the expiry.
-      required:
-        - expiry
-        - forward
-      additionalProperties: false
     Quote:
       type: object
       properties:
@@ -1406,6 +1414,9 @@ components:
           additionalProperties:
             type: number
           description: As in the market.
+        onFutures:
+          type: boolean
+          description: As in the market.
         shift:
           type: number
           description: As in the market.
@@ -1449,6 +1460,11 @@ components:
           items:
             $ref: "#/components/schemas/UsedForward"
           description: The carry used at each expiry.
+        otherForwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/Forward"
+          description: The market's forwards at expiries with no fitted quote.
         quotes:
           type: array
           items:

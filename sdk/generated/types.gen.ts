@@ -154,6 +154,10 @@ export type Calibration = {
     /**
      * As in the market.
      */
+    onFutures?: boolean;
+    /**
+     * As in the market.
+     */
     shift?: number;
     /**
      * As in the market. Every vol in this reply is of that kind.
@@ -183,6 +187,10 @@ export type Calibration = {
      * The carry used at each expiry.
      */
     forwards: Array<UsedForward>;
+    /**
+     * The market's forwards at expiries with no fitted quote.
+     */
+    otherForwards?: Array<Forward>;
     /**
      * The fitted quotes, by expiry and strike.
      */
@@ -445,6 +453,18 @@ export type UsedForward = {
     discount?: number;
 };
 
+export type Forward = {
+    expiry: Expiry;
+    /**
+     * The forward, in currency. With `shift` added it must be positive.
+     */
+    forward: number;
+    /**
+     * The discount factor to the expiry.
+     */
+    discount?: number;
+};
+
 export type FittedQuote = {
     /**
      * The quote's position in the request, from 0.
@@ -683,18 +703,6 @@ export type Market = {
      */
     quotes: Array<Quote>;
     source?: FileSource;
-};
-
-export type Forward = {
-    expiry: Expiry;
-    /**
-     * The forward, in currency. With `shift` added it must be positive.
-     */
-    forward: number;
-    /**
-     * The discount factor to the expiry.
-     */
-    discount?: number;
 };
 
 /**
@@ -1072,6 +1080,10 @@ export type GlobalCalibration = {
     /**
      * As in the market.
      */
+    onFutures?: boolean;
+    /**
+     * As in the market.
+     */
     shift?: number;
     /**
      * As in the market. Every vol in this reply is of that kind.
@@ -1101,6 +1113,10 @@ export type GlobalCalibration = {
      * The carry used at each expiry.
      */
     forwards: Array<UsedForward>;
+    /**
+     * The market's forwards at expiries with no fitted quote.
+     */
+    otherForwards?: Array<Forward>;
     /**
      * The fitted quotes, by expiry and strike.
      */

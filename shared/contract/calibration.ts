@@ -1,7 +1,14 @@
 import * as z from "zod";
 import { BoundsSchema, CalibrationIdSchema, FixedSchema } from "./calibration-request.ts";
 import { pageSchema, WarningSchema } from "./common.ts";
-import { CARRY_LISTS, ExclusionSchema, ExpirySchema, FileSourceSchema, WeightingSchema } from "./market.ts";
+import {
+  CARRY_LISTS,
+  ExclusionSchema,
+  ExpirySchema,
+  FileSourceSchema,
+  ForwardSchema,
+  WeightingSchema,
+} from "./market.ts";
 import { ModelNameSchema, ParametersSchema } from "./models.ts";
 
 const number = (description: string, example?: number): z.ZodNumber => z.number().meta({ description, example });
@@ -30,7 +37,7 @@ const FitSchema = z
   })
   .meta({ id: "Fit", description: "How well the parameters reprice the quotes." });
 
-const ForwardSchema = z
+const UsedForwardSchema = z
   .object({
     ...TIME,
     forward: number("The forward, in the currency of the strikes.", 4474.3),
@@ -81,6 +88,7 @@ export const CalibrationSchema = z
     dividendYield: number("As in the market.").optional(),
     ...CARRY_LISTS,
     exogenous: z.record(z.string(), z.number()).optional().meta({ description: "As in the market." }),
+    onFutures: z.boolean().optional().meta({ description: "As in the market." }),
     shift: number("As in the market.").optional(),
     volType: z
       .enum(["black", "normal"])
@@ -100,7 +108,11 @@ export const CalibrationSchema = z
         "Figures particular to the model. `fellerMargin` is 2·kappa·theta − sigma²; below 0 the variance can reach zero.",
     }),
     fit: FitSchema,
-    forwards: z.array(ForwardSchema).meta({ description: "The carry used at each expiry." }),
+    forwards: z.array(UsedForwardSchema).meta({ description: "The carry used at each expiry." }),
+    otherForwards: z
+      .array(ForwardSchema)
+      .optional()
+      .meta({ description: "The market's forwards at expiries with no fitted quote." }),
     quotes: z.array(FittedQuoteSchema).optional().meta({ description: "The fitted quotes, by expiry and strike." }),
     excluded: z.array(ExclusionSchema).optional().meta({ description: "The quotes left out." }),
     source: FileSourceSchema.optional(),

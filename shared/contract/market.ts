@@ -142,6 +142,19 @@ const quotes = z
   .max(MAX_QUOTES)
   .meta({ description: `The options, on at most ${MAX_EXPIRIES} expiries.` });
 
+export const ForwardSchema = z
+  .strictObject({
+    expiry: ExpirySchema,
+    forward: level("The forward, in currency. With `shift` added it must be positive."),
+    discount: z
+      .number()
+      .positive()
+      .max(3, "A discount factor is a decimal near 1, not percent")
+      .optional()
+      .meta({ description: "The discount factor to the expiry." }),
+  })
+  .meta({ id: "Forward" });
+
 export const CARRY_LISTS = {
   rateCurve: list(
     z
@@ -159,21 +172,7 @@ export const PricingMarketSchema = z
   .strictObject({
     ...MARKET_SCALARS,
     ...CARRY_LISTS,
-    forwards: list(
-      z
-        .strictObject({
-          expiry: ExpirySchema,
-          forward: level("The forward, in currency. With `shift` added it must be positive."),
-          discount: z
-            .number()
-            .positive()
-            .max(3, "A discount factor is a decimal near 1, not percent")
-            .optional()
-            .meta({ description: "The discount factor to the expiry." }),
-        })
-        .meta({ id: "Forward" }),
-      "Forwards by expiry. They win over spot, rates and dividends.",
-    ),
+    forwards: list(ForwardSchema, "Forwards by expiry. They win over spot, rates and dividends."),
     exogenous: z
       .record(z.string().max(64), z.number())
       .refine((values) => Object.keys(values).length <= 32, "Give at most 32 numbers")

@@ -8,14 +8,15 @@ import {
 } from "../contract/simulation.ts";
 import { InputError } from "../errors.ts";
 import { carryCurve } from "../market/carry.ts";
-import { clockAt } from "../market/dates.ts";
+import { shifted } from "../market/shift.ts";
 import type { ParameterSet } from "../models/model.ts";
 import { Book } from "../pricing/monte-carlo/book.ts";
 import { dynamicsOf } from "../pricing/monte-carlo/models.ts";
 import type { RunResult } from "../pricing/monte-carlo/run.ts";
 import { conclude, firstRound, type Goal, type RunState, runShard } from "../pricing/monte-carlo/run.ts";
 import type { Tally } from "../pricing/monte-carlo/simulate.ts";
-import { payoffOf, termWarnings } from "../service/instruments.ts";
+import { warningAbout } from "../pricing/monte-carlo/warnings.ts";
+import { payoffOf, shiftedTerms, termWarnings } from "../service/instruments.ts";
 import { extrapolation, type ResolvedSource, resolveSource } from "../service/pricing-source.ts";
 import type { JobKind, Round } from "./kind.ts";
 
@@ -26,21 +27,26 @@ interface Spec {
   instruments: Instrument[];
   greeks: boolean;
   goal: Goal;
-  lastFitted?: number;
+  fitted: ResolvedSource["fitted"];
 }
 
-function bookOf({ model, parameters, market, instruments, greeks }: Spec): Book {
+function bookOf({ model, parameters, market, instruments, greeks, fitted }: Spec): Book {
   const dynamics = dynamicsOf(model, parameters);
-  const carry = carryCurve(market);
+  const carry = carryCurve(market, fitted?.expiries);
   const payoffs = instruments.map((instrument, i) => payoffOf(instrument, carry, `/instruments/${i}`));
-  // Asking now refuses, at submission, a market that does not reach every date.
-  for (const { dates, continuous } of payoffs) for (const time of continuous ? [0, ...dates] : dates) carry.at(time);
-  const clock = clockAt(market.asOf);
+  payoffs.forEach(({ dates, continuous }, i) => {
+    if (carry.spot === undefined && (continuous || dates[0] === 0)) {
+      const message = `/instruments/${i} looks at today's spot, which the market lacks: give spot, to the calibration if there is one`;
+      throw new InputError("missing-carry", message, "/market/spot");
+    }
+    // Asking now refuses, at submission, a market that does not reach every date.
+    for (const time of dates) carry.at(time);
+  });
   const curves = {
     forward: (years: number) => carry.at(years).forward,
     discount: (years: number) => carry.at(years).discount,
     forwardPerSpot: (years: number) => carry.at(years).forwardPerSpot ?? 1,
-    breaks: (market.dividends ?? []).map(({ exDate }, i) => clock(exDate, `/market/dividends/${i}/exDate`)),
+    breaks: carry.exTimes,
   };
   return new Book(dynamics, curves, payoffs, greeks);
 }
@@ -55,14 +61,19 @@ function roundOf(state: RunState): Round<RunState> {
   return { shards: state.shards, state, progress: state.work / state.expectedWork };
 }
 
-function resultOf({ instruments, market, lastFitted }: Spec, book: Book, run: RunResult): Simulation {
+function resultOf({ instruments, market, fitted }: Spec, book: Book, run: RunResult): Simulation {
   const expiries = book.payoffs.map(({ expiry }) => expiry);
   return {
     ...run,
     prices: run.prices.map((price, i) => ({ id: instruments[i].id, ...price })),
     warnings: [
       ...termWarnings(instruments, carryCurve(market), expiries.map(book.market.forward)),
-      ...extrapolation(Math.max(...expiries), lastFitted),
+      ...warningAbout(
+        "follows-futures-curve",
+        book.payoffs.map(({ terminal }) => market.onFutures === true && !terminal),
+        "the path rolls along the curve of futures. For an option on one future, give its price as spot, and a dividendYield equal to the rate.",
+      ),
+      ...extrapolation(Math.max(...expiries), fitted),
       ...run.warnings,
     ],
   };
@@ -87,8 +98,11 @@ export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulat
   },
 
   async plan(request, services) {
-    const { engine, parameters, market, lastFitted } = await resolveSource(request, services);
-    const { instruments, greeks } = request;
+    const { engine, parameters, market: stated, fitted } = await resolveSource(request, services);
+    // The paths are those of the shifted underlying, so the market and the book are both moved by the shift.
+    const market = { ...shifted(stated), shift: undefined };
+    const instruments = request.instruments.map((each, i) => shiftedTerms(each, stated.shift, `/instruments/${i}`));
+    const { greeks } = request;
     const spec = {
       model: engine.model.name,
       parameters,
@@ -96,7 +110,7 @@ export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulat
       instruments,
       greeks,
       goal: goalOf(request),
-      lastFitted,
+      fitted,
     };
     return { spec, ...roundOf(firstRound(bookOf(spec), spec.goal)) };
   },

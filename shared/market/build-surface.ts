@@ -6,7 +6,7 @@ import { resolveCarry } from "./chain-carry.ts";
 import { givenCarry } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import { type Exclusion, tallyOf } from "./exclusions.ts";
-import type { Market, Quote, Weighting } from "./market.ts";
+import type { Forward, Market, Quote, Weighting } from "./market.ts";
 import { minimumTick, premiumVols } from "./premium-vols.ts";
 import { shifted, unshifted } from "./shift.ts";
 import type { Slice, Surface } from "./surface.ts";
@@ -17,6 +17,8 @@ export interface BuiltSurface {
   weighting: Weighting;
   /** In the order of the caller's quotes. */
   excluded: Exclusion[];
+  /** The stated forwards of expiries that have no usable quote. */
+  otherForwards: Forward[];
   warnings: Warning[];
 }
 
@@ -139,8 +141,13 @@ export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurfac
     hasSpreads = fillSlice(surface, slices[i], stated.quotes, series.marks, converted) || hasSpreads;
     checkUnits(surface, slices[i]);
   });
+  for (const { years } of slices) given.nodes.delete(years);
+  const otherForwards = Array.from(given.nodes.values(), ({ years, forward, discount }) => {
+    return { expiry: years, forward: unshifted(forward as number, market.shift), discount };
+  });
   return {
     surface,
+    otherForwards,
     weighting: applyWeighting(surface, hasSpreads, weighting),
     excluded,
     warnings: [...carryWarnings, ...rateWarnings(market), ...arbitrageWarnings(surface)],

@@ -3,13 +3,15 @@ import { rounded } from "../numerics/statistics.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
 import { carryCurves, dividendValue, givenCarry, missingCarry } from "./curves.ts";
-import { clockAt, dateOf } from "./dates.ts";
+import { clockAt, dateOf, hasTime, instantOf } from "./dates.ts";
 import type { PricingMarket } from "./market.ts";
 import { shifted, unshifted } from "./shift.ts";
 import type { Expiry } from "./surface.ts";
 
 export interface CarryCurve {
   spot: number | undefined;
+  /** When the cash dividends go ex, in years. */
+  exTimes: number[];
   /** The time to an expiry, which must lie ahead. The pointer names the field in an error. */
   years(expiry: Expiry, pointer: string): number;
   /** Whether a time is 0, or `asOf` or its date. */
@@ -18,30 +20,34 @@ export interface CarryCurve {
   at(years: number): { forward: number; discount: number; forwardPerSpot?: number };
 }
 
-/** The forward and discount factor at any time, from what the market states and what its quotes imply. */
-export function carryCurve(stated: PricingMarket): CarryCurve {
+/** What each bare date stands for: itself if it is listed so, or else the last listed expiry of that day. */
+function expiriesByDate(listed: readonly Expiry[]): Map<Expiry, string> {
+  const dates = listed.filter((expiry) => typeof expiry === "string");
+  const timed = dates.filter(hasTime).sort((a, b) => instantOf(a) - instantOf(b));
+  return new Map([...timed, ...dates.filter((date) => !hasTime(date))].map((expiry) => [dateOf(expiry), expiry]));
+}
+
+/**
+ * The forward and discount factor at any time, from what the market states and what its quotes imply. `fitted` are
+ * expiries that are listed, though the market may not name them.
+ */
+export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []): CarryCurve {
   const market = shifted(stated);
   const clock = clockAt(market.asOf);
   const given = givenCarry(market, clock);
   const nodes = new Map(given.nodes);
-  const listed: Expiry[] = (market.forwards ?? []).map(({ expiry }) => expiry);
+  const listed = [...fitted, ...(market.forwards ?? []).map(({ expiry }) => expiry)];
   if (market.quotes?.length) {
     const chain = readChain(market.quotes, clock, market.volType === "normal");
     resolveCarry(market, given, chain);
     for (const series of chain.series) if (series.forward !== undefined) nodes.set(series.years, series);
     listed.push(...chain.series.map(({ expiry }) => expiry));
   }
-  // A bare date stands for the last listed expiry of that day.
-  const byDate = new Map<Expiry, string>(
-    listed
-      .filter((expiry) => typeof expiry === "string")
-      .sort()
-      .map((expiry) => [dateOf(expiry), expiry]),
-  );
-
+  const byDate = expiriesByDate(listed);
   const curves = carryCurves(market.spot, given, [...nodes.values()]);
   return {
     spot: stated.spot,
+    exTimes: given.dividends.map(({ years }) => years),
     years(expiry, pointer) {
       const years = clock(byDate.get(expiry) ?? expiry, pointer);
       if (years > 0) return years;

@@ -106,8 +106,11 @@ function coinPrepaid({ spot = 0, dividendYield = 0 }: PricingMarket, { years }: 
   return spot * Math.exp(-dividendYield * years);
 }
 
-function contradictions(evidence: readonly Evidence[]): Warning[] {
-  const found = evidence.flatMap(({ series: { expiry, years }, stated, forward, discount }) => {
+function contradictions(market: PricingMarket, evidence: readonly Evidence[]): Warning[] {
+  const found = evidence.flatMap(({ series, stated, forward, discount: slope }) => {
+    const { expiry, years } = series;
+    const isCoin = market.premiumIn === "underlying" && market.spot !== undefined;
+    const discount = isCoin && forward ? { value: coinPrepaid(market, series) / forward.value, error: 0 } : slope;
     const differs = (value: number | undefined, implied: Estimate, slack: number): boolean =>
       value !== undefined && Math.abs(value - implied.value) > slack;
     const tell = (what: string, value = 0, implied = 0): string[] => [
@@ -158,7 +161,7 @@ function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain)
     }
     if (applyParity(market, given, evidence) < CARRY_TOLERANCE) break;
   }
-  return [...contradictions(evidence), ...uncertainRate(evidence)];
+  return [...contradictions(market, evidence), ...uncertainRate(evidence)];
 }
 
 /** Sets each series' forward and discount. A forward stays undefined only beyond the last one that parity implies. */

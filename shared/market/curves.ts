@@ -1,6 +1,8 @@
 import { InputError } from "../errors.ts";
 import type { Clock } from "./dates.ts";
+import { hasTime } from "./dates.ts";
 import type { PricingMarket } from "./market.ts";
+import type { Expiry } from "./surface.ts";
 
 /** What is known of the carry at one time. */
 export interface CarryNode {
@@ -34,6 +36,7 @@ interface Point {
 }
 
 const HOUR = 1 / (365 * 24);
+const MOMENT = 1e-9;
 
 const byYears = (a: { years: number }, b: { years: number }): number => a.years - b.years;
 
@@ -71,6 +74,12 @@ export function dividendValue(dividends: readonly CashDividend[], years: number,
   return value;
 }
 
+/** A share goes ex as its date begins, and so before whatever else falls on that date, even if that has been rounded. */
+function yearsToEx(exDate: Expiry, clock: Clock, pointer: string): number {
+  const years = clock(exDate, pointer);
+  return (typeof exDate === "string" && !hasTime(exDate) ? clock(`${exDate}T00:00`, pointer) : years) - MOMENT;
+}
+
 export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
   const { spot, dividendYield } = market;
   const nodes = new Map<number, CarryNode>();
@@ -84,7 +93,7 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
     if (years > 0) nodes.set(years, { years, forward, discount });
   });
   const dividends = (market.dividends ?? [])
-    .map(({ exDate, amount }, i) => ({ years: clock(exDate, `/market/dividends/${i}/exDate`), amount }))
+    .map(({ exDate, amount }, i) => ({ years: yearsToEx(exDate, clock, `/market/dividends/${i}/exDate`), amount }))
     .filter(({ years }) => years > 0);
 
   function prepaidForward(years: number, discount: Curve): number | undefined {

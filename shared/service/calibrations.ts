@@ -58,8 +58,20 @@ export async function completeCalibration(
 ): Promise<Calibration> {
   const { request, market } = prepared;
   const { surface } = market;
-  const { underlying, asOf, spot, rate, dividendYield, rateCurve, dividends, shift, volType, exogenous, source } =
-    request.market;
+  const {
+    underlying,
+    asOf,
+    spot,
+    rate,
+    dividendYield,
+    rateCurve,
+    dividends,
+    onFutures,
+    shift,
+    volType,
+    exogenous,
+    source,
+  } = request.market;
   const id = request.store === false ? undefined : provenance.id();
   const wantsQuotes = request.detail !== "summary";
   const needsQuotes = wantsQuotes || id !== undefined;
@@ -75,6 +87,7 @@ export async function completeCalibration(
     dividendYield,
     rateCurve,
     dividends,
+    onFutures,
     shift,
     volType,
     exogenous,
@@ -92,6 +105,7 @@ export async function completeCalibration(
     solver: found.solver,
     computeMs: Math.round(1000 * provenance.computeMs) / 1000,
     forwards: surface.slices.map(({ expiry, years, forward, discount }) => ({ expiry, years, forward, discount })),
+    otherForwards: market.otherForwards.length > 0 ? market.otherForwards : undefined,
     quotes: needsQuotes ? fittedQuotes(surface, found.modelVols) : undefined,
     excluded: needsQuotes ? market.excluded : undefined,
   };

@@ -2,6 +2,7 @@ import type { Instrument } from "../contract/instruments.ts";
 import type { Warning } from "../errors.ts";
 import { InputError } from "../errors.ts";
 import type { CarryCurve } from "../market/carry.ts";
+import { dateOf } from "../market/dates.ts";
 import type { Expiry } from "../market/surface.ts";
 import type { Payoff } from "../pricing/monte-carlo/payoff.ts";
 import {
@@ -22,9 +23,23 @@ const TICKS_PER_YEAR = 2 ** 30;
 const LEVELS = ["strike", "barrier", "trigger", "protection"];
 const DECIMALS = ["coupon", "localFloor", "localCap", "globalFloor", "globalCap"];
 const FAR_LEVEL = 5;
+const SHIFTABLE = ["european", "digital", "barrier", "lookback"];
 
 function refuse(pointer: string, mend: string): never {
   throw new InputError("invalid-request", `${pointer}: ${mend}`, pointer);
+}
+
+/** The same instrument on the underlying plus a shift. */
+export function shiftedTerms(instrument: Instrument, shift: number | undefined, pointer: string): Instrument {
+  if (!shift) return instrument;
+  const takesRatios =
+    instrument.kind === "asian" ? instrument.average === "geometric" : !SHIFTABLE.includes(instrument.kind);
+  if (takesRatios) refuse(pointer, "it takes ratios of the underlying, which mean nothing in a market with a shift");
+  const terms = Object.entries(instrument).map(([name, value]) => [
+    name,
+    LEVELS.includes(name) && value ? (value as number) + shift : value,
+  ]);
+  return Object.fromEntries(terms);
 }
 
 /** Whether a barrier that is watched all the time has been reached already. */
@@ -79,7 +94,9 @@ export function payoffOf(instrument: Instrument, carry: CarryCurve, pointer: str
   };
   const dated = <Terms extends { expiry: Expiry; monitoring?: Expiry[] }>(terms: Terms) => {
     const expiry = yearsTo(terms.expiry, "expiry");
-    const monitoring = terms.monitoring && schedule(terms.monitoring, "monitoring");
+    const lastDay = typeof terms.expiry === "string" && dateOf(terms.expiry);
+    const watched = terms.monitoring?.map((time) => (time === lastDay ? terms.expiry : time));
+    const monitoring = watched && schedule(watched, "monitoring");
     if (monitoring?.some((time) => time > expiry)) refuse(`${pointer}/monitoring`, "leave out the times after expiry");
     return { ...(terms as Omit<Terms, "expiry" | "monitoring">), expiry, monitoring };
   };

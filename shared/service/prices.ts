@@ -68,8 +68,8 @@ function oddCarry(carry: CarryCurve, slices: readonly Span[], shift: number): Wa
 }
 
 export async function priceOptions(request: PriceRequest, services: Services): Promise<Prices> {
-  const { engine, parameters, market, lastFitted } = await resolveSource(request, services);
-  const carry = carryCurve(market);
+  const { engine, parameters, market, fitted } = await resolveSource(request, services);
+  const carry = carryCurve(market, fitted?.expiries);
   const { shift = 0, volType } = market;
   const options = request.options
     .map(({ expiry, strike, type }, position): Placed => {
@@ -104,5 +104,5 @@ export async function priceOptions(request: PriceRequest, services: Services): P
       prices[options[point].position] = toPrice(options[point], valuations[point]);
   }
   const horizon = options[options.length - 1].years;
-  return { prices, warnings: [...warnings, ...oddCarry(carry, slices, shift), ...extrapolation(horizon, lastFitted)] };
+  return { prices, warnings: [...warnings, ...oddCarry(carry, slices, shift), ...extrapolation(horizon, fitted)] };
 }

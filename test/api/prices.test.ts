@@ -204,7 +204,10 @@ describe("from a calibration", () => {
     const [wanted] = await prices({ ...black, market: { forwards }, ...calls(1) });
     alike((await prices({ ...bare, market: { rate: 0.04 }, ...calls(1) }))[0], wanted);
     const source = await calibrated(market(100, 0.03, 0.01));
-    for (const change of [{ rate: 0.04 }, { asOf: "2026-06-02" }]) {
+    expect((await api.send("POST", "/v1/prices", { ...bare, market: { spot: 99 }, ...calls(1) })).body.detail).toMatch(
+      /no spot/,
+    );
+    for (const change of [{ rate: 0.04 }, { asOf: "2026-06-02" }, { shift: 10 }]) {
       const { body } = await api.send("POST", "/v1/prices", { ...source, market: change, ...calls(1) });
       expect(body.errors[0].pointer).toBe(`/market/${Object.keys(change)}`);
     }
@@ -220,6 +223,27 @@ describe("from a calibration", () => {
     expect(body.detail).toMatch(/has an offset/);
   });
 
+  test("a date that is listed bare keeps its time, and so do all under another carry", async () => {
+    const source = await calibrated(market(100, 0, 0), ["2026-06-19T09:30", "2026-06-19", "2026-07-17T09:30"]);
+    for (const change of [undefined, market(100, 0.01, 0)]) {
+      const found = await prices({ ...source, market: change, ...calls("2026-06-19", "2026-07-17") });
+      expect(found.map(({ years }) => 365 * years)).toEqual([18, 46 - 6.5 / 24].map((days) => expect.closeTo(days, 9)));
+    }
+  });
+
+  test("a forward with no quotes is kept", async () => {
+    const carry = {
+      rate: 0.03,
+      forwards: [
+        [0.25, 100],
+        [0.5, 120],
+        [1, 102],
+      ].map(([expiry, forward]) => ({ expiry, forward })),
+    };
+    const [found] = await prices({ ...(await calibrated(carry, [0.25, 1])), ...calls(0.5) });
+    alike(found, (await prices({ ...black, market: carry, ...calls(0.5) }))[0]);
+  });
+
   test("an expiry far past the quotes is named", async () => {
     const { warnings } = await api.post("/v1/prices", { ...(await calibrated(market(100, 0, 0))), ...calls(10) });
     expect(warnings).toMatchObject([{ code: "extrapolated" }]);
@@ -232,3 +256,13 @@ test("a time with no offset is on the clock of asOf", async () => {
   const found = await prices({ model: "black-scholes", parameters: { sigma: 0.2 }, market: carry, options });
   expect(found.map(({ years }) => years)).toEqual([1 / 365, 1 / 365]);
 });
+
+test.each(["2026-06-19T09:30", "2026-06-19T16:00", "2026-06-19"])(
+  "a dividend has gone ex by %s on its date",
+  async (expiry) => {
+    const carry = { asOf: "2026-06-01T16:15", spot: 100, rate: 0, dividends: [{ exDate: "2026-06-19", amount: 2 }] };
+    const options = [expiry, "2026-06-18"].map((time) => ({ expiry: time, strike: 50, type: "call" }));
+    const found = await prices({ model: "black-scholes", parameters: { sigma: 0.2 }, market: carry, options });
+    expect(found.map(({ price }) => price)).toEqual([48, 50].map((value) => expect.closeTo(value, 9)));
+  },
+);

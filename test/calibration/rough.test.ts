@@ -169,6 +169,21 @@ describe("calibration", () => {
     expect(held.parameters.hurst).toBeGreaterThan(free.parameters.hurst);
   });
 
+  test("and so it does after a jump in the level of vol", async () => {
+    const scaled = (factor) => ({
+      ...market,
+      quotes: market.quotes.map((quote, i) => ({
+        ...quote,
+        impliedVol: factor * quote.impliedVol + 0.003 * Math.sin(7 * i),
+      })),
+    });
+    const { id } = await api.post("/v1/calibrations", { model, market: scaled(1) });
+    const [free, held] = await Promise.all(
+      [undefined, id].map((previous) => api.post("/v1/calibrations", { model, market: scaled(1.4), previous })),
+    );
+    expect(held.fit.rmse / free.fit.rmse).toBeLessThanOrEqual(1.01);
+  });
+
   test("is refused when much of the market lies outside the training", async () => {
     const quotes = market.quotes.map((quote) => ({
       ...quote,

@@ -112,3 +112,72 @@ test("slips in a book are named, and a barrier that is already reached is settle
     "barrier-reached Instruments 1, 2",
   ]);
 });
+
+const BLACK = { model: "black-scholes", parameters: { sigma: 0.2 } };
+const june = (day) => `2026-06-${day}`;
+const onEach = (carry, options) => [carry, options.map((option) => ({ ...vanilla, ...option }))];
+
+test.each([
+  [
+    "a shift and forwards below zero",
+    ...onEach({ shift: 0.02, rate: 0.02, forwards: [{ expiry: 1, forward: -0.002 }] }, [
+      { strike: 0.001 },
+      { strike: 0.001, type: "put" },
+    ]),
+  ],
+  [
+    "dividends that go ex on the expiries",
+    ...onEach(
+      {
+        asOf: june("01"),
+        spot: 100,
+        rate: 0.03,
+        dividends: [16, 17, 18, 19].map((day) => ({ exDate: june(day), amount: 1 })),
+      },
+      [16, 17, 18, 19].map((day) => ({ expiry: june(day) })),
+    ),
+  ],
+])("paths agree with the formula under %s", async (_, carry, options) => {
+  const instruments = options.map((option) => ({ kind: "european", ...option }));
+  const exact = await priceOptions({ ...BLACK, market: carry, options }, memoryServices());
+  const simulated = await runJob(prices, { ...BLACK, market: carry, instruments });
+  for (const [i, { price }] of exact.prices.entries()) expectNear(simulated.prices[i], price, 1e-3 * price);
+});
+
+test.each([
+  [
+    "a ratio of a shifted underlying",
+    { shift: 5, spot: 100, forwards: [{ expiry: 1, forward: 100, discount: 1 }] },
+    BOOK[5],
+    /ratios/,
+  ],
+  [
+    "a barrier with no spot to start from",
+    { rate: 0, forwards: [0.25, 1].map((expiry) => ({ expiry, forward: 100 })) },
+    BOOK[3],
+    /today's spot/,
+  ],
+])("%s is refused", async (_, carry, instrument, message) => {
+  await expect(runJob(prices, { ...BLACK, market: carry, instruments: [instrument] })).rejects.toThrow(message);
+});
+
+test("monitoring on the date of a timed expiry is monitoring at expiry", async () => {
+  const terms = { ...BOOK[3], barrier: 95, expiry: "2026-09-18T16:00" };
+  const instruments = ["2026-09-18", terms.expiry].map((last) => ({ ...terms, monitoring: ["2026-08-03", last] }));
+  const result = await runJob(prices, { ...request, market: { ...market, asOf: "2026-06-01T16:15" }, instruments });
+  expect(result.prices[0]).toEqual(result.prices[1]);
+});
+
+test("large jumps do not blur a short option's delta and gamma", async () => {
+  const kou = {
+    model: "kou",
+    parameters: { sigma: 0.1, lambda: 0.5, upShare: 0.4, upMean: 0.3, downMean: 0.9 },
+    market,
+  };
+  const option = { ...vanilla, expiry: 0.05 };
+  const [exact] = (await priceOptions({ ...kou, options: [option] }, memoryServices())).prices;
+  const [found] = (await runJob(prices, { ...kou, instruments: [{ kind: "european", ...option }], greeks: true }))
+    .prices;
+  expectNear(found.delta, exact.delta, 5e-4, 1e-4);
+  expectNear(found.gamma, exact.gamma, 2e-3, 1e-4);
+});

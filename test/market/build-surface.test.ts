@@ -149,6 +149,12 @@ describe("units", () => {
     expect(() => buildSurface(knownMarket({ ...WORLD, quotes: inCoin }))).toThrow(/premiumIn/);
   });
 
+  test("a rate that premiums in coin contradict is named", () => {
+    const coin = { ...WORLD, quotes: inCoin, premiumIn: "underlying", dividendYield: undefined };
+    const warned = [0.03, 0.08].map((rate) => codes(buildSurface(knownMarket({ ...coin, rate }))));
+    expect(warned).toEqual([[], ["carry-contradicts-parity"]]);
+  });
+
   test.each([
     [{ impliedVol: 21.4 }, /0\/impliedVol: 21.4 looks like percent.*0.214/],
     [{ impliedVol: 6.5 }, /percent/],

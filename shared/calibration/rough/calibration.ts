@@ -6,7 +6,7 @@ import type { RoughExpiry, RoughSmiles } from "../../pricing/smiles/rough-smiles
 import { levenbergMarquardt, type Minimum } from "../../solvers/levenberg-marquardt.ts";
 import { condense } from "../../surrogate/condense.ts";
 import { volLevel } from "../../surrogate/features.ts";
-import { stayNear } from "../anchor.ts";
+import { ALLOWED_RISE, stayNear } from "../anchor.ts";
 import { Box } from "../box.ts";
 import type { Fit, FitSettings, SolverReport } from "../engine.ts";
 import { POLISH } from "../multi-start.ts";
@@ -157,12 +157,21 @@ export class RoughCalibration implements RoughLayout {
   }
 
   /** The best point, or one nearly as good that is near `previous`. */
-  steadied(best: RoughMinimum): number[] {
+  async steadied(source: RoughSmiles, best: RoughMinimum): Promise<number[]> {
     const { previous, box } = this;
     if (!previous) return best.point;
     const shape = box.pointAt([previous.hurst, previous.eta, previous.rho]);
     const anchor = this.pointWith(shape, (years) => totalVariance(previous.forwardVariance, years));
-    return stayNear(new LocalObjective(this, best.objective.expansion, 0.2), best, anchor).point;
+    const near = stayNear(new LocalObjective(this, best.objective.expansion, 0.2), best, anchor).point;
+    // The expansion only estimates what the move costs, so the real smiles have the last word.
+    const costAt = async (point: number[]): Promise<number> =>
+      meanSquare(this.quotes, await this.volsAt(source, point));
+    const allowed = (1 + ALLOWED_RISE) * (await costAt(best.point));
+    for (const share of [1, 0.5, 0.25]) {
+      const point = best.point.map((x, i) => x + share * (near[i] - x));
+      if ((await costAt(point)) <= allowed) return point;
+    }
+    return best.point;
   }
 
   async volsAt(source: RoughSmiles, point: readonly number[]): Promise<Float64Array> {

@@ -87,8 +87,9 @@ function simulationSearch(calibration: RoughCalibration, tools: Tools): GlobalSe
     effort: SIMULATION_EFFORT,
     async finish([shape], polish) {
       const rough = await calibration.descend(search, calibration.start(shape), false);
-      const best = await calibration.descend(simulatedSmiles(POLISH_SIMULATION), rough.point, polish, 4);
-      const point = calibration.steadied(best);
+      const finer = simulatedSmiles(POLISH_SIMULATION);
+      const best = await calibration.descend(finer, rough.point, polish, 4);
+      const point = await calibration.steadied(finer, best);
       const [first, second] = await Promise.all(
         REPORT_SIMULATIONS.map((settings) => calibration.volsAt(simulatedSmiles(settings), point)),
       );
@@ -135,7 +136,7 @@ export const roughEngine: Engine = {
       Object.assign(solver, { stop: best.stop, starts: solver.fallback ? 2 : 1 });
     }
 
-    const point = polishes ? calibration.steadied(best) : best.point;
+    const point = polishes ? await calibration.steadied(source, best) : best.point;
     const modelVols = await calibration.volsAt(source, point);
     const outside = rangeWarnings(calibration.expiries(point), surface, modelVols);
     const fit = calibration.report(point, best.normal, modelVols, solver);

@@ -94,6 +94,7 @@ export function batesDynamics(given: HestonValues, jumps: Jumps): Dynamics<numbe
     levels: [{ stride: 1, weight: 1 }],
     leverage: rho * sigma,
     variance: (years) => diffusionVariance(values, years) + rate * years * meanSquare,
+    diffusion: (years) => diffusionVariance(values, years),
     hasHeavyTail: (_, years) =>
       jumps.areHeavy ||
       diffusionVariance(values, years) > HEAVY_VARIANCE ||

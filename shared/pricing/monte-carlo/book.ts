@@ -5,7 +5,7 @@ import type { Curve } from "./paths.ts";
 import type { Payoff } from "./payoff.ts";
 import type { Measurement } from "./simulate.ts";
 
-/** Delta and gamma move spot by at most this many standard deviations of its value at expiry. */
+/** Delta and gamma move spot by at most this many standard deviations of its diffusion to expiry. */
 const SPOT_BUMP = 0.06;
 /** Vega moves the vol by this share of itself. */
 const VOL_BUMP = 0.02;
@@ -104,7 +104,7 @@ export class Book {
   /** A power of two, so that many instruments share their bumped paths. */
   private spotBump({ expiry, kink }: Payoff): number {
     const { market } = this;
-    const deviation = clamp(Math.sqrt(this.dynamics.variance(expiry)), 0.002, 0.5);
+    const deviation = clamp(Math.sqrt(this.dynamics.diffusion(expiry)), 0.002, 0.5);
     const usual = (SPOT_BUMP * deviation * market.forward(expiry)) / market.forwardPerSpot(expiry);
     const room = kink === undefined ? usual : Math.max(Math.abs(kink - market.forward(0)), usual / 1000);
     return 2 ** Math.floor(Math.log2(Math.min(usual, room)));

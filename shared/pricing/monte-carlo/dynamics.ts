@@ -55,6 +55,8 @@ export interface Dynamics<Variant = unknown> {
   leverage: number;
   /** The expected variance of the log spot up to a time. */
   variance(years: number): number;
+  /** The part of it that is not jumps, and so smooths a payoff on every path. */
+  diffusion(years: number): number;
   /** Whether spot's upper tail is so heavy that paths would miss much of its mean. */
   hasHeavyTail(variant: Variant, years: number): boolean;
   /** The share of spot by which events too rare for this many paths could move a price. */

@@ -81,6 +81,7 @@ export function roughBergomiDynamics(parameters: RoughBergomiParameters): Dynami
     levels: STRIDES.map((stride) => ({ stride, weight: stride === 1 ? 1 + excess : -excess })),
     leverage: 0,
     variance: (years) => totalVariance(forwardVariance, years),
+    diffusion: (years) => totalVariance(forwardVariance, years),
     hasHeavyTail({ eta, rho, forwardVariance: curve }, years) {
       const variance = totalVariance(curve, years);
       return variance > HEAVY_VARIANCE || rho * eta * years ** hurst * Math.sqrt(variance) > HEAVY_FEEDBACK;
