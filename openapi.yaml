@@ -2588,6 +2588,8 @@ components:
         quotesExcluded:
           type: integer
           description: How many it would leave out.
+        source:
+          $ref: "#/components/schemas/FileSource"
         warnings:
           type: array
           items:

@@ -6,6 +6,7 @@ import {
   figure,
   parameterTables,
   percent,
+  readingLines,
   type TextTable,
   volPoints,
 } from "../functions/api/report/format.ts";
@@ -23,16 +24,11 @@ export function tableText({ head, rows }: TextTable): string {
 export function calibrationText(calibration: Calibration): string {
   const { id, underlying, model, asOf, fit, excluded = [], source, warnings, computeMs } = calibration;
   const inside = fit.withinSpread === undefined ? "" : `, ${percent(fit.withinSpread)} inside the spread`;
-  const columns = source?.columns.filter(({ meaning }) => meaning !== "ignored") ?? [];
+
   const lines = [
     `RMSE ${volPoints(fit.rmse)} vol points on ${count(fit.quotesUsed)} quotes (${calibration.weighting === "uniform" ? "" : `weighted ${volPoints(fit.weightedRmse)}, `}worst ${volPoints(fit.maxError)}${inside}), in ${figure(computeMs, 3)} ms.`,
     excluded.length > 0 && `Left out: ${tallyOf(excluded)}.`,
-    source?.skipped.length &&
-      `Rows skipped: ${source.skipped.map(({ rows, reason }) => `${rows} ${reason}`).join(", ")}.`,
-    source &&
-      source.layout !== "matrix" &&
-      `Columns: ${columns.map(({ header, meaning }) => `${header} as ${meaning}`).join(", ")}.`,
-    ...(source?.notes ?? []),
+    ...readingLines(source),
     ...warnings.map(({ code, message }) => `Warning (${code}): ${message}`),
     id && `Stored as ${id}.`,
   ];

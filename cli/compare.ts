@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { percent, volPoints } from "../functions/api/report/format.ts";
+import { percent, readingLines, volPoints } from "../functions/api/report/format.ts";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import { InputError } from "../shared/errors.ts";
 import { EXIT, Failure } from "./failure.ts";
@@ -38,6 +38,7 @@ export const compareCommand = withFitOptions(
     await show({ data, refused }, options, [
       { head: ["Model", "Weighted RMSE", "RMSE", "Worst", "In spread", "Warnings"], rows: data.map(rowOf) },
       `In vol points, on ${data[0].fit.quotesUsed} quotes with ${data[0].weighting} weights. Each fit minimises the weighted RMSE.`,
+      ...readingLines(data[0].source),
       ...refused.map(({ model, detail }) => `${model} is refused: ${detail}`),
     ]);
   });

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { figure, volPoints } from "../functions/api/report/format.ts";
+import { figure, readingLines, volPoints } from "../functions/api/report/format.ts";
 import type { HistoryPoint } from "../shared/contract/history.ts";
 import type { Recalibration, Schedule, Snapshot } from "../shared/contract/nightly.ts";
 import { instantOf } from "../shared/market/dates.ts";
@@ -13,10 +13,14 @@ const schedulePath = (underlying: string): string => `/v1/schedules/${encodeURIC
 
 const store = withMarketOptions(serviceCommand("store", "store a market for the nightly run")).action(
   async (file: string, options: ServiceOptions) => {
-    const { market } = await (await import("./read-request.ts")).readRequest(file, parametersOf(options));
+    const parameters = parametersOf(options);
+    const { market, ...rest } = await (await import("./read-request.ts")).readRequest(file, parameters);
+    const unknown = parameters.find(([name]) => Object.hasOwn(rest, name.split(".")[0]));
+    if (unknown) throw new Failure(`${unknown[0]} is no field of a market`, EXIT.refused);
     const stored = await callService<Snapshot>(options.url, "/v1/markets", market);
     await show(stored, options, [
       `Stored ${stored.underlying} as of ${stored.asOf}: ${stored.quotesUsable} usable quotes, ${stored.quotesExcluded} left out.`,
+      ...readingLines(stored.source),
       ...stored.warnings.map(({ code, message }) => `Warning (${code}): ${message}`),
     ]);
   },
@@ -37,7 +41,7 @@ const enrol = serviceCommand("enrol", "calibrate an underlying every night")
       "PUT",
     );
     await show(reply, options, [
-      `${underlying} is enrolled for ${models.join(", ")}${dropped ? `, and no longer for ${dropped}` : ""}.`,
+      `${underlying} is enrolled with ${options.weighting ?? "default"} weights for ${models.join(", ")}${dropped ? `, and no longer for ${dropped}` : ""}.`,
     ]);
   });
 

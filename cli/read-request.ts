@@ -16,6 +16,17 @@ export async function readText(path: string): Promise<string> {
   return textOf(await readBytes(path).catch(fileFailure));
 }
 
+type Tree = Record<string, unknown>;
+const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null && !Array.isArray(value);
+
+function merged(base: Tree, over: Tree): Tree {
+  const changed = Object.entries(over).map(([name, value]) => [
+    name,
+    isTree(value) && isTree(base[name]) ? merged(base[name], value) : value,
+  ]);
+  return { ...base, ...Object.fromEntries(changed) };
+}
+
 /** The request, yet to be checked, that a file and a command's parameters stand for. Parameters win over the file. */
 export async function readRequest(path: string, parameters: Parameters): Promise<Record<string, unknown>> {
   const text = await readText(path);
@@ -26,6 +37,6 @@ export async function readRequest(path: string, parameters: Parameters): Promise
   }
   const request = json.market ? json : { market: json };
   const fields = nestParameters(parameters);
-  const market = { ...request.market, ...takeFields(fields, PricingMarketSchema) };
-  return { ...request, ...fields, market };
+  const market = takeFields(fields, PricingMarketSchema);
+  return merged(request, { ...fields, market });
 }

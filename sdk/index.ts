@@ -57,11 +57,19 @@ async function send(request: Request): Promise<Response> {
 
 /** The other fields of a request whose market is a file. Nested ones have dots, as in `fixed.kappa` or `columns.strike`. */
 export type FileParameters = NonNullable<api.CreateCalibrationData["query"]> &
+  Pick<api.Market, "forwards" | "rateCurve" | "dividends"> &
   Record<`${string}.${string}`, string | number | boolean>;
 
 /** The options of `createCalibration`, `createCalibrationJob` or `createMarket` for a vendor's file. */
-export function fromFile(file: string | Uint8Array, parameters: FileParameters = {}): { body: never } {
-  const options = { body: file, query: parameters, bodySerializer: null, headers: { "Content-Type": "text/csv" } };
+export function fromFile(
+  file: string | Uint8Array,
+  parameters: FileParameters = {},
+  headers: Record<string, string> = {},
+): { body: never } {
+  const query = Object.fromEntries(
+    Object.entries(parameters).map(([name, value]) => [name, Array.isArray(value) ? JSON.stringify(value) : value]),
+  );
+  const options = { body: file, query, bodySerializer: null, headers: { ...headers, "Content-Type": "text/csv" } };
   return options as unknown as { body: never };
 }
 

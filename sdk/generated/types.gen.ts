@@ -1974,6 +1974,7 @@ export type Snapshot = {
      * How many it would leave out.
      */
     quotesExcluded: number;
+    source?: FileSource;
     /**
      * Reasons for care.
      */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { PROBLEMS, type ProblemCode } from "../errors.ts";
 import { CalibrationIdSchema } from "./calibration-request.ts";
 import { PAGE_QUERY, pageSchema, WarningSchema } from "./common.ts";
-import { AsOfSchema, MarketSchema, UnderlyingSchema, WeightingSchema } from "./market.ts";
+import { AsOfSchema, FileSourceSchema, MarketSchema, UnderlyingSchema, WeightingSchema } from "./market.ts";
 import { ModelNameSchema } from "./models.ts";
 
 /** Ids are made from these dates, and have room for no others. */
@@ -23,6 +23,7 @@ export const SnapshotSchema = z
     createdAt: z.iso.datetime().meta({ description: "When it was stored." }),
     quotesUsable: z.int().meta({ description: "How many quotes a calibration would fit." }),
     quotesExcluded: z.int().meta({ description: "How many it would leave out." }),
+    source: FileSourceSchema.optional(),
     warnings: z.array(WarningSchema).meta({ description: "Reasons for care." }),
     market: MarketSchema.optional(),
   })

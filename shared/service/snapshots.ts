@@ -2,7 +2,7 @@ import type { Page } from "../contract/common.ts";
 import type { Snapshot } from "../contract/nightly.ts";
 import { InputError } from "../errors.ts";
 import { buildSurface } from "../market/build-surface.ts";
-import { instantOf } from "../market/dates.ts";
+import { DAY_MS, hasTime, instantOf } from "../market/dates.ts";
 import type { Market } from "../market/market.ts";
 import { UNNAMED } from "../market/market.ts";
 import { DocumentType, isId, keySegment, listPage, newId } from "../storage/documents.ts";
@@ -19,7 +19,9 @@ const indexFolder = (underlying?: string): string =>
 export async function saveSnapshot(market: Market, { store, now }: Services): Promise<Snapshot> {
   const { underlying, asOf } = market;
   const { surface, excluded, warnings } = buildSurface(market);
-  const id = newId("mkt", instantOf(asOf), JSON.stringify([underlying, daySegment(asOf)]));
+  // A bare date is the close, so it counts as later than any time of that date, in any zone.
+  const seenAt = instantOf(asOf) + (hasTime(asOf) ? 0 : 2 * DAY_MS);
+  const id = newId("mkt", seenAt, JSON.stringify([underlying, daySegment(asOf)]));
   if (underlying === UNNAMED) {
     warnings.push({
       code: "unnamed-market",
@@ -33,6 +35,7 @@ export async function saveSnapshot(market: Market, { store, now }: Services): Pr
     createdAt: new Date(now()).toISOString(),
     quotesUsable: surface.vol.length,
     quotesExcluded: excluded.length,
+    source: market.source,
     warnings,
   };
   await SNAPSHOT.write(store, `markets/${id}`, { ...summary, market: market as Snapshot["market"] });

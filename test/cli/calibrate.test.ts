@@ -23,6 +23,14 @@ test("prints tables, writes the report, and leaves nothing else behind", () => {
   expect(readdirSync(cwd).sort()).toEqual(["chain.csv", "out.html"]);
 });
 
+test("an option adds to a request's own constraints", () => {
+  const request = JSON.stringify({ model: "heston", market: knownMarket(), fixed: { kappa: 2 } });
+  expect(JSON.parse(run("calibrate - --fix theta=0.05 --json", request).stdout).fixed).toEqual({
+    kappa: 2,
+    theta: 0.05,
+  });
+});
+
 test("a global calibration can be stored, and a book priced from it", () => {
   const { id, path, quotes, forwards } = JSON.parse(
     run("calibrate chain.csv --model heston --global --store --json").stdout,
@@ -70,6 +78,7 @@ test.each([
   ["compare chain.csv black-scholes hestn heston", 0, /heston.*black-scholes.*39 quotes.*hestn is refused/s],
   ["compare chain.csv --rate 3.5", 1, /percent/],
   ["jobs --url http://127.0.0.1:1", 3, /127.0.0.1:1 is out of reach/],
+  ["store chain.csv --set dividendYeild=0.01 --url http://127.0.0.1:1", 1, /dividendYeild/],
   ["calibrate none.csv --model heston", 1, /no such file/],
   ["calibrate chain.csv --model heston --rate 3.5", 1, /percent/],
 ])("%s exits with %d", (line, code, message) => {

@@ -24,7 +24,7 @@ test("a desk's day, from a file to its history and the networks", async () => {
       [`store ${file}`, /Stored ACME as of 2026-06-01/],
       ["markets ACME", /mkt_.*ACME.*1 listed/s],
       ["enrol ACME svi", /enrolled/],
-      ["enrol ACME heston", /enrolled for heston, and no longer for svi/],
+      ["enrol ACME heston", /default weights for heston, and no longer for svi/],
       ["enrol EUR/USD heston", /enrolled/],
       ["nightly 2026-06-01", /^1 .*ACME.*cal_.*Skipped EUR\/USD.*1 calibrated, 1 skipped/s],
       ["withdraw EUR/USD", /withdrawn/],

@@ -5,6 +5,7 @@ import { ENGINES } from "../../shared/calibration/engines.ts";
 import { HistorySchema } from "../../shared/contract/history.ts";
 import { RecalibrationSchema } from "../../shared/contract/nightly.ts";
 import { indices } from "../../shared/numerics/lists.ts";
+import { marketOn } from "../../shared/service/snapshots.ts";
 import { keySegment } from "../../shared/storage/documents.ts";
 import { knownCsv } from "../support/chains.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";
@@ -191,4 +192,11 @@ describe("history", () => {
       expect([line.underlying, line.rho[0]]).toEqual([`'${underlying}`, "-"]);
     },
   );
+});
+
+test("a market with a bare date is that day's close, and so its latest", async () => {
+  const api = learningApi();
+  const market = { ...seasonalMarket(0), asOf: "2024-01-01" };
+  for (const asOf of [market.asOf, "2024-01-01T15:00-10:00"]) await api.post("/v1/markets", { ...market, asOf });
+  expect((await marketOn(api.services.store, market.underlying, market.asOf)).asOf).toBe(market.asOf);
 });

@@ -76,8 +76,12 @@ test("the command's --url mode sends its key", async () => {
 test("a vendor's file goes as text or as packed bytes, to the fast path, a job or the store", async () => {
   const parameters = { model: "heston", "fixed.kappa": 2 };
   const fast = await smilefit.createCalibration(fromFile(knownCsv(), parameters));
-  const job = await smilefit.createCalibrationJob(fromFile(gzipSync(knownCsv()), parameters));
-  const stored = await smilefit.createMarket(fromFile(Buffer.from(knownCsv())));
+  const job = await smilefit.createCalibrationJob(
+    fromFile(gzipSync(knownCsv()), parameters, { "Idempotency-Key": "file" }),
+  );
+  const stored = await smilefit.createMarket(
+    fromFile(Buffer.from(knownCsv()), { rateCurve: [{ expiry: 1, rate: 0.04 }] }),
+  );
   const slow = await smilefit.waitForJob(job.id);
   expect([fast.parameters.kappa, slow.parameters.kappa, stored.quotesUsable]).toEqual([2, 2, 39]);
 });

@@ -1,6 +1,7 @@
 // How a calibration's figures are written, on the page and in the terminal alike.
 
 import type { Calibration } from "../../../shared/contract/calibration.ts";
+import type { FileSource } from "../../../shared/market/market.ts";
 import type { Expiry } from "../../../shared/market/surface.ts";
 import { rounded } from "../../../shared/numerics/statistics.ts";
 
@@ -58,4 +59,15 @@ export function expiryTable({ fit, forwards }: Calibration): TextTable {
       percent(withinSpread),
     ]),
   };
+}
+
+/** How a file was read, if the market came from one. */
+export function readingLines(source: FileSource | undefined): string[] {
+  if (!source) return [];
+  const skipped = source.skipped.map(({ rows, reason }) => `${rows} ${reason}`);
+  const used = source.columns.filter(({ meaning }) => meaning !== "ignored");
+  const columns = source.layout === "matrix" ? [] : used.map(({ header, meaning }) => `${header} as ${meaning}`);
+  const listing = (title: string, items: string[]): string[] =>
+    items.length > 0 ? [`${title}: ${items.join(", ")}.`] : [];
+  return [...listing("Rows skipped", skipped), ...listing("Columns", columns), ...source.notes];
 }

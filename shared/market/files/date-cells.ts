@@ -11,7 +11,15 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0)?(?!\d)/;
 const YEAR_LAST = /(?<![\d.])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)/;
 const DAY_FIRST = new RegExp(`(?<![\\d.:])(\\d\\d?)(?:st|nd|rd|th|\\.)?[- /]?${MONTH}[-, /]{0,2}${YEAR}`, "i");
 const MONTH_FIRST = new RegExp(`\\b${MONTH}[- /]?(\\d\\d?)(?:st|nd|rd|th)?(?:[-, /]{1,2}|(?='))${YEAR}`, "i");
-const TIME = /(?<![\d:+-])(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s?([ap]m)?\s?(Z\b|UTC|GMT|[+-]\d\d:?\d\d)?/i;
+// biome-ignore format: a table
+const ZONES: Record<string, string> = {
+  Z: "Z", UTC: "Z", GMT: "Z", BST: "+01:00", CET: "+01:00", CEST: "+02:00", HKT: "+08:00", SGT: "+08:00", JST: "+09:00",
+  CST: "-06:00", CDT: "-05:00", MST: "-07:00", MDT: "-06:00", PST: "-08:00", PDT: "-07:00",
+};
+const TIME = new RegExp(
+  `(?<![\\d:+-])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.\\d+)?)?\\s?([ap]m)?\\s?(?:(?:UTC|GMT)?([+-])(\\d\\d?):?(\\d\\d)?|(${Object.keys(ZONES).join("|")})\\b)?`,
+  "i",
+);
 const TENOR = /^(\d+(?:\.\d+)?)\s?(d|w|m|y)(?:ays?|eeks?|ks?|o|onths?|ears?|rs?)?$/i;
 const YEARS_PER_UNIT: Record<string, number> = { d: 1 / 365, w: 7 / 365, m: 1 / 12, y: 1 };
 const SPREADSHEET_DAYS_TO_1970 = 25_569;
@@ -38,23 +46,23 @@ function dateIn(text: string, order: DateOrder): string | undefined {
   return match ? isoDate(match[3], match[2], match[1]) : undefined;
 }
 
-function timeIn(text: string): string {
-  const [, hours, minutes, seconds = "00", half, zone] = TIME.exec(text) ?? [];
+/** Such as "T16:00" or "T16:00:30-04:00", or nothing. */
+export function timeIn(text: string): string {
+  const [, hours, minutes, seconds = "00", half, sign, ahead, aheadMinutes = "00", zone] = TIME.exec(text) ?? [];
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   // Midnight is how databases and spreadsheets write a date with no time.
   if (!(hour < 24 && Number(minutes) < 60) || hour + Number(minutes) === 0) return "";
-  const offset = zone && /\d/.test(zone) ? `${zone.slice(0, 3)}:${zone.slice(-2)}` : zone ? "Z" : "";
+  const offset = sign ? `${sign}${twoDigits(ahead)}:${aheadMinutes}` : (ZONES[zone?.toUpperCase()] ?? "");
   return `T${twoDigits(hour)}:${minutes}${seconds === "00" ? "" : `:${seconds}`}${offset}`;
 }
 
 /** A spreadsheet's day number, or Unix seconds, milliseconds or microseconds. */
 function fromCount(text: string): string | undefined {
-  if (/^[3-6]\d{4}([.,]\d+)?$/.test(text)) {
-    return new Date((Number.parseInt(text, 10) - SPREADSHEET_DAYS_TO_1970) * 86_400_000).toISOString().slice(0, 10);
-  }
-  if (!/^[12]\d{9}(\d{3}){0,3}(\.0)?$/.test(text)) return undefined;
-  const iso = new Date(Number(text.slice(0, 10)) * 1000).toISOString();
-  return iso.slice(0, 10) + timeIn(iso.slice(11));
+  const isSerial = /^[3-6]\d{4}([.,]\d+)?$/.test(text);
+  if (!isSerial && !/^[12]\d{9}(\d{3}){0,3}(\.0)?$/.test(text)) return undefined;
+  const minutes = Math.round(1440 * (Number(text.replace(",", ".")) - SPREADSHEET_DAYS_TO_1970));
+  const iso = new Date(isSerial ? 60_000 * minutes : 1000 * Number(text.slice(0, 10))).toISOString();
+  return iso.slice(0, 10) + timeIn(iso.slice(11, isSerial ? 19 : undefined));
 }
 
 /** The ISO date or date-time written in words or figures somewhere in a text. */
@@ -62,6 +70,10 @@ export function findDate(cell: string, order: DateOrder): string | undefined {
   const text = cell.trim().slice(0, MAX_LENGTH);
   const date = dateIn(text, order);
   return date && date + timeIn(text);
+}
+
+export function withoutDates(text: string): string {
+  return [YEAR_FIRST, YEAR_LAST, MONTH_FIRST, DAY_FIRST].reduce((rest, date) => rest.replace(date, "|"), text);
 }
 
 /** The ISO date or date-time in a cell that is known to hold one. */

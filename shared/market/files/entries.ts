@@ -51,8 +51,8 @@ export function readEntries(table: Table, layout: Layout, reading: Reading, titl
   const { sides, readNumber } = layout;
   const readSymbol = symbolReader();
   const readType = memoized((cell): OptionType | undefined => sideOf(cell.trim()));
-  const { expiry, years, days } = sides[0].at;
-  const expiries = expiryTracker(table, expiry ?? years ?? days, reading.options.expiry ?? titleExpiry);
+  const { expiry, years, days, months } = sides[0].at;
+  const expiries = expiryTracker(table, expiry ?? years ?? days ?? months, reading.options.expiry ?? titleExpiry);
   const entries: Entry[] = [];
   const unreadable: string[] = [];
   let undated = 0;

@@ -1,16 +1,31 @@
 // Gives each entry its expiry, to the hour where that is known.
+
 import { InputError } from "../../errors.ts";
 import { dateOf, hasTime } from "../dates.ts";
 import type { Expiry } from "../surface.ts";
 import { readTenor } from "./date-cells.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
-import { CRYPTO_EXPIRY, exchangeOffset, settlementDate, settlesAtOpen, US_CLOSE, US_OPEN } from "./listing.ts";
+import {
+  CRYPTO_EXPIRY,
+  exchangeOffset,
+  inNewYork,
+  settlementDate,
+  settlesAtOpen,
+  US_CLOSE,
+  US_OPEN,
+} from "./listing.ts";
 import { ambiguous, memoized, quoted, type Reading } from "./reading.ts";
 import type { Venue } from "./symbols.ts";
 
 /** Whole numbers past this, in a column that names no unit, may as well be days or months as years. */
 const MAX_PLAIN_YEARS = 10;
+
+const UNITS = [
+  ["years", 1],
+  ["days", 365],
+  ["months", 12],
+] as const;
 
 type DateReader = (cell: string) => string | undefined;
 
@@ -19,15 +34,16 @@ function expiryReader(
   readDate: DateReader,
   reading: Reading,
 ): (cell: string) => Expiry | undefined {
-  const namesUnit = at.expiry === undefined && (at.years ?? at.days) !== undefined;
+  const unit = at.expiry === undefined ? UNITS.find(([name]) => at[name] !== undefined) : undefined;
   return (cell) => {
     const written = readDate(cell) ?? readTenor(cell);
     const count = readNumber(cell) ?? Number.NaN;
     if (written !== undefined || Number.isNaN(count)) return written;
-    if (namesUnit && at.years === undefined) return count / 365;
+    if (unit && unit[0] !== "years") return count / unit[1];
+    if (!unit) reading.note("Expiries that are numbers with no unit are read as years.");
     if (count <= MAX_PLAIN_YEARS || !Number.isInteger(count) || reading.options.columns?.years) return count;
     throw ambiguous(
-      `The expiry ${quoted(cell)} has no unit: name its column with columns.days or columns.years`,
+      `The expiry ${quoted(cell)} has no unit: name its column with columns.days, columns.months or columns.years`,
       "columns/days",
     );
   };
@@ -46,12 +62,13 @@ export function setExpiries(
   const isMorning = ({ cells, root }: Entry): boolean =>
     settlement === undefined ? settlesAtOpen(root) : /^\s*(1|am|true|open)/i.test(cells[settlement] ?? "");
   const hasMornings = entries.some(isMorning);
+  const mayBeMorning = venue === "us" && settlement === undefined && entries[0].root === undefined;
   const close =
     reading.options.expiryTime ??
     (venue === "crypto" ? CRYPTO_EXPIRY : venue === "us" || hasMornings ? US_CLOSE : undefined);
   // After the close the quotes stand still, so a later stamp on the exchange's clock means the close.
-  const isLate = venue === "us" && /T[\d:]+$/.test(stamp) && stamp.slice(11) >= "16:15";
-  const seen = isLate ? dateOf(stamp) : stamp;
+  const local = venue === "us" ? inNewYork(stamp) : "";
+  const seen = local.slice(11) >= "16:15" ? dateOf(local) : stamp;
   const read = expiryReader(layout, readDate, reading);
   let timeOfDay = "";
 
@@ -65,6 +82,10 @@ export function setExpiries(
       }
       const date = settlementDate(expiry);
       if (date !== expiry) reading.note("Saturday expiries are moved to the Friday on which they settled.");
+      if (!hour && hasTime(seen))
+        reading.note("The hour of expiry is not known, so times count whole days: set expiryTime.");
+      if (mayBeMorning)
+        reading.note("No root or column says which options settle in the morning, so all expire at the close.");
       return hour ? `${date}T${hour}${exchangeOffset(seen, venue, date)}` : date;
     });
   const [atOpen, atClose] = [resolver(US_OPEN), resolver(hasTime(seen) ? close : undefined)];

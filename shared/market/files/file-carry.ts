@@ -4,13 +4,13 @@ import { InputError } from "../../errors.ts";
 import { groupBy, sampleOf } from "../../numerics/lists.ts";
 import { median } from "../../numerics/statistics.ts";
 import { clockAt } from "../dates.ts";
-
 import type { Forward, PricingMarket } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
 import type { Meaning } from "./meanings.ts";
 import { ambiguous, quoted, type Reading } from "./reading.ts";
+import type { Venue } from "./symbols.ts";
 
 const SAMPLE = 50;
 /** An "underlying price" that differs between expiries by more than this is each one's future. */
@@ -44,9 +44,25 @@ function hasPairs(group: readonly Entry[]): boolean {
   return group.some(({ quote }) => quote.type === "call" && puts.has(quote.strike));
 }
 
+/** The factors that make decimals of the rates and of the yields. A cell with a percent sign is one already. */
+function rateUnits(groups: readonly Entry[][], layout: Layout, header: readonly string[], reading: Reading): number[] {
+  const columns = (["rate", "dividendYield"] as const).map((meaning) => {
+    const position = layout.sides[0].at[meaning];
+    if (position === undefined) return { unit: 1, largest: 0 };
+    const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
+    const unit = isSigned ? 1 : /%|pct|percent/i.test(header[position]) ? 0.01 : undefined;
+    return { unit, largest: Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0))) };
+  });
+  const largest = Math.max(0, ...columns.flatMap((column) => (column.unit ? [] : column.largest)));
+  if (largest > 0)
+    reading.note(`Rates and yields with no unit are read as ${largest > PERCENT_RATE ? "percent" : "decimals"}.`);
+  return columns.map(({ unit }) => unit ?? (largest > PERCENT_RATE ? 0.01 : 1));
+}
+
 export function carryInFile(
   entries: Entry[],
   layout: Layout,
+  header: readonly string[],
   asOf: string,
   titleSpot: number | undefined,
   reading: Reading,
@@ -56,32 +72,44 @@ export function carryInFile(
   const spots = groups.flatMap(([, group]) => typical(group, layout, "spot") ?? []);
   const isFuture = spots.some((spot) => Math.abs(spot / spots[0] - 1) > SPOT_DRIFT);
   const [bid, ask] = [typical(entries, layout, "spotBid"), typical(entries, layout, "spotAsk")];
-  const spot =
-    stated.spot ?? (spots.length > 0 && !isFuture ? median(spots) : bid && ask ? (bid + ask) / 2 : titleSpot);
-
+  const inColumns = spots.length > 0 && !isFuture ? median(spots) : bid && ask ? (bid + ask) / 2 : undefined;
+  const spot = stated.spot ?? inColumns ?? titleSpot;
+  if (titleSpot && (stated.spot ?? inColumns) === undefined) reading.note(`The spot, ${titleSpot}, is from the title.`);
   // Parity in the quotes is better than a vendor's model of the carry, and the caller's word is better than either.
-  const isStated = stated.forwards ?? stated.dividendYield ?? stated.dividends;
-  if (isStated !== undefined || (!layout.hasVols && groups.some(([, group]) => hasPairs(group)))) return { spot };
+  if (stated.forwards || (!layout.hasVols && groups.some(([, group]) => hasPairs(group)))) return { spot };
+
   const clock = clockAt(asOf);
-  const rates = groups.flatMap(([, group]) => [
-    typical(group, layout, "rate") ?? 0,
-    typical(group, layout, "dividendYield") ?? 0,
-  ]);
-  const unit = rates.some((rate) => Math.abs(rate) > PERCENT_RATE) ? 0.01 : 1;
-  if (unit !== 1) reading.note("Rates and yields are in percent.");
-  const forwards = groups.flatMap(([expiry, group]): Forward[] => {
-    const decay = (meaning: Meaning): number =>
-      Math.exp(-(typical(group, layout, meaning) ?? Number.NaN) * unit * clock(expiry, "/expiry"));
+  const [rateUnit, yieldUnit] = rateUnits(
+    groups.map(([, group]) => group),
+    layout,
+    header,
+    reading,
+  );
+  const nodes = groups.map(([expiry, group]) => {
+    const years = clock(expiry, "/expiry");
+    const decay = (meaning: Meaning, unit: number): number =>
+      Math.exp(-(typical(group, layout, meaning) ?? Number.NaN) * unit * years);
     const own =
       (stated.rate ?? stated.rateCurve) === undefined
-        ? (typical(group, layout, "discount") ?? decay("rate"))
+        ? (typical(group, layout, "discount") ?? decay("rate", rateUnit))
         : Number.NaN;
-    const discount = own || Math.exp(-(stated.rate ?? Number.NaN) * clock(expiry, "/expiry"));
+    const discount = own || Math.exp(-(stated.rate ?? Number.NaN) * years);
     const forward =
       typical(group, layout, isFuture && layout.sides[0].at.forward === undefined ? "spot" : "forward") ??
-      ((spot ?? Number.NaN) * decay("dividendYield")) / discount;
-    return forward ? [{ expiry, forward, discount: own || undefined }] : [];
+      ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit)) / discount;
+    return { expiry, years, forward, discount: own || undefined };
   });
+  if ((stated.dividendYield ?? stated.dividends) !== undefined) {
+    const rateCurve = nodes.flatMap(({ expiry, years, discount }) =>
+      discount && years > 0 ? { expiry, rate: -Math.log(discount) / years } : [],
+    );
+    if (rateCurve.length === 0) return { spot };
+    reading.note("Rates come from the file's columns.");
+    return { spot, rateCurve };
+  }
+  const forwards = nodes.flatMap(({ expiry, forward, discount }): Forward[] =>
+    forward ? [{ expiry, forward, discount }] : [],
+  );
   if (forwards.length === 0) return { spot };
   reading.note("Forwards come from the file's columns.");
   return { spot, forwards };
@@ -90,6 +118,7 @@ export function carryInFile(
 export function exerciseInFile(
   entries: readonly Entry[],
   layout: Layout,
+  venue: Venue,
   spot: number | undefined,
   reading: Reading,
 ): PricingMarket["exercise"] {
@@ -101,15 +130,16 @@ export function exerciseInFile(
   if (styles.has("A") || styles.has("E")) return styles.has("A") ? "american" : "european";
 
   const [{ symbol, root }] = entries;
-  if (symbol?.venue !== "us" || isIndexRoot(root)) return undefined;
+  if (venue === "crypto" || (venue === "us" && (!symbol || isIndexRoot(root)))) return undefined;
   // Options on US shares are American, and so are never offered below what exercise would pay.
   const isBelowExercise = ({ quote: { type, strike, ask } }: Entry): boolean =>
     !!ask && spot !== undefined && ask < (type === "call" ? spot - strike : strike - spot) - 0.002 * spot;
-  const isAmerican = spot !== undefined && entries.filter(isBelowExercise).length <= 0.005 * entries.length;
+  const isAmerican =
+    venue === "us" && spot !== undefined && entries.filter(isBelowExercise).length <= 0.005 * entries.length;
   reading.note(
     isAmerican
       ? "The symbols are those of US shares, so exercise is American."
-      : "Exercise is taken as European. For options on shares, set exercise=american and spot.",
+      : "Exercise is taken as European. For American options, as on US shares, set exercise=american and spot.",
   );
   return isAmerican ? "american" : undefined;
 }

@@ -71,7 +71,11 @@ function statedColumns(header: readonly string[], reading: Reading, found: Colum
         `columns/${name}`,
       );
     }
-    columns = columns.filter((each) => each.position !== position && (target !== "none" || each.meaning !== meaning));
+    columns = columns.filter(
+      (each) =>
+        each.position !== position &&
+        !(target === "none" && (each.meaning === meaning || (meaning === "date" && each.meaning === "time"))),
+    );
     if (target !== "none") columns.push({ meaning, side, rank: STATED, position });
   }
   return columns;

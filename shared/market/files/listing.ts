@@ -22,6 +22,7 @@ export const US_OPEN = "09:30";
 export const US_CLOSE = "16:00";
 export const CRYPTO_EXPIRY = "08:00";
 const [SUNDAY, SATURDAY] = [0, 6];
+let newYork: Intl.DateTimeFormat | undefined;
 
 export const isIndexRoot = (root: string | undefined): boolean => INDEX_OF_ROOT.has(root ?? "");
 export const settlesAtOpen = (root: string | undefined): boolean => MORNING_ROOTS.has(root ?? "");
@@ -55,6 +56,18 @@ export function exchangeOffset(asOf: string, venue: Venue, date: string): string
   if (venue === "crypto") return "Z";
   const offset = offsetOf(asOf);
   if (offset === "" || venue !== "us") return offset;
-  const format = new Intl.DateTimeFormat("en-US", { timeZone: "America/New_York", timeZoneName: "longOffset" });
-  return format.format(instantOf(date) + DAY_MS / 2).slice(-6);
+  return newYorkOffset(instantOf(date) + DAY_MS / 2);
+}
+
+function newYorkOffset(instant: number): string {
+  newYork ??= new Intl.DateTimeFormat("en-US", { timeZone: "America/New_York", timeZoneName: "longOffset" });
+  return newYork.format(instant).slice(-6);
+}
+
+/** A stamp that has an offset, as the same instant in New York. */
+export function inNewYork(stamp: string): string {
+  if (!offsetOf(stamp)) return stamp;
+  const offset = newYorkOffset(instantOf(stamp));
+  const local = new Date(instantOf(stamp) + (Number.parseInt(offset, 10) * DAY_MS) / 24).toISOString();
+  return local.slice(0, 19).replace(/:00$/, "") + offset;
 }

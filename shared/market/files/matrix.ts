@@ -5,7 +5,7 @@ import { isBlank, isNumber } from "./numbers.ts";
 import type { Row } from "./reading.ts";
 import { isExpiryLabel, type Table } from "./table.ts";
 
-const TIMES: readonly (Meaning | undefined)[] = ["expiry", "years", "days"];
+const TIMES: readonly (Meaning | undefined)[] = ["expiry", "years", "days", "months"];
 
 /** A matrix of vols, with expiries down or across, as a table of one quote a row. */
 export function unfoldMatrix(table: Table): { table: Table; columns: FileSource["columns"] } {

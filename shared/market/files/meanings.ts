@@ -7,12 +7,14 @@ const NAMES = {
   root: "root optionroot rootsymbol tradingclass",
   underlying:
     "underlying(symbol|ticker|name) (und|act|base)symbol underlying ticker tckrsymb symbol secid asset basecurrency",
-  date: "(quote|trade|data|valuation|pricing|business|snapshot|asof|observation)date asof traddt date datum quote(datetime|readtime|time|timestamp) datetime timestamp",
+  date: "(quote|trade|data|valuation|pricing|business|snapshot|asof|observation)date asof traddt date datum ",
+  time: "quote(datetime|readtime|time|timestamp) datetime timestamp snapshottime time uhrzeit",
   expiry:
     "(option|contract)?(expiry|expiration|expire|expir|exp|maturity)(date|dt) (option)?(expiry|expiration|maturity) exdate xprydt expires expiries exp expir(y|ation)(timestamp|datetime|time) lasttradedateorcontractmonth verfall(stag|sdatum)? tenor term",
   years:
     "texp yte tte ttm tau t years?(frac(tion)?)? (years|time)to(exp(iry|iration)?|maturity) (expiry|maturity|tenor)(in)?years",
-  days: "dte dtm days daysto(exp(iry|iration)?|maturity) (expiry|maturity|tenor)(in)?days",
+  days: "dte dtm days daysto(exp(iry|iration)?|maturity) (expiry|maturity|tenor|term)(in)?(days|d)",
+  months: "months monthsto(exp(iry|iration)?|maturity) (expiry|maturity|tenor|term)(in)?(months|mo|m)",
   strike: "strikes? (option)?strike(price|px|pr)? exerciseprice strkpric strk basispreis k",
   moneyness: "moneyness relativestrike strikepct",
   type: "cpflag callput(flag|indicator)? putcall(flag|indicator)? callorput putorcall opt(ion|n)?(type|typ|tp|right) cp pc right contracttype type typ kind",

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.ts";
 import { MAX_QUOTES, type Market, type PricingMarket, UNNAMED } from "../market.ts";
 import { dateOrderOf, findDate, readDate } from "./date-cells.ts";
-import { type Entry, readEntries } from "./entries.ts";
+import { readEntries } from "./entries.ts";
 import { setExpiries } from "./expiries.ts";
 import { carryInFile, exerciseInFile } from "./file-carry.ts";
 import { describeColumns, findLayout } from "./layout.ts";
@@ -9,6 +9,7 @@ import { isIndexRoot } from "./listing.ts";
 import { unfoldMatrix } from "./matrix.ts";
 import { type FileOptions, memoized, startReading } from "./reading.ts";
 import { distinct, selectSnapshot, selectUnderlying } from "./selection.ts";
+import { stampReader } from "./stamps.ts";
 import { readTable } from "./table.ts";
 import { readTitles } from "./titles.ts";
 import { scaleStrikes, scaleVols } from "./units.ts";
@@ -25,31 +26,34 @@ export function readMarketFile(text: string, stated: PricingMarket = {}, options
 
   const chosen = selectUnderlying(readEntries(table, layout, reading, titles.expiry), side, reading);
   const [{ symbol, root }] = chosen.entries;
-  const venue = isIndexRoot(root) ? "us" : (symbol?.venue ?? (stated.premiumIn === "underlying" ? "crypto" : "other"));
+  const venue = isIndexRoot(root ?? chosen.name)
+    ? "us"
+    : (symbol?.venue ?? (stated.premiumIn === "underlying" ? "crypto" : "other"));
 
-  const dateCell = ({ cells }: Entry): string => (side.at.date === undefined ? "" : (cells[side.at.date] ?? ""));
+  const dateAt = side.at.date ?? side.at.time;
   // Even where symbols give the expiries, a column of them shows the order of day and month.
   const dateCells = [
     stated.asOf ? "" : (titles.date ?? ""),
-    ...(side.at.date === undefined ? [] : distinct(chosen.entries, dateCell)),
+    ...(dateAt === undefined ? [] : distinct(chosen.entries, ({ cells }) => cells[dateAt])),
     ...distinct(
       chosen.entries,
       ({ cells, expiry }) => (side.at.expiry !== undefined && cells[side.at.expiry]) || expiry,
     ),
   ];
-  const order = dateOrderOf(dateCells, options.dateOrder, venue === "us" ? "mdy" : undefined);
+  const order = dateOrderOf(dateCells, options.dateOrder, venue === "us" && root ? "mdy" : undefined);
   const dateIn = memoized((cell) => readDate(cell, order));
   const titleStamp = titles.date && findDate(titles.date, order);
-  const stampOf = side.at.date === undefined ? () => titleStamp : (entry: Entry) => dateIn(dateCell(entry));
+  const stampOf = stampReader(side, dateIn, titleStamp, venue);
   const snapshot = selectSnapshot(chosen.entries, stampOf, venue === "crypto", reading);
 
   const entries = layout.hasVols ? scaleVols(snapshot.entries, layout, reading) : snapshot.entries;
   if (entries.length === 0) throw new InputError("unreadable-file", "No row holds a possible vol: check volUnit");
   if (entries.length > MAX_QUOTES) throw new InputError("too-large", `A market may have at most ${MAX_QUOTES} quotes`);
   const asOf = setExpiries(entries, layout, dateIn, venue, snapshot.asOf, reading);
-  const { spot, forwards = stated.forwards } = carryInFile(entries, layout, asOf, titles.spot, reading);
-  scaleStrikes(entries, layout, spot ?? forwards?.[0]?.forward, reading);
-  const exercise = exerciseInFile(entries, layout, spot, reading);
+  const carry = carryInFile(entries, layout, table.header, asOf, titles.spot, reading);
+  const { spot, forwards = stated.forwards, rateCurve = stated.rateCurve } = carry;
+  scaleStrikes(entries, layout, { spot, forwards }, reading);
+  const exercise = exerciseInFile(entries, layout, venue, spot, reading);
 
   return {
     ...stated,
@@ -57,6 +61,7 @@ export function readMarketFile(text: string, stated: PricingMarket = {}, options
     asOf,
     spot,
     forwards,
+    rateCurve,
     exercise,
     quotes: entries.map(({ quote }) => quote),
     source: {

@@ -94,6 +94,12 @@ export function selectSnapshot(
     entries = keep(entries, reading, "other-time", (entry) => stampOf(entry) === stamp);
   }
 
+  // One expiry is quick to look at, and spares nearly every file the whole count.
+  if (repeatsOptions(entries.filter(({ expiry }) => expiry === entries[0].expiry)) && repeatsOptions(entries)) {
+    const message =
+      "The file lists most options more than once: name the column that tells them apart with columns.time, columns.type or columns.root";
+    throw ambiguous(message, "columns");
+  }
   const stamp = stamps.at(-1);
   if (asOf && stamp && dateOf(stamp) !== dateOf(asOf))
     reading.note(`The file is stamped ${stamp}, and is taken as of ${asOf}.`);

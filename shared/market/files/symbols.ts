@@ -25,12 +25,18 @@ interface Format {
 const ROOT = "([A-Z][A-Z0-9._]{0,11}?)";
 const STRIKE = "(\\d+(?:\\.\\d+)?)";
 const NAMED_DATE = "\\d\\d?[A-Z]{3}\\d\\d";
+const BLOOMBERG_TERMS = `(\\d\\d?/\\d\\d?/\\d\\d) ([CP])${STRIKE}(?: [A-Za-z]+)?`;
 const LETTER_A = 65;
 const MAX_LENGTH = 64;
 
 function yearFirstOrNamed(text: string): string | undefined {
   if (/[A-Z]/.test(text)) return isoDate(text.slice(-2), text.slice(-5, -2), text.slice(0, -5));
   return isoDate(text.slice(0, -4), text.slice(-4, -2), text.slice(-2));
+}
+
+function monthFirst(text: string): string | undefined {
+  const [month, day, year] = text.split("/");
+  return isoDate(year, month, day);
 }
 
 function format(source: string, venue: Venue, rest: Partial<Format> = {}): Format {
@@ -54,12 +60,8 @@ const FORMATS: Format[] = [
   // Interactive Brokers and Barchart: AAPL 17JAN25 150 C, AAPL|20250117|150.00C
   format(`\\$?${ROOT}[ |](${NAMED_DATE}|\\d{8})[ |]${STRIKE} ?W?([CP])`, "other", { groups: [1, 2, 4, 3] }),
   // Bloomberg: SPX US 06/17/22 C3900 Index
-  format(`${ROOT}(?: [A-Z]{2})? (\\d\\d?/\\d\\d?/\\d\\d) ([CP])${STRIKE}(?: [A-Za-z]+)?`, "other", {
-    date(text) {
-      const [month, day, year] = text.split("/");
-      return isoDate(year, month, day);
-    },
-  }),
+  format(`${ROOT} US ${BLOOMBERG_TERMS}`, "us", { date: monthFirst }),
+  format(`${ROOT}(?: [A-Z]{2})? ${BLOOMBERG_TERMS}`, "other", { date: monthFirst }),
 ];
 
 /** A reader of option symbols, which gives undefined for other text. */

@@ -1,5 +1,5 @@
 // What the rows above the header say: often the underlying, its price and the date.
-import { findDate } from "./date-cells.ts";
+import { findDate, withoutDates } from "./date-cells.ts";
 import { isNumber, type NumberReader } from "./numbers.ts";
 
 export interface Titles {
@@ -26,7 +26,8 @@ export function readTitles(titles: readonly string[][], readNumber: NumberReader
     const ticker = /^(CALL|PUT)S?$/.test(cells[0] ?? "") ? undefined : TICKER.exec(cells[0] ?? "")?.[1];
     found.underlying ??= NAME.exec(text)?.[1] ?? ticker;
     const price =
-      SPOT.exec(text)?.[1].replace(/[.,]$/, "") ?? (ticker && isNumber(cells[1] ?? "") ? cells[1] : undefined);
+      SPOT.exec(withoutDates(text))?.[1].replace(/[.,]$/, "") ??
+      (ticker && isNumber(cells[1] ?? "") ? cells[1] : undefined);
     found.spot ??= readNumber(price) || undefined;
     for (const part of [text, ...cells].filter((part) => findDate(part, "mdy") ?? findDate(part, "dmy"))) {
       if (EXPIRY.test(text)) found.expiry ??= text.slice(text.search(EXPIRY));

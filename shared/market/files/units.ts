@@ -1,7 +1,8 @@
 // Brings a file's strikes and vols to the units of the API.
+
 import { sampleOf } from "../../numerics/lists.ts";
 import { median } from "../../numerics/statistics.ts";
-import type { Quote } from "../market.ts";
+import type { PricingMarket, Quote } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { ambiguous, type Reading } from "./reading.ts";
@@ -29,9 +30,10 @@ function premiumSlope(quotes: readonly Quote[]): number {
 function impliedStrikeScale(
   entries: readonly Entry[],
   { sides: [{ at }] }: Layout,
-  level: number | undefined,
+  { spot, forwards = [] }: PricingMarket,
   reading: Reading,
 ): number {
+  const level: number | undefined = spot ?? forwards[0]?.forward;
   if (reading.stated.shift || reading.stated.volType === "normal") return 1;
   const sample = sampleOf(entries, SAMPLE);
   const quotes = sample.map(({ quote }) => quote);
@@ -40,12 +42,11 @@ function impliedStrikeScale(
   const { cells, symbol } = sample[0];
   if (symbol) return at.strike !== undefined && Math.abs(quotes[0].strike / symbol.strike - 1000) < 1 ? 0.001 : 1;
   if (at.strike === undefined || cells[at.strike].includes("%")) {
-    const { spot = level } = reading.stated;
-    if (spot === undefined)
+    if (level === undefined || (spot === undefined && forwards.length > 1))
       throw ambiguous("The strikes are relative to the spot, which the file does not give: set spot", "spot");
     if (!strikes.every((strike) => strike > 0.01))
       throw ambiguous("The moneyness is not strike / spot: give a column of strikes", "columns/strike");
-    return middle > 10 ? spot / 100 : spot;
+    return middle > 10 ? level / 100 : level;
   }
   if (level === undefined) {
     const isCoin =
@@ -60,14 +61,8 @@ function impliedStrikeScale(
   throw ambiguous(message, "strikeScale");
 }
 
-/** `level` is the spot or a forward, if one is known. */
-export function scaleStrikes(
-  entries: readonly Entry[],
-  layout: Layout,
-  level: number | undefined,
-  reading: Reading,
-): void {
-  const scale = reading.options.strikeScale ?? impliedStrikeScale(entries, layout, level, reading);
+export function scaleStrikes(entries: readonly Entry[], layout: Layout, carry: PricingMarket, reading: Reading): void {
+  const scale = reading.options.strikeScale ?? impliedStrikeScale(entries, layout, carry, reading);
   if (scale === 1) return;
   reading.note(`Strikes are multiplied by ${scale}.`);
   for (const { quote } of entries) quote.strike = Number((quote.strike * scale).toPrecision(14));
