@@ -2150,9 +2150,9 @@ components:
           $ref: "#/components/schemas/OptionType"
         strike:
           type: number
-          minimum: 1e-12
+          minimum: -1000000000000000
           maximum: 1000000000000000
-          description: In currency.
+          description: In currency. With any shift added it must be positive.
         expiry:
           $ref: "#/components/schemas/Expiry"
       required:
@@ -2178,9 +2178,9 @@ components:
           $ref: "#/components/schemas/OptionType"
         strike:
           type: number
-          minimum: 1e-12
+          minimum: -1000000000000000
           maximum: 1000000000000000
-          description: In currency.
+          description: In currency. With any shift added it must be positive.
         expiry:
           $ref: "#/components/schemas/Expiry"
         payout:
@@ -2212,9 +2212,9 @@ components:
           $ref: "#/components/schemas/OptionType"
         strike:
           type: number
-          minimum: 1e-12
+          minimum: -1000000000000000
           maximum: 1000000000000000
-          description: In currency.
+          description: In currency. With any shift added it must be positive.
         fixings:
           type: array
           items:
@@ -2252,16 +2252,16 @@ components:
           $ref: "#/components/schemas/OptionType"
         strike:
           type: number
-          minimum: 1e-12
+          minimum: -1000000000000000
           maximum: 1000000000000000
-          description: In currency.
+          description: In currency. With any shift added it must be positive.
         expiry:
           $ref: "#/components/schemas/Expiry"
         barrier:
           type: number
-          minimum: 1e-12
+          minimum: -1000000000000000
           maximum: 1000000000000000
-          description: The level, in currency.
+          description: The level, in currency. With any shift added it must be positive.
         direction:
           type: string
           enum:
@@ -2307,9 +2307,10 @@ components:
           $ref: "#/components/schemas/OptionType"
         strike:
           type: number
-          minimum: 1e-12
+          minimum: -1000000000000000
           maximum: 1000000000000000
-          description: In currency. Without it, a call's strike is the lowest spot and a put's the highest.
+          description: In currency. Without it, a call's strike is the lowest spot and a put's the highest. With any shift added
+            it must be positive.
         expiry:
           $ref: "#/components/schemas/Expiry"
         monitoring:

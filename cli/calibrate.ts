@@ -3,8 +3,7 @@ import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import { EXIT, Failure, fileFailure } from "./failure.ts";
-import type { FitOptions } from "./fit.ts";
-import { fitted, withFitOptions } from "./fit.ts";
+import { type FitOptions, fitted, withFitOptions } from "./fit.ts";
 import { assignments, parametersOf } from "./market-options.ts";
 import { fetchReport } from "./remote.ts";
 

@@ -1,6 +1,5 @@
 import { Command } from "commander";
-import type { TextTable } from "../functions/api/report/format.ts";
-import { figure } from "../functions/api/report/format.ts";
+import { figure, type TextTable } from "../functions/api/report/format.ts";
 import type { Simulation } from "../shared/contract/simulation.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { runThere } from "./follow.ts";

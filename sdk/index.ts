@@ -5,8 +5,7 @@ import { type Client, createClient } from "./generated/client/index.ts";
 import { Operations, type Options } from "./generated/sdk.gen.ts";
 import type * as api from "./generated/types.gen.ts";
 import type { Job, JobResult, Problem } from "./generated/types.gen.ts";
-import type { JobOf, WaitOptions } from "./jobs.ts";
-import { resultOf } from "./jobs.ts";
+import { type JobOf, resultOf, type WaitOptions } from "./jobs.ts";
 
 export { SmilefitError } from "./error.ts";
 export type * from "./generated/types.gen.ts";

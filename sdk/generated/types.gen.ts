@@ -1654,7 +1654,7 @@ export type EuropeanInstrument = {
     id?: string;
     type: OptionType;
     /**
-     * In currency.
+     * In currency. With any shift added it must be positive.
      */
     strike: number;
     expiry: Expiry;
@@ -1674,7 +1674,7 @@ export type DigitalInstrument = {
     id?: string;
     type: OptionType;
     /**
-     * In currency.
+     * In currency. With any shift added it must be positive.
      */
     strike: number;
     expiry: Expiry;
@@ -1698,7 +1698,7 @@ export type AsianInstrument = {
     id?: string;
     type: OptionType;
     /**
-     * In currency.
+     * In currency. With any shift added it must be positive.
      */
     strike: number;
     /**
@@ -1725,12 +1725,12 @@ export type BarrierInstrument = {
     id?: string;
     type: OptionType;
     /**
-     * In currency.
+     * In currency. With any shift added it must be positive.
      */
     strike: number;
     expiry: Expiry;
     /**
-     * The level, in currency.
+     * The level, in currency. With any shift added it must be positive.
      */
     barrier: number;
     /**
@@ -1761,7 +1761,7 @@ export type LookbackInstrument = {
     id?: string;
     type: OptionType;
     /**
-     * In currency. Without it, a call's strike is the lowest spot and a put's the highest.
+     * In currency. Without it, a call's strike is the lowest spot and a put's the highest. With any shift added it must be positive.
      */
     strike?: number;
     expiry: Expiry;

@@ -86,7 +86,7 @@ export class FourierCalibration implements Situation {
     }
     const { vols, errors } = exact.pricer;
     const vector = box.vectorAt(point);
-    const spread = uncertainty(box, vector, cost, normal, vols.length);
+    const spread = uncertainty(box, vector, cost, normal, vols);
     const parameters = box.named(vector);
     warnings.push(...parameterWarnings(spread));
 

@@ -1,8 +1,6 @@
 import type { SearchSettings, SearchState } from "../solvers/archipelago.ts";
-import type { LeastSquares } from "../solvers/levenberg-marquardt.ts";
-import { levenbergMarquardt } from "../solvers/levenberg-marquardt.ts";
-import type { Effort, SearchOptions } from "../solvers/search-settings.ts";
-import { searchSettings } from "../solvers/search-settings.ts";
+import { type LeastSquares, levenbergMarquardt } from "../solvers/levenberg-marquardt.ts";
+import { type Effort, type SearchOptions, searchSettings } from "../solvers/search-settings.ts";
 import type { Box } from "./box.ts";
 import type { Fit, GlobalSearch, SearchProblem } from "./engine.ts";
 import { POLISH } from "./multi-start.ts";

@@ -1,6 +1,7 @@
 import type { Warning } from "../errors.ts";
 import { coordinateSlope, type Parameter, toCoordinate } from "../models/model.ts";
 import { invertSymmetric, zeros } from "../numerics/linear-algebra.ts";
+import { mean } from "../numerics/statistics.ts";
 import type { Box } from "./box.ts";
 
 export interface Uncertainty {
@@ -15,6 +16,9 @@ const LARGE_MOVE = 0.5;
 /** The fit does not notice 1% of its RMSE, nor one basis point of vol. */
 const UNNOTICED_SHARE = 0.02;
 const UNNOTICED_COST = 1e-8;
+
+/** As a share of the vol. It stands in where no quote is spare, so that even noisy ones are fitted exactly. */
+const ASSUMED_NOISE = 0.005;
 
 function largeMove(parameter: Parameter): number {
   const { min, max } = parameter.bounds;
@@ -40,7 +44,7 @@ function variances(box: Box, normal: readonly number[], scale: number): number[]
 }
 
 /**
- * Least-squares standard errors, s²(JᵀWJ)⁻¹, from the weighted mean squared error `cost` of `count` quotes and its
+ * Least-squares standard errors, s²(JᵀWJ)⁻¹, from the weighted mean squared error `cost` of these vols and its
  * Gauss-Newton matrix `normal` in solver coordinates.
  */
 export function uncertainty(
@@ -48,9 +52,11 @@ export function uncertainty(
   vector: readonly number[],
   cost: number,
   normal: readonly number[],
-  count: number,
+  vols: Float64Array,
 ): Uncertainty {
-  const noise = Math.max(cost, 1e-20) / Math.max(count - box.freeCount, 1);
+  const spare = vols.length - box.freeCount;
+  const noise =
+    spare > 0 ? Math.max(cost, 1e-20) / spare : Math.max(cost, (ASSUMED_NOISE * mean(vols)) ** 2 / vols.length);
   const slack = variances(box, normal, Math.max(noise, UNNOTICED_SHARE * cost + UNNOTICED_COST));
   const isFree = (i: number): boolean => box.lower[i] < box.upper[i];
   return {

@@ -12,6 +12,14 @@ function amount(description: string): z.ZodNumber {
   return z.number().min(1e-12).max(1e15).meta({ description });
 }
 
+function level(description: string): z.ZodNumber {
+  return z
+    .number()
+    .min(-1e15)
+    .max(1e15)
+    .meta({ description: `${description} With any shift added it must be positive.` });
+}
+
 function decimal(description: string): z.ZodNumber {
   return z
     .number()
@@ -39,7 +47,7 @@ function instrument<Kind extends string, Shape extends z.ZodRawShape>(
 }
 
 const type = OptionTypeSchema;
-const strike = amount("In currency.");
+const strike = level("In currency.");
 const expiry = ExpirySchema;
 const notional = amount("In currency; 1 if left out.").default(1);
 const monitoring = dates("The times at which spot is watched; without them, it is watched all the time.").optional();
@@ -63,7 +71,7 @@ export const InstrumentSchema = z
       type,
       strike,
       expiry,
-      barrier: amount("The level, in currency."),
+      barrier: level("The level, in currency."),
       direction: z
         .enum(["up", "down"])
         .meta({ description: "`up` is reached at or above the level, `down` at or below." }),
@@ -72,7 +80,7 @@ export const InstrumentSchema = z
     }),
     instrument("lookback", "Lookback", "A call or a put on the best spot seen.", {
       type,
-      strike: amount("In currency. Without it, a call's strike is the lowest spot and a put's the highest.").optional(),
+      strike: level("In currency. Without it, a call's strike is the lowest spot and a put's the highest.").optional(),
       expiry,
       monitoring,
     }),

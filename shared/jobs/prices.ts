@@ -9,30 +9,32 @@ import {
 import { InputError } from "../errors.ts";
 import { carryCurve } from "../market/carry.ts";
 import { shifted } from "../market/shift.ts";
-import type { ParameterSet } from "../models/model.ts";
 import { Book } from "../pricing/monte-carlo/book.ts";
 import { dynamicsOf } from "../pricing/monte-carlo/models.ts";
-import type { RunResult } from "../pricing/monte-carlo/run.ts";
-import { conclude, firstRound, type Goal, type RunState, runShard } from "../pricing/monte-carlo/run.ts";
+import {
+  conclude,
+  firstRound,
+  type Goal,
+  type RunResult,
+  type RunState,
+  runShard,
+} from "../pricing/monte-carlo/run.ts";
 import type { Tally } from "../pricing/monte-carlo/simulate.ts";
 import { warningAbout } from "../pricing/monte-carlo/warnings.ts";
 import { payoffOf, shiftedTerms, termWarnings } from "../service/instruments.ts";
-import { extrapolation, type ResolvedSource, resolveSource } from "../service/pricing-source.ts";
+import { type ResolvedSource, resolveSource, sourceWarnings } from "../service/pricing-source.ts";
 import type { JobKind, Round } from "./kind.ts";
 
-interface Spec {
+interface Spec extends Omit<ResolvedSource, "engine"> {
   model: string;
-  parameters: ParameterSet;
-  market: ResolvedSource["market"];
   instruments: Instrument[];
   greeks: boolean;
   goal: Goal;
-  fitted: ResolvedSource["fitted"];
 }
 
-function bookOf({ model, parameters, market, instruments, greeks, fitted }: Spec): Book {
+function bookOf({ model, parameters, market, instruments, greeks, expiries }: Spec): Book {
   const dynamics = dynamicsOf(model, parameters);
-  const carry = carryCurve(market, fitted?.expiries);
+  const carry = carryCurve(market, expiries);
   const payoffs = instruments.map((instrument, i) => payoffOf(instrument, carry, `/instruments/${i}`));
   payoffs.forEach(({ dates, continuous }, i) => {
     if (carry.spot === undefined && (continuous || dates[0] === 0)) {
@@ -61,7 +63,8 @@ function roundOf(state: RunState): Round<RunState> {
   return { shards: state.shards, state, progress: state.work / state.expectedWork };
 }
 
-function resultOf({ instruments, market, fitted }: Spec, book: Book, run: RunResult): Simulation {
+function resultOf(spec: Spec, book: Book, run: RunResult): Simulation {
+  const { instruments, market } = spec;
   const expiries = book.payoffs.map(({ expiry }) => expiry);
   return {
     ...run,
@@ -73,7 +76,7 @@ function resultOf({ instruments, market, fitted }: Spec, book: Book, run: RunRes
         book.payoffs.map(({ terminal }) => market.onFutures === true && !terminal),
         "the path rolls along the curve of futures. For an option on one future, give its price as spot, and a dividendYield equal to the rate.",
       ),
-      ...extrapolation(Math.max(...expiries), fitted),
+      ...sourceWarnings(spec, Math.max(...expiries)),
       ...run.warnings,
     ],
   };
@@ -98,20 +101,14 @@ export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulat
   },
 
   async plan(request, services) {
-    const { engine, parameters, market: stated, fitted } = await resolveSource(request, services);
+    const { engine, market: stated, ...source } = await resolveSource(request, services);
     // The paths are those of the shifted underlying, so the market and the book are both moved by the shift.
     const market = { ...shifted(stated), shift: undefined };
-    const instruments = request.instruments.map((each, i) => shiftedTerms(each, stated.shift, `/instruments/${i}`));
+    const instruments = request.instruments.map((each, i) =>
+      shiftedTerms(each, stated.shift ?? 0, `/instruments/${i}`),
+    );
     const { greeks } = request;
-    const spec = {
-      model: engine.model.name,
-      parameters,
-      market,
-      instruments,
-      greeks,
-      goal: goalOf(request),
-      fitted,
-    };
+    const spec = { ...source, model: engine.model.name, market, instruments, greeks, goal: goalOf(request) };
     return { spec, ...roundOf(firstRound(bookOf(spec), spec.goal)) };
   },
 

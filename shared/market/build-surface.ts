@@ -142,8 +142,8 @@ export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurfac
     checkUnits(surface, slices[i]);
   });
   for (const { years } of slices) given.nodes.delete(years);
-  const otherForwards = Array.from(given.nodes.values(), ({ years, forward, discount }) => {
-    return { expiry: years, forward: unshifted(forward as number, market.shift), discount };
+  const otherForwards = Array.from(given.nodes.values(), ({ expiry, forward, discount }) => {
+    return { expiry, forward: unshifted(forward, market.shift), discount };
   });
   return {
     surface,

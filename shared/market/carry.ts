@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import { rounded } from "../numerics/statistics.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
-import { carryCurves, dividendValue, givenCarry, missingCarry } from "./curves.ts";
+import { type CarryNode, type Curve, carryCurves, dividendValue, givenCarry, missingCarry } from "./curves.ts";
 import { clockAt, dateOf, hasTime, instantOf } from "./dates.ts";
 import type { PricingMarket } from "./market.ts";
 import { shifted, unshifted } from "./shift.ts";
@@ -16,6 +16,8 @@ export interface CarryCurve {
   years(expiry: Expiry, pointer: string): number;
   /** Whether a time is 0, or `asOf` or its date. */
   isNow(time: Expiry): boolean;
+  /** Undefined where the market says nothing. */
+  forwardAt: Curve;
   /** `forwardPerSpot` is ∂forward/∂spot, where there is a spot. */
   at(years: number): { forward: number; discount: number; forwardPerSpot?: number };
 }
@@ -35,7 +37,7 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
   const market = shifted(stated);
   const clock = clockAt(market.asOf);
   const given = givenCarry(market, clock);
-  const nodes = new Map(given.nodes);
+  const nodes = new Map<number, CarryNode>(given.nodes);
   const listed = [...fitted, ...(market.forwards ?? []).map(({ expiry }) => expiry)];
   if (market.quotes?.length) {
     const chain = readChain(market.quotes, clock, market.volType === "normal");
@@ -54,6 +56,10 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
       throw new InputError("invalid-request", `${pointer}: ${expiry} has passed: give a time after asOf`, pointer);
     },
     isNow: (time) => time === 0 || time === market.asOf || (market.asOf !== undefined && time === dateOf(market.asOf)),
+    forwardAt(years) {
+      const forward = curves.forward(years);
+      return forward && unshifted(forward, market.shift);
+    },
     at(years) {
       const [forward, discount] = [curves.forward(years), curves.discount(years)];
       if (forward !== undefined && discount !== undefined) {

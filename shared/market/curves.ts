@@ -1,7 +1,6 @@
 import { InputError } from "../errors.ts";
-import type { Clock } from "./dates.ts";
-import { hasTime } from "./dates.ts";
-import type { PricingMarket } from "./market.ts";
+import { type Clock, hasTime } from "./dates.ts";
+import type { Forward, PricingMarket } from "./market.ts";
 import type { Expiry } from "./surface.ts";
 
 /** What is known of the carry at one time. */
@@ -22,7 +21,7 @@ export interface CashDividend {
 /** The carry as the caller stated it. */
 export interface GivenCarry {
   /** The entries of `forwards`, by years. */
-  nodes: Map<number, CarryNode>;
+  nodes: Map<number, CarryNode & Forward>;
   /** From `rate` or `rateCurve`. */
   discount: Curve;
   /** Today's value of delivery at a later time: spot less the dividends until then. */
@@ -82,7 +81,7 @@ function yearsToEx(exDate: Expiry, clock: Clock, pointer: string): number {
 
 export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
   const { spot, dividendYield } = market;
-  const nodes = new Map<number, CarryNode>();
+  const nodes = new Map<number, CarryNode & Forward>();
   market.forwards?.forEach(({ expiry, forward, discount }, i) => {
     const pointer = `/market/forwards/${i}/expiry`;
     const years = clock(expiry, pointer);
@@ -90,7 +89,7 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
     if (twin && (twin.forward !== forward || twin.discount !== discount)) {
       throw new InputError("invalid-market", `Two different forwards are given for ${expiry}: keep one`, pointer);
     }
-    if (years > 0) nodes.set(years, { years, forward, discount });
+    if (years > 0) nodes.set(years, { expiry, years, forward, discount });
   });
   const dividends = (market.dividends ?? [])
     .map(({ exDate, amount }, i) => ({ years: yearsToEx(exDate, clock, `/market/dividends/${i}/exDate`), amount }))

@@ -43,6 +43,8 @@ export interface VolConvention {
 /** A grid with the forward of each expiry. */
 export interface ForwardGrid extends Grid, VolConvention {
   slices: readonly (Span & { forward: number })[];
+  /** The forward at other times, where that is known. */
+  forwardAt?(years: number): number | undefined;
 }
 
 /** The usable quotes of a market, as European Black vols. No slice is empty. */

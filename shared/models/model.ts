@@ -79,6 +79,8 @@ export interface SliceModel extends Model {
   vol(slice: readonly number[], point: SmilePoint): number;
   /** Whether a fit may end at this slice, if not every slice with positive vols will do. The point is at the money. */
   isSound?(slice: readonly number[], point: SmilePoint): boolean;
+  /** Where vols depend on the level of the forward: the slice that keeps its vol at the money on `ratio` times its own. */
+  rebased?(slice: readonly number[], ratio: number, isNormal: boolean): readonly number[];
   /** The slice that carries the first one back, or the last one on, to another time. */
   extend(slice: readonly number[], ownYears: number, years: number): readonly number[];
 }

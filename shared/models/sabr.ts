@@ -71,5 +71,6 @@ export const sabr: SliceModel = {
   // Huge values of alpha and nu can fit well, with a correction that cancels most of the vol. They describe no SABR model.
   isSound: (slice, point) => timeFactor(slice, slice[0] * point.forward ** (slice[1] - 1), point) > 0.6,
 
+  rebased: (slice, ratio, isNormal) => slice.with(0, slice[0] * ratio ** ((isNormal ? 0 : 1) - slice[1])),
   extend: (slice) => slice,
 };

@@ -1,6 +1,5 @@
 import type { Instrument } from "../contract/instruments.ts";
-import type { Warning } from "../errors.ts";
-import { InputError } from "../errors.ts";
+import { InputError, type Warning } from "../errors.ts";
 import type { CarryCurve } from "../market/carry.ts";
 import { dateOf } from "../market/dates.ts";
 import type { Expiry } from "../market/surface.ts";
@@ -29,22 +28,35 @@ function refuse(pointer: string, mend: string): never {
   throw new InputError("invalid-request", `${pointer}: ${mend}`, pointer);
 }
 
-/** The same instrument on the underlying plus a shift. */
-export function shiftedTerms(instrument: Instrument, shift: number | undefined, pointer: string): Instrument {
-  if (!shift) return instrument;
-  const takesRatios =
-    instrument.kind === "asian" ? instrument.average === "geometric" : !SHIFTABLE.includes(instrument.kind);
-  if (takesRatios) refuse(pointer, "it takes ratios of the underlying, which mean nothing in a market with a shift");
-  const terms = Object.entries(instrument).map(([name, value]) => [
-    name,
-    LEVELS.includes(name) && value ? (value as number) + shift : value,
-  ]);
-  return Object.fromEntries(terms);
+function termsAmong(instrument: Instrument, names: readonly string[]): [string, number][] {
+  return Object.entries(instrument).filter(
+    (term): term is [string, number] => names.includes(term[0]) && term[1] !== undefined,
+  );
 }
 
-/** Whether a barrier that is watched all the time has been reached already. */
-function isReached(instrument: Instrument, { spot }: CarryCurve): boolean {
-  if (instrument.kind !== "barrier" || instrument.monitoring || spot === undefined) return false;
+// A variance swap's strike is a vol.
+const levelsOf = (each: Instrument): [string, number][] =>
+  termsAmong(each, each.kind === "variance-swap" ? [] : LEVELS);
+const decimalsOf = (each: Instrument): [string, number][] =>
+  termsAmong(each, each.kind === "variance-swap" ? ["strike"] : DECIMALS);
+
+/** The same instrument on the underlying plus a shift, where all its levels must be positive. */
+export function shiftedTerms(instrument: Instrument, shift: number, pointer: string): Instrument {
+  const takesRatios =
+    instrument.kind === "asian" ? instrument.average === "geometric" : !SHIFTABLE.includes(instrument.kind);
+  if (shift > 0 && takesRatios)
+    refuse(pointer, "it takes ratios of the underlying, which mean nothing in a market with a shift");
+  const moved = levelsOf(instrument).map(([name, level]) => {
+    return level + shift > 0
+      ? [name, level + shift]
+      : refuse(`${pointer}/${name}`, "it must be positive, after any shift");
+  });
+  return { ...instrument, ...Object.fromEntries(moved) };
+}
+
+/** Whether a barrier that is watched now has been reached already. */
+function isReached(instrument: Instrument, { spot, isNow }: CarryCurve): boolean {
+  if (instrument.kind !== "barrier" || !isNow(instrument.monitoring?.[0] ?? 0) || spot === undefined) return false;
   return instrument.direction === "up" ? spot >= instrument.barrier : spot <= instrument.barrier;
 }
 
@@ -54,23 +66,17 @@ export function termWarnings(
   carry: CarryCurve,
   forwards: readonly number[],
 ): Warning[] {
-  const anyOf = (instrument: Instrument, names: readonly string[], test: (value: number) => boolean): boolean =>
-    Object.entries(instrument).some(([name, value]) => names.includes(name) && test(value as number));
   return [
     ...warningAbout(
       "unusual-level",
-      instruments.map(
-        (each, i) =>
-          each.kind !== "variance-swap" &&
-          anyOf(each, LEVELS, (level) => Math.abs(Math.log(level / forwards[i])) > Math.log(FAR_LEVEL)),
+      instruments.map((each, i) =>
+        levelsOf(each).some(([, level]) => Math.abs(Math.log(level / forwards[i])) > Math.log(FAR_LEVEL)),
       ),
       `a level is over ${FAR_LEVEL} times from the forward. Levels are in currency, not shares of spot.`,
     ),
     ...warningAbout(
       "unusual-decimal",
-      instruments.map((each) =>
-        anyOf(each, each.kind === "variance-swap" ? ["strike"] : DECIMALS, (decimal) => Math.abs(decimal) > 1),
-      ),
+      instruments.map((each) => decimalsOf(each).some(([, decimal]) => Math.abs(decimal) > 1)),
       "a coupon, floor, cap or vol is past 100%. These are decimals: write 0.04 for 4%.",
     ),
     ...warningAbout(
@@ -118,6 +124,8 @@ export function payoffOf(instrument: Instrument, carry: CarryCurve, pointer: str
     case "variance-swap":
       return varianceSwap({ ...instrument, fixings: schedule(instrument.fixings, "fixings") });
     case "autocallable":
+      if (carry.isNow(instrument.observations[0]))
+        refuse(`${pointer}/observations/0`, "leave out today: each observation may redeem the note");
       return autocallable({ ...instrument, observations: schedule(instrument.observations, "observations") });
     case "cliquet":
       for (const scope of ["local", "global"] as const) {

@@ -1,11 +1,10 @@
 import type { Price, PriceRequest, Prices } from "../contract/prices.ts";
-import type { Warning } from "../errors.ts";
-import { InputError, listed } from "../errors.ts";
+import { InputError, listed, type Warning } from "../errors.ts";
 import { type CarryCurve, carryCurve } from "../market/carry.ts";
 import type { Span } from "../market/surface.ts";
 import { rounded } from "../numerics/statistics.ts";
 import type { Valuation } from "../pricing/valuation.ts";
-import { extrapolation, resolveSource } from "./pricing-source.ts";
+import { resolveSource, sourceWarnings } from "./pricing-source.ts";
 import type { Services } from "./services.ts";
 
 /** Of the forward a year, beside the interest rate. No dividend yield or cost of borrowing is often so large. */
@@ -68,8 +67,9 @@ function oddCarry(carry: CarryCurve, slices: readonly Span[], shift: number): Wa
 }
 
 export async function priceOptions(request: PriceRequest, services: Services): Promise<Prices> {
-  const { engine, parameters, market, fitted } = await resolveSource(request, services);
-  const carry = carryCurve(market, fitted?.expiries);
+  const source = await resolveSource(request, services);
+  const { engine, parameters, market } = source;
+  const carry = carryCurve(market, source.expiries);
   const { shift = 0, volType } = market;
   const options = request.options
     .map(({ expiry, strike, type }, position): Placed => {
@@ -94,7 +94,7 @@ export async function priceOptions(request: PriceRequest, services: Services): P
 
   const { valuations, warnings } = await engine.value(
     parameters,
-    { slices, logMoneyness, shift, isNormal: volType === "normal" },
+    { slices, logMoneyness, shift, isNormal: volType === "normal", forwardAt: carry.forwardAt },
     services,
   );
   const prices: Price[] = new Array(options.length);
@@ -104,5 +104,5 @@ export async function priceOptions(request: PriceRequest, services: Services): P
       prices[options[point].position] = toPrice(options[point], valuations[point]);
   }
   const horizon = options[options.length - 1].years;
-  return { prices, warnings: [...warnings, ...oddCarry(carry, slices, shift), ...extrapolation(horizon, fitted)] };
+  return { prices, warnings: [...warnings, ...oddCarry(carry, slices, shift), ...sourceWarnings(source, horizon)] };
 }

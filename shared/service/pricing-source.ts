@@ -4,9 +4,9 @@ import type { Calibration } from "../contract/calibration.ts";
 import { parametersSchemaOf } from "../contract/models.ts";
 import { parse } from "../contract/parse.ts";
 import type { PricingSource } from "../contract/prices.ts";
-import type { Warning } from "../errors.ts";
-import { InputError } from "../errors.ts";
+import { InputError, type Warning } from "../errors.ts";
 import { carryCurve } from "../market/carry.ts";
+import { dateOf, hasTime, offsetOf } from "../market/dates.ts";
 import type { Expiry } from "../market/surface.ts";
 import type { ParameterSet } from "../models/model.ts";
 import { rounded } from "../numerics/statistics.ts";
@@ -20,19 +20,37 @@ export interface ResolvedSource {
   parameters: ParameterSet;
   /** For `carryCurve`. */
   market: StatedCarry;
-  /** A calibration's expiries, and the years to its last. */
-  fitted?: { expiries: Expiry[]; years: number };
+  /** A calibration's expiries, where they are on the market's clock. */
+  expiries: Expiry[];
+  /** The years to a calibration's last expiry. */
+  lastFitted?: number;
+  warnings: Warning[];
 }
 
 /** Past this multiple of the last fitted expiry, the quotes say little. */
 const FAR_BEYOND = 1.1;
 
-export function extrapolation(years: number, fitted: ResolvedSource["fitted"]): Warning[] {
-  if (!fitted || years <= FAR_BEYOND * fitted.years) return [];
-  const [asked, last] = [years, fitted.years].map((time) => rounded(time, 3));
-  const message = `The calibration's quotes end at ${last} years, and this request runs to ${asked}: beyond them the model and the carry are extrapolated`;
-  return [{ code: "extrapolated", message }];
+const OTHER_DATE = {
+  code: "other-date",
+  message:
+    "asOf is not the calibration's. The model keeps its vols by time to expiry, not by date, so an event moves with asOf",
+};
+const EUROPEAN = {
+  code: "european-exercise",
+  message: "exercise describes a market's quotes. These prices are for European exercise",
+};
+
+/** All that a request's source gives reason to say of prices up to this many years. */
+export function sourceWarnings(
+  { lastFitted = Infinity, warnings }: Pick<ResolvedSource, "lastFitted" | "warnings">,
+  years: number,
+): Warning[] {
+  if (years <= FAR_BEYOND * lastFitted) return warnings;
+  const message = `The calibration's quotes end at ${rounded(lastFitted, 3)} years, and this request runs to ${rounded(years, 3)}: beyond them the model and the carry are extrapolated`;
+  return [...warnings, { code: "extrapolated", message }];
 }
+
+const clockOf = (asOf: string): string => (offsetOf(asOf) ? "offset" : hasTime(asOf) ? "local" : "days");
 
 function refuse(field: string, message: string): never {
   throw new InputError("invalid-request", message, `/market/${field}`);
@@ -55,7 +73,7 @@ function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
     if ((change[field] ?? own) !== own)
       refuse(field, `The calibration's parameters hold only with its own ${field}, ${own}`);
   }
-  const kept = { asOf, shift, volType };
+  const kept = { asOf, onFutures, shift, volType };
   if ((change.forwards ?? change.quotes ?? change.dividendYield ?? change.dividends) !== undefined)
     return { ...kept, ...change };
 
@@ -64,7 +82,7 @@ function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
   if (hasRate && (change.rate ?? change.rateCurve) !== undefined) refuseAlone(change.rateCurve ? "rateCurve" : "rate");
   const used = stored.forwards.map(({ expiry, forward, discount }) => ({ expiry, forward, discount }));
   const forwards = [...used, ...(stored.otherForwards ?? [])];
-  const own = { ...kept, rate, dividendYield, rateCurve, dividends, onFutures, forwards, ...change, spot };
+  const own = { ...kept, rate, dividendYield, rateCurve, dividends, forwards, ...change, spot };
   if (change.spot === undefined) return own;
 
   if (spot === undefined)
@@ -80,6 +98,7 @@ function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
 /** Checks what a pricing request names, and looks up its calibration if it names one. */
 export async function resolveSource(source: PricingSource, services: Services): Promise<ResolvedSource> {
   const { calibrationId, model, parameters, market } = source;
+  const warnings = market?.exercise === "american" && !market.quotes ? [EUROPEAN] : [];
   if (calibrationId !== undefined) {
     if (model !== undefined || parameters !== undefined) {
       throw new InputError(
@@ -90,9 +109,18 @@ export async function resolveSource(source: PricingSource, services: Services): 
     }
     const stored = await getSummary(services.store, calibrationId, "/calibrationId");
     const carry = carryOf(stored, market);
-    const expiries = stored.forwards.map(({ expiry }) => expiry);
-    const fitted = { expiries, years: stored.forwards[expiries.length - 1].years };
-    return { engine: engineFor(stored.model, carry), parameters: stored.parameters, market: carry, fitted };
+    const engine = engineFor(stored.model, carry);
+    const { asOf = stored.asOf } = carry;
+    if (engine.model.rows && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
+    const expiries = clockOf(asOf) === clockOf(stored.asOf) ? stored.forwards.map(({ expiry }) => expiry) : [];
+    return {
+      engine,
+      parameters: stored.parameters,
+      market: carry,
+      expiries,
+      lastFitted: stored.forwards.at(-1)?.years,
+      warnings,
+    };
   }
   if (model === undefined || parameters === undefined || market === undefined) {
     const missing = model === undefined ? "model" : parameters === undefined ? "parameters" : "market";
@@ -104,5 +132,5 @@ export async function resolveSource(source: PricingSource, services: Services): 
   }
   const engine = engineFor(model, market);
   parse(parametersSchemaOf(engine.model), { parameters });
-  return { engine, parameters, market };
+  return { engine, parameters, market, expiries: [], warnings };
 }

@@ -266,3 +266,36 @@ test.each(["2026-06-19T09:30", "2026-06-19T16:00", "2026-06-19"])(
     expect(found.map(({ price }) => price)).toEqual([48, 50].map((value) => expect.closeTo(value, 9)));
   },
 );
+
+test.each([
+  ["black", 0.3, (forward) => 0.3 * forward ** 0.5],
+  ["normal", 0.009, (forward) => 0.009 / forward ** 0.5],
+])(
+  "SABR keeps a flat %s vol at the money before, between and beyond slices on other forwards",
+  async (volType, vol, alphaAt) => {
+    const forwardAt = (years) => 0.02 * 2 ** years;
+    const slices = [1, 2].map((years) => ({ years, alpha: alphaAt(forwardAt(years)), beta: 0.5, rho: 0, nu: 0 }));
+    const forwards = [1, 2].map((expiry) => ({ expiry, forward: forwardAt(expiry) }));
+    const options = [0.5, 1.5, 2.5].map((expiry) => ({ expiry, strike: forwardAt(expiry), type: "call" }));
+    const found = await prices({
+      model: "sabr",
+      parameters: { slices },
+      market: { rate: 0, volType, forwards },
+      options,
+    });
+    expect(found.map(({ impliedVol }) => impliedVol / vol)).toEqual([1, 1, 1].map((one) => expect.closeTo(one, 2)));
+  },
+);
+
+test("a later date counts whole days, and is named where the model's vols go by tenor", async () => {
+  const quotes = SKEWED_MARKET.quotes.slice(0, 7).map((quote) => ({ ...quote, expiry: "2026-06-19T16:00-04:00" }));
+  const stated = { ...SKEWED_MARKET, asOf: "2026-06-01T16:00-04:00", quotes };
+  const { id } = await api.post("/v1/calibrations", { model: "svi", market: stated });
+  const later = { ...market(100, 0, 0), asOf: "2026-06-18" };
+  const reply = await api.post("/v1/prices", {
+    calibrationId: id,
+    market: later,
+    options: [{ expiry: "2026-06-19", strike: 100, type: "put" }],
+  });
+  expect(reply).toMatchObject({ prices: [{ years: 1 / 365 }], warnings: [{ code: "other-date" }] });
+});

@@ -240,3 +240,14 @@ test("Bachelier's formula inverts, 30 standard deviations out", () => {
   });
   fc.assert(property, { numRuns: 500 });
 });
+
+test("five quotes fit five parameters exactly, and still leave them uncertain", async () => {
+  const quotes = [0.098, 0.087, 0.08, 0.0795, 0.084].map((impliedVol, i) => ({
+    expiry: 0.5,
+    strike: 1 + 0.05 * i,
+    impliedVol,
+  }));
+  const market = { underlying: "EURUSD", asOf: "2026-06-01", forwards: [{ expiry: 0.5, forward: 1.1 }], quotes };
+  const { standardErrors } = await testApi().post("/v1/calibrations", { model: "svi", market });
+  expect(standardErrors.slices[0].rho).toBeGreaterThan(0.1);
+});

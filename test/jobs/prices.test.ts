@@ -122,7 +122,8 @@ test.each([
     "a shift and forwards below zero",
     ...onEach({ shift: 0.02, rate: 0.02, forwards: [{ expiry: 1, forward: -0.002 }] }, [
       { strike: 0.001 },
-      { strike: 0.001, type: "put" },
+      { strike: 0, type: "put" },
+      { strike: -0.003 },
     ]),
   ],
   [
@@ -180,4 +181,32 @@ test("large jumps do not blur a short option's delta and gamma", async () => {
     .prices;
   expectNear(found.delta, exact.delta, 5e-4, 1e-4);
   expectNear(found.gamma, exact.gamma, 2e-3, 1e-4);
+});
+
+test("an autocallable that is observed tomorrow has the delta of its own prices", async () => {
+  const note = { ...BOOK[6], notional: 100, coupon: 0.08, observations: [1 / 365, 1, 2, 3] };
+  const at = async (spot, greeks) =>
+    (await runJob(prices, { ...BLACK, market: { ...market, spot }, instruments: [note], paths: 2 ** 19, greeks }))
+      .prices[0];
+  const [down, { delta }, up] = [await at(99.8), await at(100, true), await at(100.2)];
+  expectNear(delta, (up.price - down.price) / 0.4, 0.05, 0.04);
+});
+
+test("a barrier that is watched today has the Greeks of one that is not, while spot is clear of it", async () => {
+  const days = Array.from({ length: 20 }, (_, day) => (day + 1) / 252);
+  const instruments = [[0, ...days], days].map((monitoring) => ({ ...BOOK[3], barrier: 99.5, monitoring }));
+  const [today, tomorrow] = (await runJob(prices, { ...BLACK, market, instruments, greeks: true })).prices;
+  expect(today).toEqual(tomorrow);
+});
+
+test("a weekly cliquet under rough Bergomi gets the steps that a week needs", async () => {
+  const rough = { hurst: 0.1, eta: 1.9, rho: -0.9, forwardVariance: [{ until: 5, value: 0.04 }] };
+  const resets = Array.from({ length: 14 }, (_, week) => week / 52);
+  const instruments = [{ kind: "cliquet", resets, notional: 100, localFloor: -0.01, localCap: 0.01, globalFloor: 0 }];
+  const book = { model: "rough-bergomi", parameters: rough, market, instruments, paths: 2 ** 15 };
+  const [[usual], [fine]] = [
+    (await runJob(prices, book)).prices,
+    (await runJob(prices, { ...book, stepsPerYear: 5200 })).prices,
+  ];
+  expectNear(usual, fine.price, 0.02, 3 * fine.standardError);
 });

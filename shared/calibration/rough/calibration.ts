@@ -187,7 +187,7 @@ export class RoughCalibration implements RoughLayout {
         "Rough Bergomi cannot be priced on this market: check its expiries, `fixed` and `bounds`",
       );
     }
-    const spread = uncertainty(box, box.vectorAt(point), cost, normal, modelVols.length);
+    const spread = uncertainty(box, box.vectorAt(point), cost, normal, modelVols);
     const [hurst, eta, rho, ...values] = spread.standardErrors;
     return {
       parameters: parametersAt(this, point),

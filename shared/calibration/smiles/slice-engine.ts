@@ -85,7 +85,7 @@ function report(
       );
     }
     const { normal } = task.condensed[i].linearise(box.pointAt(vectors[i]));
-    const spread = uncertainty(box, vectors[i], cost, normal, end - start);
+    const spread = uncertainty(box, vectors[i], cost, normal, task.problems[i].smile.vol);
     for (const name of spread.onBound) onBound.add(name);
     return spread.standardErrors;
   });

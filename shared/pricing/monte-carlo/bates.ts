@@ -11,8 +11,7 @@ import {
   stepLengths,
 } from "./dynamics.ts";
 import { MAX_STEPS } from "./grid.ts";
-import type { Jumps } from "./jumps.ts";
-import { jumpDrawer } from "./jumps.ts";
+import { type Jumps, jumpDrawer } from "./jumps.ts";
 import { kernel } from "./workspace.ts";
 
 type HestonValues = Values<HestonName>;

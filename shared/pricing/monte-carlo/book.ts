@@ -102,9 +102,14 @@ export class Book {
   }
 
   /** A power of two, so that many instruments share their bumped paths. */
-  private spotBump({ expiry, kink }: Payoff): number {
+  private spotBump({ expiry, kink, edge }: Payoff): number {
     const { market } = this;
-    const deviation = clamp(Math.sqrt(this.dynamics.diffusion(expiry)), 0.002, 0.5);
+    const spreadAt = (years: number): number => Math.sqrt(this.dynamics.diffusion(years));
+    // Near an edge, the price bends as sharply as that of a digital on the first date.
+    const nearEdge = edge
+      ? Math.max(spreadAt(edge.years), Math.abs(Math.log(edge.level / market.forward(0))))
+      : Infinity;
+    const deviation = clamp(Math.min(spreadAt(expiry), nearEdge), 0.002, 0.5);
     const usual = (SPOT_BUMP * deviation * market.forward(expiry)) / market.forwardPerSpot(expiry);
     const room = kink === undefined ? usual : Math.max(Math.abs(kink - market.forward(0)), usual / 1000);
     return 2 ** Math.floor(Math.log2(Math.min(usual, room)));

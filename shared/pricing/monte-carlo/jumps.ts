@@ -1,7 +1,6 @@
 import type { JumpName } from "../../models/jumps.ts";
 import type { Values } from "../../models/model.ts";
-import type { ComplexNumber } from "../../numerics/complex-number.ts";
-import { expm1, line, over, plus, times } from "../../numerics/complex-number.ts";
+import { type ComplexNumber, expm1, line, over, plus, times } from "../../numerics/complex-number.ts";
 import { normalCdf } from "../../numerics/normal.ts";
 import type { Random } from "../../numerics/random.ts";
 import type { Stage } from "./dynamics.ts";

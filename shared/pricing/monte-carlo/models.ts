@@ -3,8 +3,7 @@ import type { ParameterSet, Values } from "../../models/model.ts";
 import type { RoughBergomiParameters } from "../../models/rough-bergomi.ts";
 import { batesDynamics } from "./bates.ts";
 import type { Dynamics } from "./dynamics.ts";
-import type { Jumps } from "./jumps.ts";
-import { exponentialJumps, normalJumps } from "./jumps.ts";
+import { exponentialJumps, type Jumps, normalJumps } from "./jumps.ts";
 import { roughBergomiDynamics } from "./rough-bergomi.ts";
 
 const NO_JUMPS = normalJumps({ lambda: 0, jumpMean: 0, jumpVol: 0 });

@@ -23,6 +23,10 @@ export interface Payoff extends Horizon {
   risk?: "option" | "cash";
   /** A level at which the price has a kink in today's spot, which delta and gamma must not step across. */
   kink?: number;
+  /** A level at which what it pays jumps, and the first time after now at which spot is held against it. */
+  edge?: { level: number; years: number };
+  /** For a strip of options that start in turn, how long each runs. The time step must suit one of them. */
+  period?: number;
 }
 
 /** One path's entry in a row. */

@@ -104,7 +104,8 @@ export function barrier(
   return {
     ...watched(expiry, monitoring),
     risk: "option",
-    kink: monitoring ? undefined : level,
+    kink: monitoring?.[0] ? undefined : level,
+    edge: monitoring && { level, years: monitoring.find(Boolean) ?? expiry },
     value(paths) {
       const payoff = vanilla.row(paths);
       const survival = survivalOn(paths);
@@ -143,6 +144,7 @@ export function cliquet(terms: { resets: Dates; notional: number } & Limits): Pa
   const { localFloor = -Infinity, localCap = Infinity, globalFloor = -Infinity, globalCap = Infinity } = terms;
   return {
     ...schedule(resets),
+    period: (resets[resets.length - 1] - resets[0]) / (resets.length - 1),
     notional,
     value(paths) {
       const growths = logReturns(paths, resets).map((row) => paths.exponential(row));
@@ -163,6 +165,7 @@ export function autocallable(
   const { expiry } = schedule(observations);
   return {
     ...schedule(observations),
+    edge: { level: trigger, years: observations[0] },
     notional,
     risk: "cash",
     value(paths) {

@@ -64,7 +64,11 @@ function gridOf({ dynamics, payoffs, market }: Book, stepsPerYear: readonly numb
 
 /** `tolerances` are each instrument's standard error over the deviation of one path. */
 function stepsWanted({ dynamics, payoffs }: Book, tolerances: readonly number[], most = dynamics.maxSteps): number[] {
-  return payoffs.map((payoff, i) => Math.min(dynamics.stepsFor(payoff, tolerances[i]), most) / payoff.expiry);
+  return payoffs.map((payoff, i) => {
+    const { expiry, period } = payoff;
+    const byPeriod = period ? (dynamics.stepsFor({ expiry: period }, tolerances[i]) * expiry) / period : 0;
+    return Math.min(Math.max(dynamics.stepsFor(payoff, tolerances[i]), byPeriod), most) / expiry;
+  });
 }
 
 function roundOf(book: Book, stepsPerYear: number[], start: number, end: number, spent: number): RunState {

@@ -100,17 +100,19 @@ function valueAt(model: SliceModel, slices: readonly DatedSlice[], point: SmileP
   };
 }
 
-function pointsOf({ slices, logMoneyness, shift = 0, isNormal = false }: ForwardGrid): SmilePoint[] {
-  return slices.flatMap(({ years, forward, start, end }) =>
-    Array.from(
-      logMoneyness.subarray(start, end),
-      (k): SmilePoint => ({ forward: forward + shift, k, years, isNormal }),
-    ),
-  );
-}
-
 export function valueSlices(model: SliceModel, slices: readonly DatedSlice[], grid: ForwardGrid): Valuation[] {
-  return pointsOf(grid).map((point) => valueAt(model, slices, point));
+  const { logMoneyness, shift = 0, isNormal = false } = grid;
+  const forwards = slices.map(({ years }) => grid.forwardAt?.(years));
+  return grid.slices.flatMap(({ years, forward, start, end }) => {
+    // Each slice was fitted on the forward of its own expiry.
+    const rebased = slices.map((slice, i) => {
+      const ratio = (forward + shift) / ((forwards[i] ?? forward) + shift);
+      return { ...slice, vector: model.rebased?.(slice.vector, ratio, isNormal) ?? slice.vector };
+    });
+    return Array.from(logMoneyness.subarray(start, end), (k) =>
+      valueAt(model, rebased, { forward: forward + shift, k, years, isNormal }),
+    );
+  });
 }
 
 /** Whether a butterfly around the strike costs less than nothing, or a vol there is not positive. */
