@@ -17,6 +17,8 @@ const FORWARD_SLACK = 0.001;
 const RATE_SLACK = 0.01;
 /** An implied rate is uncertain if its error is past both of these: in itself, and in the discount factor. */
 const UNCERTAIN = { rate: 0.004, discount: 0.001 };
+/** A rate read through early exercise is doubted by this share of the correction, as errors in it feed back on the rate. */
+const EXERCISE_DOUBT = 0.05;
 
 interface Evidence {
   series: Series;
@@ -38,11 +40,16 @@ export function underlyingOf(market: PricingMarket, given: GivenCarry, series: S
 
 function asEuropean(underlying: Underlying, pair: Pair): Pair[] {
   const { strike, call, put, noise } = pair;
-  const isCall = strike >= underlying.forward;
+  const isCall = strike >= underlying.spot;
   const totalVol = americanTotalVol(underlying, isCall, strike, isCall ? call : put);
   if (Number.isNaN(totalVol)) return [];
   const premium = (ofCall: boolean): number => earlyExercisePremium(underlying, ofCall, strike, totalVol);
   return [{ strike, call: call - premium(true), put: put - premium(false), noise }];
+}
+
+/** An American option at its exercise value obeys no parity. */
+function isExercised({ strike, call, put, noise }: Pair, spot: number): boolean {
+  return (strike > spot ? put : call) - Math.abs(strike - spot) <= noise / 2 + 1e-6 * spot;
 }
 
 /** Premiums in coin are tiny beside their strikes, and in any wrong unit they give parity an impossible slope. */
@@ -52,7 +59,11 @@ function checkPremiumUnit(evidence: readonly Evidence[]): void {
     for (const { ask, strike } of series.premiums) largest = Math.max(largest, ask / strike);
   const slopes = evidence.flatMap(({ discount }) => (discount && discount.error < 0.1 ? [discount.value] : []));
   const slope = slopes.length > 0 ? median(slopes) : 1;
-  const straddles = evidence.some(({ series }) => series.premiums.length > 2 && series.lowestPut < series.highestCall);
+  // However low the vol, options so far apart beside their premiums would not all be bid.
+  const straddles = evidence.some(({ series: { premiums, lowestPut, highestCall } }) => {
+    const span = premiums.length > 2 ? 1 - premiums[0].strike / premiums[premiums.length - 1].strike : 0;
+    return lowestPut < highestCall && span > 300 * largest;
+  });
   if (slope > 0.02 && slope < 2 && !(straddles && largest < 3e-4)) return;
   const message =
     slope < -0.5
@@ -61,7 +72,9 @@ function checkPremiumUnit(evidence: readonly Evidence[]): void {
   throw new InputError("invalid-market", message, "/market/premiumIn");
 }
 
-function impliedRate(evidence: readonly Evidence[]): ((years: number) => Estimate) | undefined {
+type RateCurve = ReturnType<typeof pooledRate>;
+
+function impliedRate(evidence: readonly Evidence[]): RateCurve | undefined {
   const estimates = evidence.flatMap(({ series: { years }, discount }) =>
     discount && discount.value > 0 ? [{ years, ...discount }] : [],
   );
@@ -130,11 +143,13 @@ function contradictions(market: PricingMarket, evidence: readonly Evidence[]): W
   return [{ code: "carry-contradicts-parity", message }];
 }
 
-function uncertainRate(evidence: readonly Evidence[]): Warning[] {
+function uncertainRate(evidence: readonly Evidence[], asQuoted: RateCurve | undefined): Warning[] {
   const last = evidence.findLast((each) => each.stated.discount === undefined && each.discount)?.series;
   const rate = last && impliedRate(evidence)?.(last.years);
-  if (!rate || rate.error < UNCERTAIN.rate || rate.error * last.years < UNCERTAIN.discount) return [];
-  const [value, error] = [rate.value, rate.error].map((decimal) => (100 * decimal).toFixed(1));
+  if (!rate) return [];
+  const doubt = Math.hypot(rate.error, EXERCISE_DOUBT * (rate.value - (asQuoted?.(last.years) ?? rate).value));
+  if (doubt < UNCERTAIN.rate || doubt * last.years < UNCERTAIN.discount) return [];
+  const [value, error] = [rate.value, doubt].map((decimal) => (100 * decimal).toFixed(1));
   const message = `Put-call parity fixes the rate to ${last.expiry} only as ${value}% ± ${error}%, and prices are discounted at it: give rate or rateCurve`;
   return [{ code: "uncertain-rate", message }];
 }
@@ -142,7 +157,9 @@ function uncertainRate(evidence: readonly Evidence[]): Warning[] {
 function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain): Warning[] {
   const isAmerican = market.exercise === "american";
   const evidence = chain.series.map((series): Evidence => {
-    const quoted = pairsOf(series.premiums, isAmerican ? AMERICAN_PAIRS : EUROPEAN_PAIRS);
+    const near = pairsOf(series.premiums, isAmerican ? AMERICAN_PAIRS : EUROPEAN_PAIRS);
+    const spot = isAmerican && !market.onFutures ? market.spot : undefined;
+    const quoted = spot === undefined ? near : near.filter((pair) => !isExercised(pair, spot));
     return {
       series,
       stated: { years: series.years, forward: series.forward, discount: series.discount },
@@ -152,6 +169,7 @@ function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain)
   });
   applyParity(market, given, evidence);
   if (market.premiumIn !== "underlying") checkPremiumUnit(evidence);
+  const asQuoted = impliedRate(evidence);
   // Early exercise depends on the carry and parity on the European prices, so the two are settled in turn.
   for (let round = 0; isAmerican && round < MAX_AMERICAN_ROUNDS; round++) {
     for (const each of evidence) {
@@ -161,7 +179,7 @@ function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain)
     }
     if (applyParity(market, given, evidence) < CARRY_TOLERANCE) break;
   }
-  return [...contradictions(market, evidence), ...uncertainRate(evidence)];
+  return [...contradictions(market, evidence), ...uncertainRate(evidence, asQuoted)];
 }
 
 /** Sets each series' forward and discount. A forward stays undefined only beyond the last one that parity implies. */

@@ -14,7 +14,10 @@ const MIN_TICKS = 2;
 /** A premium without a spread is trusted to this much vol before it can be called stale. */
 const PRICE_ONLY_VOL_SLACK = 0.005;
 
-/** The price step, if the cheapest bid looks like one: a round number, tiny beside its strike, and no wider than any spread. */
+/** True prices differ from strike to strike, so the lowest is a floor if one expiry's calls or puts show it so often. */
+const FLOOR_REPEATS = 3;
+
+/** The price step, if the cheapest bid is no wider than any spread, and is a floor or a round number tiny beside its strike. */
 export function minimumTick({ series }: Chain): number {
   let cheapest: Premium | undefined;
   let narrowest = Infinity;
@@ -24,8 +27,14 @@ export function minimumTick({ series }: Chain): number {
       if (premium.ask > premium.bid) narrowest = Math.min(narrowest, premium.ask - premium.bid);
     }
   }
-  if (!cheapest || cheapest.bid > 0.005 * cheapest.strike || cheapest.bid > narrowest * (1 + 1e-6)) return 0;
-  return /^(1|2\.5|5)e/.test(cheapest.bid.toExponential()) ? cheapest.bid : 0;
+  if (!cheapest || cheapest.bid > narrowest * (1 + 1e-6)) return 0;
+  const { bid: lowest, strike } = cheapest;
+  if (lowest <= 0.005 * strike && /^(1|2\.5|5)e/.test(lowest.toExponential())) return lowest;
+  const isFloor = ({ premiums }: Series): boolean =>
+    [true, false].some(
+      (side) => premiums.filter(({ bid, isCall }) => bid === lowest && isCall === side).length >= FLOOR_REPEATS,
+    );
+  return series.some(isFloor) ? lowest : 0;
 }
 
 /** The premium, as quoted, of an option whose undiscounted value is one forward. */
@@ -51,13 +60,18 @@ export function premiumVols(
   const underlying = market.exercise === "american" ? underlyingOf(market, given, series) : undefined;
   const intrinsicOf = ({ isCall, strike }: Premium): number => Math.max((isCall ? 1 : -1) * (1 - strike / forward), 0);
 
+  // An American option that is in the money against spot may be worth just its exercise, whatever the vol.
+  const money = underlying?.spot ?? forward;
   const faultOf = (premium: Premium): ExclusionReason | undefined => {
+    const { isCall, strike, bid, ask } = premium;
     const intrinsic = unit * intrinsicOf(premium);
-    if (intrinsic === 0) return premium.bid <= MIN_TICKS * tick ? "minimum-tick" : undefined;
-    if (premium.ask < intrinsic) return "below-intrinsic";
+    if (ask < intrinsic) return "below-intrinsic";
+    if (isCall ? strike >= money : strike < money)
+      return bid - intrinsic <= MIN_TICKS * tick ? "minimum-tick" : undefined;
     // An option in the money stands in only where the chain lists nothing out of the money on that side.
-    const covered = premium.isCall ? series.lowestPut < forward : series.highestCall > forward;
-    return covered || premium.bid - intrinsic <= tick ? "in-the-money" : undefined;
+    const covered = isCall ? series.lowestPut < money : series.highestCall >= money;
+    const least = Math.max(intrinsic, underlying ? Math.abs(strike - money) : 0);
+    return covered || bid - least <= tick ? "in-the-money" : undefined;
   };
   const usable = series.premiums.filter((premium) => {
     const fault = faultOf(premium);

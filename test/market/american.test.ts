@@ -60,3 +60,39 @@ test("American quotes without a spot are refused, unless they are on futures", (
   expect(() => buildSurface(market)).toThrow(/need the spot/);
   expect(buildSurface({ ...market, onFutures: true }).surface.slices).toHaveLength(3);
 });
+
+/** A flat vol of 25% at spot 100, priced by the tree of Cox, Ross and Rubinstein (1979), and quoted to the cent. */
+function treeMarket(rate, carry) {
+  const quotes = [30 / 365, 0.5, 1, 2].flatMap((years) =>
+    Array.from({ length: 17 }, (_, i) => 60 + 5 * i).flatMap((strike) =>
+      ["call", "put"].map((type) => {
+        const [steps, sign] = [400, type === "call" ? 1 : -1];
+        const [up, growth] = [Math.exp(0.25 * Math.sqrt(years / steps)), Math.exp((rate * years) / steps)];
+        const chance = (growth - 1 / up) / (up - 1 / up);
+        const values = new Float64Array(steps + 2);
+        for (let step = steps; step >= 0; step--)
+          for (let i = 0, spot = 100 / up ** step; i <= step; i++, spot *= up * up)
+            values[i] = Math.max((chance * values[i + 1] + (1 - chance) * values[i]) / growth, sign * (spot - strike));
+        const cents = Math.round(100 * values[0]);
+        return { expiry: years, strike, type, bid: Math.max(cents - 1, 0) / 100, ask: (cents + 1) / 100 };
+      }),
+    ),
+  );
+  return { spot: 100, exercise: "american", quotes, ...carry };
+}
+
+test("puts at their exercise value spoil no vol, though they are below the forward", () => {
+  const { surface } = buildSurface(treeMarket(0.14, { rate: 0.14, dividendYield: 0 }));
+  expect(surface.slices).toHaveLength(4);
+  for (const vol of surface.vol) expect(vol).toBeCloseTo(0.25, 2);
+});
+
+test.each([
+  [0.04, []],
+  [0.14, ["uncertain-rate"]],
+])("a rate of %d read through early exercise gives the warnings %j", (rate, codes) => {
+  const { surface, warnings } = buildSurface(treeMarket(rate));
+  const { discount, years } = surface.slices.at(-1);
+  expect(Math.abs(-Math.log(discount) / years / rate - 1)).toBeLessThan(0.1);
+  expect(warnings.map(({ code }) => code)).toEqual(codes);
+});

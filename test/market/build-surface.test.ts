@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { bachelierPrice } from "../../shared/market/bachelier.ts";
+import { blackPrice } from "../../shared/market/black.ts";
 import { buildSurface } from "../../shared/market/build-surface.ts";
 import { carryCurve } from "../../shared/market/carry.ts";
 import {
@@ -276,4 +277,29 @@ test("a rate that wide quotes hardly fix is named, unless one is given", () => {
     .map((quote) => ({ ...quote, bid: quote.bid - 0.5, ask: quote.ask + 0.5 }));
   const warned = [{}, { rate: WORLD.rate }].map((carry) => codes(buildSurface(knownMarket({ ...carry, quotes }))));
   expect(warned).toEqual([["uncertain-rate"], []]);
+});
+
+describe("futures options on a fine grid", () => {
+  function settlements(forward, vol, step, tick) {
+    return [0.1, 0.25, 0.5].flatMap((expiry) =>
+      Array.from({ length: 61 }, (_, i) => forward + step * (i - 30)).flatMap((strike) =>
+        ["call", "put"].map((type) => {
+          const intrinsic = Math.max(type === "call" ? forward - strike : strike - forward, 0);
+          const value = intrinsic + forward * blackPrice(Math.log(strike / forward), vol * Math.sqrt(expiry));
+          return { expiry, strike, type, price: Math.max(Math.round(value / tick), 1) * tick };
+        }),
+      ),
+    );
+  }
+
+  test("settlements at a floor of one 64th are left out", () => {
+    const { surface } = buildSurface({ rate: 0, quotes: settlements(110, 0.06, 0.5, 1 / 64) });
+    for (const vol of surface.vol) expect(vol).toBeCloseTo(0.06, 2);
+  });
+
+  test("premiums that are tiny because the vol is are not taken for coin", () => {
+    const quotes = settlements(96, 0.0008, 0.002, 1e-5).filter(({ strike, type }) => strike < 96 === (type === "put"));
+    const { surface } = buildSurface({ spot: 96, rate: 0, dividendYield: 0, quotes });
+    for (const vol of surface.vol) expect(vol).toBeCloseTo(0.0008, 4);
+  });
 });

@@ -1,7 +1,17 @@
 // Installs a copy of the working tree as a user would. npm takes the dependencies from its cache, or else its registry.
 import { exec, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync, readFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -39,6 +49,7 @@ async function tarball() {
 }
 
 const PROGRAM = `
+import { readFileSync } from "node:fs";
 import { calibrate, InputError, readMarket } from "smilefit";
 import { type GlobalCalibration, Smilefit } from "smilefit/sdk";
 

@@ -1,4 +1,5 @@
 import { instantOf } from "../dates.ts";
+import { newYorkOffsetOn } from "./listing.ts";
 import { ambiguous, type FileOptions, quoted } from "./reading.ts";
 
 type DateOrder = NonNullable<FileOptions["dateOrder"]>;
@@ -14,10 +15,11 @@ const MONTH_FIRST = new RegExp(`\\b${MONTH}[- /]?(\\d\\d?)(?:st|nd|rd|th)?(?:[-,
 // biome-ignore format: a table
 const ZONES: Record<string, string> = {
   Z: "Z", UTC: "Z", GMT: "Z", BST: "+01:00", CET: "+01:00", CEST: "+02:00", HKT: "+08:00", SGT: "+08:00", JST: "+09:00",
-  CST: "-06:00", CDT: "-05:00", MST: "-07:00", MDT: "-06:00", PST: "-08:00", PDT: "-07:00",
-};
+  };
+/** By their first letter, as in CT, CST or CDT. A time in New York's own zone needs no offset. */
+const BEHIND_NEW_YORK: Record<string, number> = { C: 1, M: 2, P: 3 };
 const TIME = new RegExp(
-  `(?<![\\d:+-])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.\\d+)?)?\\s?([ap]m)?\\s?(?:(?:UTC|GMT)?([+-])(\\d\\d?):?(\\d\\d)?|(${Object.keys(ZONES).join("|")})\\b)?`,
+  `(?<![\\d:+-])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.\\d+)?)?\\s?([ap]m)?\\s?(?:(?:UTC|GMT)?([+-])(\\d\\d?):?(\\d\\d)?|(${Object.keys(ZONES).join("|")}|[CMP][SD]?T)\\b)?`,
   "i",
 );
 const TENOR = /^(\d+(?:\.\d+)?)\s?(d|w|m|y)(?:ays?|eeks?|ks?|o|onths?|ears?|rs?)?$/i;
@@ -46,13 +48,21 @@ function dateIn(text: string, order: DateOrder): string | undefined {
   return match ? isoDate(match[3], match[2], match[1]) : undefined;
 }
 
+function offsetOfZone(zone: string, date: string): string {
+  return ZONES[zone] ?? `-${twoDigits(BEHIND_NEW_YORK[zone[0]] - Number.parseInt(newYorkOffsetOn(date), 10))}:00`;
+}
+
 /** Such as "T16:00" or "T16:00:30-04:00", or nothing. */
-export function timeIn(text: string): string {
+export function timeIn(text: string, date: string): string {
   const [, hours, minutes, seconds = "00", half, sign, ahead, aheadMinutes = "00", zone] = TIME.exec(text) ?? [];
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   // Midnight is how databases and spreadsheets write a date with no time.
   if (!(hour < 24 && Number(minutes) < 60) || hour + Number(minutes) === 0) return "";
-  const offset = sign ? `${sign}${twoDigits(ahead)}:${aheadMinutes}` : (ZONES[zone?.toUpperCase()] ?? "");
+  const offset = sign
+    ? `${sign}${twoDigits(ahead)}:${aheadMinutes}`
+    : zone
+      ? offsetOfZone(zone.toUpperCase(), date)
+      : "";
   return `T${twoDigits(hour)}:${minutes}${seconds === "00" ? "" : `:${seconds}`}${offset}`;
 }
 
@@ -62,14 +72,14 @@ function fromCount(text: string): string | undefined {
   if (!isSerial && !/^[12]\d{9}(\d{3}){0,3}(\.0)?$/.test(text)) return undefined;
   const minutes = Math.round(1440 * (Number(text.replace(",", ".")) - SPREADSHEET_DAYS_TO_1970));
   const iso = new Date(isSerial ? 60_000 * minutes : 1000 * Number(text.slice(0, 10))).toISOString();
-  return iso.slice(0, 10) + timeIn(iso.slice(11, isSerial ? 19 : undefined));
+  return iso.slice(0, 10) + timeIn(iso.slice(11, isSerial ? 19 : undefined), iso);
 }
 
 /** The ISO date or date-time written in words or figures somewhere in a text. */
 export function findDate(cell: string, order: DateOrder): string | undefined {
   const text = cell.trim().slice(0, MAX_LENGTH);
   const date = dateIn(text, order);
-  return date && date + timeIn(text);
+  return date && date + timeIn(text, date);
 }
 
 export function withoutDates(text: string): string {

@@ -1,7 +1,7 @@
 // Gives each entry its expiry, to the hour where that is known.
 
 import { InputError } from "../../errors.ts";
-import { dateOf, hasTime } from "../dates.ts";
+import { dateOf, hasTime, offsetOf } from "../dates.ts";
 import type { Expiry } from "../surface.ts";
 import { readTenor } from "./date-cells.ts";
 import type { Entry } from "./entries.ts";
@@ -10,6 +10,7 @@ import {
   CRYPTO_EXPIRY,
   exchangeOffset,
   inNewYork,
+  newYorkOffsetOn,
   settlementDate,
   settlesAtOpen,
   US_CLOSE,
@@ -98,6 +99,13 @@ export function setExpiries(
     entry.quote.expiry = expiry;
   }
   if (hasMornings) reading.note(`Options that settle in the morning expire at ${US_OPEN}, and the rest at ${close}.`);
+  const offset = /[+-]\d\d:\d\d$/.exec(timeOfDay)?.[0];
+  if (offset && hasTime(seen) && !offsetOf(seen)) {
+    reading.note(
+      `The time of the quotes has no zone, and is read ${venue === "us" ? "as New York's" : "in that of the expiries"}.`,
+    );
+    return seen + (venue === "us" ? newYorkOffsetOn(seen) : offset);
+  }
   // A bare date would count from midnight to an expiry with an hour; it stands for the hour at which options expire.
   return hasTime(seen) ? seen : seen + (hasMornings ? `T${close}` : timeOfDay);
 }

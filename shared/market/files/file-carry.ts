@@ -48,12 +48,18 @@ function hasPairs(group: readonly Entry[]): boolean {
 function rateUnits(groups: readonly Entry[][], layout: Layout, header: readonly string[], reading: Reading): number[] {
   const columns = (["rate", "dividendYield"] as const).map((meaning) => {
     const position = layout.sides[0].at[meaning];
-    if (position === undefined) return { unit: 1, largest: 0 };
+    if (position === undefined || reading.stated[meaning] !== undefined) return { unit: 1, largest: 0 };
     const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
     const unit = isSigned ? 1 : /%|pct|percent/i.test(header[position]) ? 0.01 : undefined;
     return { unit, largest: Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0))) };
   });
   const largest = Math.max(0, ...columns.flatMap((column) => (column.unit ? [] : column.largest)));
+  if (largest > 0 && largest <= PERCENT_RATE && columns.some(({ unit }) => unit === 0.01)) {
+    throw ambiguous(
+      "Of the rate and the yield, one is in percent and the other has no unit: put % in its header, or set rate or dividendYield",
+      "rate",
+    );
+  }
   if (largest > 0)
     reading.note(`Rates and yields with no unit are read as ${largest > PERCENT_RATE ? "percent" : "decimals"}.`);
   return columns.map(({ unit }) => unit ?? (largest > PERCENT_RATE ? 0.01 : 1));

@@ -117,6 +117,12 @@ export function findLayout(table: Table, reading: Reading): Layout {
   });
   let columns = statedColumns(header, reading, recognised);
   const has = (meaning: Meaning): boolean => columns.some((column) => column.meaning === meaning);
+  // Without a date beside it, a bare "Time" is that of the last trade.
+  if (!has("date"))
+    columns = columns.filter(
+      ({ meaning, rank, position }) =>
+        meaning !== "time" || rank === STATED || !/^(time|uhrzeit)$/i.test(header[position].trim()),
+    );
   if (!has("type")) assignSides(columns, table);
   const isTyped =
     has("type") ||

@@ -56,7 +56,11 @@ export function exchangeOffset(asOf: string, venue: Venue, date: string): string
   if (venue === "crypto") return "Z";
   const offset = offsetOf(asOf);
   if (offset === "" || venue !== "us") return offset;
-  return newYorkOffset(instantOf(date) + DAY_MS / 2);
+  return newYorkOffsetOn(date);
+}
+
+export function newYorkOffsetOn(date: string): string {
+  return newYorkOffset(instantOf(dateOf(date)) + DAY_MS / 2);
 }
 
 function newYorkOffset(instant: number): string {

@@ -44,7 +44,7 @@ export function readMarketFile(text: string, stated: PricingMarket = {}, options
   const dateIn = memoized((cell) => readDate(cell, order));
   const titleStamp = titles.date && findDate(titles.date, order);
   const stampOf = stampReader(side, dateIn, titleStamp, venue);
-  const snapshot = selectSnapshot(chosen.entries, stampOf, venue === "crypto", reading);
+  const snapshot = selectSnapshot(chosen.entries, side, stampOf, venue === "crypto", reading);
 
   const entries = layout.hasVols ? scaleVols(snapshot.entries, layout, reading) : snapshot.entries;
   if (entries.length === 0) throw new InputError("unreadable-file", "No row holds a possible vol: check volUnit");

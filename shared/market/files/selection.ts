@@ -61,14 +61,20 @@ export function selectUnderlying(all: Entry[], { at }: Side, reading: Reading): 
   return { entries, name };
 }
 
-function repeatsOptions(entries: readonly Entry[]): boolean {
-  const options = new Set(entries.map(({ quote, expiry, root }) => `${root} ${expiry} ${quote.strike} ${quote.type}`));
+function repeatsOptions(entries: readonly Entry[], { at }: Side): boolean {
+  const settlement = (cells: string[]): string => (at.settlement === undefined ? "" : cells[at.settlement]);
+  const options = new Set(
+    entries.map(
+      ({ quote, expiry, root, cells }) => `${root} ${settlement(cells)} ${expiry} ${quote.strike} ${quote.type}`,
+    ),
+  );
   return options.size < 0.75 * entries.length;
 }
 
 /** The entries of one snapshot, and its time. `stampOf` gives an entry's ISO date or date-time. */
 export function selectSnapshot(
   all: Entry[],
+  side: Side,
   stampOf: (entry: Entry) => string | undefined,
   tradesWeekends: boolean,
   reading: Reading,
@@ -87,7 +93,7 @@ export function selectSnapshot(
     entries = keep(all, reading, "other-date", (entry) => stampOf(entry)?.startsWith(dateOf(asOf)) ?? false);
     stamps = distinct(entries, stampOf);
   }
-  if (stamps.length > 1 && repeatsOptions(entries)) {
+  if (stamps.length > 1 && repeatsOptions(entries, side)) {
     const stamp = stamps.find((each) => asOf && hasTime(asOf) && instantOf(each) === instantOf(asOf));
     if (!stamp)
       throw ambiguous(`The file holds several snapshots (${someOf(stamps)}): set asOf to one of them`, "asOf");
@@ -95,10 +101,15 @@ export function selectSnapshot(
   }
 
   // One expiry is quick to look at, and spares nearly every file the whole count.
-  if (repeatsOptions(entries.filter(({ expiry }) => expiry === entries[0].expiry)) && repeatsOptions(entries)) {
-    const message =
-      "The file lists most options more than once: name the column that tells them apart with columns.time, columns.type or columns.root";
-    throw ambiguous(message, "columns");
+  const firsts = entries.filter(({ expiry }) => expiry === entries[0].expiry);
+  if (repeatsOptions(firsts, side) && repeatsOptions(entries, side)) {
+    const fault = "The file lists most options more than once";
+    if (firsts[0].quote.type)
+      throw ambiguous(
+        `${fault}: name the column that tells them apart, such as columns.time or columns.root`,
+        "columns",
+      );
+    reading.note(`${fault}, as it would calls and puts, and all are fitted.`);
   }
   const stamp = stamps.at(-1);
   if (asOf && stamp && dateOf(stamp) !== dateOf(asOf))

@@ -20,8 +20,8 @@ export function stampReader(
     if (day === undefined || hasTime(day)) return day;
     if (whole && hasTime(whole)) return dateOf(whole) === day ? whole : day;
     // Elsewhere midnight is how a date is written, but crypto trades then.
-    if (venue === "crypto" && /00:00|^\d{10}/.test(time || (date ?? ""))) return day + (timeIn(time) || "T00:00Z");
-    return date === undefined ? day : day + timeIn(time);
+    if (venue === "crypto" && /00:00|^\d{10}/.test(time || (date ?? ""))) return day + (timeIn(time, day) || "T00:00Z");
+    return date === undefined ? day : day + timeIn(time, day);
   }
   const byDate = memoized((date) =>
     memoized((time) => {
