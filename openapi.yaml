@@ -3123,9 +3123,10 @@ paths:
             enum:
               - dmy
               - mdy
-            description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+              - ymd
+            description: For CSV only. The order of day, month and year in dates such as 03/04/26.
           required: false
-          description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+          description: For CSV only. The order of day, month and year in dates such as 03/04/26.
           name: dateOrder
           in: query
         - schema:
@@ -3643,9 +3644,10 @@ paths:
             enum:
               - dmy
               - mdy
-            description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+              - ymd
+            description: For CSV only. The order of day, month and year in dates such as 03/04/26.
           required: false
-          description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+          description: For CSV only. The order of day, month and year in dates such as 03/04/26.
           name: dateOrder
           in: query
         - schema:
@@ -4267,9 +4269,10 @@ paths:
             enum:
               - dmy
               - mdy
-            description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+              - ymd
+            description: For CSV only. The order of day, month and year in dates such as 03/04/26.
           required: false
-          description: For CSV only. Whether the day or the month comes first in 03/04/2026.
+          description: For CSV only. The order of day, month and year in dates such as 03/04/26.
           name: dateOrder
           in: query
         - schema:

@@ -2378,9 +2378,9 @@ export type CreateCalibrationData = {
          */
         premiumIn?: 'currency' | 'underlying';
         /**
-         * For CSV only. Whether the day or the month comes first in 03/04/2026.
+         * For CSV only. The order of day, month and year in dates such as 03/04/26.
          */
-        dateOrder?: 'dmy' | 'mdy';
+        dateOrder?: 'dmy' | 'mdy' | 'ymd';
         /**
          * For CSV only. The decimal mark.
          */
@@ -2616,9 +2616,9 @@ export type CreateCalibrationJobData = {
          */
         premiumIn?: 'currency' | 'underlying';
         /**
-         * For CSV only. Whether the day or the month comes first in 03/04/2026.
+         * For CSV only. The order of day, month and year in dates such as 03/04/26.
          */
-        dateOrder?: 'dmy' | 'mdy';
+        dateOrder?: 'dmy' | 'mdy' | 'ymd';
         /**
          * For CSV only. The decimal mark.
          */
@@ -3038,9 +3038,9 @@ export type CreateMarketData = {
          */
         premiumIn?: 'currency' | 'underlying';
         /**
-         * For CSV only. Whether the day or the month comes first in 03/04/2026.
+         * For CSV only. The order of day, month and year in dates such as 03/04/26.
          */
-        dateOrder?: 'dmy' | 'mdy';
+        dateOrder?: 'dmy' | 'mdy' | 'ymd';
         /**
          * For CSV only. The decimal mark.
          */

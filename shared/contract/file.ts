@@ -11,9 +11,9 @@ export const FileOptionsSchema = z.strictObject({
         "Overrides of what columns mean, written `columns.strike=K` or `columns.putBid=9`: a header, a column's number from 1, or `none`.",
     }),
   dateOrder: z
-    .enum(["dmy", "mdy"])
+    .enum(["dmy", "mdy", "ymd"])
     .optional()
-    .meta({ description: "Whether the day or the month comes first in 03/04/2026." }),
+    .meta({ description: "The order of day, month and year in dates such as 03/04/26." }),
   decimal: z.enum(["point", "comma"]).optional().meta({ description: "The decimal mark." }),
   volUnit: z
     .enum(["decimal", "percent", "bp"])

@@ -236,6 +236,7 @@ describe("an ambiguous file names the parameter that settles it", () => {
     ],
     [knownCsv().replace("date", "x"), /set asOf/, { asOf }],
     [knownCsv().replaceAll(asOf, "01/06/2026"), /dateOrder/, {}, { dateOrder: "dmy" }],
+    [knownCsv().replace(/20(2\d-)/g, "$1"), /year first/, {}, { dateOrder: "ymd" }],
   ])("case %#", (text, cause, stated, options) => {
     expect(() => readMarketFile(text)).toThrow(cause);
     expect(readMarketFile(text, stated, options).quotes).toHaveLength(quotes.length);

@@ -15,7 +15,7 @@ const MONTH_FIRST = new RegExp(`\\b${MONTH}[- /]?(\\d\\d?)(?:st|nd|rd|th)?(?:[-,
 // biome-ignore format: a table
 const ZONES: Record<string, string> = {
   Z: "Z", UTC: "Z", GMT: "Z", BST: "+01:00", CET: "+01:00", CEST: "+02:00", HKT: "+08:00", SGT: "+08:00", JST: "+09:00",
-  };
+};
 /** By their first letter, as in CT, CST or CDT. A time in New York's own zone needs no offset. */
 const BEHIND_NEW_YORK: Record<string, number> = { C: 1, M: 2, P: 3 };
 const TIME = new RegExp(
@@ -37,10 +37,12 @@ export function isoDate(year: string, month: string | number, day: string): stri
   return Number.isNaN(instantOf(date)) ? undefined : date;
 }
 
-function dateIn(text: string, order: DateOrder): string | undefined {
+function dateIn(cell: string, order: DateOrder): string | undefined {
+  const text = cell.slice(0, MAX_LENGTH);
   let match = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
   if (match) return isoDate(match[1], match[2], match[3]);
   match = YEAR_LAST.exec(text);
+  if (match && order === "ymd") return match[4].length > 2 ? undefined : isoDate(match[1], match[3], match[4]);
   if (match) return order === "dmy" ? isoDate(match[4], match[3], match[1]) : isoDate(match[4], match[1], match[3]);
   match = MONTH_FIRST.exec(text);
   if (match) return isoDate(match[3], match[1], match[2]);
@@ -97,9 +99,7 @@ export function readTenor(cell: string): number | undefined {
   return match ? Number(match[1]) * YEARS_PER_UNIT[match[2].toLowerCase()] : undefined;
 }
 
-/** Whether the day or the month comes first in dates such as 03/04/2026, from all those in a file. */
-export function dateOrderOf(cells: Iterable<string>, known: DateOrder | undefined, usual?: DateOrder): DateOrder {
-  if (known) return known;
+function dayOrMonthFirst(cells: readonly string[], usual?: DateOrder): DateOrder {
   let doubtful: string | undefined;
   for (const cell of cells) {
     const match = YEAR_FIRST.test(cell) ? null : YEAR_LAST.exec(cell.slice(0, MAX_LENGTH));
@@ -111,4 +111,19 @@ export function dateOrderOf(cells: Iterable<string>, known: DateOrder | undefine
   }
   if (!doubtful || usual) return usual ?? "mdy";
   throw ambiguous(`${quoted(doubtful)} may have the day or the month first: set dateOrder to dmy or mdy`, "dateOrder");
+}
+
+/** The order of the figures in dates such as 03/04/26, from all those in a file. */
+export function dateOrderOf(cells: readonly string[], usual?: DateOrder): DateOrder {
+  const order = dayOrMonthFirst(cells, usual);
+  const short = cells.find((cell) => dateIn(cell, "ymd") !== dateIn(cell, order));
+  if (!short) return order;
+  // Days mistaken for years scatter a chain's dates over decades.
+  const dated = cells.filter((cell) => dateIn(cell, order));
+  const span = (tried: DateOrder): number => {
+    const instants = dated.map((cell) => instantOf(dateIn(cell, tried) ?? ""));
+    return instants.reduce((a, b) => Math.max(a, b), 0) - instants.reduce((a, b) => Math.min(a, b), Infinity);
+  };
+  if (!(span("ymd") < span(order))) return order;
+  throw ambiguous(`${quoted(short)} may have the year first: set dateOrder to ymd or ${order}`, "dateOrder");
 }

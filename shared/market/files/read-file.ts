@@ -33,14 +33,14 @@ export function readMarketFile(text: string, stated: PricingMarket = {}, options
   const dateAt = side.at.date ?? side.at.time;
   // Even where symbols give the expiries, a column of them shows the order of day and month.
   const dateCells = [
-    stated.asOf ? "" : (titles.date ?? ""),
+    stated.asOf ?? titles.date ?? "",
     ...(dateAt === undefined ? [] : distinct(chosen.entries, ({ cells }) => cells[dateAt])),
     ...distinct(
       chosen.entries,
       ({ cells, expiry }) => (side.at.expiry !== undefined && cells[side.at.expiry]) || expiry,
     ),
   ];
-  const order = dateOrderOf(dateCells, options.dateOrder, venue === "us" && root ? "mdy" : undefined);
+  const order = options.dateOrder ?? dateOrderOf(dateCells, venue === "us" && root ? "mdy" : undefined);
   const dateIn = memoized((cell) => readDate(cell, order));
   const titleStamp = titles.date && findDate(titles.date, order);
   const stampOf = stampReader(side, dateIn, titleStamp, venue);

@@ -6,7 +6,7 @@ import type { Meaning } from "./meanings.ts";
 export interface FileOptions {
   /** A header, or a column's number from 1, for each meaning; "none" leaves the meaning out. */
   columns?: Partial<Record<Meaning | `${"call" | "put"}${Capitalize<Meaning>}`, string>>;
-  dateOrder?: "dmy" | "mdy";
+  dateOrder?: "dmy" | "mdy" | "ymd";
   decimal?: "point" | "comma";
   volUnit?: "decimal" | "percent" | "bp";
   strikeScale?: number;
