@@ -14,7 +14,7 @@ import { withServer } from "./support/server.ts";
 import { figure, printTable, time } from "./support/timing.ts";
 
 const tools = { surrogates: shippedSurrogates, now: () => performance.now() };
-/** The server warms itself only until its first request. */
+/** The server warms itself while it is idle. */
 const WARM_UP_MS = 6000;
 const IN_QUANTLIB = ["heston", "bates", "svi", "sabr"];
 /** As desks run it, and as the peer does. */

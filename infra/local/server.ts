@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { IncomingHttpHeaders, IncomingMessage, Server } from "node:http";
+import type { IncomingHttpHeaders, Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
 import { createApp } from "../../functions/api/app.ts";
@@ -70,20 +70,14 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
   const keyWatch = setInterval(() => lookForKeys().catch(console.error), KEY_CACHE_MS).unref();
   const runner = startRunner(dataFolder, workers);
   const timetable = startTimetable(services, zone);
-  let isIdle = true;
-  const noteWork = ({ method }: IncomingMessage): void => {
-    if (method !== "POST") return;
-    isIdle = false;
-    server.off("request", noteWork);
-  };
-  server.on("request", noteWork);
-  const warming = warmUp(() => isIdle).catch(console.error);
+  const closing = new AbortController();
+  const warming = warmUp(server, closing.signal).catch((error) => closing.signal.aborted || console.error(error));
   return {
     url: `http://${hostInUrl}:${(server.address() as AddressInfo).port}`,
     async close() {
       clearInterval(keyWatch);
       timetable.stop();
-      isIdle = false;
+      closing.abort();
       await Promise.all([once(server.close(), "close"), runner.close(), warming]);
     },
   };
