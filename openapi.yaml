@@ -112,7 +112,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/ModelInfo"
-          description: Newest first.
+          description: Every model.
         nextCursor:
           type: string
           description: Present when there may be more; pass it as `cursor`.
@@ -2708,7 +2708,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Snapshot"
-          description: Newest first.
+          description: The latest `asOf` first.
         nextCursor:
           type: string
           description: Present when there may be more; pass it as `cursor`.
@@ -2756,7 +2756,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Schedule"
-          description: Newest first.
+          description: By underlying.
         nextCursor:
           type: string
           description: Present when there may be more; pass it as `cursor`.
@@ -2795,6 +2795,8 @@ components:
           description: Whether it came from the fast path or from a global search.
         parameters:
           $ref: "#/components/schemas/Parameters"
+        smile:
+          $ref: "#/components/schemas/SmileShape"
         rmse:
           type: number
           description: Unweighted, in vol.
@@ -2805,6 +2807,23 @@ components:
         - parameters
         - rmse
       description: One calibration's parameters.
+    SmileShape:
+      type: object
+      properties:
+        atTheMoney:
+          type: number
+          description: The vol at the forward.
+        skew:
+          type: number
+          description: The vol one standard deviation up less that one down, over `atTheMoney`.
+        curvature:
+          type: number
+          description: The mean of those two vols over `atTheMoney`, less one.
+      required:
+        - atTheMoney
+        - skew
+        - curvature
+      description: "For SVI and SABR: the smile at three months, interpolated between slices."
     SurrogateList:
       type: object
       properties:
@@ -3270,8 +3289,10 @@ paths:
       parameters:
         - schema:
             type: string
-            maxLength: 200
+            minLength: 1
+            maxLength: 64
             description: Only this underlying, spelt exactly as in its markets.
+            example: SPX
           required: false
           description: Only this underlying, spelt exactly as in its markets.
           name: underlying
@@ -4108,6 +4129,12 @@ paths:
           required: false
           description: Seconds to wait for the job to end. The reply comes after 25 at most.
           name: wait
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Detail"
+          required: false
+          description: "`summary` leaves out `quotes` and `excluded`."
+          name: detail
           in: query
       responses:
         "200":

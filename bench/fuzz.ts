@@ -6,7 +6,7 @@ import { symbolReader } from "../shared/market/files/symbols.ts";
 import { Random } from "../shared/numerics/random.ts";
 import { fileRequest } from "../shared/service/file-request.ts";
 import { compileFormula } from "../shared/solvers/formula.ts";
-import { cboeFile } from "./files.ts";
+import { cboeFile } from "./support/cboe-file.ts";
 import { figure, printTable } from "./support/timing.ts";
 
 const SECONDS_EACH = 20;

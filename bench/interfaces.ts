@@ -10,7 +10,7 @@ import { createKey } from "../shared/service/api-keys.ts";
 import { transientServices } from "../shared/service/services.ts";
 import { type Caller, type Held, type Operation, otherOperations, sizedOperations } from "./operations.ts";
 import { gatewayEvent } from "./support/lambda.ts";
-import { type Client, withDataFolder, withIdleServer, withServerOn } from "./support/server.ts";
+import { type Client, succeeded, withDataFolder, withIdleServer, withServerOn } from "./support/server.ts";
 import { figure, printTable, time } from "./support/timing.ts";
 
 type Body = Parameters<Caller["send"]>[2];
@@ -33,11 +33,9 @@ function callerOf(send: Caller["send"], work = async (): Promise<unknown> => und
   return {
     send,
     async job(kind, body) {
-      let job = await send<Job>("POST", `/v1/jobs/${kind}`, body);
+      const job = await send<Job>("POST", `/v1/jobs/${kind}`, body);
       await work();
-      while (!job.endedAt) job = await send("GET", `/v1/jobs/${job.id}?wait=25`);
-      if (!job.result) throw new Error(job.error?.detail);
-      return job;
+      return succeeded(job, (path) => send("GET", path));
     },
   };
 }

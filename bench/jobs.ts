@@ -4,6 +4,7 @@ import { minimizations } from "../shared/jobs/minimizations.ts";
 import { buildSurface } from "../shared/market/build-surface.ts";
 import type { Market } from "../shared/market/market.ts";
 import { median } from "../shared/numerics/statistics.ts";
+import { transientServices } from "../shared/service/services.ts";
 import { MemoryStore } from "../shared/storage/memory-store.ts";
 import { runJobHere } from "./support/in-process.ts";
 import { nameOf } from "./support/markets.ts";
@@ -74,7 +75,7 @@ async function storeCallsPerShard(islands: number): Promise<string> {
   const { tasks } = await runJobHere(
     minimizations,
     { expression: "x^2", variables: { x: { min: -1, max: 1 } }, optimizer },
-    store,
+    transientServices(store),
   );
   return figure(calls / tasks);
 }

@@ -1,9 +1,7 @@
 // The real API bundle, cold and warm, on a stand-in for S3 that answers at once. Run it on Node 24, as Lambda does.
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createApp } from "../functions/api/app.ts";
 import type { Reply } from "../functions/api/lambda.ts";
@@ -18,6 +16,7 @@ import type { ObjectStore } from "../shared/storage/object-store.ts";
 import { printCosts } from "./lambda-costs.ts";
 import { gatewayEvent, type RunningFunction, startFunction } from "./support/lambda.ts";
 import { generatedMarket } from "./support/markets.ts";
+import { withDataFolder } from "./support/server.ts";
 import { printTable, time } from "./support/timing.ts";
 
 const COLD_STARTS = 9;
@@ -32,8 +31,7 @@ function s3StandIn(store: ObjectStore): Server {
   }).listen(0, "127.0.0.1");
 }
 
-export async function benchLambda(): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), "smilefit-"));
+async function benchIn(folder: string): Promise<void> {
   await bundleFunctions(folder);
   const services = localServices(join(folder, "data"));
   const headers = { authorization: `Bearer ${(await createKey(services.store, "bench")).text}` };
@@ -87,6 +85,7 @@ export async function benchLambda(): Promise<void> {
   printTable(`Warm, Heston on ${market.quotes.length} quotes, not stored`, rows);
 
   s3.close();
-  rmSync(folder, { recursive: true });
   await printCosts(market, handlerMs);
 }
+
+export const benchLambda = (): Promise<void> => withDataFolder(benchIn);

@@ -1,6 +1,5 @@
 // The learning loop, through the real server.
 
-import { callService } from "../cli/remote.ts";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import type { Recalibration } from "../shared/contract/nightly.ts";
 import type { Training } from "../shared/contract/training.ts";
@@ -19,8 +18,8 @@ const model = "heston";
 
 const percent = (share: number): string => `${figure(100 * share)}%`;
 
-async function enrol({ url }: Client, underlying: string): Promise<void> {
-  await callService(url, `/v1/schedules/${underlying}`, { models: [model] }, "PUT");
+async function enrol({ call }: Client, underlying: string): Promise<void> {
+  await call(`/v1/schedules/${underlying}`, { models: [model] }, undefined, "PUT");
 }
 
 /** The network alone against the polished fit, on all quotes. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import type { Job } from "../shared/contract/jobs.ts";
 import { Random } from "../shared/numerics/random.ts";
-import { cboeFile } from "./files.ts";
+import { cboeFile } from "./support/cboe-file.ts";
 import { generatedMarket } from "./support/markets.ts";
 import { type Client, RefusedError, withDataFolder, withServerOn } from "./support/server.ts";
 import { figure, printTable } from "./support/timing.ts";

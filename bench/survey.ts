@@ -9,12 +9,12 @@ import { quantile } from "../shared/numerics/statistics.ts";
 import { calibrate } from "../shared/service/calibrations.ts";
 import { transientServices } from "../shared/service/services.ts";
 import { volMarket } from "../shared/training/sample-chain.ts";
+import { STREAMS } from "../shared/training/streams.ts";
 import { syntheticMarket } from "../shared/training/synthetic-market.ts";
 import { runJobHere } from "./support/in-process.ts";
 import { figure, printTable } from "./support/timing.ts";
 
 const MARKETS = 10_000;
-const SURVEY_STREAM = -4;
 /** A global search takes up to a thousand times as long as the fast path, so only every so many markets get one. */
 const SEARCH_EVERY: Record<string, number> = { "rough-bergomi": 1249 };
 const USUALLY_EVERY = 99;
@@ -40,7 +40,7 @@ const ABSURDITIES: Distortion[] = [
 
 /** Every fifth market is absurd. */
 function surveyMarket(index: number): { market: Market; isAbsurd: boolean } {
-  const random = new Random(SURVEY_STREAM, index);
+  const random = new Random(STREAMS.survey, index);
   const market = { ...volMarket(syntheticMarket(random)), forwards: undefined, rate: 0.04, dividendYield: 0.015 };
   const isAbsurd = index % 5 === 4;
   return {

@@ -1,4 +1,3 @@
-import Table from "cli-table3";
 import {
   count,
   expiryLabel,
@@ -7,19 +6,12 @@ import {
   parameterTables,
   percent,
   readingLines,
-  type TextTable,
   volPoints,
 } from "../functions/api/report/format.ts";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import { tallyOf } from "../shared/market/exclusions.ts";
-import { printable } from "./failure.ts";
-
-export function tableText({ head, rows }: TextTable): string {
-  const colAligns = head.map((_, i) => (i === 0 ? "left" : "right"));
-  const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
-  table.push(...rows.map((cells) => cells.map(printable)));
-  return table.toString();
-}
+import { printable, warningLine } from "./failure.ts";
+import { tableText } from "./table-text.ts";
 
 export function calibrationText(calibration: Calibration): string {
   const { id, underlying, model, asOf, fit, excluded = [], source, warnings, computeMs } = calibration;
@@ -29,7 +21,7 @@ export function calibrationText(calibration: Calibration): string {
     `RMSE ${volPoints(fit.rmse)} vol points on ${count(fit.quotesUsed)} quotes (${calibration.weighting === "uniform" ? "" : `weighted ${volPoints(fit.weightedRmse)}, `}worst ${volPoints(fit.maxError)}${inside}), in ${figure(computeMs, 3)} ms.`,
     excluded.length > 0 && `Left out: ${tallyOf(excluded)}.`,
     ...readingLines(source),
-    ...warnings.map(({ code, message }) => `Warning (${code}): ${message}`),
+    ...warnings.map(warningLine),
     id && `Stored as ${id}.`,
   ];
   return [

@@ -1,3 +1,5 @@
+import type { Warning } from "../shared/errors.ts";
+
 export const EXIT = { refused: 1, usage: 2, failed: 3 } as const;
 
 /** Ends the command with a one-line message. */
@@ -19,3 +21,5 @@ export function printable(text: string): string {
 export function fileFailure(error: NodeJS.ErrnoException): never {
   throw error.syscall ? new Failure(error.message, EXIT.refused) : error;
 }
+
+export const warningLine = ({ code, message }: Warning): string => `Warning (${code}): ${message}`;

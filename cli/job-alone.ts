@@ -11,6 +11,7 @@ import { runQueued } from "../shared/jobs/run-task.ts";
 import { getJob } from "../shared/jobs/status.ts";
 import { submitJob } from "../shared/jobs/submit.ts";
 import { getCalibration, saveCalibration } from "../shared/service/calibration-store.ts";
+import { copyExamples } from "../shared/service/example-store.ts";
 import { MemoryQueue } from "../shared/storage/memory-queue.ts";
 import type { ObjectStore } from "../shared/storage/object-store.ts";
 import { follow, POLL_SECONDS } from "./follow.ts";
@@ -46,6 +47,7 @@ export async function runAlone<Result>(name: string, body: object): Promise<Resu
     }
     const result = await follow<Result & { id?: string }>(() => getJob(services, id, POLL_SECONDS));
     await copyCalibration(result.id, own, kept);
+    if (result.id) await copyExamples(own(), kept());
     return result;
   } finally {
     await runner?.close();

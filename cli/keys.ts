@@ -6,8 +6,17 @@ import { DEFAULT_DESK } from "../shared/storage/desk-store.ts";
 import type { ObjectStore } from "../shared/storage/object-store.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { dataOption } from "./options.ts";
+import { show } from "./service-command.ts";
 
 type Place = { data?: string; bucket?: string };
+
+/** A flag wins over the other place's environment variable. */
+function chooseOnePlace(command: Command): void {
+  const [data, bucket] = ["data", "bucket"].map((name) => command.getOptionValueSource(name));
+  if (data && data === bucket)
+    throw new Failure("Both a folder and a bucket are named: give one of --data and --bucket", EXIT.usage);
+  if (data === "cli") command.setOptionValue("bucket", undefined);
+}
 
 function keyCommand(name: string, description: string): Command {
   const bucket = new Option("--bucket <name>", "the bucket of a deployment on AWS, in place of a folder");
@@ -15,7 +24,8 @@ function keyCommand(name: string, description: string): Command {
     .command(name)
     .description(description)
     .addOption(dataOption())
-    .addOption(bucket.env("SMILEFIT_BUCKET").conflicts("data"));
+    .addOption(bucket.env("SMILEFIT_BUCKET"))
+    .hook("preAction", chooseOnePlace);
 }
 
 async function withStore<Result>(
@@ -50,10 +60,8 @@ keyCommand("list", "list the keys, without their secrets")
   .option("--json", "print JSON instead of a table")
   .action(async (options: Place & { json?: boolean }) => {
     const data = await withStore(options, keys.listKeys);
-    if (options.json) return console.log(JSON.stringify({ data }));
-    const { tableText } = await import("./calibration-text.ts");
     const rows = data.map((key) => [key.id, key.desk, key.admin ? "yes" : "no", key.createdAt, key.revokedAt ?? ""]);
-    console.log(tableText({ head: ["Id", "Desk", "Admin", "Created", "Revoked"], rows }));
+    await show({ data }, options, [{ head: ["Id", "Desk", "Admin", "Created", "Revoked"], rows }]);
   });
 
 keyCommand("revoke", "refuse a key from now on; its desk's data stays")

@@ -3,7 +3,7 @@ import { figure, readingLines, volPoints } from "../functions/api/report/format.
 import type { HistoryPoint } from "../shared/contract/history.ts";
 import type { Recalibration, Schedule, Snapshot } from "../shared/contract/nightly.ts";
 import { instantOf } from "../shared/market/dates.ts";
-import { EXIT, Failure } from "./failure.ts";
+import { EXIT, Failure, warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { parametersOf, withMarketOptions } from "./market-options.ts";
 import { allPages, callService } from "./remote.ts";
@@ -21,7 +21,7 @@ const store = withMarketOptions(serviceCommand("store", "store a market for the 
     await show(stored, options, [
       `Stored ${stored.underlying} as of ${stored.asOf}: ${stored.quotesUsable} usable quotes, ${stored.quotesExcluded} left out.`,
       ...readingLines(stored.source),
-      ...stored.warnings.map(({ code, message }) => `Warning (${code}): ${message}`),
+      ...stored.warnings.map(warningLine),
     ]);
   },
 );

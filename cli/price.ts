@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { figure, type TextTable } from "../functions/api/report/format.ts";
 import type { Simulation } from "../shared/contract/simulation.ts";
-import { EXIT, Failure } from "./failure.ts";
+import { EXIT, Failure, warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { urlOption } from "./options.ts";
 import { show } from "./service-command.ts";
@@ -69,6 +69,6 @@ export const priceCommand = new Command("price")
     await show(result, { json }, [
       tableOf(result, written),
       `${result.paths} paths of ${result.steps} steps; ± is one standard error.${vega}`,
-      ...result.warnings.map(({ code, message }) => `Warning (${code}): ${message}`),
+      ...result.warnings.map(warningLine),
     ]);
   });

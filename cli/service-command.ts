@@ -16,7 +16,7 @@ export function serviceCommand(name: string, description: string): Command {
 /** Prints the reply itself with --json, and otherwise the lines and the tables that have rows. */
 export async function show(reply: unknown, { json }: { json?: boolean }, parts: (string | TextTable)[]): Promise<void> {
   if (json) return console.log(JSON.stringify(reply));
-  const { tableText } = await import("./calibration-text.ts");
+  const { tableText } = await import("./table-text.ts");
   for (const part of parts) {
     if (typeof part === "string") console.log(printable(part));
     else if (part.rows.length > 0) console.log(tableText(part));

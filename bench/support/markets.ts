@@ -3,16 +3,14 @@ import { basename, join } from "node:path";
 import type { Market } from "../../shared/market/market.ts";
 import { Random } from "../../shared/numerics/random.ts";
 import { INDEX_REGIME, volMarket } from "../../shared/training/sample-chain.ts";
+import { STREAMS } from "../../shared/training/streams.ts";
 import { syntheticMarket } from "../../shared/training/synthetic-market.ts";
-
-/** Keeps these markets apart from those of training and scoring. */
-const BENCHMARK_STREAM = -3;
 
 /** The first generated index market that has about this many quotes, at whole days. */
 export function generatedMarket(expiries: number, quotes: number): Market {
   const recipe = { regime: INDEX_REGIME, expiries, strikesPerExpiry: Math.round(quotes / expiries) };
   for (let attempt = 0; ; attempt++) {
-    const smiles = syntheticMarket(new Random(BENCHMARK_STREAM, attempt), recipe);
+    const smiles = syntheticMarket(new Random(STREAMS.benchmark, attempt), recipe);
     const isWhole = smiles.slices.every(({ years }) => Math.abs(365 * years - Math.round(365 * years)) < 1e-9);
     if (isWhole && smiles.slices.length === expiries && Math.abs(smiles.vol.length / quotes - 1) < 0.05)
       return volMarket(smiles);
@@ -38,7 +36,7 @@ export const nameOf = ({ underlying, quotes }: Market): string =>
 
 /** Copies whose vols differ in their last digit, so that no two neighbouring requests are the same. */
 export function variantsOf(market: Market, count = 8): Market[] {
-  const random = new Random(BENCHMARK_STREAM);
+  const random = new Random(STREAMS.benchmark);
   const jittered = (vol: number | undefined): number | undefined =>
     vol && Number((vol + random.uniform(-1e-5, 1e-5)).toFixed(6));
   return Array.from({ length: count }, () => ({

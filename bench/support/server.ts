@@ -21,6 +21,16 @@ export interface Client {
 /** The server answered, but not with success. */
 export class RefusedError extends Error {}
 
+/** Waits for a job, and throws unless it succeeds. */
+export async function succeeded<Result>(
+  job: Job<Result>,
+  get: (path: string) => Promise<Job<Result>>,
+): Promise<Job<Result> & { endedAt: string; result: Result }> {
+  while (!job.endedAt) job = await get(`/v1/jobs/${job.id}?wait=25`);
+  if (!job.result) throw new Error(job.error?.detail);
+  return { ...job, endedAt: job.endedAt, result: job.result };
+}
+
 /** Runs Node with arguments that make it print its URL and serve, and gives `use` a client. */
 async function withProcess<Result>(args: string[], use: (client: Client) => Promise<Result>): Promise<Result> {
   const server = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
@@ -46,9 +56,7 @@ async function withProcess<Result>(args: string[], use: (client: Client) => Prom
 
   async function job<Output>(kind: string, body: object): Promise<{ result: Output; ms: number }> {
     const start = performance.now();
-    let state = await call<Job<Output>>(`/v1/jobs/${kind}`, body);
-    while (!state.endedAt) state = await call(`/v1/jobs/${state.id}?wait=25`);
-    if (!state.result) throw new Error(state.error?.detail);
+    const state = await succeeded<Output>(await call(`/v1/jobs/${kind}`, body), call);
     // A long wait looks for the end only now and then, so a long job is timed by the server.
     const ms = performance.now() - start;
     return { result: state.result, ms: ms < 1000 ? ms : Date.parse(state.endedAt) - Date.parse(state.createdAt) };

@@ -10,13 +10,18 @@ export function setting(name: "SMILEFIT_BUCKET" | "SMILEFIT_QUEUE_URL"): string 
   return value;
 }
 
-/** The SDK has no timeouts of its own, and only warns of one unless it is told to throw. */
+/**
+ * The SDK has no timeouts of its own, and only warns of one unless it is told to throw. That of a request ends with
+ * the reply's headers, so a body that stalls is left to the socket's.
+ */
 export function timeouts(seconds: number): {
   connectionTimeout: number;
   requestTimeout: number;
+  socketTimeout: number;
   throwOnRequestTimeout: true;
 } {
-  return { connectionTimeout: 3000, requestTimeout: seconds * 1000, throwOnRequestTimeout: true };
+  const ms = 1000 * seconds;
+  return { connectionTimeout: 3000, requestTimeout: ms, socketTimeout: ms, throwOnRequestTimeout: true };
 }
 
 export function bucketStore(bucket: string): S3Store {

@@ -55,18 +55,20 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
     throw new InputError("forbidden", `To serve on ${host}, first make a key with \`smilefit keys create\``);
   }
   const [open, guarded] = [createApp(services), createApp(services, keyGate(services, KEY_CACHE_MS))];
+  const lookForKeys = async (): Promise<void> => {
+    if (!needsKey && (await hasKeys(services.commonStore))) needsKey = true;
+  };
   const server = createAdaptorServer({
-    fetch: (request, bindings) =>
-      needsKey
-        ? guarded.fetch(request, bindings)
-        : (foreignCaller(bindings.incoming.headers) ?? open.fetch(request, bindings)),
+    async fetch(request, bindings) {
+      const { headers } = bindings.incoming;
+      // The first key may be used the moment that it is made, and must not be served as the default desk.
+      if (!needsKey && headers.authorization) await lookForKeys();
+      return needsKey ? guarded.fetch(request, bindings) : (foreignCaller(headers) ?? open.fetch(request, bindings));
+    },
   }) as Server;
   // A network that cannot be loaded should stop the start, not the first caller.
   await listModels(services);
   await once(server.listen(port, host), "listening");
-  const lookForKeys = async (): Promise<void> => {
-    if (!needsKey && (await hasKeys(services.commonStore))) needsKey = true;
-  };
   const keyWatch = setInterval(() => lookForKeys().catch(console.error), KEY_CACHE_MS).unref();
   const runner = startRunner(dataFolder, workers);
   const timetable = startTimetable(services, zone);

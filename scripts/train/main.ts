@@ -9,6 +9,7 @@ import { randomWeights, toOnnx, type Weights } from "../../shared/surrogate/netw
 import { openSession } from "../../shared/surrogate/runtime.ts";
 import { type NetworkRecord, versionOf } from "../../shared/surrogate/surrogates.ts";
 import { RECIPES } from "../../shared/training/recipes.ts";
+import { STREAMS } from "../../shared/training/streams.ts";
 import { initialState, randomBatch, rateAt, Trainer, weightsOf } from "../../shared/training/trainer.ts";
 import { loadExamples, workFolder } from "./dataset.ts";
 import { startProgress } from "./progress.ts";
@@ -22,8 +23,6 @@ interface Options {
 }
 
 const CHECKPOINT_STEPS = 500;
-/** Labelling uses the streams from 0 up. */
-const TRAINING_STREAM = -2;
 
 async function learn(
   network: string,
@@ -35,11 +34,11 @@ async function learn(
   const { architecture, loss, batchSize, peakRate } = RECIPES[network];
   const { step: done, state } = existsSync(checkpoint)
     ? deserialize(readFileSync(checkpoint))
-    : { step: 0, state: initialState(randomWeights(architecture, new Random(seed, TRAINING_STREAM))) };
+    : { step: 0, state: initialState(randomWeights(architecture, new Random(seed, STREAMS.batches))) };
   const trainer = await Trainer.open(state, loss);
   const bar = startProgress(`${network}: training`, steps, done);
   for (let step: number = done + 1, recent = 0; step <= steps; step++) {
-    const batch = randomBatch(rows, batchSize, new Random(seed, TRAINING_STREAM, step));
+    const batch = randomBatch(rows, batchSize, new Random(seed, STREAMS.batches, step));
     const latest = await trainer.step(batch, rateAt((step - 0.5) / steps, peakRate));
     recent += (latest - recent) / Math.min(step - done, 100);
     bar.update(step, { note: `loss ${recent.toPrecision(3)}` });

@@ -54,7 +54,7 @@ export type FieldError = {
 
 export type ModelList = {
     /**
-     * Newest first.
+     * Every model.
      */
     data: Array<ModelInfo>;
     /**
@@ -2053,7 +2053,7 @@ export type SnapshotRequest = {
 
 export type SnapshotList = {
     /**
-     * Newest first.
+     * The latest `asOf` first.
      */
     data: Array<Snapshot>;
     /**
@@ -2087,7 +2087,7 @@ export type ScheduleRequest = {
 
 export type ScheduleList = {
     /**
-     * Newest first.
+     * By underlying.
      */
     data: Array<Schedule>;
     /**
@@ -2124,10 +2124,29 @@ export type HistoryPoint = {
      */
     path: 'fast' | 'global';
     parameters: Parameters;
+    smile?: SmileShape;
     /**
      * Unweighted, in vol.
      */
     rmse: number;
+};
+
+/**
+ * For SVI and SABR: the smile at three months, interpolated between slices.
+ */
+export type SmileShape = {
+    /**
+     * The vol at the forward.
+     */
+    atTheMoney: number;
+    /**
+     * The vol one standard deviation up less that one down, over `atTheMoney`.
+     */
+    skew: number;
+    /**
+     * The mean of those two vols over `atTheMoney`, less one.
+     */
+    curvature: number;
 };
 
 export type SurrogateList = {
@@ -2891,6 +2910,10 @@ export type GetJobData = {
          * Seconds to wait for the job to end. The reply comes after 25 at most.
          */
         wait?: number | null;
+        /**
+         * `summary` leaves out `quotes` and `excluded`.
+         */
+        detail?: Detail;
     };
     url: '/v1/jobs/{id}';
 };

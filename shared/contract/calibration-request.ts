@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PAGE_QUERY } from "./common.ts";
-import { MarketSchema, WeightingSchema } from "./market.ts";
+import { MarketSchema, UnderlyingSchema, WeightingSchema } from "./market.ts";
 import { ModelNameSchema } from "./models.ts";
 
 export const CalibrationIdSchema = z
@@ -8,7 +8,7 @@ export const CalibrationIdSchema = z
   .max(64)
   .meta({ description: "The id of a stored calibration.", example: "cal_zd3xk2f4bffff5c0e1a9b7d24c38e" });
 
-const DetailSchema = z
+export const DetailSchema = z
   .enum(["quotes", "summary"])
   .meta({ id: "Detail", description: "`summary` leaves out `quotes` and `excluded`." });
 
@@ -63,11 +63,9 @@ export type CalibrationRequest = z.infer<typeof CalibrationRequestSchema>;
 export const CalibrationQuerySchema = z.strictObject({ detail: DetailSchema.optional() });
 
 export const CalibrationListQuerySchema = z.strictObject({
-  underlying: z
-    .string()
-    .max(200)
-    .optional()
-    .meta({ description: "Only this underlying, spelt exactly as in its markets." }),
+  underlying: UnderlyingSchema.optional().meta({
+    description: "Only this underlying, spelt exactly as in its markets.",
+  }),
   model: ModelNameSchema.optional(),
   ...PAGE_QUERY,
 });

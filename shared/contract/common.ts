@@ -42,10 +42,10 @@ export interface Page<Item> {
 }
 
 /** The envelope of every list. */
-export function pageSchema<Item>(id: string, item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+export function pageSchema<Item>(id: string, item: z.ZodType<Item>, order = "Newest first."): z.ZodType<Page<Item>> {
   return z
     .object({
-      data: z.array(item).meta({ description: "Newest first." }),
+      data: z.array(item).meta({ description: order }),
       nextCursor: z.string().optional().meta({ description: "Present when there may be more; pass it as `cursor`." }),
     })
     .meta({ id });

@@ -26,12 +26,21 @@ export type HistoryQuery = Omit<z.infer<typeof HistoryQuerySchema>, "format">;
 
 const { asOf, path, parameters } = CalibrationSchema.shape;
 
+const SmileShapeSchema = z
+  .object({
+    atTheMoney: z.number().meta({ description: "The vol at the forward." }),
+    skew: z.number().meta({ description: "The vol one standard deviation up less that one down, over `atTheMoney`." }),
+    curvature: z.number().meta({ description: "The mean of those two vols over `atTheMoney`, less one." }),
+  })
+  .meta({ id: "SmileShape", description: "For SVI and SABR: the smile at three months, interpolated between slices." });
+
 const HistoryPointSchema = z
   .object({
     id: CalibrationIdSchema,
     asOf,
     path,
     parameters,
+    smile: SmileShapeSchema.optional(),
     rmse: z.number().meta({ description: "Unweighted, in vol." }),
   })
   .meta({ id: "HistoryPoint", description: "One calibration's parameters." });

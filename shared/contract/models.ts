@@ -115,4 +115,4 @@ const ModelInfoSchema = z
   .meta({ id: "ModelInfo" });
 export type ModelInfo = z.infer<typeof ModelInfoSchema>;
 
-export const ModelListSchema = pageSchema("ModelList", ModelInfoSchema);
+export const ModelListSchema = pageSchema("ModelList", ModelInfoSchema, "Every model.");

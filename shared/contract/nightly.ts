@@ -30,7 +30,7 @@ export const SnapshotSchema = z
   .meta({ id: "Snapshot", description: "A stored market. `market` is present when it is read by its id." });
 export type Snapshot = z.infer<typeof SnapshotSchema>;
 
-export const SnapshotListSchema = pageSchema("SnapshotList", SnapshotSchema);
+export const SnapshotListSchema = pageSchema("SnapshotList", SnapshotSchema, "The latest `asOf` first.");
 export const SnapshotListQuerySchema = z.strictObject({ underlying: UnderlyingSchema.optional(), ...PAGE_QUERY });
 
 export const ScheduleRequestSchema = z
@@ -49,7 +49,7 @@ export const ScheduleSchema = z
   .meta({ id: "Schedule", description: "An underlying's place in the nightly run." });
 export type Schedule = z.infer<typeof ScheduleSchema>;
 
-export const ScheduleListSchema = pageSchema("ScheduleList", ScheduleSchema);
+export const ScheduleListSchema = pageSchema("ScheduleList", ScheduleSchema, "By underlying.");
 
 const night = z.iso
   .date("Write the night as a date, such as 2026-06-01")

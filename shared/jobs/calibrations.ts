@@ -1,12 +1,12 @@
 import type { GlobalSearch } from "../calibration/engine.ts";
 import { calibrationSettings, fitOfSearch } from "../calibration/global.ts";
-
 import {
   type GlobalCalibration,
   type GlobalCalibrationRequest,
   GlobalCalibrationRequestSchema,
   GlobalCalibrationSchema,
 } from "../contract/global-calibration.ts";
+import { summaryOf } from "../service/calibration-store.ts";
 import { completeCalibration, type Prepared, prepareCalibration } from "../service/calibrations.ts";
 import type { Services } from "../service/services.ts";
 import {
@@ -49,6 +49,7 @@ export const calibrations: JobKind<GlobalCalibrationRequest, Spec, SearchState, 
     summary: "Calibrate a model by global search",
     request: GlobalCalibrationRequestSchema,
     result: GlobalCalibrationSchema,
+    summarise: summaryOf,
     takesChain: true,
   },
 

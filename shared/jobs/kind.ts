@@ -49,6 +49,8 @@ export interface JobKind<Request = unknown, Spec = unknown, State = unknown, Out
     request: z.ZodType<Request>;
     result: z.ZodType;
     example?: unknown;
+    /** The result as `detail=summary` gives it, if that is less than the whole. */
+    summarise?(result: Result): Result;
     /** Whether the request holds a chain, and so may come as CSV. */
     takesChain?: boolean;
     /** Whether it affects every desk. */

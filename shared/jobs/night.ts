@@ -14,7 +14,7 @@ import { USUAL_NIGHTS, unusualMoves } from "../service/moves.ts";
 import type { Services } from "../service/services.ts";
 import { marketOn } from "../service/snapshots.ts";
 import { searchInTurn } from "../solvers/archipelago.ts";
-import { digest, newId } from "../storage/documents.ts";
+import { fingerprintOf, newId } from "../storage/documents.ts";
 
 export type Enrolment = Omit<Schedule, "models"> & { model: string };
 export type Outcome = Omit<Recalibration, "asOf">;
@@ -35,7 +35,7 @@ async function searchGlobally({ engine, market, settings }: Prepared, services: 
 /** A night that has run on this market already keeps its result. */
 async function calibrateOnce(id: string, request: CalibrationRequest, services: Services): Promise<Night> {
   const key = nightsFolder(request.market.underlying, request.model) + id;
-  const fingerprint = digest(JSON.stringify([request.market, request.weighting]));
+  const fingerprint = fingerprintOf([request.market, request.weighting]);
   const held = await NIGHT.read(services.store, key);
   if (held?.fingerprint === fingerprint) return held;
 

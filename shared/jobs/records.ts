@@ -19,8 +19,7 @@ export interface StoredRound extends Round<unknown> {
   sender?: string;
 }
 
-export type Outcome =
-  { status: "succeeded"; result: unknown } | { status: "failed"; error: JobError } | { status: "cancelled" };
+export type Outcome = { status: "succeeded" | "cancelled" } | { status: "failed"; error: JobError };
 
 export type Ending = Outcome & { endedAt: number; progress: number; best?: Best };
 
@@ -40,6 +39,8 @@ export const PLAN = new DocumentType<Header & { spec: unknown; first: StoredRoun
 export const ROUND = new DocumentType<StoredRound>("job-round", 1);
 export const OUTPUT = new DocumentType<unknown>("job-output", 1);
 export const ENDING = new DocumentType<Ending>("job-ending", 1);
+/** Apart from the ending, which lists and late tasks read, because it may be tens of megabytes. */
+export const RESULT = new DocumentType<unknown>("job-result", 1);
 export const CLAIM = new DocumentType<{ header: Header; fingerprint: string }>("idempotency-claim", 1);
 /** When the job was admitted. */
 export const MARK = new DocumentType<number>("job-mark", 1);
@@ -53,6 +54,7 @@ export const RUNNING = `${SCRATCH_ROOT}running/`;
 export const keys = {
   header: (id: string): string => HEADERS + id,
   ending: (id: string): string => `jobs/ended/${id}`,
+  result: (id: string): string => `jobs/results/${id}`,
   claim: (segment: string): string => `jobs/idempotency/${segment}`,
   plan: (id: string): string => `${SCRATCH}${id}/plan`,
   rounds: (id: string): string => `${SCRATCH}${id}/rounds/`,

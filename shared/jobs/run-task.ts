@@ -8,7 +8,7 @@ import type { Services } from "../service/services.ts";
 import type { MemoryQueue } from "../storage/memory-queue.ts";
 import { checkRound, type JobKind, type Step } from "./kind.ts";
 import { Outputs } from "./outputs.ts";
-import { keys, PLAN, ROUND, sendTasks, TASK, type Task } from "./records.ts";
+import { keys, PLAN, RESULT, ROUND, sendTasks, TASK, type Task } from "./records.ts";
 import { endJob } from "./status.ts";
 
 export function readTask(body: string): Task {
@@ -50,7 +50,10 @@ async function advance(services: Services, kinds: readonly JobKind[], { id, job,
   if (await store.get(keys.ending(job))) return;
 
   const outcome = await kind.reduce(step, await outputs.readAll());
-  if ("result" in outcome) return endJob(services, job, { status: "succeeded", result: outcome.result });
+  if ("result" in outcome) {
+    await store.create(keys.result(job), RESULT.encode(outcome.result));
+    return endJob(services, job, { status: "succeeded" });
+  }
   checkRound(outcome, round + 1);
   const next = await ROUND.create(store, nextKey, {
     ...outcome,

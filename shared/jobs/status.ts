@@ -7,7 +7,7 @@ import type { Services } from "../service/services.ts";
 import { isId, listPage } from "../storage/documents.ts";
 import { release } from "./admission.ts";
 import { Outputs } from "./outputs.ts";
-import { ENDING, HEADER, HEADERS, type Header, keys, type Outcome, ROUND } from "./records.ts";
+import { ENDING, HEADER, HEADERS, type Header, keys, type Outcome, RESULT, ROUND } from "./records.ts";
 
 async function findHeader({ store }: Services, id: string): Promise<Header> {
   const header = isId("job", id) && (await HEADER.read(store, keys.header(id)));
@@ -28,11 +28,17 @@ export function queuedJob({ id, kind, createdAt }: Header): Job {
   return { id, kind, status: "queued", progress: 0, createdAt: new Date(createdAt).toISOString() };
 }
 
-export async function describeJob(services: Services, header: Header): Promise<Job> {
+async function summariseJob(services: Services, header: Header): Promise<Job> {
   const ending = await ENDING.read(services.store, keys.ending(header.id));
   if (ending) return { ...queuedJob(header), ...ending, endedAt: new Date(ending.endedAt).toISOString() };
   const reached = await measureProgress(services, header.id);
   return { ...queuedJob(header), status: reached.progress > 0 ? "running" : "queued", ...reached };
+}
+
+export async function describeJob(services: Services, header: Header): Promise<Job> {
+  const job = await summariseJob(services, header);
+  if (job.status !== "succeeded") return job;
+  return { ...job, result: await RESULT.require(services.store, keys.result(job.id)) };
 }
 
 /** The job as it is now, or as soon as it ends within `waitSeconds`. */
@@ -48,10 +54,7 @@ export async function getJob(services: Services, id: string, waitSeconds = 0): P
 
 /** Newest first, without results. */
 export function listJobs(services: Services, page: { limit: number; cursor?: string }): Promise<Page<Job>> {
-  return listPage(services.store, HEADERS, page, async (id) => {
-    const { result: _, ...summary } = await describeJob(services, await findHeader(services, id));
-    return summary;
-  });
+  return listPage(services.store, HEADERS, page, async (id) => summariseJob(services, await findHeader(services, id)));
 }
 
 /** The first ending stands. */

@@ -2,7 +2,7 @@ import type { Job } from "../contract/jobs.ts";
 import { InputError } from "../errors.ts";
 import { indices } from "../numerics/lists.ts";
 import type { Services } from "../service/services.ts";
-import { digest, keySegment, newId } from "../storage/documents.ts";
+import { fingerprintOf, keySegment, newId } from "../storage/documents.ts";
 import { admit, release } from "./admission.ts";
 import { checkRound, type JobKind } from "./kind.ts";
 import { CLAIM, HEADER, type Header, keys, PLAN, sendTasks } from "./records.ts";
@@ -21,7 +21,7 @@ export async function submitJob<Request>(
   if (idempotencyKey === undefined) return start(services, header, await plan(services, header, kind, request));
 
   const claimKey = keys.claim(keySegment(idempotencyKey));
-  const fingerprint = digest(JSON.stringify([kind.name, request]));
+  const fingerprint = fingerprintOf([kind.name, request]);
   let planned: Planned | undefined;
   let claim = await CLAIM.read(store, claimKey);
   if (!claim) {

@@ -46,7 +46,7 @@ export interface Chain {
 }
 
 /** Black vols above the first, or a market with none below the second, were typed in percent. */
-const MAX_VOL = 10;
+export const MAX_VOL = 10;
 const MAX_LOWEST_VOL = 4;
 
 export function markedVol({ impliedVol, bidVol = 0, askVol = 0 }: Quote): number {

@@ -1,9 +1,11 @@
 // Each stored calibration leaves a training example, under learning/examples/MODEL/DAY/SOURCE/. It names neither its
 // underlying nor its calibration, and holds no prices or strikes.
+
 import type { Calibration } from "../contract/calibration.ts";
 import { DAY_MS } from "../market/dates.ts";
 import type { Smiles, Span } from "../market/surface.ts";
 import type { ParameterSet, Values } from "../models/model.ts";
+import { FOURIER_MODELS } from "../models/registry.ts";
 import { DocumentType, digest } from "../storage/documents.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import { packFloats, unpackFloats } from "../storage/packed.ts";
@@ -26,9 +28,10 @@ const EXAMPLE = new DocumentType<StoredExample>("training-example", 1);
 /** The best labels first. */
 const SOURCES = ["global", "fast", "unlabelled"];
 
-const folderOf = (model: string): string => `learning/examples/${model}/`;
+const ROOT = "learning/examples/";
+const folderOf = (model: string): string => `${ROOT}${model}/`;
 
-/** A market in shifted or normal vols leaves none: no network reads those. */
+/** There is none for a model that is not retrained, or a market in shifted or normal vols, which no network reads. */
 export async function saveExample(
   store: ObjectStore,
   id: string,
@@ -36,7 +39,8 @@ export async function saveExample(
   calibration: Calibration,
 ): Promise<void> {
   const { model, asOf, parameters, path, fixed, bounds, solver, exogenous } = calibration;
-  if (calibration.shift || calibration.volType === "normal") return;
+  if (calibration.shift || calibration.volType === "normal" || !FOURIER_MODELS.some(({ name }) => name === model))
+    return;
   const isOptimum = Object.keys({ ...fixed, ...bounds }).length === 0 && solver.stop !== "unpolished";
   const { slices, logMoneyness, vol, weight } = condense(quotes);
   // Named by a hash, so that the first keys of a day are a random sample of it.
@@ -52,6 +56,10 @@ export async function saveExample(
       exogenous,
     },
   );
+}
+
+export async function copyExamples(from: ObjectStore, to: ObjectStore): Promise<void> {
+  for (const key of await from.list(ROOT)) await EXAMPLE.write(to, key, await EXAMPLE.require(from, key));
 }
 
 /** An example that is damaged, or of another format, is left out. */

@@ -1,7 +1,7 @@
 import type { HistoryPoint } from "../contract/history.ts";
 import type { Model } from "../models/model.ts";
 import { median } from "../numerics/statistics.ts";
-import { seriesOf } from "./history.ts";
+import { seriesOf } from "./followed.ts";
 
 /** How many earlier nights say what is usual. */
 export const USUAL_NIGHTS = 30;

@@ -2,7 +2,7 @@ import type { Page } from "../contract/common.ts";
 import type { Snapshot } from "../contract/nightly.ts";
 import { InputError } from "../errors.ts";
 import { buildSurface } from "../market/build-surface.ts";
-import { DAY_MS, hasTime, instantOf } from "../market/dates.ts";
+import { DAY_MS, dateOf, hasTime, instantOf } from "../market/dates.ts";
 import { type Market, UNNAMED } from "../market/market.ts";
 import { DocumentType, isId, keySegment, listPage, newId } from "../storage/documents.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
@@ -10,6 +10,8 @@ import { daySegment } from "./days.ts";
 import type { Services } from "./services.ts";
 
 const SNAPSHOT = new DocumentType<Snapshot>("snapshot", 1);
+/** A market from this hour on may be the same close as one with a bare date, and so its correction. */
+const EARLIEST_CLOSE = "16:00";
 
 const indexFolder = (underlying?: string): string =>
   `market-index/${underlying === undefined ? "all" : keySegment(underlying)}/`;
@@ -18,7 +20,7 @@ const indexFolder = (underlying?: string): string =>
 export async function saveSnapshot(market: Market, { store, now }: Services): Promise<Snapshot> {
   const { underlying, asOf } = market;
   const { surface, excluded, warnings } = buildSurface(market);
-  // A bare date is the close, so it counts as later than any time of that date, in any zone.
+  // A bare date is the close, so it lists as later than any time of that date, in any zone.
   const seenAt = instantOf(asOf) + (hasTime(asOf) ? 0 : 2 * DAY_MS);
   const id = newId("mkt", seenAt, JSON.stringify([underlying, daySegment(asOf)]));
   if (underlying === UNNAMED) {
@@ -40,7 +42,10 @@ export async function saveSnapshot(market: Market, { store, now }: Services): Pr
   await SNAPSHOT.write(store, `markets/${id}`, { ...summary, market: market as Snapshot["market"] });
   const folders = [indexFolder(), indexFolder(underlying)];
   await Promise.all(folders.map((folder) => SNAPSHOT.write(store, `${folder}${daySegment(asOf)}/${id}`, summary)));
-  return summary;
+  const used = await latestOn(store, underlying, dateOf(asOf));
+  if (used?.id === id) return summary;
+  const message = `The night uses the latest market of its date, which is that of ${used?.asOf}. To replace it, give that asOf`;
+  return { ...summary, warnings: [...warnings, { code: "not-the-latest", message }] };
 }
 
 export async function getSnapshot(store: ObjectStore, id: string): Promise<Snapshot> {
@@ -57,9 +62,15 @@ export function listSnapshots(
   return listPage(store, folder, query, (name) => SNAPSHOT.read(store, folder + name));
 }
 
+async function latestOn(store: ObjectStore, underlying: string, date: string): Promise<Snapshot | undefined> {
+  const keys = await store.list(`${indexFolder(underlying)}${daySegment(date)}/`, { limit: 2 });
+  const [first, second] = await Promise.all(keys.map((key) => SNAPSHOT.require(store, key)));
+  const areBothTheClose = second && !hasTime(first.asOf) && second.asOf >= `${date}T${EARLIEST_CLOSE}`;
+  return areBothTheClose && second.createdAt > first.createdAt ? second : first;
+}
+
 /** The latest market of that date, and never one of another. */
 export async function marketOn(store: ObjectStore, underlying: string, date: string): Promise<Snapshot["market"]> {
-  const folder = `${indexFolder(underlying)}${daySegment(date)}/`;
-  const [key] = await store.list(folder, { limit: 1 });
-  return key === undefined ? undefined : (await getSnapshot(store, key.slice(folder.length))).market;
+  const latest = await latestOn(store, underlying, date);
+  return latest && (await getSnapshot(store, latest.id)).market;
 }

@@ -6,7 +6,15 @@ import { InputError } from "../errors.ts";
 import { DocumentType } from "../storage/documents.ts";
 import { shippedSurrogates } from "../surrogate/surrogates.ts";
 import { fourierModel } from "./models.ts";
-import { createRelease, latestRelease, listRecords, type Network, openVersion, type Release } from "./network-store.ts";
+import {
+  createRelease,
+  latestRelease,
+  listRecords,
+  type Network,
+  openVersion,
+  type Release,
+  readNetwork,
+} from "./network-store.ts";
 import type { Services } from "./services.ts";
 import { servedBy } from "./stored-surrogates.ts";
 
@@ -40,7 +48,7 @@ async function describe(
   };
 }
 
-/** Model by model: the latest trained versions, newest first, then the shipped one. */
+/** The latest trained versions, newest first, then the shipped ones. */
 export async function listSurrogates(only: string | undefined, services: Services): Promise<Page<SurrogateInfo>> {
   const engines = only === undefined ? Object.values(ENGINES) : [ENGINES[only]];
   const lists = engines.map(async ({ model, network }) => {
@@ -55,7 +63,8 @@ export async function listSurrogates(only: string | undefined, services: Service
       [...records].map(([version, record]) => describe(model.name, record, version === live.version, services)),
     );
   });
-  return { data: (await Promise.all(lists)).flat() };
+  const all = (await Promise.all(lists)).flat();
+  return { data: all.sort((a, b) => (b.createdAt ?? "").localeCompare(a.createdAt ?? "")) };
 }
 
 /** Makes `versions` live unless another release has followed `after`, and waits until every server serves it. */
@@ -78,8 +87,8 @@ async function versionsAfter(
     if (live >= 0) return release.versions.slice(live + 1);
     throw new InputError("conflict", `The shipped ${model} network is live, and nothing came before it`);
   }
-  const record: Network["record"] | undefined = (await openVersion(commonStore, model, version))?.record;
-  if (!record) {
+  const record = (await readNetwork(commonStore, model, version))?.record;
+  if (!record || !(await openVersion(commonStore, model, version))) {
     const message = `${version} is no version of ${model} that can be served. GET /v1/surrogates lists the versions`;
     throw new InputError("not-found", message, "/version");
   }

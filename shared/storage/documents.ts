@@ -50,6 +50,15 @@ export function digest(text: string): string {
   return createHash("sha256").update(text, "utf16le").digest("hex").slice(0, 32);
 }
 
+/** The same for equal JSON values, whatever the order of their keys. */
+export function fingerprintOf(value: unknown): string {
+  const sorted = (_: string, part: unknown): unknown =>
+    part && typeof part === "object" && !Array.isArray(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part;
+  return digest(JSON.stringify(value, sorted));
+}
+
 /** Any text as one part of a key: a readable hint, and a hash that keeps different texts apart on any file system. */
 export function keySegment(text: string): string {
   return `${text

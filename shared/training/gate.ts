@@ -1,4 +1,5 @@
 // Networks are judged by the exact pricer, market by market, so a wrong label cannot flatter one.
+
 import type { FourierModel } from "../models/model.ts";
 import { Random } from "../numerics/random.ts";
 import { mean } from "../numerics/statistics.ts";
@@ -7,9 +8,8 @@ import { proposeStarts } from "../surrogate/inverse-network.ts";
 import type { Session } from "../surrogate/runtime.ts";
 import { SMALLEST_RMSE, solvedMarket } from "./examples.ts";
 import type { Solved } from "./real-markets.ts";
+import { STREAMS } from "./streams.ts";
 
-/** A stream that no training draws from. */
-const BROAD_STREAM = -4;
 /** A start that cannot be priced counts as this many times the optimum's RMSE. */
 const WORST_RATIO = 100;
 /** Fewer real markets than this decide nothing. */
@@ -17,7 +17,7 @@ export const FEWEST_MARKETS = 5;
 
 /** One part of the fixed set of markets of every kind. */
 export function broadMarkets(model: FourierModel, part: number, count: number): Solved[] {
-  const random = new Random(BROAD_STREAM, part);
+  const random = new Random(STREAMS.gate, part);
   return Array.from({ length: count }, () => solvedMarket(model, random)).filter((m) => m.optimum.cost < Infinity);
 }
 

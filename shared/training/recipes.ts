@@ -32,16 +32,19 @@ const SIZES = {
   oneMinimum: { width: 96, blocks: 3, examples: 160_000, steps: 12_000 },
   severalMinima: { width: 128, blocks: 4, examples: 80_000, steps: 6000 },
 };
+/** A model with so many parameters needs this many times the examples and steps. */
+const LARGE = { parameters: 8, factor: 3 };
 
 function inverseRecipe(model: FourierModel): Recipe {
   const layout = rowLayout(model);
   const outputs = layout.parameters * (model.minima ?? 1);
   const { width, blocks, examples, steps } =
     SIZES[outputs === 1 ? "oneParameter" : model.minima ? "severalMinima" : "oneMinimum"];
+  const factor = layout.parameters >= LARGE.parameters ? LARGE.factor : 1;
   return {
     architecture: { inputs: FEATURE_COUNT, width, blocks, outputs },
-    examples,
-    steps,
+    examples: factor * examples,
+    steps: factor * steps,
     batchSize: 512,
     peakRate: 2e-3,
     rowLength: layout.length,

@@ -6,7 +6,7 @@ import { KNOT_COUNT, KNOTS } from "../pricing/smiles/standard-smile.ts";
 import { networkSmiles, outsideTraining, ROUGH_INPUTS, roughInputs } from "../surrogate/rough-network.ts";
 import type { Session } from "../surrogate/runtime.ts";
 import type { Recipe } from "./recipes.ts";
-import { HELD_OUT_STREAM } from "./scores.ts";
+import { STREAMS } from "./streams.ts";
 import type { Loss } from "./trainer.ts";
 
 /** Each label is noisy, but unbiased and cheap: the network averages the noise of many. */
@@ -83,7 +83,7 @@ const forwardLoss: Loss = (row, outputs, gradient) => {
 
 /** The network's error against long simulations, between the 1-delta put and call, as a share of the mean vol. */
 async function scoreForward(session: Session): Promise<Record<string, number>> {
-  const random = new Random(HELD_OUT_STREAM);
+  const random = new Random(STREAMS.heldOut);
   const errors: number[] = [];
   for (let group = 0; group < 30; group++) {
     const expiries = randomExpiries(random, 6);

@@ -14,7 +14,7 @@ import { shippedSurrogates } from "../surrogate/surrogates.ts";
 import { rowLayout, SMALLEST_RMSE, toRow } from "./examples.ts";
 import { inverseLoss } from "./inverse-loss.ts";
 import type { Recipe } from "./recipes.ts";
-import { HELD_OUT_STREAM } from "./scores.ts";
+import { STREAMS } from "./streams.ts";
 import { syntheticMarket } from "./synthetic-market.ts";
 
 const layout = rowLayout(roughBergomi);
@@ -69,7 +69,7 @@ async function inverseRows(count: number, ...keys: number[]): Promise<Float32Arr
 }
 
 async function scoreInverse(session: Session): Promise<Record<string, number>> {
-  const [source, random] = [await forwardSmiles(), new Random(HELD_OUT_STREAM)];
+  const [source, random] = [await forwardSmiles(), new Random(STREAMS.heldOut)];
   const ratios: number[] = [];
   while (ratios.length < 1000) {
     const { calibration, optimum } = await solved(source, random);

@@ -6,9 +6,7 @@ import { mean, quantile } from "../numerics/statistics.ts";
 import { proposeStarts } from "../surrogate/inverse-network.ts";
 import type { Session } from "../surrogate/runtime.ts";
 import { SMALLEST_RMSE, solvedMarket } from "./examples.ts";
-
-/** A stream of markets that no training run draws from. */
-export const HELD_OUT_STREAM = -1;
+import { STREAMS } from "./streams.ts";
 
 /** How a network does on held-out synthetic markets, by the real pricer. Ratios are its RMSE over the optimum's. */
 export async function scoreNetwork(
@@ -16,7 +14,7 @@ export async function scoreNetwork(
   session: Session,
   markets: number,
 ): Promise<Record<string, number>> {
-  const random = new Random(HELD_OUT_STREAM);
+  const random = new Random(STREAMS.heldOut);
   const alone: number[] = [];
   const polished: number[] = [];
   const iterations: number[] = [];

@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { startServer } from "../../infra/local/server.ts";
+import { localServices } from "../../infra/local/services.ts";
+import { createKey } from "../../shared/service/api-keys.ts";
 import { sampleChain } from "../../shared/training/sample-chain.ts";
 
 const dataFolder = mkdtempSync(join(tmpdir(), "smilefit-"));
@@ -40,4 +42,10 @@ test("it keeps calibrations across a restart, and nothing from its warm-up", asy
   server = await start();
   expect(await (await fetch(`${server.url}/v1/calibrations/${made.id}`)).json()).toEqual(made);
   expect((await (await fetch(`${server.url}/v1/calibrations`)).json()).data).toHaveLength(1);
+});
+
+test("the first key never sees the default desk, however soon it is used", async () => {
+  const { text } = await createKey(localServices(dataFolder).commonStore, "rates");
+  const reply = await fetch(`${server.url}/v1/calibrations`, { headers: { authorization: `Bearer ${text}` } });
+  expect(await reply.json()).toEqual({ data: [] });
 });

@@ -52,6 +52,23 @@ test("an idempotency key, bare or quoted, replays its job; a refused request doe
   expect((await post(wells, "A/b")).body.id).not.toBe(body.id);
 });
 
+test("a replay may order its keys otherwise, and a result can be read without its quotes", async () => {
+  const api = testApi();
+  const post = (fixed) =>
+    api.send(
+      "POST",
+      "/v1/jobs/calibrations",
+      { model: "heston", market: SKEWED_MARKET, fixed },
+      { "idempotency-key": "k" },
+    );
+  const { id } = (await post({ kappa: 2, rho: -0.5 })).body;
+  expect((await post({ rho: -0.5, kappa: 2 })).body.id).toBe(id);
+  await drain(api.services);
+  const { quotes, excluded, ...summary } = (await api.get(`/v1/jobs/${id}`)).result;
+  expect([quotes.length, excluded.length]).toEqual([SKEWED_MARKET.quotes.length, 0]);
+  expect((await api.get(`/v1/jobs/${id}?detail=summary`)).result).toEqual(summary);
+});
+
 test.each([
   ["minimizations", { ...wells, expression: "x + y" }, "/expression"],
   ["minimizations", { ...wells, expression: "log(-1 - x^2)" }, "/expression"],

@@ -197,6 +197,34 @@ describe("history", () => {
 test("a market with a bare date is that day's close, and so its latest", async () => {
   const api = learningApi();
   const market = { ...seasonalMarket(0), asOf: "2024-01-01" };
-  for (const asOf of [market.asOf, "2024-01-01T15:00-10:00"]) await api.post("/v1/markets", { ...market, asOf });
-  expect((await marketOn(api.services.store, market.underlying, market.asOf)).asOf).toBe(market.asOf);
+  let clock = Date.now();
+  api.services.now = () => clock++;
+  for (const [asOf, used] of [
+    ["2024-01-01", "2024-01-01"],
+    ["2024-01-01T15:00-10:00", "2024-01-01"],
+    ["2024-01-01T16:00-10:00", "2024-01-01T16:00-10:00"],
+    ["2024-01-01", "2024-01-01"],
+  ]) {
+    const { warnings } = await api.post("/v1/markets", { ...market, asOf });
+    expect(warnings.some(({ code }) => code === "not-the-latest")).toBe(asOf !== used);
+    expect((await marketOn(api.services.store, market.underlying, market.asOf)).asOf).toBe(used);
+  }
+});
+
+test.each(["svi", "sabr"])("the history of %s follows the smile, whatever slice gives it", async (model) => {
+  const api = learningApi();
+  const volAt = (k) => 0.2 - 0.2 * k + 0.5 * k * k;
+  const quotes = [0.2, 0.3].flatMap((expiry) =>
+    indices(13).map((i) => ({ expiry, strike: 1000 * Math.exp(0.02 * (i - 6)), impliedVol: volAt(0.02 * (i - 6)) })),
+  );
+  const market = { underlying: "TEST", asOf: "2024-01-01", spot: 1000, rate: 0, dividendYield: 0, quotes };
+  for (const beta of [0, 1])
+    await api.post("/v1/calibrations", { model, market, fixed: model === "sabr" ? { beta } : {} });
+  const { data } = await api.get(`/v1/history?underlying=TEST&model=${model}`);
+  const smile = {
+    atTheMoney: expect.closeTo(0.2, 3),
+    skew: expect.closeTo(-0.2, 2),
+    curvature: expect.closeTo(0.025, 2),
+  };
+  expect(data).toMatchObject([{ smile }, { smile }]);
 });

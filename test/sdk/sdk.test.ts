@@ -116,3 +116,9 @@ test("a body too large for Lambda is packed, and the gateway's own refusal is ex
   expect(requests[0].headers["content-encoding"]).toBe("gzip");
   expect(`${gunzipSync(requests[0].body)}` === JSON.stringify(body)).toBe(true);
 });
+
+test("a key command's flag wins over the other place's variable", async () => {
+  const env = { SMILEFIT_BUCKET: "elsewhere" };
+  expect(JSON.parse((await cli(`keys list --json --data ${testFolder()}`, env)).stdout)).toEqual({ data: [] });
+  await expect(cli("keys list", env)).rejects.toThrow("Both a folder and a bucket");
+});

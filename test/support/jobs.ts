@@ -1,29 +1,23 @@
 import * as z from "zod";
-import { parse } from "../../shared/contract/parse.ts";
+import { runJobHere } from "../../bench/support/in-process.ts";
 import { JOB_KINDS } from "../../shared/jobs/registry.ts";
 import { runQueued } from "../../shared/jobs/run-task.ts";
-import { getJob } from "../../shared/jobs/status.ts";
-import { submitJob } from "../../shared/jobs/submit.ts";
 import { Random } from "../../shared/numerics/random.ts";
-import { systemClock } from "../../shared/service/services.ts";
+import { transientServices } from "../../shared/service/services.ts";
 import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
-import { MemoryQueue } from "../../shared/storage/memory-queue.ts";
 import { MemoryStore } from "../../shared/storage/memory-store.ts";
 
 /** Services whose tasks wait in `queue.bodies` until `drain` runs them. */
 export function memoryServices(overrides = {}) {
-  const queue = new MemoryQueue();
   const { store = new MemoryStore(), commonStore = new MemoryStore() } = overrides;
-  return { store, commonStore, queue, surrogates: storedSurrogates(commonStore, 0), now: systemClock, ...overrides };
+  return { ...transientServices(store), commonStore, surrogates: storedSurrogates(commonStore, 0), ...overrides };
 }
 
 export const drain = (services, kinds = JOB_KINDS) => runQueued(services, kinds);
 
 /** Checks a request, runs its job in this thread, and gives the result. */
 export async function runJob(kind, request, services = memoryServices()) {
-  const { id } = await submitJob(services, kind, parse(kind.api.request, request));
-  await drain(services, [kind]);
-  const { status, result, error } = await getJob(services, id);
+  const { status, result, error } = await runJobHere(kind, request, services);
   if (status !== "succeeded") throw new Error(`The job is ${status}: ${error?.detail}`);
   return result;
 }

@@ -3,7 +3,8 @@ import { ENGINES } from "../../../shared/calibration/engines.ts";
 import type { Calibration } from "../../../shared/contract/calibration.ts";
 import { instantOf } from "../../../shared/market/dates.ts";
 import { rounded } from "../../../shared/numerics/statistics.ts";
-import { pointOf, readHistory, seriesOf } from "../../../shared/service/history.ts";
+import { seriesOf } from "../../../shared/service/followed.ts";
+import { pointOf, readHistory } from "../../../shared/service/history.ts";
 import type { Services } from "../../../shared/service/services.ts";
 import { axis, COLOURS, card, chart, type Html } from "./parts.ts";
 
@@ -37,6 +38,6 @@ export async function history(calibration: Calibration, { store }: Services): Pr
     return html`<figure><figcaption><b>${name}</b><span>${own[0][1]}</span></figcaption>${content}</figure>`;
   });
   const source = points === nights ? "nightly" : "stored";
-  const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${rows ? " Rows are read at three months." : ""}`;
+  const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${rows ? " Curves and smiles are read at three months." : ""}`;
   return card("History", caption, html`<div class="multiples">${charts}</div>`);
 }

@@ -84,9 +84,10 @@ export const jobRoutes: Route[] = [
       responses: { 200: jsonReply("The job, with its result once it has succeeded.", JobSchema) },
     },
     async handle(context, services) {
-      const { wait } = parse(WaitQuerySchema, context.req.query());
+      const { wait, detail } = parse(WaitQuerySchema, context.req.query());
       const job = await getJob(services, context.req.param("id") as string, Math.min(wait, MAX_WAIT_SECONDS));
-      return context.json(job as object);
+      const summarise = detail === "summary" && JOB_KINDS.find(({ name }) => name === job.kind)?.api.summarise;
+      return context.json((summarise && job.result ? { ...job, result: summarise(job.result) } : job) as object);
     },
   },
   {

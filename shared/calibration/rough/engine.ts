@@ -1,4 +1,5 @@
 import { InputError, type Warning } from "../../errors.ts";
+import { MAX_VOL } from "../../market/chain.ts";
 import type { Smiles } from "../../market/surface.ts";
 import { toCoordinate } from "../../models/model.ts";
 import { type RoughBergomiParameters, roughBergomi } from "../../models/rough-bergomi.ts";
@@ -19,7 +20,6 @@ export const USUAL_SHAPE = [0.12, 2.2, -0.6].map((value, i) =>
 
 /** A fit is refused if over this share of its quotes lie outside the network's training, or if a vol there is absurd. */
 const MOST_OUTSIDE = 0.2;
-const MAX_VOL = 10;
 
 const SEARCH_SIMULATION = { paths: 4096, steps: 32, seed: 1 };
 const POLISH_SIMULATION = { paths: 32768, steps: 128, seed: 2 };

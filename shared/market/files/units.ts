@@ -2,6 +2,7 @@
 
 import { sampleOf } from "../../numerics/lists.ts";
 import { median } from "../../numerics/statistics.ts";
+import { MAX_VOL } from "../chain.ts";
 import type { PricingMarket, Quote } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
@@ -9,7 +10,6 @@ import { ambiguous, type Reading } from "./reading.ts";
 
 /** No market's typical vol is above 300%, or below 3% while written in percent. */
 const PERCENT_ABOVE = 3;
-const MAX_VOL = 10;
 const SAMPLE = 500;
 
 /** The steepest fall or rise of premiums across an expiry's strikes: between a few hundredths and 1 in matching units. */

@@ -1,0 +1,10 @@
+import Table from "cli-table3";
+import type { TextTable } from "../functions/api/report/format.ts";
+import { printable } from "./failure.ts";
+
+export function tableText({ head, rows }: TextTable): string {
+  const colAligns = head.map((_, i) => (i === 0 ? "left" : "right"));
+  const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
+  table.push(...rows.map((cells) => cells.map(printable)));
+  return table.toString();
+}
