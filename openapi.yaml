@@ -1734,6 +1734,15 @@ components:
           maxLength: 64
           description: The id of a stored calibration.
           example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        asOf:
+          type: string
+          description: That of the market that was used.
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: "Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
         rmse:
           type: number
           description: Unweighted, in vol.
@@ -1749,6 +1758,7 @@ components:
         - underlying
         - model
         - id
+        - asOf
         - rmse
         - warnings
     SkippedCalibration:
@@ -1807,7 +1817,7 @@ components:
           $ref: "#/components/schemas/ModelName"
         name:
           type: string
-          description: A parameter, a column of rows at three months, or `rmse`.
+          description: A parameter, a figure of the curve or `smile` at three months, or `rmse`.
           example: kappa
         since:
           type: string
@@ -2823,7 +2833,7 @@ components:
         - atTheMoney
         - skew
         - curvature
-      description: "For SVI and SABR: the smile at three months, interpolated between slices."
+      description: "For SVI and SABR: the smile at three months, or as near to that as the expiries reach."
     SurrogateList:
       type: object
       properties:

@@ -6,7 +6,7 @@ import {
   parameterTables,
   percent,
   readingLines,
-  volPoints,
+  volUnit,
 } from "../functions/api/report/format.ts";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import { tallyOf } from "../shared/market/exclusions.ts";
@@ -16,9 +16,9 @@ import { tableText } from "./table-text.ts";
 export function calibrationText(calibration: Calibration): string {
   const { id, underlying, model, asOf, fit, excluded = [], source, warnings, computeMs } = calibration;
   const inside = fit.withinSpread === undefined ? "" : `, ${percent(fit.withinSpread)} inside the spread`;
-
+  const unit = volUnit(calibration);
   const lines = [
-    `RMSE ${volPoints(fit.rmse)} vol points on ${count(fit.quotesUsed)} quotes (${calibration.weighting === "uniform" ? "" : `weighted ${volPoints(fit.weightedRmse)}, `}worst ${volPoints(fit.maxError)}${inside}), in ${figure(computeMs, 3)} ms.`,
+    `RMSE ${unit.text(fit.rmse)} ${unit.name} on ${count(fit.quotesUsed)} quotes (${calibration.weighting === "uniform" ? "" : `weighted ${unit.text(fit.weightedRmse)}, `}worst ${unit.text(fit.maxError)}${inside}), in ${figure(computeMs, 3)} ms.`,
     excluded.length > 0 && `Left out: ${tallyOf(excluded)}.`,
     ...readingLines(source),
     ...warnings.map(warningLine),

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { percent, readingLines, volPoints } from "../functions/api/report/format.ts";
+import { percent, readingLines, volUnit } from "../functions/api/report/format.ts";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import { InputError } from "../shared/errors.ts";
 import { EXIT, Failure } from "./failure.ts";
@@ -10,8 +10,8 @@ import { show } from "./service-command.ts";
 const isRefusal = (error: unknown): error is Error =>
   error instanceof InputError || (error instanceof Failure && error.exitCode === EXIT.refused);
 
-function rowOf({ model, fit, warnings }: Calibration): string[] {
-  const errors = [fit.weightedRmse, fit.rmse, fit.maxError].map(volPoints);
+function rowOf({ model, fit, warnings, volType }: Calibration): string[] {
+  const errors = [fit.weightedRmse, fit.rmse, fit.maxError].map(volUnit({ volType }).text);
   return [model, ...errors, percent(fit.withinSpread), warnings.map(({ code }) => code).join(", ")];
 }
 
@@ -37,7 +37,7 @@ export const compareCommand = withFitOptions(
     data.sort((a, b) => a.fit.weightedRmse - b.fit.weightedRmse);
     await show({ data, refused }, options, [
       { head: ["Model", "Weighted RMSE", "RMSE", "Worst", "In spread", "Warnings"], rows: data.map(rowOf) },
-      `In vol points, on ${data[0].fit.quotesUsed} quotes with ${data[0].weighting} weights. Each fit minimises the weighted RMSE.`,
+      `In ${volUnit(data[0]).name}, on ${data[0].fit.quotesUsed} quotes with ${data[0].weighting} weights. Each fit minimises the weighted RMSE.`,
       ...readingLines(data[0].source),
       ...refused.map(({ model, detail }) => `${model} is refused: ${detail}`),
     ]);

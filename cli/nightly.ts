@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { figure, readingLines, volPoints } from "../functions/api/report/format.ts";
+import { figure, readingLines, volUnit } from "../functions/api/report/format.ts";
 import type { HistoryPoint } from "../shared/contract/history.ts";
 import type { Recalibration, Schedule, Snapshot } from "../shared/contract/nightly.ts";
 import { instantOf } from "../shared/market/dates.ts";
@@ -68,8 +68,15 @@ async function runNight(asOf: string, options: ServiceOptions): Promise<void> {
   const night = await runThere<Recalibration>(options.url, "recalibrations", { asOf });
   await show(night, options, [
     {
-      head: ["Underlying", "Model", "RMSE", "Id", "Warnings"],
-      rows: night.calibrations.map((c) => [c.underlying, c.model, volPoints(c.rmse), c.id, c.warnings.join(", ")]),
+      head: ["Underlying", "Model", "Market", "RMSE", "Id", "Warnings"],
+      rows: night.calibrations.map((c) => [
+        c.underlying,
+        c.model,
+        c.asOf,
+        volUnit(c).text(c.rmse),
+        c.id,
+        c.warnings.join(", "),
+      ]),
     },
     ...night.skipped.map(({ underlying, model, detail }) => `Skipped ${underlying} ${model}: ${detail}`),
     ...night.unusual.map(

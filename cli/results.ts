@@ -1,7 +1,7 @@
 // The commands that look at what a service holds.
 import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
-import { percent, volPoints } from "../functions/api/report/format.ts";
+import { percent, volUnit } from "../functions/api/report/format.ts";
 import type { Calibration } from "../shared/contract/calibration.ts";
 import type { Page } from "../shared/contract/common.ts";
 import type { Job } from "../shared/contract/jobs.ts";
@@ -35,7 +35,7 @@ const calibrations = listCommand<Calibration>("calibrations", ["underlying", "mo
   Model: ({ model }) => model,
   "As of": ({ asOf }) => asOf,
   Path: ({ path }) => path,
-  RMSE: ({ fit }) => volPoints(fit.rmse),
+  RMSE: (calibration) => volUnit(calibration).text(calibration.fit.rmse),
 });
 
 const markets = listCommand<Snapshot>("markets", ["underlying"], {

@@ -1331,6 +1331,14 @@ export type NightlyCalibration = {
      */
     id: string;
     /**
+     * That of the market that was used.
+     */
+    asOf: string;
+    /**
+     * Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points.
+     */
+    volType?: 'black' | 'normal';
+    /**
      * Unweighted, in vol.
      */
     rmse: number;
@@ -1367,7 +1375,7 @@ export type UnusualMove = {
     underlying: string;
     model: ModelName;
     /**
-     * A parameter, a column of rows at three months, or `rmse`.
+     * A parameter, a figure of the curve or `smile` at three months, or `rmse`.
      */
     name: string;
     /**
@@ -2132,7 +2140,7 @@ export type HistoryPoint = {
 };
 
 /**
- * For SVI and SABR: the smile at three months, interpolated between slices.
+ * For SVI and SABR: the smile at three months, or as near to that as the expiries reach.
  */
 export type SmileShape = {
     /**

@@ -32,7 +32,10 @@ const SmileShapeSchema = z
     skew: z.number().meta({ description: "The vol one standard deviation up less that one down, over `atTheMoney`." }),
     curvature: z.number().meta({ description: "The mean of those two vols over `atTheMoney`, less one." }),
   })
-  .meta({ id: "SmileShape", description: "For SVI and SABR: the smile at three months, interpolated between slices." });
+  .meta({
+    id: "SmileShape",
+    description: "For SVI and SABR: the smile at three months, or as near to that as the expiries reach.",
+  });
 
 const HistoryPointSchema = z
   .object({

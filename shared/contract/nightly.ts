@@ -64,6 +64,8 @@ const NightlyCalibrationSchema = z
   .object({
     ...PAIR,
     id: CalibrationIdSchema,
+    asOf: z.string().meta({ description: "That of the market that was used." }),
+    volType: MarketSchema.shape.volType,
     rmse: z.number().meta({ description: "Unweighted, in vol." }),
     warnings: z.array(z.string()).meta({ description: "The codes of its warnings." }),
     replaced: z.boolean().optional().meta({
@@ -85,9 +87,10 @@ const SkippedSchema = z
 const MoveSchema = z
   .object({
     ...PAIR,
-    name: z
-      .string()
-      .meta({ description: "A parameter, a column of rows at three months, or `rmse`.", example: "kappa" }),
+    name: z.string().meta({
+      description: "A parameter, a figure of the curve or `smile` at three months, or `rmse`.",
+      example: "kappa",
+    }),
     since: z.string().meta({ description: "The `asOf` of the night before." }),
     from: z.number().meta({ description: "Its value then." }),
     to: z.number().meta({ description: "Its value now." }),

@@ -79,7 +79,7 @@ export async function runNight(
     const request = { model, market, weighting, previous: earlier.at(0)?.id };
     const { point, warnings, replaced } = await calibrateOnce(id, request, services);
     return {
-      calibrations: [{ ...pair, id, rmse: point.rmse, warnings, replaced }],
+      calibrations: [{ ...pair, id, asOf: market.asOf, volType: market.volType, rmse: point.rmse, warnings, replaced }],
       skipped: [],
       unusual: unusualMoves(ENGINES[model].model, point, earlier).map((move) => ({ ...pair, ...move })),
     };

@@ -60,9 +60,11 @@ function checkPremiumUnit(evidence: readonly Evidence[]): void {
   const slopes = evidence.flatMap(({ discount }) => (discount && discount.error < 0.1 ? [discount.value] : []));
   const slope = slopes.length > 0 ? median(slopes) : 1;
   // However low the vol, options so far apart beside their premiums would not all be bid.
-  const straddles = evidence.some(({ series: { premiums, lowestPut, highestCall } }) => {
-    const span = premiums.length > 2 ? 1 - premiums[0].strike / premiums[premiums.length - 1].strike : 0;
-    return lowestPut < highestCall && span > 300 * largest;
+  const straddles = evidence.some(({ series: { premiums, lowestPut, highestCall, forward = 0 } }) => {
+    if (premiums.length <= 2) return false;
+    const [low, high] = [premiums[0].strike, premiums[premiums.length - 1].strike];
+    const reachesForward = Math.abs(forward - (low + high) / 2) < 0.55 * (high - low);
+    return (lowestPut < highestCall || reachesForward) && 1 - low / high > 300 * largest;
   });
   if (slope > 0.02 && slope < 2 && !(straddles && largest < 3e-4)) return;
   const message =

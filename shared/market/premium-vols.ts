@@ -14,27 +14,43 @@ const MIN_TICKS = 2;
 /** A premium without a spread is trusted to this much vol before it can be called stale. */
 const PRICE_ONLY_VOL_SLACK = 0.005;
 
-/** True prices differ from strike to strike, so the lowest is a floor if one expiry's calls or puts show it so often. */
+/** True prices differ from strike to strike, so a low bid is a floor if one expiry's calls or puts show it so often. */
 const FLOOR_REPEATS = 3;
+/** A few stray bids may lie so many times below the floor. */
+const STRAY_RATIO = 10;
 
-/** The price step, if the cheapest bid is no wider than any spread, and is a floor or a round number tiny beside its strike. */
-export function minimumTick({ series }: Chain): number {
+/** The lowest bid that is repeated, is no wider than its own spread, and has fewer bids below it than at it. */
+function floorOf({ series }: Chain, lowest: number): number | undefined {
+  const isLow = ({ bid }: Premium): boolean => bid > 0 && bid <= STRAY_RATIO * lowest;
+  const sides = series.flatMap(({ premiums }) => {
+    const low = premiums.filter(isLow);
+    return [true, false].map((side) => low.filter(({ isCall }) => isCall === side));
+  });
+  const bids = Float64Array.from(sides.flat(), ({ bid }) => bid).sort();
+  return bids.find((level, below) => {
+    const isStuck = ({ bid, ask }: Premium): boolean => bid === level && (ask === bid || ask >= 2 * bid * (1 - 1e-6));
+    return (
+      bids[below - 1] !== level &&
+      bids[2 * below] === level &&
+      sides.some((side) => side.filter(isStuck).length >= FLOOR_REPEATS)
+    );
+  });
+}
+
+/** The price step: a floor, or else the cheapest bid if that is round, tiny beside its strike, and no wider than any spread. */
+export function minimumTick(chain: Chain): number {
   let cheapest: Premium | undefined;
   let narrowest = Infinity;
-  for (const { premiums } of series) {
+  for (const { premiums } of chain.series) {
     for (const premium of premiums) {
-      if (!cheapest || premium.bid < cheapest.bid) cheapest = premium;
+      if (premium.bid > 0 && !(cheapest && cheapest.bid <= premium.bid)) cheapest = premium;
       if (premium.ask > premium.bid) narrowest = Math.min(narrowest, premium.ask - premium.bid);
     }
   }
-  if (!cheapest || cheapest.bid > narrowest * (1 + 1e-6)) return 0;
-  const { bid: lowest, strike } = cheapest;
-  if (lowest <= 0.005 * strike && /^(1|2\.5|5)e/.test(lowest.toExponential())) return lowest;
-  const isFloor = ({ premiums }: Series): boolean =>
-    [true, false].some(
-      (side) => premiums.filter(({ bid, isCall }) => bid === lowest && isCall === side).length >= FLOOR_REPEATS,
-    );
-  return series.some(isFloor) ? lowest : 0;
+  if (!cheapest) return 0;
+  const { bid, strike } = cheapest;
+  const isStep = bid <= Math.min(narrowest * (1 + 1e-6), 0.005 * strike) && /^(1|2\.5|5)e/.test(bid.toExponential());
+  return floorOf(chain, bid) ?? (isStep ? bid : 0);
 }
 
 /** The premium, as quoted, of an option whose undiscounted value is one forward. */

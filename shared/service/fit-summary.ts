@@ -70,7 +70,10 @@ export function fitWarnings(surface: Surface, fit: Calibration["fit"], stop: Cal
   const warnings: Warning[] = [];
   if (fit.weightedRmse > POOR_FIT * volLevel(surface)) {
     const worst = fit.byExpiry.reduce((a, b) => (b.rmse > a.rmse ? b : a));
-    const message = `The model misses by ${(100 * fit.weightedRmse).toFixed(2)} vol points, over a tenth of the mean vol, and most at expiry ${worst.expiry}. Try a richer model, or fewer expiries`;
+    const miss = surface.isNormal
+      ? `${fit.weightedRmse.toPrecision(3)} in normal vol`
+      : `${(100 * fit.weightedRmse).toFixed(2)} vol points`;
+    const message = `The model misses by ${miss}, over a tenth of the mean vol, and most at expiry ${worst.expiry}. Try a richer model, or fewer expiries`;
     warnings.push({ code: "poor-fit", message });
   }
   if (stop === "iteration-limit") {

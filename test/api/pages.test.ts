@@ -26,3 +26,21 @@ test("the reference serves its own files and no others", async () => {
   expect((await api.send("GET", "/docs/cli.js")).status).toBe(404);
   expect((await api.send("GET", "/v1/calibrations/cal_none/report")).status).toBe(404);
 });
+
+test("a flat smile of normal vols is reported in its own unit, with Bachelier's density", async () => {
+  const [forward, vol, years] = [0.01, 0.006, 10];
+  const quotes = [-0.01, 0, 0.01, 0.02, 0.03].map((strike) => ({ expiry: years, strike, impliedVol: vol }));
+  const market = { ...knownMarket({ quotes }), forwards: [{ expiry: years, forward }], volType: "normal", shift: 0.02 };
+  const { id } = await api.post("/v1/calibrations", { model: "sabr", market, fixed: { beta: 0, nu: 0, rho: 0 } });
+  const { text } = await api.send("GET", `/v1/calibrations/${id}/report`);
+  expect(text).toContain("RMSE, normal vol");
+  const [, option] = /aria-label="The implied density[^"]*" data-option="([^"]*)"/.exec(text);
+  const [{ data }] = JSON.parse(option.replaceAll("&quot;", '"')).series;
+  const variance = vol * vol * years;
+  expect(data.length).toBeGreaterThan(100);
+  for (const [strike, density] of data)
+    expect(density * Math.sqrt(2 * Math.PI * variance)).toBeCloseTo(
+      Math.exp((strike - forward) ** 2 / (-2 * variance)),
+      3,
+    );
+});

@@ -303,3 +303,23 @@ describe("futures options on a fine grid", () => {
     for (const vol of surface.vol) expect(vol).toBeCloseTo(0.0008, 4);
   });
 });
+
+test("one tight quote and one stray bid do not hide the floor of the wings", () => {
+  const quotes = knownQuotes();
+  const wing = [400, 420, 440, 460].map((strike) => ({
+    expiry: EXPIRIES[0],
+    strike,
+    type: "call",
+    bid: 0.05,
+    ask: 0.1,
+  }));
+  const stray = { expiry: EXPIRIES[0], strike: 480, type: "call", bid: 0.01, ask: 0.1 };
+  expectTruth(buildSurface(knownMarket({ quotes: [...quotes, ...wing, stray] })));
+});
+
+test.each(["call", "put"])("undeclared coin is refused in a chain of %ss out of the money", (type) => {
+  const quotes = knownQuotes()
+    .filter((quote) => quote.type === type && (type === "call" ? quote.strike >= 200 : quote.strike <= 200))
+    .map((quote) => ({ ...quote, strike: 400 * quote.strike, bid: quote.bid / 200, ask: quote.ask / 200 }));
+  expect(() => buildSurface(volMarket(quotes, { spot: 79_900 }))).toThrow(/premiumIn/);
+});

@@ -97,3 +97,12 @@ test("Bloomberg's US shares are American, and a bare root is told that it is not
     expect.stringMatching(/European/),
   ]);
 });
+
+test("two-digit years are read last where only that makes a chain, and are asked about where both orders do", () => {
+  const file = (date, ...expiries) =>
+    ["date,expiry,strike,iv", ...expiries.map((expiry) => `${date},${expiry},100,0.2`)].join("\n");
+  expect(readMarketFile(file("22/05/26", "19/06/26", "18/09/26")).asOf).toBe("2026-05-22");
+  const tenors = file("26/06/15", "26/07/15", "26/09/15", "27/06/15");
+  expect(() => readMarketFile(tenors)).toThrow(/year first/);
+  expect(readMarketFile(tenors, {}, { dateOrder: "ymd" }).asOf).toBe("2026-06-15");
+});

@@ -13,12 +13,17 @@ const SHADES = ["#9cc0ff", "#5b93f0", "#1f5fd1", "#14213a"];
 
 /** The second difference of the call price in the strike (Breeden and Litzenberger, 1978), across the quoted strikes. */
 async function densityOf(calibration: Calibration, smile: Smile): Promise<number[][]> {
-  const { model, parameters, shift = 0 } = calibration;
+  const { model, parameters, shift = 0, volType } = calibration;
   const { years, forward, quotes } = smile;
   const [low, high] = [quotes[0], quotes[quotes.length - 1]].map(({ strike }) => (strike + shift) / (forward + shift));
   const step = (high - low) / (POINTS - 1);
   const ratios = Float64Array.from({ length: POINTS }, (_, i) => low + i * step);
-  const grid = { slices: [{ years, forward, start: 0, end: POINTS }], logMoneyness: ratios.map(Math.log), shift };
+  const grid = {
+    slices: [{ years, forward, start: 0, end: POINTS }],
+    logMoneyness: ratios.map(Math.log),
+    shift,
+    isNormal: volType === "normal",
+  };
   const { valuations } = await ENGINES[model].value(parameters, grid, {
     surrogates: shippedSurrogates,
     now: systemClock,

@@ -17,9 +17,25 @@ export function figure(value: unknown, digits = 5): string {
 }
 
 export const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
-export const volPoints = (vol: number): string => (100 * vol).toFixed(3);
 export const percent = (share: number | undefined, decimals = 0): string =>
   share === undefined ? ABSENT : `${(100 * share).toFixed(decimals)}%`;
+
+export interface VolUnit {
+  name: string;
+  suffix: string;
+  text(vol: number): string;
+  /** As a chart shows it. */
+  plotted(vol: number): number;
+}
+
+export const inPercent = (share: number): number => rounded(100 * share, 4);
+
+/** Normal vols are in the underlying's own unit, whatever that is, so they are shown as they are. */
+export function volUnit({ volType }: Pick<Calibration, "volType">): VolUnit {
+  return volType === "normal"
+    ? { name: "normal vol", suffix: "", text: (vol) => figure(vol, 4), plotted: (vol) => rounded(vol, 4) }
+    : { name: "vol points", suffix: "%", text: (vol) => (100 * vol).toFixed(3), plotted: inPercent };
+}
 
 export function expiryLabel(expiry: Expiry): string {
   return typeof expiry === "number" ? `${figure(expiry, 3)} y` : expiry.replace("T", " ");
@@ -45,7 +61,8 @@ export function parameterTables({ parameters, standardErrors, fixed }: Calibrati
   return singles.length > 0 ? [{ head: ["Parameter", "Value", "Standard error"], rows: singles }, ...lists] : lists;
 }
 
-export function expiryTable({ fit, forwards }: Calibration): TextTable {
+export function expiryTable(calibration: Calibration): TextTable {
+  const [{ fit, forwards }, unit] = [calibration, volUnit(calibration)];
   return {
     head: ["Expiry", "Days", "Forward", "Rate", "Quotes", "RMSE", "Worst", "In spread"],
     rows: fit.byExpiry.map(({ expiry, years, quotesUsed, rmse, maxError, withinSpread }, i) => [
@@ -54,8 +71,8 @@ export function expiryTable({ fit, forwards }: Calibration): TextTable {
       forwards[i].forward.toPrecision(6),
       percent(forwards[i].discount && -Math.log(forwards[i].discount) / years, 2),
       count(quotesUsed),
-      volPoints(rmse),
-      volPoints(maxError),
+      unit.text(rmse),
+      unit.text(maxError),
       percent(withinSpread),
     ]),
   };

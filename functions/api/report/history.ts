@@ -38,6 +38,6 @@ export async function history(calibration: Calibration, { store }: Services): Pr
     return html`<figure><figcaption><b>${name}</b><span>${own[0][1]}</span></figcaption>${content}</figure>`;
   });
   const source = points === nights ? "nightly" : "stored";
-  const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${rows ? " Curves and smiles are read at three months." : ""}`;
+  const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${rows ? " Curves and smiles are read at three months, or as near as the expiries reach." : ""}`;
   return card("History", caption, html`<div class="multiples">${charts}</div>`);
 }

@@ -4,7 +4,6 @@ import type { EChartsOption } from "echarts";
 import { html } from "hono/html";
 import type { Calibration, FittedQuote } from "../../../shared/contract/calibration.ts";
 import { thinned } from "../../../shared/numerics/lists.ts";
-import { rounded } from "../../../shared/numerics/statistics.ts";
 import type { TextTable } from "./format.ts";
 
 export type Html = ReturnType<typeof html>;
@@ -54,9 +53,6 @@ export function axis(name: string, unit = ""): object {
     splitLine: { lineStyle: { color: COLOURS.faint } },
   };
 }
-
-/** A vol as a chart shows it: in percent, to four figures. */
-export const plotted = (vol: number): number => rounded(100 * vol, 4);
 
 export type Smile = Calibration["forwards"][number] & {
   fit: Calibration["fit"]["byExpiry"][number];

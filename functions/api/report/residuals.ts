@@ -1,23 +1,23 @@
 import type { Calibration } from "../../../shared/contract/calibration.ts";
 import { rounded } from "../../../shared/numerics/statistics.ts";
-import { expiryLabel } from "./format.ts";
-import { axis, COLOURS, card, chart, type Html, plotted, smilesOf } from "./parts.ts";
+import { expiryLabel, inPercent, volUnit } from "./format.ts";
+import { axis, COLOURS, card, chart, type Html, smilesOf } from "./parts.ts";
 
 /** A rate may be at or below zero, where a ratio to it means nothing. */
 const MAX_RATE = 0.2;
 
 export function residuals(calibration: Calibration): Html {
-  const smiles = smilesOf(calibration);
+  const [smiles, unit] = [smilesOf(calibration), volUnit(calibration)];
   const areRates = smiles.some(({ forward }) => forward < MAX_RATE);
   const data = smiles.flatMap(({ forward, quotes }, row) =>
     quotes.map(({ strike, modelVol, marketVol }) => [
-      plotted(areRates ? strike - forward : strike / forward),
+      inPercent(areRates ? strike - forward : strike / forward),
       row,
-      plotted(modelVol - marketVol),
+      unit.plotted(modelVol - marketVol),
       strike,
     ]),
   );
-  const limit = rounded(Math.max(200 * calibration.fit.rmse, 1e-4), 2);
+  const limit = rounded(unit.plotted(Math.max(2 * calibration.fit.rmse, 1e-6)), 2);
   const content = chart("Residuals by moneyness and expiry", {
     grid: { left: 4, right: 84, top: 8, bottom: 24 },
     tooltip: { trigger: "item", renderMode: "richText", confine: true },
@@ -51,7 +51,7 @@ export function residuals(calibration: Calibration): Html {
   });
   return card(
     "Residuals",
-    "Model less market in vol points: red where the model is too high, blue where it is too low.",
+    `Model less market in ${unit.name}: red where the model is too high, blue where it is too low.`,
     content,
   );
 }

@@ -1,12 +1,12 @@
 import type { SeriesOption } from "echarts";
 import { html } from "hono/html";
 import type { Calibration } from "../../../shared/contract/calibration.ts";
-import { count, expiryLabel, volPoints } from "./format.ts";
-import { axis, COLOURS, card, chart, type Html, MAX_PLOTTED, plotted, type Smile, smilesOf } from "./parts.ts";
+import { count, expiryLabel, type VolUnit, volUnit } from "./format.ts";
+import { axis, COLOURS, card, chart, type Html, MAX_PLOTTED, type Smile, smilesOf } from "./parts.ts";
 
-function smileChart({ expiry, years, forward, fit, quotes }: Smile): Html {
+function smileChart({ expiry, years, forward, fit, quotes }: Smile, unit: VolUnit): Html {
   const points = (field: "bidVol" | "askVol" | "marketVol" | "modelVol", of = quotes): number[][] =>
-    of.flatMap((quote) => (quote[field] ? [[quote.strike, plotted(quote[field])]] : []));
+    of.flatMap((quote) => (quote[field] ? [[quote.strike, unit.plotted(quote[field])]] : []));
   const symbolSize = quotes.length > 80 ? 3 : 5;
   const dots = (name: string, color: string, data: number[][]): SeriesOption => ({
     name,
@@ -45,8 +45,8 @@ function smileChart({ expiry, years, forward, fit, quotes }: Smile): Html {
     axisLabel: { showMinLabel: quotes.length < 3, showMaxLabel: quotes.length < 3, hideOverlap: true },
   };
   return html`<figure>
-    <figcaption><b>${expiryLabel(expiry)}</b><span>${Math.round(365 * years)} d · RMSE ${volPoints(fit.rmse)}</span></figcaption>
-    ${chart(`The smile at ${expiryLabel(expiry)}`, { xAxis: strikes, yAxis: axis("", "%"), series })}
+    <figcaption><b>${expiryLabel(expiry)}</b><span>${Math.round(365 * years)} d · RMSE ${unit.text(fit.rmse)}</span></figcaption>
+    ${chart(`The smile at ${expiryLabel(expiry)}`, { xAxis: strikes, yAxis: axis("", unit.suffix), series })}
   </figure>`;
 }
 
@@ -57,5 +57,6 @@ export function smiles(calibration: Calibration): Html {
       ? ` The charts show an even sample of at most ${count(MAX_PLOTTED)} quotes.`
       : "";
   const caption = `Implied vol by strike: the model (blue) against ${market}. The dashed line is the forward.${sample}`;
-  return card("Smiles", caption, html`<div class="multiples">${smilesOf(calibration).map(smileChart)}</div>`);
+  const charts = smilesOf(calibration).map((smile) => smileChart(smile, volUnit(calibration)));
+  return card("Smiles", caption, html`<div class="multiples">${charts}</div>`);
 }

@@ -1,12 +1,14 @@
 import { html } from "hono/html";
 import type { Calibration } from "../../../shared/contract/calibration.ts";
-import { count, expiryLabel, expiryTable, figure, parameterTables, percent, volPoints } from "./format.ts";
+import { count, expiryLabel, expiryTable, figure, parameterTables, percent, volUnit } from "./format.ts";
 import { card, type Html, table } from "./parts.ts";
 
-export function headline({ underlying, model, asOf, spot, fit, weighting, solver, computeMs }: Calibration): Html {
+export function headline(calibration: Calibration): Html {
+  const { underlying, model, asOf, spot, fit, weighting, solver, computeMs } = calibration;
+  const unit = volUnit(calibration);
   const tiles = [
-    [volPoints(fit.rmse), "RMSE, vol points"],
-    [volPoints(fit.maxError), "worst error, vol points"],
+    [unit.text(fit.rmse), `RMSE, ${unit.name}`],
+    [unit.text(fit.maxError), `worst error, ${unit.name}`],
     ...(fit.withinSpread === undefined ? [] : [[percent(fit.withinSpread), "inside the spread"]]),
     [count(fit.quotesUsed), `quotes on ${fit.byExpiry.length} ${fit.byExpiry.length === 1 ? "expiry" : "expiries"}`],
     [`${figure(computeMs, 3)} ms`, `to fit: ${solver.stop}`],
@@ -39,5 +41,6 @@ export function parameters(calibration: Calibration): Html {
 }
 
 export function fitByExpiry(calibration: Calibration): Html {
-  return card("By expiry", "The carry that was used, and the errors in vol points.", table(expiryTable(calibration)));
+  const caption = `The carry that was used, and the errors in ${volUnit(calibration).name}.`;
+  return card("By expiry", caption, table(expiryTable(calibration)));
 }

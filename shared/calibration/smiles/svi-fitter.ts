@@ -105,9 +105,17 @@ function fitFrom(
   return { ...fine, vectors, cost, iterations: rough.iterations + fine.iterations, warnings };
 }
 
+/** Without its constraints a slice can run off to a bound, so a free fit also starts from the constrained one. */
+function heldFrom(start: number[][], { problems }: SliceTask): number[][] {
+  const { box } = problems[0];
+  const slices = problems.map(({ smile }, i) => new SviSlice(smile, problems[i - 1]?.point.years ?? 0));
+  return new SviSurface(slices, box.ranges, true).fit(start.map((vector) => inBox(box, vector))).vectors;
+}
+
 function fitSurface(task: SliceTask): FittedSlices {
-  const fits = [task.condensed.map(quasiExplicit), task.found, task.anchors].flatMap((start) =>
-    start ? [fitFrom(start, task)] : [],
+  const first = task.condensed.map(quasiExplicit);
+  const fits = [first, task.settings.allowArbitrage && heldFrom(first, task), task.found, task.anchors].flatMap(
+    (start) => (start ? [fitFrom(start, task)] : []),
   );
   const best = fits.reduce((a, b) => (b.cost < a.cost ? b : a));
   const near = fits[fits.length - 1];

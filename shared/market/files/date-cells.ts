@@ -1,4 +1,4 @@
-import { instantOf } from "../dates.ts";
+import { DAY_MS, instantOf } from "../dates.ts";
 import { newYorkOffsetOn } from "./listing.ts";
 import { ambiguous, type FileOptions, quoted } from "./reading.ts";
 
@@ -26,6 +26,9 @@ const TENOR = /^(\d+(?:\.\d+)?)\s?(d|w|m|y)(?:ays?|eeks?|ks?|o|onths?|ears?|rs?)
 const YEARS_PER_UNIT: Record<string, number> = { d: 1 / 365, w: 7 / 365, m: 1 / 12, y: 1 };
 const SPREADSHEET_DAYS_TO_1970 = 25_569;
 const MAX_LENGTH = 120;
+const LONGEST_FIRST_EXPIRY_MS = 730 * DAY_MS;
+/** So many more weekdays among the expiries rule a reading out. */
+const CLEARLY_ODDER = 3;
 
 const twoDigits = (value: string | number): string => String(value).padStart(2, "0");
 
@@ -113,17 +116,28 @@ function dayOrMonthFirst(cells: readonly string[], usual?: DateOrder): DateOrder
   throw ambiguous(`${quoted(doubtful)} may have the day or the month first: set dateOrder to dmy or mdy`, "dateOrder");
 }
 
+/** Days mistaken for years scatter a chain's dates, so that options expire before they are seen, or on any weekday. */
+function oddness(stamps: readonly string[], expiries: readonly string[], order: DateOrder): number {
+  const [seen, ends] = [stamps, expiries].map((cells) => cells.map((cell) => instantOf(dateIn(cell, order) ?? "")));
+  if ([...seen, ...ends].some(Number.isNaN)) return Infinity;
+  const first = seen.reduce((a, b) => Math.min(a, b), Infinity);
+  const isNear = ends.some((end) => end < first + LONGEST_FIRST_EXPIRY_MS);
+  const isChain = isNear && ends.every((end) => end >= first);
+  return (isChain ? 0 : 10) + new Set(ends.map((end) => new Date(end).getUTCDay())).size;
+}
+
 /** The order of the figures in dates such as 03/04/26, from all those in a file. */
-export function dateOrderOf(cells: readonly string[], usual?: DateOrder): DateOrder {
-  const order = dayOrMonthFirst(cells, usual);
-  const short = cells.find((cell) => dateIn(cell, "ymd") !== dateIn(cell, order));
-  if (!short) return order;
-  // Days mistaken for years scatter a chain's dates over decades.
-  const dated = cells.filter((cell) => dateIn(cell, order));
-  const span = (tried: DateOrder): number => {
-    const instants = dated.map((cell) => instantOf(dateIn(cell, tried) ?? ""));
-    return instants.reduce((a, b) => Math.max(a, b), 0) - instants.reduce((a, b) => Math.min(a, b), Infinity);
-  };
-  if (!(span("ymd") < span(order))) return order;
+export function dateOrderOf(
+  stampCells: readonly string[],
+  expiryCells: readonly string[],
+  usual?: DateOrder,
+): DateOrder {
+  const order = dayOrMonthFirst([...stampCells, ...expiryCells], usual);
+  const [stamps, expiries] = [stampCells, expiryCells].map((cells) => cells.filter((cell) => dateIn(cell, order)));
+  const short =
+    stamps.length > 0 &&
+    expiries.length > 0 &&
+    [...expiries, ...stamps].find((cell) => dateIn(cell, "ymd") !== dateIn(cell, order));
+  if (!short || oddness(stamps, expiries, "ymd") >= oddness(stamps, expiries, order) + CLEARLY_ODDER) return order;
   throw ambiguous(`${quoted(short)} may have the year first: set dateOrder to ymd or ${order}`, "dateOrder");
 }

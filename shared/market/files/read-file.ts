@@ -31,16 +31,16 @@ export function readMarketFile(text: string, stated: PricingMarket = {}, options
     : (symbol?.venue ?? (stated.premiumIn === "underlying" ? "crypto" : "other"));
 
   const dateAt = side.at.date ?? side.at.time;
-  // Even where symbols give the expiries, a column of them shows the order of day and month.
-  const dateCells = [
+  const stamps = [
     stated.asOf ?? titles.date ?? "",
     ...(dateAt === undefined ? [] : distinct(chosen.entries, ({ cells }) => cells[dateAt])),
-    ...distinct(
-      chosen.entries,
-      ({ cells, expiry }) => (side.at.expiry !== undefined && cells[side.at.expiry]) || expiry,
-    ),
   ];
-  const order = options.dateOrder ?? dateOrderOf(dateCells, venue === "us" && root ? "mdy" : undefined);
+  // Even where symbols give the expiries, a column of them shows the order of day and month.
+  const expiries = distinct(
+    chosen.entries,
+    ({ cells, expiry }) => (side.at.expiry !== undefined && cells[side.at.expiry]) || expiry,
+  );
+  const order = options.dateOrder ?? dateOrderOf(stamps, expiries, venue === "us" && root ? "mdy" : undefined);
   const dateIn = memoized((cell) => readDate(cell, order));
   const titleStamp = titles.date && findDate(titles.date, order);
   const stampOf = stampReader(side, dateIn, titleStamp, venue);
