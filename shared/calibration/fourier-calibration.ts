@@ -15,6 +15,8 @@ import { parameterWarnings, uncertainty } from "./uncertainty.ts";
 
 /** The pricer's tolerance for the reported vols: a thousandth of the RMSE, within these limits. */
 const REPORTED_TOLERANCE = { min: 1e-10, max: 1e-5 };
+/** Quotes × steps in a polish on all the quotes, which along a flat valley would otherwise hold up the API. */
+const MAX_QUOTE_STEPS = 2e6;
 
 /** One market and one Fourier model. The search runs on condensed smiles; what is reported is priced in full. */
 export class FourierCalibration implements Situation {
@@ -55,7 +57,8 @@ export class FourierCalibration implements Situation {
     let { iterations } = solver;
     if (best.cost < (NEAR_PERFECT * this.level) ** 2) {
       objective = this.inFull(1e-4 * best.cost);
-      best = levenbergMarquardt(objective, best.point, THOROUGH);
+      const maxIterations = Math.min(THOROUGH.maxIterations, Math.ceil(MAX_QUOTE_STEPS / this.quotes.vol.length));
+      best = levenbergMarquardt(objective, best.point, { ...THOROUGH, maxIterations });
       iterations += best.iterations;
     }
     if (this.previous) {

@@ -24,7 +24,6 @@ const MAX_ROUNDS = 20;
 const VOL_TOLERANCE = 2e-4;
 
 const american = new Float64Array(DIVIDEND_STEPS + 1);
-const european = new Float64Array(DIVIDEND_STEPS + 1);
 const ladder = new Float64Array(DIVIDEND_STEPS + 1);
 
 /** Peizer and Pratt's inversion: the step probability at which a binomial tail matches Φ(z). */
@@ -34,7 +33,7 @@ function stepProbability(z: number, steps: number): number {
 }
 
 /** The value at a time of the dividends that go ex between `after` and expiry. */
-function escrow({ dividends, years, discount }: Underlying, time: number, after = time): number {
+function escrow({ dividends, years, discount }: Underlying, time: number, after: number): number {
   let value = 0;
   for (const dividend of dividends) {
     if (dividend.years > after && dividend.years <= years) {
@@ -44,9 +43,22 @@ function escrow({ dividends, years, discount }: Underlying, time: number, after 
   return value;
 }
 
+const escrows = new WeakMap<Underlying, Float64Array>();
+
+/** The escrow at each step of a tree with dividends. A dividend goes ex just after the step nearest to it. */
+function escrowsOf(underlying: Underlying): Float64Array {
+  const step = underlying.years / DIVIDEND_STEPS;
+  const owed =
+    escrows.get(underlying) ??
+    new Float64Array(DIVIDEND_STEPS).map((_, i) => escrow(underlying, i * step, (i - 0.5) * step));
+  escrows.set(underlying, owed);
+  return owed;
+}
+
 function premiumOnTree(underlying: Underlying, sign: number, strike: number, totalVol: number, steps: number): number {
-  const { spot, years, forward, discount } = underlying;
-  const start = spot - escrow(underlying, 0);
+  const { spot, forward, discount } = underlying;
+  const owed = escrowsOf(underlying);
+  const start = spot - owed[0];
   const moneyness = Math.log(forward / strike) / totalVol;
   const d2 = clamp(moneyness - totalVol / 2, -MAX_DEVIATIONS, MAX_DEVIATIONS);
   const p = stepProbability(d2, steps);
@@ -59,27 +71,27 @@ function premiumOnTree(underlying: Underlying, sign: number, strike: number, tot
   const downWeight = stepDiscount * (1 - p);
 
   let lowest = sign * start * down ** steps;
-  for (let node = 0; node <= steps; node++) {
+  let european = 0;
+  for (let node = 0, weight = downWeight ** steps; node <= steps; node++) {
     ladder[node] = node === 0 ? 1 : ladder[node - 1] * rung;
-    american[node] = european[node] = Math.max(lowest * ladder[node] - sign * strike, 0);
+    american[node] = Math.max(lowest * ladder[node] - sign * strike, 0);
+    european += weight * american[node];
+    weight *= (upWeight * (steps - node)) / (downWeight * (node + 1));
   }
   for (let step = steps - 1; step >= 0; step--) {
     lowest /= down;
-    // A dividend goes ex just after the step nearest to it.
-    const owed = start < spot ? escrow(underlying, (years * step) / steps, (years * (step - 0.5)) / steps) : 0;
-    const cash = sign * (owed - strike);
-    let europeanBelow = european[0];
-    let americanBelow = american[0];
+    const cash = sign * (owed[step] - strike);
+    let below = american[0];
     for (let node = 0; node <= step; node++) {
-      const europeanAbove = european[node + 1];
-      const americanAbove = american[node + 1];
-      european[node] = downWeight * europeanBelow + upWeight * europeanAbove;
-      american[node] = Math.max(downWeight * americanBelow + upWeight * americanAbove, lowest * ladder[node] + cash);
-      europeanBelow = europeanAbove;
-      americanBelow = americanAbove;
+      const above = american[node + 1];
+      const held = downWeight * below + upWeight * above;
+      const exercised = lowest * ladder[node] + cash;
+      // biome-ignore lint/complexity/useMathMinMax: Math.max is slower, as it looks for NaN and −0
+      american[node] = exercised > held ? exercised : held;
+      below = above;
     }
   }
-  return american[0] - european[0];
+  return Math.max(american[0] - european, 0);
 }
 
 /** What an American option is worth above the European one, in currency. */
@@ -91,7 +103,7 @@ export function earlyExercisePremium(
 ): number {
   const { spot, forward, discount } = underlying;
   const sign = isCall ? 1 : -1;
-  if (escrow(underlying, 0) > 0) return premiumOnTree(underlying, sign, strike, totalVol, DIVIDEND_STEPS);
+  if (escrowsOf(underlying)[0] > 0) return premiumOnTree(underlying, sign, strike, totalVol, DIVIDEND_STEPS);
   // Exercise pays only if what it brings earns something, or what it gives up costs something to hold.
   const [rate, payout] = [1 - discount, 1 - (forward * discount) / spot];
   if (isCall ? payout <= 0 && rate >= 0 : rate <= 0 && payout >= 0) return 0;

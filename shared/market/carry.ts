@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import { rounded } from "../numerics/statistics.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
-import { type CarryNode, type Curve, carryCurves, dividendValue, givenCarry, missingCarry } from "./curves.ts";
+import { type CarryNode, type Curve, carryCurves, givenCarry, missingCarry } from "./curves.ts";
 import { clockAt, dateOf, hasTime, instantOf } from "./dates.ts";
 import type { PricingMarket } from "./market.ts";
 import { shifted, unshifted } from "./shift.ts";
@@ -64,7 +64,7 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
       const [forward, discount] = [curves.forward(years), curves.discount(years)];
       if (forward !== undefined && discount !== undefined) {
         // Cash dividends do not move with the spot, so only the rest of it grows into the forward.
-        const cash = dividendValue(given.dividends, years, curves.discount) || 0;
+        const cash = given.dividendValue(years, curves.discount) || 0;
         return {
           forward: unshifted(forward, market.shift),
           discount,

@@ -27,6 +27,8 @@ export interface GivenCarry {
   /** Today's value of delivery at a later time: spot less the dividends until then. */
   prepaidForward(years: number, discount: Curve): number | undefined;
   dividends: CashDividend[];
+  /** Today's value of the dividends that go ex by a time; NaN if they cannot be discounted. */
+  dividendValue(years: number, discount: Curve): number;
 }
 
 interface Point {
@@ -64,15 +66,6 @@ function discountFromRates({ rate, rateCurve }: PricingMarket, clock: Clock): Cu
   return (years) => Math.exp(interpolate(points, years));
 }
 
-/** Today's value of the dividends that go ex by a time; NaN if they cannot be discounted. */
-export function dividendValue(dividends: readonly CashDividend[], years: number, discount: Curve): number {
-  let value = 0;
-  for (const dividend of dividends) {
-    if (dividend.years <= years) value += dividend.amount * (discount(dividend.years) ?? Number.NaN);
-  }
-  return value;
-}
-
 /** A share goes ex as its date begins, and so before whatever else falls on that date, even if that has been rounded. */
 function yearsToEx(exDate: Expiry, clock: Clock, pointer: string): number {
   const years = clock(exDate, pointer);
@@ -95,9 +88,17 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
     .map(({ exDate, amount }, i) => ({ years: yearsToEx(exDate, clock, `/market/dividends/${i}/exDate`), amount }))
     .filter(({ years }) => years > 0);
 
+  const valuesUnder = new Map<Curve, number[]>();
+  function dividendValue(years: number, discount: Curve): number {
+    const values =
+      valuesUnder.get(discount) ?? dividends.map((each) => each.amount * (discount(each.years) ?? Number.NaN));
+    valuesUnder.set(discount, values);
+    return values.reduce((sum, value, i) => (dividends[i].years <= years ? sum + value : sum), 0);
+  }
+
   function prepaidForward(years: number, discount: Curve): number | undefined {
     if (spot === undefined || (dividendYield === undefined && !market.dividends)) return undefined;
-    const value = spot - dividendValue(dividends, years, discount);
+    const value = spot - dividendValue(years, discount);
     if (value <= 0) {
       const message = "The dividends are worth more than the spot: give each amount per share, in the spot's currency";
       throw new InputError("invalid-market", message, "/market/dividends");
@@ -105,7 +106,7 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
     return Number.isNaN(value) ? undefined : value * Math.exp(-(dividendYield ?? 0) * years);
   }
 
-  return { nodes, discount: discountFromRates(market, clock), prepaidForward, dividends };
+  return { nodes, discount: discountFromRates(market, clock), prepaidForward, dividends, dividendValue };
 }
 
 /** A curve through the nodes that follows `shape` between them, so that dividends and a rate curve keep their steps. */

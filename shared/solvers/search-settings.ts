@@ -32,6 +32,8 @@ const FEWEST_POLISHES = 2;
 /** All populations are read by every shard. */
 const MAX_COORDINATES = 200_000;
 const MAX_EPOCHS = 1000;
+/** An epoch is at least one generation, which may pass its usual work by this factor. */
+const MOST_IN_AN_EPOCH = 2.5;
 
 /** Fills in what the caller left out, and refuses a search that is too large. */
 export function searchSettings(
@@ -48,12 +50,13 @@ export function searchSettings(
 
   const limit = (name: string, size: number, most: number): void => {
     if (size <= most) return;
-    const message = `${name} is ${size}, and may be at most ${most}: lower one of them`;
+    const message = `${name} is ${size}, and may be at most ${most}: lower it`;
     throw new InputError("invalid-request", message, "/optimizer");
   };
   const coordinates = dimensions.reduce((sum, count) => sum + count, 0);
   limit("islands × population × free parameters", islands * population * coordinates, MAX_COORDINATES);
   limit("islands × population × generations", islands * population * generations, effort.maxEvaluations);
+  limit("population", population, MOST_IN_AN_EPOCH * effort.evaluationsPerEpoch);
   limit("population × generations", population * generations, MAX_EPOCHS * effort.evaluationsPerEpoch);
 
   const polishes = polish ? Math.max(Math.ceil(effort.polishes(dimension) / islands), FEWEST_POLISHES) : 0;

@@ -76,6 +76,18 @@ test.each([
   ["minimizations", { ...wells, variables: { x: { min: 1, max: 0 } } }, "/variables/x"],
   ["minimizations", { ...wells, optimizer: { population: 5000, generations: 100_000 } }, "/optimizer"],
   ["minimizations", { ...wells, optimizer: { method: "cma" } }, "/optimizer/method"],
+  ["calibrations", { model: "rough-bergomi", market: SKEWED_MARKET, optimizer: { population: 151 } }, "/optimizer"],
+  [
+    "calibrations",
+    {
+      model: "rough-bergomi",
+      market: {
+        ...SKEWED_MARKET,
+        quotes: Array.from({ length: 101 }, (_, i) => ({ expiry: (1 + i) / 50, strike: 100, impliedVol: 0.2 })),
+      },
+    },
+    "/market/quotes",
+  ],
   ["calibrations", { model: "heston", market: SKEWED_MARKET, fixed: { rho: 2 } }, "/fixed/rho"],
   ["calibrations", { model: "heston", market: SKEWED_MARKET, previous: "cal_none" }, "/previous"],
   [

@@ -106,3 +106,8 @@ test("two-digit years are read last where only that makes a chain, and are asked
   expect(() => readMarketFile(tenors)).toThrow(/year first/);
   expect(readMarketFile(tenors, {}, { dateOrder: "ymd" }).asOf).toBe("2026-06-15");
 });
+
+test("a file that is too wide is told so", () => {
+  const padding = ",x".repeat(2000);
+  expect(() => readMarketFile(`expiry,strike,iv${padding}\n1Y,100,0.2${padding}`)).toThrow(/at most 2000 columns/);
+});

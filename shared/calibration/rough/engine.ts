@@ -21,6 +21,8 @@ export const USUAL_SHAPE = [0.12, 2.2, -0.6].map((value, i) =>
 /** A fit is refused if over this share of its quotes lie outside the network's training, or if a vol there is absurd. */
 const MOST_OUTSIDE = 0.2;
 
+/** A task of the search takes about a second for each expiry. */
+const MAX_SIMULATED_EXPIRIES = 100;
 const SEARCH_SIMULATION = { paths: 4096, steps: 32, seed: 1 };
 const POLISH_SIMULATION = { paths: 32768, steps: 128, seed: 2 };
 /** The reported fit is on other random numbers than those it was fitted to, in two halves that give its error. */
@@ -66,7 +68,11 @@ function rangeWarnings(expiries: RoughExpiry[], quotes: Smiles, modelVols: Float
 
 /** Searches hurst, eta and rho over the real simulation. The forward variance is fitted anew at each point. */
 function simulationSearch(calibration: RoughCalibration, tools: Tools): GlobalSearch {
-  const { box } = calibration;
+  const { box, smiles } = calibration;
+  if (smiles.slices.length > MAX_SIMULATED_EXPIRIES) {
+    const message = `A search by simulation takes at most ${MAX_SIMULATED_EXPIRIES} expiries: leave some out, or use POST /v1/calibrations`;
+    throw new InputError("too-large", message, "/market/quotes");
+  }
   const search = simulatedSmiles(SEARCH_SIMULATION);
   const problem: SearchProblem = {
     lower: box.lower.slice(0, SHAPE_SIZE),

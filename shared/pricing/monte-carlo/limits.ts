@@ -21,7 +21,7 @@ export function checkLimits({ dynamics, payoffs, market }: Book, goal: Goal): vo
   const dates = payoffs.flatMap((payoff) => payoff.dates);
   const distinct = new Set([...dates, ...market.breaks]).size;
   if (distinct > MAX_DATES || dates.length > MAX_LOOKS) {
-    const message = `A book may have ${MAX_LOOKS} dates, of which ${MAX_DATES} distinct: split it`;
+    const message = `A book may have ${MAX_LOOKS} dates, of which ${MAX_DATES} distinct with the ex-dates, and this one has ${dates.length} and ${distinct}: split it`;
     throw new InputError("too-large", message, "/instruments");
   }
   const horizon = Math.max(...payoffs.map(({ expiry }) => expiry));

@@ -104,9 +104,11 @@ export function valueSlices(model: SliceModel, slices: readonly DatedSlice[], gr
   const { logMoneyness, shift = 0, isNormal = false } = grid;
   const forwards = slices.map(({ years }) => grid.forwardAt?.(years));
   return grid.slices.flatMap(({ years, forward, start, end }) => {
+    // Only the slices on either side count, and the one before them for a step back in time.
+    const first = Math.max(slices.findLastIndex((slice) => slice.years <= years) - 1, 0);
     // Each slice was fitted on the forward of its own expiry.
-    const rebased = slices.map((slice, i) => {
-      const ratio = (forward + shift) / ((forwards[i] ?? forward) + shift);
+    const rebased = slices.slice(first, first + 3).map((slice, i) => {
+      const ratio = (forward + shift) / ((forwards[first + i] ?? forward) + shift);
       return { ...slice, vector: model.rebased?.(slice.vector, ratio, isNormal) ?? slice.vector };
     });
     return Array.from(logMoneyness.subarray(start, end), (k) =>
