@@ -119,6 +119,11 @@ test("the nightly schedule runs each desk's night, once however often it fires",
 });
 
 test("the weekly schedule starts a training, and a short one runs to its verdict", async () => {
+  for (const underlying of "ABCDE")
+    await call("rates", "POST", "/v1/calibrations", {
+      model: "heston",
+      market: { ...market, underlying, asOf: "2026-06-03" },
+    });
   const { jobs } = await stack.fire("weekly", "2026-06-07T12:00:00Z");
   expect(await call("admin", "POST", `/v1/jobs/${jobs[0]}/cancel`)).toMatchObject({
     kind: "trainings",
