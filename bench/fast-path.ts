@@ -16,6 +16,8 @@ import { figure, printTable, time } from "./support/timing.ts";
 const tools = { surrogates: shippedSurrogates, now: () => performance.now() };
 /** The server warms itself while it is idle. */
 const WARM_UP_MS = 6000;
+/** Long enough for the warm-up before it to make the thousands of calls that V8 needs. */
+const SECONDS = 4;
 const IN_QUANTLIB = ["heston", "bates", "svi", "sabr"];
 /** As desks run it, and as the peer does. */
 const FIXED: Record<string, Record<string, number>> = { sabr: { beta: 1 } };
@@ -44,15 +46,15 @@ export async function benchFastPath(markets: Market[], models: string[]): Promis
     for (const model of models) {
       for (const market of markets) {
         const [variants, fixed] = [variantsOf(market), FIXED[model]];
-        const inProcess = await time((run) =>
-          ENGINES[model].calibrate(buildSurface(variants[run % variants.length], "uniform").surface, { fixed }, tools),
-        );
+        const calibrate = (run: number): unknown =>
+          ENGINES[model].calibrate(buildSurface(variants[run % variants.length], "uniform").surface, { fixed }, tools);
+        const inProcess = await time(calibrate, SECONDS);
         const bodies = variants.map((each) =>
           Buffer.from(
             JSON.stringify({ model, market: each, fixed, weighting: "uniform", store: false, detail: "summary" }),
           ),
         );
-        const http = await time((run) => call("/v1/calibrations", bodies[run % bodies.length]));
+        const http = await time((run) => call("/v1/calibrations", bodies[run % bodies.length]), SECONDS);
         const { fit } = await call<Calibration>("/v1/calibrations", bodies[0]);
         const peer = peers[models.indexOf(model)][markets.indexOf(market)];
         rows.push({
