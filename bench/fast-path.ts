@@ -11,7 +11,7 @@ import { shippedSurrogates } from "../shared/surrogate/surrogates.ts";
 import { nameOf, variantsOf } from "./support/markets.ts";
 import { runPeer } from "./support/peer.ts";
 import { withServer } from "./support/server.ts";
-import { figure, printTable, time } from "./support/timing.ts";
+import { figure, printTable, type Timing, time } from "./support/timing.ts";
 
 const tools = { surrogates: shippedSurrogates, now: () => performance.now() };
 /** The server warms itself while it is idle. */
@@ -22,7 +22,20 @@ const IN_QUANTLIB = ["heston", "bates", "svi", "sabr"];
 /** As desks run it, and as the peer does. */
 const FIXED: Record<string, Record<string, number>> = { sabr: { beta: 1 } };
 
-function quantLib(model: string, market: Market): { ms: number; rmse: number } {
+interface PeerFit {
+  ms: number;
+  rmse: number;
+}
+
+interface Case {
+  model: string;
+  variants: Market[];
+  fixed?: Record<string, number>;
+  peer?: PeerFit;
+  inProcess: Timing;
+}
+
+function quantLib(model: string, market: Market): PeerFit {
   const { slices, logMoneyness, vol } = buildSurface(market).surface;
   return runPeer("calibration.py", {
     model,
@@ -36,40 +49,38 @@ function quantLib(model: string, market: Market): { ms: number; rmse: number } {
 
 /** Each model on each market: from a market in memory to a fit, over HTTP, and in QuantLib. */
 export async function benchFastPath(markets: Market[], models: string[]): Promise<void> {
+  // All but HTTP goes first: it blocks this process for longer than the server keeps a connection open.
+  const cases: Case[] = [];
+  for (const model of models) {
+    for (const market of markets) {
+      const [variants, fixed] = [variantsOf(market), FIXED[model]];
+      const calibrate = (run: number): unknown =>
+        ENGINES[model].calibrate(buildSurface(variants[run % variants.length], "uniform").surface, { fixed }, tools);
+      const peer = IN_QUANTLIB.includes(model) ? quantLib(model, market) : undefined;
+      cases.push({ model, variants, fixed, peer, inProcess: await time(calibrate, SECONDS) });
+    }
+  }
   const rows: Record<string, string | number>[] = [];
-  // The peer goes first: it blocks this process for longer than the server keeps a connection open.
-  const peers = models.map((model) =>
-    markets.map((market) => (IN_QUANTLIB.includes(model) ? quantLib(model, market) : undefined)),
-  );
   await withServer(async ({ call }) => {
     await sleep(WARM_UP_MS);
-    for (const model of models) {
-      for (const market of markets) {
-        const [variants, fixed] = [variantsOf(market), FIXED[model]];
-        const calibrate = (run: number): unknown =>
-          ENGINES[model].calibrate(buildSurface(variants[run % variants.length], "uniform").surface, { fixed }, tools);
-        const inProcess = await time(calibrate, SECONDS);
-        const bodies = variants.map((each) =>
-          Buffer.from(
-            JSON.stringify({ model, market: each, fixed, weighting: "uniform", store: false, detail: "summary" }),
-          ),
-        );
-        const http = await time((run) => call("/v1/calibrations", bodies[run % bodies.length]), SECONDS);
-        const { fit } = await call<Calibration>("/v1/calibrations", bodies[0]);
-        const peer = peers[models.indexOf(model)][markets.indexOf(market)];
-        rows.push({
-          Model: model,
-          "Market, quotes": nameOf(market),
-          "In-process p50, p99": `${figure(inProcess.p50)}, ${figure(inProcess.p99)}`,
-          "HTTP p50, p99": `${figure(http.p50)}, ${figure(http.p99)}`,
-          RMSE: 100 * fit.rmse,
-          ...(peer && {
-            QuantLib: peer.ms,
-            "Its RMSE": 100 * peer.rmse,
-            "Times faster: in-process, HTTP": `${figure(peer.ms / inProcess.p50)}, ${figure(peer.ms / http.p50)}`,
-          }),
-        });
-      }
+    for (const { model, variants, fixed, peer, inProcess } of cases) {
+      const bodies = variants.map((market) =>
+        Buffer.from(JSON.stringify({ model, market, fixed, weighting: "uniform", store: false, detail: "summary" })),
+      );
+      const http = await time((run) => call("/v1/calibrations", bodies[run % bodies.length]), SECONDS);
+      const { fit } = await call<Calibration>("/v1/calibrations", bodies[0]);
+      rows.push({
+        Model: model,
+        "Market, quotes": nameOf(variants[0]),
+        "In-process p50, p99": `${figure(inProcess.p50)}, ${figure(inProcess.p99)}`,
+        "HTTP p50, p99": `${figure(http.p50)}, ${figure(http.p99)}`,
+        RMSE: 100 * fit.rmse,
+        ...(peer && {
+          QuantLib: peer.ms,
+          "Its RMSE": 100 * peer.rmse,
+          "Times faster: in-process, HTTP": `${figure(peer.ms / inProcess.p50)}, ${figure(peer.ms / http.p50)}`,
+        }),
+      });
     }
   });
   printTable("The fast path (milliseconds; RMSE in vol points)", rows);
