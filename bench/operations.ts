@@ -48,7 +48,7 @@ export function sizedOperations(market: Market, held: Held): Record<string, Oper
   const [stored, csv] = [`/v1/calibrations/${held.calibration}`, csvOf(market)];
   return {
     "Calibrate: summary, not stored": { ...post("/v1/calibrations", bare), command: ["calibrate - --json", bare] },
-    "The same from CSV": {
+    "Calibrate from CSV": {
       ...post("/v1/calibrations?model=heston&store=false&detail=summary", csv),
       command: ["calibrate - --model heston", csv],
     },
