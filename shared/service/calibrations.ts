@@ -49,6 +49,26 @@ export async function prepareCalibration(request: CalibrationRequest, services: 
   };
 }
 
+const REPEATED = [
+  "underlying",
+  "asOf",
+  "spot",
+  "rate",
+  "dividendYield",
+  "rateCurve",
+  "dividends",
+  "onFutures",
+  "shift",
+  "volType",
+  "exogenous",
+] as const;
+type Repeated = Pick<CalibrationRequest["market"], (typeof REPEATED)[number]>;
+
+/** The fields that a calibration has as its market stated them. */
+function repeatedFrom(market: Repeated): Repeated {
+  return Object.fromEntries(REPEATED.map((field) => [field, market[field]])) as Repeated;
+}
+
 /** Makes the reply from a fit, and stores it unless the request says not to. It is safe to repeat with the same id. */
 export async function completeCalibration(
   prepared: Prepared,
@@ -58,20 +78,6 @@ export async function completeCalibration(
 ): Promise<Calibration> {
   const { request, market } = prepared;
   const { surface } = market;
-  const {
-    underlying,
-    asOf,
-    spot,
-    rate,
-    dividendYield,
-    rateCurve,
-    dividends,
-    onFutures,
-    shift,
-    volType,
-    exogenous,
-    source,
-  } = request.market;
   const id = request.store === false ? undefined : provenance.id();
   const wantsQuotes = request.detail !== "summary";
   const needsQuotes = wantsQuotes || id !== undefined;
@@ -80,17 +86,7 @@ export async function completeCalibration(
     id,
     createdAt: new Date(provenance.createdAt).toISOString(),
     model: request.model,
-    underlying,
-    asOf,
-    spot,
-    rate,
-    dividendYield,
-    rateCurve,
-    dividends,
-    onFutures,
-    shift,
-    volType,
-    exogenous,
+    ...repeatedFrom(request.market),
     path: provenance.path,
     weighting: market.weighting,
     fixed: request.fixed,
@@ -100,7 +96,7 @@ export async function completeCalibration(
     standardErrors: found.standardErrors,
     indicators: found.indicators,
     fit,
-    source,
+    source: request.market.source,
     warnings: [...market.warnings, ...found.warnings, ...fitWarnings(surface, fit, found.solver.stop)],
     solver: found.solver,
     computeMs: Math.round(1000 * provenance.computeMs) / 1000,
