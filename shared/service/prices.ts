@@ -19,23 +19,34 @@ interface Placed {
   isCall: boolean;
 }
 
+/** The carry to one expiry. `growth` is that of spot in a year. */
+interface Carried {
+  years: number;
+  forward: number;
+  discount: number;
+  forwardPerSpot?: number;
+  rate: number;
+  growth: number;
+}
+
 /**
- * The rate, and the growth of spot in a year, that theta takes: the zero rates to the option's own expiry, as in
- * QuantLib. The curves' first instant would turn a few points between spot and the first forward into a huge carry.
+ * Theta takes its rate and growth from the zero rates to the option's own expiry, as in QuantLib. The curves' first
+ * instant would turn a few points between spot and the first forward into a huge carry.
  */
-function driftsTo(carry: CarryCurve, years: number, shift: number): { rate: number; growth: number } {
+function carriedTo(carry: CarryCurve, years: number, shift: number): Carried {
   const { forward, discount, forwardPerSpot } = carry.at(years);
   const rate = -Math.log(discount) / years;
-  if (carry.spot === undefined || forwardPerSpot === undefined) return { rate, growth: 0 };
+  if (carry.spot === undefined || forwardPerSpot === undefined)
+    return { years, forward, discount, forwardPerSpot, rate, growth: 0 };
   // The part of spot that is owed as cash dividends grows at the rate.
   const risky = (forward + shift) / forwardPerSpot;
-  return { rate, growth: (risky * Math.log(forwardPerSpot)) / years + rate * (carry.spot + shift - risky) };
+  const growth = (risky * Math.log(forwardPerSpot)) / years + rate * (carry.spot + shift - risky);
+  return { years, forward, discount, forwardPerSpot, rate, growth };
 }
 
 /** Turns the valuations of one expiry, on a forward of 1, into prices and Greeks in currency. */
-function inCurrency(carry: CarryCurve, years: number, shift: number): (option: Placed, valuation: Valuation) => Price {
-  const { forward, discount, forwardPerSpot = 1 } = carry.at(years);
-  const { rate, growth } = driftsTo(carry, years, shift);
+function inCurrency(carried: Carried, shift: number): (option: Placed, valuation: Valuation) => Price {
+  const { years, forward, discount, forwardPerSpot = 1, rate, growth } = carried;
   const shifted = forward + shift;
   return ({ strike, isCall }, valuation) => {
     // Put-call parity: 1 for a call in the money, −1 for a put in the money.
@@ -54,11 +65,9 @@ function inCurrency(carry: CarryCurve, years: number, shift: number): (option: P
   };
 }
 
-function oddCarry(carry: CarryCurve, slices: readonly Span[], shift: number): Warning[] {
-  const { spot } = carry;
+function oddCarry({ spot }: CarryCurve, slices: readonly Carried[], shift: number): Warning[] {
   if (spot === undefined) return [];
-  const places = slices.flatMap(({ years }) => {
-    const { rate, growth } = driftsTo(carry, years, shift);
+  const places = slices.flatMap(({ years, rate, growth }) => {
     const payout = rate - growth / (spot + shift);
     return Math.abs(payout) > ODD_YIELD ? `${(100 * payout).toFixed(0)}% to ${rounded(years, 3)} years` : [];
   });
@@ -77,11 +86,11 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     })
     .sort((a, b) => a.years - b.years || a.strike - b.strike);
 
-  const slices: (Span & { forward: number })[] = [];
+  const slices: (Span & Carried)[] = [];
   const logMoneyness = new Float64Array(options.length);
   options.forEach(({ position, years, strike }, point) => {
     if (years !== slices.at(-1)?.years) {
-      slices.push({ years, start: point, end: point, forward: carry.at(years).forward });
+      slices.push({ start: point, end: point, ...carriedTo(carry, years, shift) });
     }
     slices[slices.length - 1].end++;
     const { forward } = slices[slices.length - 1];
@@ -98,9 +107,9 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     services,
   );
   const prices: Price[] = new Array(options.length);
-  for (const { years, start, end } of slices) {
-    const toPrice = inCurrency(carry, years, shift);
-    for (let point = start; point < end; point++)
+  for (const slice of slices) {
+    const toPrice = inCurrency(slice, shift);
+    for (let point = slice.start; point < slice.end; point++)
       prices[options[point].position] = toPrice(options[point], valuations[point]);
   }
   const horizon = options[options.length - 1].years;
