@@ -106,9 +106,10 @@ export function readTable(raw: string, options: FileOptions): Table {
 
   // Titles often hold the file's only quotation marks, and without any the parser takes its fast path.
   const { delimiter, at, isMatrix } = best;
-  const start = Papa.parse(head, { delimiter, newline: "\n", preview: at + 1, fastMode: false }).meta.cursor;
-  if (parse(head, delimiter, at + 1).data[at].length > MAX_COLUMNS)
+  const toHeader = Papa.parse<string[]>(head, { delimiter, newline: "\n", preview: at + 1, fastMode: false });
+  if (toHeader.data[at].length > MAX_COLUMNS)
     throw new InputError("too-large", `A file may have at most ${MAX_COLUMNS} columns`);
+  const start = toHeader.meta.cursor;
   const firstLine = head.slice(0, start).split("\n").length;
   const { data, errors } = parse(text.slice(start), delimiter);
   const unclosed = errors.find(({ code }) => code === "MissingQuotes");
