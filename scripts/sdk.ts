@@ -1,4 +1,5 @@
 // Generates sdk/generated from openapi.yaml.
+import { readFileSync, writeFileSync } from "node:fs";
 import { createClient } from "@hey-api/openapi-ts";
 
 await createClient({
@@ -11,3 +12,7 @@ await createClient({
     { name: "@hey-api/sdk", responseStyle: "data", operations: { strategy: "single", containerName: "Operations" } },
   ],
 });
+
+// The generator's template carries a note from its authors to themselves.
+const client = "sdk/generated/client/client.gen.ts";
+writeFileSync(client, readFileSync(client, "utf8").replaceAll(/^ *\/\/ TODO.*\n/gm, ""));
