@@ -19,7 +19,6 @@ await build({
   splitting: true,
   // Loading libraries file by file would take half of a command's time. These start threads, or are seldom needed.
   external: ["piscina", "cli-progress", "@aws-sdk/*"],
-
   minifySyntax: true,
   minifyWhitespace: true,
   // Keeps the lines of a stack trace short enough to print.

@@ -1,3 +1,5 @@
+// A request whose market is a file and whose other fields are named parameters, as from a query or a command line.
+
 import type * as z from "zod";
 import { FileOptionsSchema } from "../contract/file.ts";
 import { PricingMarketSchema } from "../contract/market.ts";

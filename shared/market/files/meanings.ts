@@ -7,7 +7,7 @@ const NAMES = {
   root: "root optionroot rootsymbol tradingclass",
   underlying:
     "underlying(symbol|ticker|name) (und|act|base)symbol underlying ticker tckrsymb symbol secid asset basecurrency",
-  date: "(quote|trade|data|valuation|pricing|business|snapshot|asof|observation)date asof traddt date datum ",
+  date: "(quote|trade|data|valuation|pricing|business|snapshot|asof|observation)date asof traddt date datum",
   time: "quote(datetime|readtime|time|timestamp) datetime timestamp snapshottime time uhrzeit",
   expiry:
     "(option|contract)?(expiry|expiration|expire|expir|exp|maturity)(date|dt) (option)?(expiry|expiration|maturity) exdate xprydt expires expiries exp expir(y|ation)(timestamp|datetime|time) lasttradedateorcontractmonth verfall(stag|sdatum)? tenor term",
