@@ -1,9 +1,9 @@
 // What `import … from "smilefit"` gives. Its types are the generated ones, so they carry the API's descriptions.
 import { calibrateAlone } from "./infra/local/calibrate.ts";
 import type { Calibration, CalibrationRequest, Market } from "./sdk/generated/types.gen.ts";
-import { MarketSchema } from "./shared/contract/market.ts";
-import { parse } from "./shared/contract/parse.ts";
-import { fileRequest } from "./shared/service/file-request.ts";
+import { fileRequest } from "./shared/features/markets/file-request.ts";
+import { MarketSchema } from "./shared/features/markets/schemas.ts";
+import { parse } from "./shared/platform/requests/parse.ts";
 
 export type * from "./sdk/generated/types.gen.ts";
 export { InputError } from "./shared/errors.ts";

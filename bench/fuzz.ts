@@ -1,11 +1,11 @@
-import { CalibrationRequestSchema } from "../shared/contract/calibration-request.ts";
-import { parse } from "../shared/contract/parse.ts";
+import { compileFormula } from "../shared/core/expressions/formula.ts";
+import { Random } from "../shared/core/numerics/random.ts";
 import { InputError } from "../shared/errors.ts";
-import { buildSurface } from "../shared/market/build-surface.ts";
-import { symbolReader } from "../shared/market/files/symbols.ts";
-import { Random } from "../shared/numerics/random.ts";
-import { fileRequest } from "../shared/service/file-request.ts";
-import { compileFormula } from "../shared/solvers/formula.ts";
+import { CalibrationRequestSchema } from "../shared/features/calibrations/request-schemas.ts";
+import { fileRequest } from "../shared/features/markets/file-request.ts";
+import { parse } from "../shared/platform/requests/parse.ts";
+import { buildSurface } from "../shared/quant/market/build-surface.ts";
+import { symbolReader } from "../shared/quant/market/files/symbols.ts";
 import { cboeFile } from "./support/cboe-file.ts";
 import { figure, printTable } from "./support/timing.ts";
 

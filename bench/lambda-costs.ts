@@ -1,19 +1,19 @@
 // Costs on AWS, from the real code's times and calls on a store that is made as slow as S3. docs/deploy.md has the method.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { CalibrationRequestSchema } from "../shared/contract/calibration-request.ts";
-import { parse } from "../shared/contract/parse.ts";
-import { recalibrations } from "../shared/jobs/recalibrations.ts";
-import { runQueued } from "../shared/jobs/run-task.ts";
-import { submitJob } from "../shared/jobs/submit.ts";
-import type { Market } from "../shared/market/market.ts";
-import { calibrate } from "../shared/service/calibrations.ts";
-import { deskServices } from "../shared/service/desks.ts";
-import { setSchedule } from "../shared/service/schedules.ts";
-import { transientServices } from "../shared/service/services.ts";
-import { saveSnapshot } from "../shared/service/snapshots.ts";
-import { MemoryStore } from "../shared/storage/memory-store.ts";
-import type { ObjectStore } from "../shared/storage/object-store.ts";
+import { calibrate } from "../shared/features/calibrations/calibrate.ts";
+import { CalibrationRequestSchema } from "../shared/features/calibrations/request-schemas.ts";
+import { recalibrations } from "../shared/features/nightly/job.ts";
+import { setSchedule } from "../shared/features/nightly/schedules.ts";
+import { saveSnapshot } from "../shared/features/nightly/snapshots.ts";
+import { deskServices } from "../shared/platform/access/desks.ts";
+import { runQueued } from "../shared/platform/jobs/run-task.ts";
+import { submitJob } from "../shared/platform/jobs/submit.ts";
+import { parse } from "../shared/platform/requests/parse.ts";
+import { transientServices } from "../shared/platform/services.ts";
+import { MemoryStore } from "../shared/platform/storage/memory-store.ts";
+import type { ObjectStore } from "../shared/platform/storage/object-store.ts";
+import type { Market } from "../shared/quant/market/market.ts";
 import { printTable } from "./support/timing.ts";
 
 const S3_CALL_MS = 30;

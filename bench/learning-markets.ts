@@ -1,12 +1,13 @@
 // Generated days of two kinds of market, for the learning benchmark and tests.
-import { DAY_MS } from "../shared/market/dates.ts";
-import type { Market } from "../shared/market/market.ts";
-import type { Grid } from "../shared/market/surface.ts";
-import { heston } from "../shared/models/heston.ts";
-import { Random } from "../shared/numerics/random.ts";
-import { ImpliedVols } from "../shared/pricing/fourier/implied-vols.ts";
-import { volMarket } from "../shared/training/sample-chain.ts";
-import { overGrid } from "../shared/training/smile-shapes.ts";
+
+import { Random } from "../shared/core/numerics/random.ts";
+import { DAY_MS } from "../shared/quant/market/dates.ts";
+import type { Market } from "../shared/quant/market/market.ts";
+import type { Grid } from "../shared/quant/market/surface.ts";
+import { heston } from "../shared/quant/models/heston/cumulant.ts";
+import { ImpliedVols } from "../shared/quant/pricers/fourier/implied-vols.ts";
+import { volMarket } from "../shared/quant/training/sample-chain.ts";
+import { overGrid } from "../shared/quant/training/smile-shapes.ts";
 
 export const dateOfDay = (day: number): string =>
   new Date(Date.UTC(2024, 0, 1) + day * DAY_MS).toISOString().slice(0, 10);

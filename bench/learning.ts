@@ -1,11 +1,11 @@
 // The learning loop, through the real server.
 
-import type { Calibration } from "../shared/contract/calibration.ts";
-import type { Recalibration } from "../shared/contract/nightly.ts";
-import type { Training } from "../shared/contract/training.ts";
-import type { Market } from "../shared/market/market.ts";
-import { indices } from "../shared/numerics/lists.ts";
-import { mean } from "../shared/numerics/statistics.ts";
+import { indices } from "../shared/core/numerics/lists.ts";
+import { mean } from "../shared/core/numerics/statistics.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import type { Training } from "../shared/features/learning/schemas.ts";
+import type { Recalibration } from "../shared/features/nightly/schemas.ts";
+import type { Market } from "../shared/quant/market/market.ts";
 import { dateOfDay, seasonalMarket, sentimentMarket } from "./learning-markets.ts";
 import { type Client, withServer } from "./support/server.ts";
 import { figure, printTable } from "./support/timing.ts";

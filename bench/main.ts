@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
 import { Argument, Command, Option } from "commander";
-import { ENGINES } from "../shared/calibration/engines.ts";
-import type { Market } from "../shared/market/market.ts";
+import { ENGINES } from "../shared/quant/calibration/engines.ts";
+import type { Market } from "../shared/quant/market/market.ts";
 import { benchFastPath, benchNetwork } from "./fast-path.ts";
 import { benchFiles } from "./files.ts";
 import { benchFuzz } from "./fuzz.ts";

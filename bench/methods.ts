@@ -1,6 +1,6 @@
-import { ENGINES } from "../shared/calibration/engines.ts";
-import type { Calibration } from "../shared/contract/calibration.ts";
-import type { Market } from "../shared/market/market.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import { ENGINES } from "../shared/quant/calibration/engines.ts";
+import type { Market } from "../shared/quant/market/market.ts";
 import { nameOf } from "./support/markets.ts";
 import { withServer } from "./support/server.ts";
 import { figure, printTable, time } from "./support/timing.ts";

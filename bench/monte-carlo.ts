@@ -1,8 +1,8 @@
-import { Book } from "../shared/pricing/monte-carlo/book.ts";
-import { dynamicsOf } from "../shared/pricing/monte-carlo/models.ts";
-import type { Payoff } from "../shared/pricing/monte-carlo/payoff.ts";
-import { asian, european } from "../shared/pricing/monte-carlo/payoffs.ts";
-import { type Goal, runHere } from "../shared/pricing/monte-carlo/run.ts";
+import { Book } from "../shared/quant/pricers/monte-carlo/book.ts";
+import { dynamicsOf } from "../shared/quant/pricers/monte-carlo/models.ts";
+import type { Payoff } from "../shared/quant/pricers/monte-carlo/payoff.ts";
+import { asian, european } from "../shared/quant/pricers/monte-carlo/payoffs.ts";
+import { type Goal, runHere } from "../shared/quant/pricers/monte-carlo/run.ts";
 import { runPeer } from "./support/peer.ts";
 import { printTable, time } from "./support/timing.ts";
 

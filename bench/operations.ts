@@ -1,9 +1,9 @@
 // What a desk asks of the service, once for every interface.
 import Papa from "papaparse";
-import { minimizations } from "../shared/jobs/minimizations.ts";
-import { DAY_MS } from "../shared/market/dates.ts";
-import type { Market } from "../shared/market/market.ts";
-import { readShipped } from "../shared/surrogate/surrogates.ts";
+import { minimizations } from "../shared/features/search/minimization-job.ts";
+import { DAY_MS } from "../shared/quant/market/dates.ts";
+import type { Market } from "../shared/quant/market/market.ts";
+import { readShipped } from "../shared/quant/surrogate/surrogates.ts";
 
 export type Method = "GET" | "POST" | "PUT" | "DELETE";
 

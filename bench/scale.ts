@@ -1,4 +1,4 @@
-import type { Market } from "../shared/market/market.ts";
+import type { Market } from "../shared/quant/market/market.ts";
 import { generatedMarket, variantsOf } from "./support/markets.ts";
 import { withServer } from "./support/server.ts";
 import { printTable, time } from "./support/timing.ts";

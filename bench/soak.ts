@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Calibration } from "../shared/contract/calibration.ts";
-import type { Job } from "../shared/contract/jobs.ts";
-import { Random } from "../shared/numerics/random.ts";
+import { Random } from "../shared/core/numerics/random.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import type { Job } from "../shared/platform/jobs/schemas.ts";
 import { cboeFile } from "./support/cboe-file.ts";
 import { generatedMarket } from "./support/markets.ts";
 import { type Client, RefusedError, withDataFolder, withServerOn } from "./support/server.ts";

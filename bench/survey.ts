@@ -1,16 +1,16 @@
-import type { Calibration } from "../shared/contract/calibration.ts";
-import { CalibrationRequestSchema } from "../shared/contract/calibration-request.ts";
-import { parse } from "../shared/contract/parse.ts";
+import { Random } from "../shared/core/numerics/random.ts";
+import { quantile } from "../shared/core/numerics/statistics.ts";
 import { InputError } from "../shared/errors.ts";
-import { calibrations } from "../shared/jobs/calibrations.ts";
-import type { Market, Quote } from "../shared/market/market.ts";
-import { Random } from "../shared/numerics/random.ts";
-import { quantile } from "../shared/numerics/statistics.ts";
-import { calibrate } from "../shared/service/calibrations.ts";
-import { transientServices } from "../shared/service/services.ts";
-import { volMarket } from "../shared/training/sample-chain.ts";
-import { STREAMS } from "../shared/training/streams.ts";
-import { syntheticMarket } from "../shared/training/synthetic-market.ts";
+import { calibrate } from "../shared/features/calibrations/calibrate.ts";
+import { calibrations } from "../shared/features/calibrations/job.ts";
+import { CalibrationRequestSchema } from "../shared/features/calibrations/request-schemas.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import { parse } from "../shared/platform/requests/parse.ts";
+import { transientServices } from "../shared/platform/services.ts";
+import type { Market, Quote } from "../shared/quant/market/market.ts";
+import { volMarket } from "../shared/quant/training/sample-chain.ts";
+import { STREAMS } from "../shared/quant/training/streams.ts";
+import { syntheticMarket } from "../shared/quant/training/synthetic-market.ts";
 import { runJobHere } from "./support/in-process.ts";
 import { figure, printTable } from "./support/timing.ts";
 

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
-import type { Calibration } from "../shared/contract/calibration.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
 import { EXIT, Failure, fileFailure } from "./failure.ts";
 import { type FitOptions, fitted, withFitOptions } from "./fit.ts";
 import { assignments, parametersOf } from "./market-options.ts";
@@ -23,9 +23,9 @@ interface Options extends FitOptions {
 async function reportOf(calibration: Calibration, url?: string): Promise<string> {
   if (url && calibration.id) return fetchReport(url, calibration.id);
   const [{ renderReport }, { sensitivity }, { transientServices }] = await Promise.all([
-    import("../functions/api/report/page.ts"),
-    import("../functions/api/report/sensitivity.ts"),
-    import("../shared/service/services.ts"),
+    import("../shared/views/report/page.ts"),
+    import("../shared/views/report/sensitivity.ts"),
+    import("../shared/platform/services.ts"),
   ]);
   return renderReport(calibration, [await sensitivity(calibration, transientServices())]);
 }

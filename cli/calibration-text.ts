@@ -1,3 +1,5 @@
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import { tallyOf } from "../shared/quant/market/exclusions.ts";
 import {
   count,
   expiryLabel,
@@ -7,9 +9,7 @@ import {
   percent,
   readingLines,
   volUnit,
-} from "../functions/api/report/format.ts";
-import type { Calibration } from "../shared/contract/calibration.ts";
-import { tallyOf } from "../shared/market/exclusions.ts";
+} from "../shared/views/format.ts";
 import { printable, warningLine } from "./failure.ts";
 import { tableText } from "./table-text.ts";
 

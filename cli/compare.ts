@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { percent, readingLines, volUnit } from "../functions/api/report/format.ts";
-import type { Calibration } from "../shared/contract/calibration.ts";
 import { InputError } from "../shared/errors.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import { percent, readingLines, volUnit } from "../shared/views/format.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { type FitOptions, fitted, withFitOptions } from "./fit.ts";
 import { parametersOf } from "./market-options.ts";
@@ -23,7 +23,8 @@ export const compareCommand = withFitOptions(
   .argument("[models...]", "by default, all")
   .action(async (file: string, named: string[], options: FitOptions & { json?: boolean }) => {
     const request = await (await import("./read-request.ts")).readRequest(file, parametersOf(options, ["weighting"]));
-    const models = named.length > 0 ? named : Object.keys((await import("../shared/calibration/engines.ts")).ENGINES);
+    const models =
+      named.length > 0 ? named : Object.keys((await import("../shared/quant/calibration/engines.ts")).ENGINES);
     const data: Calibration[] = [];
     const refused: { model: string; detail: string }[] = [];
     for (const model of models) {

@@ -1,7 +1,7 @@
 // What `calibrate` and `compare` share: where and how a request is fitted.
 
 import type { Command } from "commander";
-import type { Calibration } from "../shared/contract/calibration.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { withMarketOptions } from "./market-options.ts";

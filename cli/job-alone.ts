@@ -4,16 +4,16 @@ import { join } from "node:path";
 import { dataFolder } from "../infra/local/data-folder.ts";
 import type { Runner } from "../infra/local/runner.ts";
 import { localServices } from "../infra/local/services.ts";
-import { parse } from "../shared/contract/parse.ts";
-import type { JobKind } from "../shared/jobs/kind.ts";
-import { JOB_KINDS } from "../shared/jobs/registry.ts";
-import { runQueued } from "../shared/jobs/run-task.ts";
-import { getJob } from "../shared/jobs/status.ts";
-import { submitJob } from "../shared/jobs/submit.ts";
-import { getCalibration, saveCalibration } from "../shared/service/calibration-store.ts";
-import { copyExamples } from "../shared/service/example-store.ts";
-import { MemoryQueue } from "../shared/storage/memory-queue.ts";
-import type { ObjectStore } from "../shared/storage/object-store.ts";
+import { copyExamples } from "../shared/features/calibrations/example-store.ts";
+import { getCalibration, saveCalibration } from "../shared/features/calibrations/store.ts";
+import { JOB_KINDS } from "../shared/features/job-kinds.ts";
+import type { JobKind } from "../shared/platform/jobs/kind.ts";
+import { runQueued } from "../shared/platform/jobs/run-task.ts";
+import { getJob } from "../shared/platform/jobs/status.ts";
+import { submitJob } from "../shared/platform/jobs/submit.ts";
+import { parse } from "../shared/platform/requests/parse.ts";
+import { MemoryQueue } from "../shared/platform/storage/memory-queue.ts";
+import type { ObjectStore } from "../shared/platform/storage/object-store.ts";
 import { follow, POLL_SECONDS } from "./follow.ts";
 
 /** About what it takes to start worker threads. Many jobs end sooner. */

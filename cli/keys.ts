@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
 import { DEFAULT_DATA_FOLDER } from "../infra/local/data-folder.ts";
 import { InputError } from "../shared/errors.ts";
-import * as keys from "../shared/service/api-keys.ts";
-import { DEFAULT_DESK } from "../shared/storage/desk-store.ts";
-import type { ObjectStore } from "../shared/storage/object-store.ts";
+import * as keys from "../shared/platform/access/api-keys.ts";
+import { DEFAULT_DESK } from "../shared/platform/storage/desk-store.ts";
+import type { ObjectStore } from "../shared/platform/storage/object-store.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { dataOption } from "./options.ts";
 import { show } from "./service-command.ts";

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { figure, readingLines, volUnit } from "../functions/api/report/format.ts";
-import type { HistoryPoint } from "../shared/contract/history.ts";
-import type { Recalibration, Schedule, Snapshot } from "../shared/contract/nightly.ts";
-import { instantOf } from "../shared/market/dates.ts";
+import type { HistoryPoint } from "../shared/features/nightly/history-schemas.ts";
+import type { Recalibration, Schedule, Snapshot } from "../shared/features/nightly/schemas.ts";
+import { instantOf } from "../shared/quant/market/dates.ts";
+import { figure, readingLines, volUnit } from "../shared/views/format.ts";
 import { EXIT, Failure, warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { parametersOf, withMarketOptions } from "./market-options.ts";
@@ -105,7 +105,7 @@ const history = serviceCommand("history", "print all of an underlying's paramete
       throw new Failure(`${options.url} has no such calibration of ${underlying}, in this letter case`, EXIT.refused);
     data.sort((a, b) => instantOf(b.asOf) - instantOf(a.asOf));
     if (options.json) return console.log(JSON.stringify({ data }));
-    const { historyCsv } = await import("../shared/service/history-csv.ts");
+    const { historyCsv } = await import("../shared/features/nightly/history-csv.ts");
     process.stdout.write(historyCsv(underlying, model, data));
   });
 

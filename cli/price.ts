@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { figure, type TextTable } from "../functions/api/report/format.ts";
-import type { Simulation } from "../shared/contract/simulation.ts";
+import type { Simulation } from "../shared/features/pricing/book-schemas.ts";
+import { figure, type TextTable } from "../shared/views/format.ts";
 import { EXIT, Failure, warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { urlOption } from "./options.ts";
@@ -51,7 +51,7 @@ export const priceCommand = new Command("price")
   .action(async (file: string, { json, url, calibration, ...flags }: Options) => {
     const [{ readText }, { parseJson }] = await Promise.all([
       import("./read-request.ts"),
-      import("../shared/service/request-text.ts"),
+      import("../shared/platform/requests/request-text.ts"),
     ]);
     const written = parseJson(await readText(file)) as Written;
     if (!written?.instruments) throw new Failure('A book is an object with a list: {"instruments": […]}', EXIT.refused);

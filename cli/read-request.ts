@@ -1,8 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { PricingMarketSchema } from "../shared/contract/market.ts";
-import { fileRequest, nestParameters, takeFields } from "../shared/service/file-request.ts";
-import { MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../shared/service/request-text.ts";
+import { fileRequest, nestParameters, takeFields } from "../shared/features/markets/file-request.ts";
+import { PricingMarketSchema } from "../shared/features/markets/schemas.ts";
+import { MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../shared/platform/requests/request-text.ts";
 import { EXIT, Failure, fileFailure } from "./failure.ts";
 import type { Parameters } from "./market-options.ts";
 

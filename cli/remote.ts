@@ -1,6 +1,6 @@
 import { SmilefitError } from "../sdk/error.ts";
 import type { Smilefit } from "../sdk/index.ts";
-import type { Page } from "../shared/contract/common.ts";
+import type { Page } from "../shared/platform/requests/schemas.ts";
 import { EXIT, Failure } from "./failure.ts";
 
 export function failureOf({ code, message }: SmilefitError, url?: string): Failure {

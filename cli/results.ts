@@ -1,11 +1,11 @@
 // The commands that look at what a service holds.
 import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
-import { percent, volUnit } from "../functions/api/report/format.ts";
-import type { Calibration } from "../shared/contract/calibration.ts";
-import type { Page } from "../shared/contract/common.ts";
-import type { Job } from "../shared/contract/jobs.ts";
-import type { Snapshot } from "../shared/contract/nightly.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import type { Snapshot } from "../shared/features/nightly/schemas.ts";
+import type { Job } from "../shared/platform/jobs/schemas.ts";
+import type { Page } from "../shared/platform/requests/schemas.ts";
+import { percent, volUnit } from "../shared/views/format.ts";
 import { fileFailure } from "./failure.ts";
 import { callService, fetchReport } from "./remote.ts";
 import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";

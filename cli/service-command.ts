@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { TextTable } from "../functions/api/report/format.ts";
+import type { TextTable } from "../shared/views/format.ts";
 import { printable } from "./failure.ts";
 import { DEFAULT_PORT, urlOption } from "./options.ts";
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { percent } from "../functions/api/report/format.ts";
-import type { Page } from "../shared/contract/common.ts";
-import type { SurrogateInfo, Training } from "../shared/contract/training.ts";
+import type { SurrogateInfo, Training } from "../shared/features/learning/schemas.ts";
+import type { Page } from "../shared/platform/requests/schemas.ts";
+import { percent } from "../shared/views/format.ts";
 import { runThere } from "./follow.ts";
 import { wholeNumber } from "./options.ts";
 import { callService } from "./remote.ts";

@@ -1,5 +1,5 @@
 import Table from "cli-table3";
-import type { TextTable } from "../functions/api/report/format.ts";
+import type { TextTable } from "../shared/views/format.ts";
 import { printable } from "./failure.ts";
 
 export function tableText({ head, rows }: TextTable): string {

@@ -3,9 +3,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startServer } from "../infra/local/server.ts";
-import type { Calibration } from "../shared/contract/calibration.ts";
-import { FOURIER_MODELS } from "../shared/models/registry.ts";
-import { sampleChain } from "../shared/training/sample-chain.ts";
+import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import { FOURIER_MODELS } from "../shared/quant/models/registry.ts";
+import { sampleChain } from "../shared/quant/training/sample-chain.ts";
 
 const REPEATS = 200;
 

@@ -31,7 +31,7 @@ export async function bundleFunctions(folder: string): Promise<void> {
   const { type, imports } = JSON.parse(readFileSync("package.json", "utf8"));
   writeFileSync(join(folder, "package.json"), JSON.stringify({ type, imports }));
   const assets = readdirSync("dist").filter((name) => /\.(wasm|json|css)$|^(echarts|swagger)/.test(name));
-  for (const path of [...assets.map((name) => `dist/${name}`), "shared/surrogate/weights"]) {
+  for (const path of [...assets.map((name) => `dist/${name}`), "shared/quant/surrogate/weights"]) {
     cpSync(path, join(folder, path), { recursive: true });
   }
   copyOnnxRuntime(folder, [LAMBDA_PLATFORM]);

@@ -5,7 +5,7 @@ import { AwsSolutionsChecks } from "cdk-nag";
 import * as z from "zod";
 import { smilefitStack } from "../infra/aws/stack.ts";
 import { checkedTimeZone } from "../infra/local/timetable.ts";
-import { parse } from "../shared/contract/parse.ts";
+import { parse } from "../shared/platform/requests/parse.ts";
 import { bundleFunctions } from "./bundle.ts";
 
 const BUNDLE = ".cache/lambda";

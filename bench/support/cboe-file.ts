@@ -1,5 +1,5 @@
-import { earlyExercisePremium } from "../../shared/market/american.ts";
-import { blackPrice } from "../../shared/market/black.ts";
+import { earlyExercisePremium } from "../../shared/quant/market/american.ts";
+import { blackPrice } from "../../shared/quant/market/black.ts";
 
 export const RATE = 0.04;
 const [SPOT, YIELD] = [4000, 0.015];

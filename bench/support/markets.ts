@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Market } from "../../shared/market/market.ts";
-import { Random } from "../../shared/numerics/random.ts";
-import { INDEX_REGIME, volMarket } from "../../shared/training/sample-chain.ts";
-import { STREAMS } from "../../shared/training/streams.ts";
-import { syntheticMarket } from "../../shared/training/synthetic-market.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import type { Market } from "../../shared/quant/market/market.ts";
+import { INDEX_REGIME, volMarket } from "../../shared/quant/training/sample-chain.ts";
+import { STREAMS } from "../../shared/quant/training/streams.ts";
+import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
 
 /** The first generated index market that has about this many quotes, at whole days. */
 export function generatedMarket(expiries: number, quotes: number): Market {

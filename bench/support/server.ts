@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Job } from "../../shared/contract/jobs.ts";
+import type { Job } from "../../shared/platform/jobs/schemas.ts";
 
 export interface Client {
   url: string;

@@ -1,4 +1,4 @@
-import { quantile } from "../../shared/numerics/statistics.ts";
+import { quantile } from "../../shared/core/numerics/statistics.ts";
 
 export interface Timing {
   p50: number;

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { InputError } from "../../shared/errors.ts";
-import type { Services } from "../../shared/service/services.ts";
+import type { Services } from "../../shared/platform/services.ts";
 import type { Gate } from "./gate.ts";
 import { problemResponse } from "./problem.ts";
 import { ROUTES } from "./routes/index.ts";

@@ -1,12 +1,12 @@
 import type { RouteConfig } from "@asteasolutions/zod-to-openapi";
 import type { Context } from "hono";
 import * as z from "zod";
-import { FileOptionsSchema } from "../../shared/contract/file.ts";
-import { MARKET_SCALARS } from "../../shared/contract/market.ts";
-import { parse } from "../../shared/contract/parse.ts";
 import { InputError } from "../../shared/errors.ts";
-import { fileRequest } from "../../shared/service/file-request.ts";
-import { MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../../shared/service/request-text.ts";
+import { fileRequest } from "../../shared/features/markets/file-request.ts";
+import { FileOptionsSchema } from "../../shared/features/markets/file-schemas.ts";
+import { MARKET_SCALARS } from "../../shared/features/markets/schemas.ts";
+import { parse } from "../../shared/platform/requests/parse.ts";
+import { MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../../shared/platform/requests/request-text.ts";
 
 // A browser sends other types across origins without asking, so any web page could post to a local server.
 const JSON_TYPE = /^application\/json\b/i;

@@ -1,8 +1,8 @@
 import type { Context } from "hono";
 import { InputError } from "../../shared/errors.ts";
-import { type ApiKey, keyFinder } from "../../shared/service/api-keys.ts";
-import { deskServices } from "../../shared/service/desks.ts";
-import type { Services } from "../../shared/service/services.ts";
+import { type ApiKey, keyFinder } from "../../shared/platform/access/api-keys.ts";
+import { deskServices } from "../../shared/platform/access/desks.ts";
+import type { Services } from "../../shared/platform/services.ts";
 import type { Route } from "./route.ts";
 
 export const MAX_RUNNING_JOBS = 100;

@@ -1,5 +1,5 @@
 import { OpenAPIRegistry, OpenApiGeneratorV31 } from "@asteasolutions/zod-to-openapi";
-import { ProblemSchema } from "../../shared/contract/common.ts";
+import { ProblemSchema } from "../../shared/platform/requests/schemas.ts";
 import { ROUTES } from "./routes/index.ts";
 
 const TAGS: Record<string, string> = {

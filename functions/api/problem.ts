@@ -1,5 +1,5 @@
-import type { Problem } from "../../shared/contract/common.ts";
 import { type InputError, PROBLEMS, type ProblemCode } from "../../shared/errors.ts";
+import type { Problem } from "../../shared/platform/requests/schemas.ts";
 
 const HEADERS: Partial<Record<ProblemCode, Record<string, string>>> = {
   unauthorized: { "www-authenticate": "Bearer" },

@@ -1,7 +1,7 @@
 import type { ResponseConfig, RouteConfig, ZodRequestBody } from "@asteasolutions/zod-to-openapi";
 import type { Context } from "hono";
 import type * as z from "zod";
-import type { Services } from "../../shared/service/services.ts";
+import type { Services } from "../../shared/platform/services.ts";
 
 /** One operation: its entry in openapi.yaml, and its handler. A handler reports bad input by throwing an InputError. */
 export interface Route {

@@ -1,15 +1,15 @@
 // EventBridge Scheduler delivers at least once, so every job's idempotency key comes from the event's date.
 
 import * as z from "zod";
-import { parse } from "../../shared/contract/parse.ts";
-import { recalibrations } from "../../shared/jobs/recalibrations.ts";
-import { reviews, startTraining } from "../../shared/jobs/reviews.ts";
-import { submitJob } from "../../shared/jobs/submit.ts";
-import { hasNewEvidence } from "../../shared/jobs/training/survey.ts";
-import { FOURIER_MODELS } from "../../shared/models/registry.ts";
-import { deskServices, listDesks } from "../../shared/service/desks.ts";
-import { listSchedules } from "../../shared/service/schedules.ts";
-import type { Services } from "../../shared/service/services.ts";
+import { reviews, startTraining } from "../../shared/features/learning/review-job.ts";
+import { hasNewEvidence } from "../../shared/features/learning/training/survey.ts";
+import { recalibrations } from "../../shared/features/nightly/job.ts";
+import { listSchedules } from "../../shared/features/nightly/schedules.ts";
+import { deskServices, listDesks } from "../../shared/platform/access/desks.ts";
+import { submitJob } from "../../shared/platform/jobs/submit.ts";
+import { parse } from "../../shared/platform/requests/parse.ts";
+import type { Services } from "../../shared/platform/services.ts";
+import { FOURIER_MODELS } from "../../shared/quant/models/registry.ts";
 
 /** When each task runs, in the deployment's time zone. Both avoid the hours that summer time skips or repeats. */
 export const TIMETABLE = {

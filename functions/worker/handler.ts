@@ -1,11 +1,11 @@
 import { BatchProcessor, EventType, processPartialResponse } from "@aws-lambda-powertools/batch";
 import { Logger } from "@aws-lambda-powertools/logger";
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
-import { type JobKind, TASK_TIMEOUT_SECONDS } from "../../shared/jobs/kind.ts";
-import { JOB_KINDS } from "../../shared/jobs/registry.ts";
-import { abandonTask, readTask, runTask } from "../../shared/jobs/run-task.ts";
-import type { Services } from "../../shared/service/services.ts";
-import { MAX_DELIVERIES } from "../../shared/storage/queue.ts";
+import { JOB_KINDS } from "../../shared/features/job-kinds.ts";
+import { type JobKind, TASK_TIMEOUT_SECONDS } from "../../shared/platform/jobs/kind.ts";
+import { abandonTask, readTask, runTask } from "../../shared/platform/jobs/run-task.ts";
+import type { Services } from "../../shared/platform/services.ts";
+import { MAX_DELIVERIES } from "../../shared/platform/storage/queue.ts";
 
 export type SqsHandler = (event: SQSEvent) => Promise<SQSBatchResponse>;
 

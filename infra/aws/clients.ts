@@ -1,6 +1,6 @@
 // The SDK reads its region, credentials and endpoint from the environment itself.
 import { S3Client } from "@aws-sdk/client-s3";
-import { S3Store } from "../../shared/storage/s3-store.ts";
+import { S3Store } from "../../shared/platform/storage/s3-store.ts";
 
 export const REQUEST_SECONDS = 8;
 

@@ -1,8 +1,8 @@
 import { GetQueueAttributesCommand, SQSClient } from "@aws-sdk/client-sqs";
-import { TASK_LEASE_SECONDS } from "../../shared/jobs/kind.ts";
-import { HEADERS } from "../../shared/jobs/records.ts";
-import type { Inbox, Queue } from "../../shared/storage/queue.ts";
-import { LONG_POLL_SECONDS, SqsInbox, SqsQueue } from "../../shared/storage/sqs-queue.ts";
+import { TASK_LEASE_SECONDS } from "../../shared/platform/jobs/kind.ts";
+import { HEADERS } from "../../shared/platform/jobs/records.ts";
+import type { Inbox, Queue } from "../../shared/platform/storage/queue.ts";
+import { LONG_POLL_SECONDS, SqsInbox, SqsQueue } from "../../shared/platform/storage/sqs-queue.ts";
 import { bucketStore, REQUEST_SECONDS, setting, timeouts } from "./clients.ts";
 
 function sqsClient(seconds: number): SQSClient {

@@ -1,6 +1,6 @@
-import { type Services, systemClock } from "../../shared/service/services.ts";
-import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
-import type { Queue } from "../../shared/storage/queue.ts";
+import { storedSurrogates } from "../../shared/features/learning/stored-surrogates.ts";
+import { type Services, systemClock } from "../../shared/platform/services.ts";
+import type { Queue } from "../../shared/platform/storage/queue.ts";
 import { bucketStore, setting } from "./clients.ts";
 
 /** Each look for a new network is a call to S3, and a rollback waits this long within the gateway's 30 seconds. */

@@ -10,10 +10,10 @@ import { LambdaInvoke } from "aws-cdk-lib/aws-scheduler-targets";
 import { Queue, QueueEncryption } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 import { TIMETABLE } from "../../functions/schedule/handler.ts";
-import { TASK_LEASE_SECONDS, TASK_TIMEOUT_SECONDS } from "../../shared/jobs/kind.ts";
-import { ACCESS } from "../../shared/service/desks.ts";
-import { SCRATCH_ROOT } from "../../shared/storage/desk-store.ts";
-import { MAX_DELIVERIES } from "../../shared/storage/queue.ts";
+import { ACCESS } from "../../shared/platform/access/desks.ts";
+import { TASK_LEASE_SECONDS, TASK_TIMEOUT_SECONDS } from "../../shared/platform/jobs/kind.ts";
+import { SCRATCH_ROOT } from "../../shared/platform/storage/desk-store.ts";
+import { MAX_DELIVERIES } from "../../shared/platform/storage/queue.ts";
 import { addAlarms } from "./alarms.ts";
 import { addFunction, logGroup } from "./function.ts";
 

@@ -1,8 +1,8 @@
-import type { Calibration } from "../../shared/contract/calibration.ts";
-import { CalibrationRequestSchema } from "../../shared/contract/calibration-request.ts";
-import { parse } from "../../shared/contract/parse.ts";
-import { calibrate } from "../../shared/service/calibrations.ts";
-import { transientServices } from "../../shared/service/services.ts";
+import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
+import { CalibrationRequestSchema } from "../../shared/features/calibrations/request-schemas.ts";
+import type { Calibration } from "../../shared/features/calibrations/schemas.ts";
+import { parse } from "../../shared/platform/requests/parse.ts";
+import { transientServices } from "../../shared/platform/services.ts";
 import { dataFolder } from "./data-folder.ts";
 import { localServices } from "./services.ts";
 

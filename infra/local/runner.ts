@@ -4,9 +4,9 @@ import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SQSBatchResponse } from "aws-lambda";
 import { Piscina } from "piscina";
-import { TASK_TIMEOUT_SECONDS } from "../../shared/jobs/kind.ts";
-import { FileInbox } from "../../shared/storage/file-queue.ts";
-import type { Delivery, Inbox } from "../../shared/storage/queue.ts";
+import { TASK_TIMEOUT_SECONDS } from "../../shared/platform/jobs/kind.ts";
+import { FileInbox } from "../../shared/platform/storage/file-queue.ts";
+import type { Delivery, Inbox } from "../../shared/platform/storage/queue.ts";
 import { queueFolder } from "./services.ts";
 import { sweep } from "./sweep.ts";
 

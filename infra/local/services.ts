@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { type Services, systemClock } from "../../shared/service/services.ts";
-import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
-import { FileQueue } from "../../shared/storage/file-queue.ts";
-import { FileStore } from "../../shared/storage/file-store.ts";
+import { storedSurrogates } from "../../shared/features/learning/stored-surrogates.ts";
+import { type Services, systemClock } from "../../shared/platform/services.ts";
+import { FileQueue } from "../../shared/platform/storage/file-queue.ts";
+import { FileStore } from "../../shared/platform/storage/file-store.ts";
 
 const RELEASE_DELAY_MS = 200;
 

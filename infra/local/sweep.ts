@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { keys, SCRATCH } from "../../shared/jobs/records.ts";
-import { listDesks } from "../../shared/service/desks.ts";
-import { deskKey } from "../../shared/storage/desk-store.ts";
-import { FileStore } from "../../shared/storage/file-store.ts";
+import { listDesks } from "../../shared/platform/access/desks.ts";
+import { keys, SCRATCH } from "../../shared/platform/jobs/records.ts";
+import { deskKey } from "../../shared/platform/storage/desk-store.ts";
+import { FileStore } from "../../shared/platform/storage/file-store.ts";
 import { objectsFolder } from "./services.ts";
 
 /** Longer than any task of an ended job can still be running. */

@@ -1,7 +1,7 @@
 import { Cron } from "croner";
 import { type ScheduleEvent, scheduleHandler, TIMETABLE } from "../../functions/schedule/handler.ts";
 import { InputError } from "../../shared/errors.ts";
-import type { Services } from "../../shared/service/services.ts";
+import type { Services } from "../../shared/platform/services.ts";
 
 /** The zone's full name; by default, the machine's. */
 export function checkedTimeZone(timeZone?: string): string {

@@ -5,10 +5,10 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAdaptorServer } from "@hono/node-server";
 import { createApp } from "../../functions/api/app.ts";
-import { Random } from "../../shared/numerics/random.ts";
-import { transientServices } from "../../shared/service/services.ts";
-import { sampleChain, volMarket } from "../../shared/training/sample-chain.ts";
-import { syntheticMarket } from "../../shared/training/synthetic-market.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { transientServices } from "../../shared/platform/services.ts";
+import { sampleChain, volMarket } from "../../shared/quant/training/sample-chain.ts";
+import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
 
 const REQUESTS = 3000;
 /** Every so many requests, one is for another model and gives premiums. */

@@ -3,14 +3,14 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { Argument, Command } from "commander";
-import { Random } from "../../shared/numerics/random.ts";
-import { FEATURES_VERSION } from "../../shared/surrogate/features.ts";
-import { randomWeights, toOnnx, type Weights } from "../../shared/surrogate/network.ts";
-import { openSession } from "../../shared/surrogate/runtime.ts";
-import { type NetworkRecord, versionOf } from "../../shared/surrogate/surrogates.ts";
-import { RECIPES } from "../../shared/training/recipes.ts";
-import { STREAMS } from "../../shared/training/streams.ts";
-import { initialState, randomBatch, rateAt, Trainer, weightsOf } from "../../shared/training/trainer.ts";
+import { randomWeights, toOnnx, type Weights } from "../../shared/core/networks/network.ts";
+import { openSession } from "../../shared/core/networks/runtime.ts";
+import { initialState, randomBatch, rateAt, Trainer, weightsOf } from "../../shared/core/networks/trainer.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { FEATURES_VERSION } from "../../shared/quant/surrogate/features.ts";
+import { type NetworkRecord, versionOf } from "../../shared/quant/surrogate/surrogates.ts";
+import { RECIPES } from "../../shared/quant/training/recipes.ts";
+import { STREAMS } from "../../shared/quant/training/streams.ts";
 import { loadExamples, workFolder } from "./dataset.ts";
 import { startProgress } from "./progress.ts";
 
@@ -86,7 +86,7 @@ await new Command("npm run train --")
   .option("--examples <number>", "how many examples to make, if not the recipe's number", Number)
   .option("--steps <number>", "how many steps to train, if not the recipe's number", Number)
   .option("--threads <number>", "for labelling", Number, availableParallelism())
-  .option("--out <folder>", "where the weights and their record go", "shared/surrogate/weights")
+  .option("--out <folder>", "where the weights and their record go", "shared/quant/surrogate/weights")
   .action(async (networks: string[], options: Options) => {
     for (const network of networks.length > 0 ? networks : Object.keys(RECIPES)) await train(network, options);
   })

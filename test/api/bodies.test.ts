@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { createApp } from "../../functions/api/app.ts";
-import { MAX_BODY_BYTES } from "../../shared/service/request-text.ts";
+import { MAX_BODY_BYTES } from "../../shared/platform/requests/request-text.ts";
 import { knownCsv, knownMarket } from "../support/chains.ts";
 import { memoryServices } from "../support/jobs.ts";
 

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { gatewayEvent } from "../../bench/support/lambda.ts";
 import { apiHandler } from "../../functions/api/lambda.ts";
-import { CalibrationSchema } from "../../shared/contract/calibration.ts";
-import { ProblemSchema } from "../../shared/contract/common.ts";
-import { ModelListSchema } from "../../shared/contract/models.ts";
-import { createKey } from "../../shared/service/api-keys.ts";
-import { sampleChain } from "../../shared/training/sample-chain.ts";
+import { CalibrationSchema } from "../../shared/features/calibrations/schemas.ts";
+import { ModelListSchema } from "../../shared/features/models/schemas.ts";
+import { createKey } from "../../shared/platform/access/api-keys.ts";
+import { ProblemSchema } from "../../shared/platform/requests/schemas.ts";
+import { sampleChain } from "../../shared/quant/training/sample-chain.ts";
 import { testApi } from "../support/api.ts";
 
 const market = sampleChain();

@@ -1,10 +1,10 @@
 import { describe, expect, test, vi } from "vitest";
 import { MAX_RUNNING_JOBS } from "../../functions/api/gate.ts";
 import { ROUTES } from "../../functions/api/routes/index.ts";
-import { RUNNING } from "../../shared/jobs/records.ts";
-import { createKey, listKeys, revokeKey } from "../../shared/service/api-keys.ts";
-import { DeskStore } from "../../shared/storage/desk-store.ts";
-import { MemoryStore } from "../../shared/storage/memory-store.ts";
+import { createKey, listKeys, revokeKey } from "../../shared/platform/access/api-keys.ts";
+import { RUNNING } from "../../shared/platform/jobs/records.ts";
+import { DeskStore } from "../../shared/platform/storage/desk-store.ts";
+import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
 import { storeConformance } from "../support/conformance.ts";
 import { drain, SKEWED_MARKET } from "../support/jobs.ts";
 import { CACHE_MS, keyedApi } from "../support/keys.ts";

@@ -2,8 +2,8 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
 import { gatewayEvent } from "../../bench/support/lambda.ts";
 import { apiHandler, MAX_REQUEST_BYTES } from "../../functions/api/lambda.ts";
-import { Random } from "../../shared/numerics/random.ts";
-import { createKey } from "../../shared/service/api-keys.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { createKey } from "../../shared/platform/access/api-keys.ts";
 import { memoryServices, SKEWED_MARKET } from "../support/jobs.ts";
 
 vi.hoisted(() => {

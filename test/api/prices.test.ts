@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { PricesSchema } from "../../shared/contract/prices.ts";
-import { sampleChain } from "../../shared/training/sample-chain.ts";
+import { PricesSchema } from "../../shared/features/pricing/option-schemas.ts";
+import { sampleChain } from "../../shared/quant/training/sample-chain.ts";
 import { testApi } from "../support/api.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";
 

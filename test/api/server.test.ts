@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { startServer } from "../../infra/local/server.ts";
 import { localServices } from "../../infra/local/services.ts";
-import { createKey } from "../../shared/service/api-keys.ts";
-import { sampleChain } from "../../shared/training/sample-chain.ts";
+import { createKey } from "../../shared/platform/access/api-keys.ts";
+import { sampleChain } from "../../shared/quant/training/sample-chain.ts";
 
 const dataFolder = mkdtempSync(join(tmpdir(), "smilefit-"));
 const start = () => startServer({ port: 0, dataFolder, workers: 1 });

@@ -1,5 +1,5 @@
-import { S3Store } from "../../shared/storage/s3-store.ts";
-import { SqsInbox, SqsQueue } from "../../shared/storage/sqs-queue.ts";
+import { S3Store } from "../../shared/platform/storage/s3-store.ts";
+import { SqsInbox, SqsQueue } from "../../shared/platform/storage/sqs-queue.ts";
 import { queueConformance, storeConformance } from "../support/conformance.ts";
 import { createBucket, createQueue, s3, sqs } from "./resources.ts";
 

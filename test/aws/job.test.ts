@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { createApp } from "../../functions/api/app.ts";
 import { awsServices } from "../../infra/aws/services.ts";
-import { calibrations } from "../../shared/jobs/calibrations.ts";
+import { calibrations } from "../../shared/features/calibrations/job.ts";
 import { runJob, SKEWED_MARKET } from "../support/jobs.ts";
 import { createBucket, createQueue } from "./resources.ts";
 

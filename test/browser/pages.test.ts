@@ -4,7 +4,7 @@ import { serve } from "@hono/node-server";
 import { chromium } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { createApp } from "../../functions/api/app.ts";
-import { sampleChain } from "../../shared/training/sample-chain.ts";
+import { sampleChain } from "../../shared/quant/training/sample-chain.ts";
 import { testApi } from "../support/api.ts";
 
 const api = testApi();

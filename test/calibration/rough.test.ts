@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { impliedTotalVol } from "../../shared/market/black.ts";
-import { roughVols } from "../../shared/pricing/monte-carlo/rough-vols.ts";
-import { KNOTS, StandardSmile } from "../../shared/pricing/smiles/standard-smile.ts";
+import { impliedTotalVol } from "../../shared/quant/market/black.ts";
+import { roughVols } from "../../shared/quant/models/rough-bergomi/simulated-vols.ts";
+import { KNOTS, StandardSmile } from "../../shared/quant/models/rough-bergomi/standard-smile.ts";
 import { testApi } from "../support/api.ts";
 import { drain } from "../support/jobs.ts";
 import { gridOf } from "../support/models.ts";

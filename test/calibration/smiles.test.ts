@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bachelierPrice, bachelierTotalVol } from "../../shared/market/bachelier.ts";
-import { sabr } from "../../shared/models/sabr.ts";
-import { Random } from "../../shared/numerics/random.ts";
-import { median } from "../../shared/numerics/statistics.ts";
-import { volMarket } from "../../shared/training/sample-chain.ts";
-import { syntheticMarket } from "../../shared/training/synthetic-market.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { median } from "../../shared/core/numerics/statistics.ts";
+import { bachelierPrice, bachelierTotalVol } from "../../shared/quant/market/bachelier.ts";
+import { sabr } from "../../shared/quant/models/sabr/formula.ts";
+import { volMarket } from "../../shared/quant/training/sample-chain.ts";
+import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
 import { testApi } from "../support/api.ts";
 import { drain } from "../support/jobs.ts";
 import { between, logBetween } from "../support/models.ts";

@@ -4,8 +4,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { prices } from "../../shared/jobs/prices.ts";
-import { blackPrice } from "../../shared/market/black.ts";
+import { prices } from "../../shared/features/pricing/book-job.ts";
+import { blackPrice } from "../../shared/quant/market/black.ts";
 import { knownCsv, knownMarket } from "../support/chains.ts";
 import { runJob } from "../support/jobs.ts";
 

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { afterAll, expect, test } from "vitest";
 import { startServer } from "../../infra/local/server.ts";
 import { localServices } from "../../infra/local/services.ts";
-import { createKey } from "../../shared/service/api-keys.ts";
+import { createKey } from "../../shared/platform/access/api-keys.ts";
 import { pages, textOf } from "../support/pages.ts";
 
 const run = promisify(execFile);

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { calibrations } from "../../shared/jobs/calibrations.ts";
-import { minimizations } from "../../shared/jobs/minimizations.ts";
-import { getJob, listJobs } from "../../shared/jobs/status.ts";
-import { submitJob } from "../../shared/jobs/submit.ts";
+import { calibrations } from "../../shared/features/calibrations/job.ts";
+import { minimizations } from "../../shared/features/search/minimization-job.ts";
+import { getJob, listJobs } from "../../shared/platform/jobs/status.ts";
+import { submitJob } from "../../shared/platform/jobs/submit.ts";
 import { FaultyCloud } from "../support/faulty-cloud.ts";
 import { chain, memoryServices, runJob, SKEWED_MARKET } from "../support/jobs.ts";
 

@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { deadLetterHandler, workerHandler } from "../../functions/worker/handler.ts";
 import { InputError } from "../../shared/errors.ts";
-import { readTask, runTask } from "../../shared/jobs/run-task.ts";
-import { cancelJob, getJob } from "../../shared/jobs/status.ts";
-import { submitJob } from "../../shared/jobs/submit.ts";
-import { MAX_DELIVERIES } from "../../shared/storage/queue.ts";
+import { readTask, runTask } from "../../shared/platform/jobs/run-task.ts";
+import { cancelJob, getJob } from "../../shared/platform/jobs/status.ts";
+import { submitJob } from "../../shared/platform/jobs/submit.ts";
+import { MAX_DELIVERIES } from "../../shared/platform/storage/queue.ts";
 import { chain, drain, memoryServices, runJob } from "../support/jobs.ts";
 
 vi.hoisted(() => {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { parse } from "../../shared/contract/parse.ts";
-import { prices } from "../../shared/jobs/prices.ts";
-import { dynamicsOf } from "../../shared/pricing/monte-carlo/models.ts";
-import { calibrate } from "../../shared/service/calibrations.ts";
-import { priceOptions } from "../../shared/service/prices.ts";
+import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
+import { prices } from "../../shared/features/pricing/book-job.ts";
+import { priceOptions } from "../../shared/features/pricing/options.ts";
+import { parse } from "../../shared/platform/requests/parse.ts";
+import { dynamicsOf } from "../../shared/quant/pricers/monte-carlo/models.ts";
 import { expectNear } from "../pricing/monte-carlo/support.ts";
 import { memoryServices, runJob } from "../support/jobs.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { GlobalCalibrationSchema } from "../../shared/contract/global-calibration.ts";
-import { MinimizationSchema } from "../../shared/contract/search.ts";
+import { GlobalCalibrationSchema } from "../../shared/features/calibrations/job-schemas.ts";
+import { MinimizationSchema } from "../../shared/features/search/schemas.ts";
 import { testApi } from "../support/api.ts";
 import { drain, SKEWED_MARKET } from "../support/jobs.ts";
 

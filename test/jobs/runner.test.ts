@@ -3,11 +3,11 @@ import { expect, test } from "vitest";
 import { startRunner } from "../../infra/local/runner.ts";
 import { localServices, queueFolder } from "../../infra/local/services.ts";
 import { sweep } from "../../infra/local/sweep.ts";
-import { calibrations } from "../../shared/jobs/calibrations.ts";
-import { SCRATCH } from "../../shared/jobs/records.ts";
-import { cancelJob, getJob } from "../../shared/jobs/status.ts";
-import { submitJob } from "../../shared/jobs/submit.ts";
-import { addDesk, deskServices } from "../../shared/service/desks.ts";
+import { calibrations } from "../../shared/features/calibrations/job.ts";
+import { addDesk, deskServices } from "../../shared/platform/access/desks.ts";
+import { SCRATCH } from "../../shared/platform/jobs/records.ts";
+import { cancelJob, getJob } from "../../shared/platform/jobs/status.ts";
+import { submitJob } from "../../shared/platform/jobs/submit.ts";
 import { testFolder } from "../support/folders.ts";
 import { runJob, SKEWED_MARKET } from "../support/jobs.ts";
 

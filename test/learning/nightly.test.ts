@@ -1,12 +1,12 @@
 import Papa from "papaparse";
 import { describe, expect, test, vi } from "vitest";
 import { dateOfDay, seasonalMarket } from "../../bench/learning-markets.ts";
-import { ENGINES } from "../../shared/calibration/engines.ts";
-import { HistorySchema } from "../../shared/contract/history.ts";
-import { RecalibrationSchema } from "../../shared/contract/nightly.ts";
-import { indices } from "../../shared/numerics/lists.ts";
-import { marketOn } from "../../shared/service/snapshots.ts";
-import { keySegment } from "../../shared/storage/documents.ts";
+import { indices } from "../../shared/core/numerics/lists.ts";
+import { HistorySchema } from "../../shared/features/nightly/history-schemas.ts";
+import { RecalibrationSchema } from "../../shared/features/nightly/schemas.ts";
+import { marketOn } from "../../shared/features/nightly/snapshots.ts";
+import { keySegment } from "../../shared/platform/storage/documents.ts";
+import { ENGINES } from "../../shared/quant/calibration/engines.ts";
 import { knownCsv } from "../support/chains.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";
 import { learningApi, WatchedStore } from "../support/learning.ts";

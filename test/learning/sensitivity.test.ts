@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { SensitivitySchema } from "../../shared/contract/sensitivity.ts";
-import { Random } from "../../shared/numerics/random.ts";
-import { volMarket } from "../../shared/training/sample-chain.ts";
-import { syntheticMarket } from "../../shared/training/synthetic-market.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { SensitivitySchema } from "../../shared/features/learning/sensitivity-schemas.ts";
+import { volMarket } from "../../shared/quant/training/sample-chain.ts";
+import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";
 import { learningApi } from "../support/learning.ts";
 

@@ -1,15 +1,15 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { dateOfDay, seasonalMarket } from "../../bench/learning-markets.ts";
-import { SurrogateListSchema } from "../../shared/contract/training.ts";
-import { buildSurface } from "../../shared/market/build-surface.ts";
-import { heston } from "../../shared/models/heston.ts";
-import { indices } from "../../shared/numerics/lists.ts";
-import { exampleDays, readExamples, sampleExamples } from "../../shared/service/example-store.ts";
-import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
-import { condense } from "../../shared/surrogate/condense.ts";
-import { features, volLevel } from "../../shared/surrogate/features.ts";
-import { readShipped } from "../../shared/surrogate/surrogates.ts";
-import { solveReal } from "../../shared/training/real-markets.ts";
+import { indices } from "../../shared/core/numerics/lists.ts";
+import { exampleDays, readExamples, sampleExamples } from "../../shared/features/calibrations/example-store.ts";
+import { SurrogateListSchema } from "../../shared/features/learning/schemas.ts";
+import { storedSurrogates } from "../../shared/features/learning/stored-surrogates.ts";
+import { buildSurface } from "../../shared/quant/market/build-surface.ts";
+import { heston } from "../../shared/quant/models/heston/cumulant.ts";
+import { condense } from "../../shared/quant/surrogate/condense.ts";
+import { features, volLevel } from "../../shared/quant/surrogate/features.ts";
+import { readShipped } from "../../shared/quant/surrogate/surrogates.ts";
+import { solveReal } from "../../shared/quant/training/real-markets.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";
 import { learningApi, plantNetwork, WatchedStore } from "../support/learning.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { americanTotalVol, earlyExercisePremium } from "../../shared/market/american.ts";
-import { buildSurface } from "../../shared/market/build-surface.ts";
+import { americanTotalVol, earlyExercisePremium } from "../../shared/quant/market/american.ts";
+import { buildSurface } from "../../shared/quant/market/build-surface.ts";
 import { forwardAt, knownMarket, knownQuotes, truePrice, trueVol, WORLD, yearsTo } from "../support/chains.ts";
 
 const TWICE = [

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { blackPrice, blackPrices, impliedTotalVol, impliedTotalVols } from "../../shared/market/black.ts";
-import { normalCdf } from "../../shared/numerics/normal.ts";
+import { normalCdf } from "../../shared/core/numerics/normal.ts";
+import { blackPrice, blackPrices, impliedTotalVol, impliedTotalVols } from "../../shared/quant/market/black.ts";
 import { between, logBetween } from "../support/models.ts";
 
 describe("Black's formula", () => {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bachelierPrice } from "../../shared/market/bachelier.ts";
-import { blackPrice } from "../../shared/market/black.ts";
-import { buildSurface } from "../../shared/market/build-surface.ts";
-import { carryCurve } from "../../shared/market/carry.ts";
+import { bachelierPrice } from "../../shared/quant/market/bachelier.ts";
+import { blackPrice } from "../../shared/quant/market/black.ts";
+import { buildSurface } from "../../shared/quant/market/build-surface.ts";
+import { carryCurve } from "../../shared/quant/market/carry.ts";
 import {
   EXPIRIES,
   forwardAt,

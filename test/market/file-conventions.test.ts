@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { buildSurface } from "../../shared/market/build-surface.ts";
-import { readMarketFile } from "../../shared/market/files/read-file.ts";
+import { buildSurface } from "../../shared/quant/market/build-surface.ts";
+import { readMarketFile } from "../../shared/quant/market/files/read-file.ts";
 
 const asOf = "2026-06-01";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../shared/errors.ts";
-import { buildSurface } from "../../shared/market/build-surface.ts";
-import { readMarketFile } from "../../shared/market/files/read-file.ts";
+import { buildSurface } from "../../shared/quant/market/build-surface.ts";
+import { readMarketFile } from "../../shared/quant/market/files/read-file.ts";
 import { EXPIRIES, forwardAt, knownCsv, knownQuotes, STRIKES, trueVol, WORLD, yearsTo } from "../support/chains.ts";
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");

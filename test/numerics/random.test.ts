@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Random } from "../../shared/numerics/random.ts";
-import { mean } from "../../shared/numerics/statistics.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { mean } from "../../shared/core/numerics/statistics.ts";
 
 const draws = (count, draw) => Array.from({ length: count }, (_, i) => draw(i));
 

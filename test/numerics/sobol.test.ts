@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { normalCdf } from "../../shared/numerics/normal.ts";
-import { sobolDirections, sobolPoint } from "../../shared/numerics/sobol.ts";
-import { Noise } from "../../shared/pricing/monte-carlo/noise.ts";
-import { BLOCK, floats, Workspace } from "../../shared/pricing/monte-carlo/workspace.ts";
+import { normalCdf } from "../../shared/core/numerics/normal.ts";
+import { sobolDirections, sobolPoint } from "../../shared/core/numerics/sobol.ts";
+import { Noise } from "../../shared/quant/pricers/monte-carlo/noise.ts";
+import { BLOCK, floats, Workspace } from "../../shared/quant/pricers/monte-carlo/workspace.ts";
 
 test("the first two dimensions put one point in each box of every shape", () => {
   const [x, y] = sobolDirections(2);

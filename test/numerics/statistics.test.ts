@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Random } from "../../shared/numerics/random.ts";
-import { rounded } from "../../shared/numerics/statistics.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { rounded } from "../../shared/core/numerics/statistics.ts";
 
 test("rounding to significant digits agrees with toPrecision, but for ties", () => {
   const random = new Random(3);

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { blackPrice, impliedTotalVol } from "../../shared/market/black.ts";
-import { blackScholes } from "../../shared/models/black-scholes.ts";
-import { heston } from "../../shared/models/heston.ts";
-import { kou } from "../../shared/models/kou.ts";
-import { merton } from "../../shared/models/merton.ts";
-import { toVector } from "../../shared/models/model.ts";
-import { FOURIER_MODELS } from "../../shared/models/registry.ts";
-import { valueByFourier } from "../../shared/pricing/fourier/greeks.ts";
-import { ImpliedVols } from "../../shared/pricing/fourier/implied-vols.ts";
+import { blackPrice, impliedTotalVol } from "../../shared/quant/market/black.ts";
+import { blackScholes } from "../../shared/quant/models/black-scholes/cumulant.ts";
+import { heston } from "../../shared/quant/models/heston/cumulant.ts";
+import { kou } from "../../shared/quant/models/kou/cumulant.ts";
+import { merton } from "../../shared/quant/models/merton/cumulant.ts";
+import { toVector } from "../../shared/quant/models/parameters.ts";
+import { FOURIER_MODELS } from "../../shared/quant/models/registry.ts";
+import { valueByFourier } from "../../shared/quant/pricers/fourier/greeks.ts";
+import { ImpliedVols } from "../../shared/quant/pricers/fourier/implied-vols.ts";
 import { anyParameters, between, gridOf, logBetween, oneExpiry } from "../support/models.ts";
 
 const value = (model, parameters, years, k) => valueByFourier(model, parameters, oneExpiry(years, [k]))[0];

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { compileFormula } from "../../shared/core/expressions/formula.ts";
 import { InputError } from "../../shared/errors.ts";
-import { compileFormula } from "../../shared/solvers/formula.ts";
 
 const at = (text) => compileFormula(text, ["x", "y"])([3, 2]);
 

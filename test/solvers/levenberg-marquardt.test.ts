@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { levenbergMarquardt, weightedSquares } from "../../shared/solvers/levenberg-marquardt.ts";
+import { levenbergMarquardt, weightedSquares } from "../../shared/core/solvers/levenberg-marquardt.ts";
 
 const rule = { tolerance: 1e-12, noise: 1e-28, maxIterations: 200 };
 

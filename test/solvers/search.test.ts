@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { searchInTurn } from "../../shared/solvers/archipelago.ts";
-import { bfgs } from "../../shared/solvers/bfgs.ts";
-import { FORMULA_EFFORT, formulaProblem } from "../../shared/solvers/formula-problem.ts";
-import { METHODS } from "../../shared/solvers/island.ts";
-import { searchSettings } from "../../shared/solvers/search-settings.ts";
+import { searchInTurn } from "../../shared/core/solvers/archipelago.ts";
+import { bfgs } from "../../shared/core/solvers/bfgs.ts";
+import { FORMULA_EFFORT, formulaProblem } from "../../shared/core/solvers/formula-problem.ts";
+import { METHODS } from "../../shared/core/solvers/island.ts";
+import { searchSettings } from "../../shared/core/solvers/search-settings.ts";
 
 const cube = (dimension, low, high) => ({ lower: Array(dimension).fill(low), upper: Array(dimension).fill(high) });
 const sum = (values) => values.reduce((a, b) => a + b, 0);

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DocumentType, isId, keySegment, listPage, newId } from "../../shared/storage/documents.ts";
-import { MemoryStore } from "../../shared/storage/memory-store.ts";
-import { checkKey } from "../../shared/storage/object-store.ts";
+import { DocumentType, isId, keySegment, listPage, newId } from "../../shared/platform/storage/documents.ts";
+import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
+import { checkKey } from "../../shared/platform/storage/object-store.ts";
 
 test("a document of another kind or version is refused", async () => {
   const store = new MemoryStore();

@@ -1,9 +1,9 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { FileInbox, FileQueue } from "../../shared/storage/file-queue.ts";
-import { FileStore } from "../../shared/storage/file-store.ts";
-import { MemoryStore } from "../../shared/storage/memory-store.ts";
+import { FileInbox, FileQueue } from "../../shared/platform/storage/file-queue.ts";
+import { FileStore } from "../../shared/platform/storage/file-store.ts";
+import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
 import { queueConformance, storeConformance } from "../support/conformance.ts";
 import { testFolder } from "../support/folders.ts";
 

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { S3Client } from "@aws-sdk/client-s3";
 import { expect, onTestFinished, test } from "vitest";
 import { timeouts } from "../../infra/aws/clients.ts";
-import { S3Store } from "../../shared/storage/s3-store.ts";
+import { S3Store } from "../../shared/platform/storage/s3-store.ts";
 
 test("a read whose body stalls is given up", async () => {
   const server = createServer((_, reply) => reply.writeHead(200, { "content-length": 2 }).write("x"));

@@ -1,4 +1,4 @@
-import { blackPrice } from "../../shared/market/black.ts";
+import { blackPrice } from "../../shared/quant/market/black.ts";
 
 export const WORLD = { asOf: "2026-06-01", spot: 200, rate: 0.04, dividendYield: 0.01 };
 export const EXPIRIES = ["2026-07-17", "2026-09-18", "2027-06-18"];

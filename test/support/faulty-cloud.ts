@@ -1,11 +1,11 @@
 // S3, SQS and Lambda as a seeded simulation. Every SDK call waits until the schedule picks it, and may then go wrong.
 import { setImmediate as settle } from "node:timers/promises";
 import { workerHandler } from "../../functions/worker/handler.ts";
-import { Random } from "../../shared/numerics/random.ts";
-import { MAX_DELIVERIES } from "../../shared/storage/queue.ts";
-import { S3Store } from "../../shared/storage/s3-store.ts";
-import { SqsQueue } from "../../shared/storage/sqs-queue.ts";
-import { shippedSurrogates } from "../../shared/surrogate/surrogates.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { MAX_DELIVERIES } from "../../shared/platform/storage/queue.ts";
+import { S3Store } from "../../shared/platform/storage/s3-store.ts";
+import { SqsQueue } from "../../shared/platform/storage/sqs-queue.ts";
+import { shippedSurrogates } from "../../shared/quant/surrogate/surrogates.ts";
 
 const awsError = (name, httpStatusCode) => Object.assign(new Error(name), { name, $metadata: { httpStatusCode } });
 

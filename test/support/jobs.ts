@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { runJobHere } from "../../bench/support/in-process.ts";
-import { JOB_KINDS } from "../../shared/jobs/registry.ts";
-import { runQueued } from "../../shared/jobs/run-task.ts";
-import { Random } from "../../shared/numerics/random.ts";
-import { transientServices } from "../../shared/service/services.ts";
-import { storedSurrogates } from "../../shared/service/stored-surrogates.ts";
-import { MemoryStore } from "../../shared/storage/memory-store.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { JOB_KINDS } from "../../shared/features/job-kinds.ts";
+import { storedSurrogates } from "../../shared/features/learning/stored-surrogates.ts";
+import { runQueued } from "../../shared/platform/jobs/run-task.ts";
+import { transientServices } from "../../shared/platform/services.ts";
+import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
 
 /** Services whose tasks wait in `queue.bodies` until `drain` runs them. */
 export function memoryServices(overrides = {}) {

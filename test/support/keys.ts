@@ -1,6 +1,6 @@
 import { keyGate } from "../../functions/api/gate.ts";
-import { createKey } from "../../shared/service/api-keys.ts";
-import { MemoryStore } from "../../shared/storage/memory-store.ts";
+import { createKey } from "../../shared/platform/access/api-keys.ts";
+import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
 import { testApi } from "./api.ts";
 import { memoryServices } from "./jobs.ts";
 

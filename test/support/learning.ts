@@ -1,10 +1,10 @@
 import { dateOfDay } from "../../bench/learning-markets.ts";
-import { JOB_KINDS } from "../../shared/jobs/registry.ts";
-import { readTask, runTask } from "../../shared/jobs/run-task.ts";
-import { createRelease, latestRelease, saveNetwork } from "../../shared/service/network-store.ts";
-import { MemoryStore } from "../../shared/storage/memory-store.ts";
-import { fromOnnx, toOnnx } from "../../shared/surrogate/network.ts";
-import { readShipped, versionOf } from "../../shared/surrogate/surrogates.ts";
+import { fromOnnx, toOnnx } from "../../shared/core/networks/network.ts";
+import { JOB_KINDS } from "../../shared/features/job-kinds.ts";
+import { createRelease, latestRelease, saveNetwork } from "../../shared/features/learning/network-store.ts";
+import { readTask, runTask } from "../../shared/platform/jobs/run-task.ts";
+import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
+import { readShipped, versionOf } from "../../shared/quant/surrogate/surrogates.ts";
 import { testApi } from "./api.ts";
 import { drain, memoryServices } from "./jobs.ts";
 

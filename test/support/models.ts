@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { fromCoordinate, toCoordinate } from "../../shared/models/model.ts";
+import { fromCoordinate, toCoordinate } from "../../shared/quant/models/parameters.ts";
 
 /** Evenly spread, which fast-check's own doubles are not. */
 export const between = (low, high) =>

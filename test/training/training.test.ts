@@ -1,15 +1,15 @@
 import { describe, expect, test } from "vitest";
-import { heston } from "../../shared/models/heston.ts";
-import { Random } from "../../shared/numerics/random.ts";
-import { gradients, input, serialise } from "../../shared/surrogate/graph.ts";
-import { forward, fromOnnx, inputsOf, mapWeights, randomWeights, toOnnx } from "../../shared/surrogate/network.ts";
-import { infer, openSession, tensor } from "../../shared/surrogate/runtime.ts";
-import { openSurrogate, readShipped } from "../../shared/surrogate/surrogates.ts";
-import { rowLayout, syntheticRows } from "../../shared/training/examples.ts";
-import { inverseLoss } from "../../shared/training/inverse-loss.ts";
-import { RECIPES } from "../../shared/training/recipes.ts";
-import { syntheticMarket } from "../../shared/training/synthetic-market.ts";
-import { initialState, randomBatch, rateAt, Trainer, weightsOf } from "../../shared/training/trainer.ts";
+import { gradients, input, serialise } from "../../shared/core/networks/graph.ts";
+import { forward, fromOnnx, inputsOf, mapWeights, randomWeights, toOnnx } from "../../shared/core/networks/network.ts";
+import { infer, openSession, tensor } from "../../shared/core/networks/runtime.ts";
+import { initialState, randomBatch, rateAt, Trainer, weightsOf } from "../../shared/core/networks/trainer.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
+import { heston } from "../../shared/quant/models/heston/cumulant.ts";
+import { openSurrogate, readShipped } from "../../shared/quant/surrogate/surrogates.ts";
+import { rowLayout, syntheticRows } from "../../shared/quant/training/examples.ts";
+import { inverseLoss } from "../../shared/quant/training/inverse-loss.ts";
+import { RECIPES } from "../../shared/quant/training/recipes.ts";
+import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
 
 const small = { inputs: 3, width: 16, blocks: 2, outputs: 2 };
 

@@ -1,20 +1,20 @@
 import * as z from "zod";
-import { CalibrationListSchema, CalibrationSchema } from "../../../shared/contract/calibration.ts";
+import { calibrate } from "../../../shared/features/calibrations/calibrate.ts";
 import {
   CalibrationIdSchema,
   CalibrationListQuerySchema,
   CalibrationQuerySchema,
   CalibrationRequestSchema,
-} from "../../../shared/contract/calibration-request.ts";
-import { parse } from "../../../shared/contract/parse.ts";
+} from "../../../shared/features/calibrations/request-schemas.ts";
+import { CalibrationListSchema, CalibrationSchema } from "../../../shared/features/calibrations/schemas.ts";
 import {
   calibrationJson,
   getCalibration,
   getCalibrationJson,
   getSummary,
   listCalibrations,
-} from "../../../shared/service/calibration-store.ts";
-import { calibrate } from "../../../shared/service/calibrations.ts";
+} from "../../../shared/features/calibrations/store.ts";
+import { parse } from "../../../shared/platform/requests/parse.ts";
 import { marketRequest, readMarketRequest } from "../body.ts";
 import { jsonReply, type Route } from "../route.ts";
 

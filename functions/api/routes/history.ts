@@ -1,9 +1,9 @@
 import { accepts } from "hono/accepts";
 import * as z from "zod";
-import { HistoryQuerySchema, HistorySchema } from "../../../shared/contract/history.ts";
-import { parse } from "../../../shared/contract/parse.ts";
-import { readHistory } from "../../../shared/service/history.ts";
-import { historyCsv } from "../../../shared/service/history-csv.ts";
+import { readHistory } from "../../../shared/features/nightly/history.ts";
+import { historyCsv } from "../../../shared/features/nightly/history-csv.ts";
+import { HistoryQuerySchema, HistorySchema } from "../../../shared/features/nightly/history-schemas.ts";
+import { parse } from "../../../shared/platform/requests/parse.ts";
 import type { Route } from "../route.ts";
 
 const TYPES = { json: "application/json", csv: "text/csv" };

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { PAGE_QUERY, pageSchema } from "../../../shared/contract/common.ts";
+import { JOB_KINDS } from "../../../shared/features/job-kinds.ts";
+import type { JobKind } from "../../../shared/platform/jobs/kind.ts";
 import {
   IdempotencyHeadersSchema,
   JobPathSchema,
@@ -7,12 +8,11 @@ import {
   jobSchema,
   MAX_WAIT_SECONDS,
   WaitQuerySchema,
-} from "../../../shared/contract/jobs.ts";
-import { parse } from "../../../shared/contract/parse.ts";
-import type { JobKind } from "../../../shared/jobs/kind.ts";
-import { JOB_KINDS } from "../../../shared/jobs/registry.ts";
-import { cancelJob, getJob, listJobs } from "../../../shared/jobs/status.ts";
-import { submitJob } from "../../../shared/jobs/submit.ts";
+} from "../../../shared/platform/jobs/schemas.ts";
+import { cancelJob, getJob, listJobs } from "../../../shared/platform/jobs/status.ts";
+import { submitJob } from "../../../shared/platform/jobs/submit.ts";
+import { parse } from "../../../shared/platform/requests/parse.ts";
+import { PAGE_QUERY, pageSchema } from "../../../shared/platform/requests/schemas.ts";
 import { marketRequest, readJson, readMarketRequest } from "../body.ts";
 import { jsonBody, jsonReply, type Route } from "../route.ts";
 

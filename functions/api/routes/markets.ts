@@ -5,9 +5,9 @@ import {
   SnapshotListSchema,
   SnapshotRequestSchema,
   SnapshotSchema,
-} from "../../../shared/contract/nightly.ts";
-import { parse } from "../../../shared/contract/parse.ts";
-import { getSnapshot, listSnapshots, saveSnapshot } from "../../../shared/service/snapshots.ts";
+} from "../../../shared/features/nightly/schemas.ts";
+import { getSnapshot, listSnapshots, saveSnapshot } from "../../../shared/features/nightly/snapshots.ts";
+import { parse } from "../../../shared/platform/requests/parse.ts";
 import { marketRequest, readMarketRequest } from "../body.ts";
 import { jsonReply, type Route } from "../route.ts";
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { CalibrationIdSchema } from "../../../shared/contract/calibration-request.ts";
 import { InputError } from "../../../shared/errors.ts";
-import { getCalibration } from "../../../shared/service/calibration-store.ts";
-import { history } from "../report/history.ts";
-import { readAsset, renderReport, scriptHash } from "../report/page.ts";
-import { sensitivity } from "../report/sensitivity.ts";
+import { CalibrationIdSchema } from "../../../shared/features/calibrations/request-schemas.ts";
+import { getCalibration } from "../../../shared/features/calibrations/store.ts";
+import { history } from "../../../shared/views/report/history.ts";
+import { readAsset, renderReport, scriptHash } from "../../../shared/views/report/page.ts";
+import { sensitivity } from "../../../shared/views/report/sensitivity.ts";
 import type { Route } from "../route.ts";
 
 const ASSET_TYPES = new Map([

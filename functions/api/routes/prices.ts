@@ -1,5 +1,5 @@
-import { PriceRequestSchema, PricesSchema } from "../../../shared/contract/prices.ts";
-import { priceOptions } from "../../../shared/service/prices.ts";
+import { PriceRequestSchema, PricesSchema } from "../../../shared/features/pricing/option-schemas.ts";
+import { priceOptions } from "../../../shared/features/pricing/options.ts";
 import { readJson } from "../body.ts";
 import { jsonBody, jsonReply, type Route } from "../route.ts";
 

@@ -1,10 +1,10 @@
 import type { Context } from "hono";
 import * as z from "zod";
-import { PAGE_QUERY } from "../../../shared/contract/common.ts";
-import { UnderlyingSchema } from "../../../shared/contract/market.ts";
-import { ScheduleListSchema, ScheduleRequestSchema, ScheduleSchema } from "../../../shared/contract/nightly.ts";
-import { parse } from "../../../shared/contract/parse.ts";
-import { deleteSchedule, getSchedule, listSchedules, setSchedule } from "../../../shared/service/schedules.ts";
+import { UnderlyingSchema } from "../../../shared/features/markets/schemas.ts";
+import { deleteSchedule, getSchedule, listSchedules, setSchedule } from "../../../shared/features/nightly/schedules.ts";
+import { ScheduleListSchema, ScheduleRequestSchema, ScheduleSchema } from "../../../shared/features/nightly/schemas.ts";
+import { parse } from "../../../shared/platform/requests/parse.ts";
+import { PAGE_QUERY } from "../../../shared/platform/requests/schemas.ts";
 import { readJson } from "../body.ts";
 import { jsonBody, jsonReply, type Route } from "../route.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { CalibrationIdSchema } from "../../../shared/contract/calibration-request.ts";
-import { SensitivitySchema } from "../../../shared/contract/sensitivity.ts";
-import { getCalibration } from "../../../shared/service/calibration-store.ts";
-import { sensitivityOf } from "../../../shared/service/sensitivity.ts";
+import { CalibrationIdSchema } from "../../../shared/features/calibrations/request-schemas.ts";
+import { getCalibration } from "../../../shared/features/calibrations/store.ts";
+import { sensitivityOf } from "../../../shared/features/learning/sensitivity.ts";
+import { SensitivitySchema } from "../../../shared/features/learning/sensitivity-schemas.ts";
 import { jsonReply, type Route } from "../route.ts";
 
 export const sensitivityRoute: Route = {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { ModelListSchema } from "../../../shared/contract/models.ts";
-import { listModels } from "../../../shared/service/models.ts";
+import { listModels } from "../../../shared/features/models/list.ts";
+import { ModelListSchema } from "../../../shared/features/models/schemas.ts";
 import { jsonReply, type Route } from "../route.ts";
 
 const HealthSchema = z.object({ status: z.literal("ok").meta({ description: "Always `ok`." }) }).meta({ id: "Health" });

@@ -1,11 +1,11 @@
-import { parse } from "../../../shared/contract/parse.ts";
 import {
   RollbackRequestSchema,
   SurrogateListQuerySchema,
   SurrogateListSchema,
   SurrogateSchema,
-} from "../../../shared/contract/training.ts";
-import { listSurrogates, rollBack } from "../../../shared/service/surrogates.ts";
+} from "../../../shared/features/learning/schemas.ts";
+import { listSurrogates, rollBack } from "../../../shared/features/learning/surrogates.ts";
+import { parse } from "../../../shared/platform/requests/parse.ts";
 import { readJson } from "../body.ts";
 import { jsonBody, jsonReply, type Route } from "../route.ts";
 

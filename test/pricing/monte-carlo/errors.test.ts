@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { FOURIER_MODELS } from "../../../shared/models/registry.ts";
-import { mean } from "../../../shared/numerics/statistics.ts";
-import { valueByFourier } from "../../../shared/pricing/fourier/greeks.ts";
-import { geometricOptionControl } from "../../../shared/pricing/monte-carlo/controls.ts";
-import { MAX_WORK } from "../../../shared/pricing/monte-carlo/limits.ts";
-import { asian, digital, european } from "../../../shared/pricing/monte-carlo/payoffs.ts";
-import { conclude, firstRound, runShard } from "../../../shared/pricing/monte-carlo/run.ts";
+import { mean } from "../../../shared/core/numerics/statistics.ts";
+import { FOURIER_MODELS } from "../../../shared/quant/models/registry.ts";
+import { valueByFourier } from "../../../shared/quant/pricers/fourier/greeks.ts";
+import { geometricOptionControl } from "../../../shared/quant/pricers/monte-carlo/controls.ts";
+import { MAX_WORK } from "../../../shared/quant/pricers/monte-carlo/limits.ts";
+import { asian, digital, european } from "../../../shared/quant/pricers/monte-carlo/payoffs.ts";
+import { conclude, firstRound, runShard } from "../../../shared/quant/pricers/monte-carlo/run.ts";
 import { bookOf, expectNear, heston, run } from "./support.ts";
 
 const BLACK = ["black-scholes", { sigma: 0.2 }];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { normalCdf } from "../../../shared/numerics/normal.ts";
-import { geometricOptionControl } from "../../../shared/pricing/monte-carlo/controls.ts";
-import * as payoffs from "../../../shared/pricing/monte-carlo/payoffs.ts";
+import { normalCdf } from "../../../shared/core/numerics/normal.ts";
+import { geometricOptionControl } from "../../../shared/quant/pricers/monte-carlo/controls.ts";
+import * as payoffs from "../../../shared/quant/pricers/monte-carlo/payoffs.ts";
 import { bookOf, expectNear, heston, rough, run } from "./support.ts";
 
 const { asian, autocallable, barrier, cliquet, digital, european, lookback, varianceSwap } = payoffs;

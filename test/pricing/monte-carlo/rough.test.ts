@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { impliedTotalVol } from "../../../shared/market/black.ts";
-import { barrier, european } from "../../../shared/pricing/monte-carlo/payoffs.ts";
-import { roughVols } from "../../../shared/pricing/monte-carlo/rough-vols.ts";
-import { exponentialSum } from "../../../shared/pricing/monte-carlo/volterra.ts";
+import { impliedTotalVol } from "../../../shared/quant/market/black.ts";
+import { roughVols } from "../../../shared/quant/models/rough-bergomi/simulated-vols.ts";
+import { exponentialSum } from "../../../shared/quant/models/rough-bergomi/volterra.ts";
+import { barrier, european } from "../../../shared/quant/pricers/monte-carlo/payoffs.ts";
 import { bookOf, expectNear, rough, run } from "./support.ts";
 
 const FLAT = [{ until: 1, value: 0.235 ** 2 }];

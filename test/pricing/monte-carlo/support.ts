@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { Book } from "../../../shared/pricing/monte-carlo/book.ts";
-import { dynamicsOf } from "../../../shared/pricing/monte-carlo/models.ts";
-import { runHere } from "../../../shared/pricing/monte-carlo/run.ts";
+import { Book } from "../../../shared/quant/pricers/monte-carlo/book.ts";
+import { dynamicsOf } from "../../../shared/quant/pricers/monte-carlo/models.ts";
+import { runHere } from "../../../shared/quant/pricers/monte-carlo/run.ts";
 
 export const heston = (v0, kappa, theta, sigma, rho) => ["heston", { v0, kappa, theta, sigma, rho }];
 export const rough = (hurst, eta, rho, forwardVariance) => ["rough-bergomi", { hurst, eta, rho, forwardVariance }];

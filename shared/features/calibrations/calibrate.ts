@@ -1,0 +1,129 @@
+import { InputError } from "../../errors.ts";
+import type { Services } from "../../platform/services.ts";
+import { newId } from "../../platform/storage/documents.ts";
+import type { Engine, Fit, FitSettings } from "../../quant/calibration/calibrator.ts";
+import { engineFor } from "../../quant/calibration/engines.ts";
+import { buildSurface } from "../../quant/market/build-surface.ts";
+import type { ParameterSet } from "../../quant/models/parameters.ts";
+import { saveExample } from "./example-store.ts";
+import { fittedQuotes, fitWarnings, summariseFit } from "./fit-summary.ts";
+import type { CalibrationRequest } from "./request-schemas.ts";
+import type { Calibration } from "./schemas.ts";
+import { getSummary, saveCalibration, summaryOf } from "./store.ts";
+
+/** A request with its market cleaned and its `previous` looked up: all that either path needs to fit it. */
+export interface Prepared {
+  request: CalibrationRequest;
+  engine: Engine;
+  market: ReturnType<typeof buildSurface>;
+  settings: FitSettings;
+}
+
+export interface Provenance {
+  /** Used only if the request is to be stored. */
+  id(): string;
+  createdAt: number;
+  path: Calibration["path"];
+  computeMs: number;
+}
+
+async function previousParameters(id: string, model: string, services: Services): Promise<ParameterSet> {
+  const previous = await getSummary(services.store, id, "/previous");
+  if (previous.model === model) return previous.parameters;
+  throw new InputError(
+    "invalid-request",
+    `previous is a ${previous.model} calibration: give one of ${model}`,
+    "/previous",
+  );
+}
+
+export async function prepareCalibration(request: CalibrationRequest, services: Services): Promise<Prepared> {
+  const { model, fixed, bounds, polish, allowArbitrage } = request;
+  const previous =
+    request.previous === undefined ? undefined : await previousParameters(request.previous, model, services);
+  return {
+    request,
+    engine: engineFor(model, request.market),
+    market: buildSurface(request.market, request.weighting),
+    settings: { fixed, bounds, polish, previous, allowArbitrage, exogenous: request.market.exogenous },
+  };
+}
+
+const REPEATED = [
+  "underlying",
+  "asOf",
+  "spot",
+  "rate",
+  "dividendYield",
+  "rateCurve",
+  "dividends",
+  "onFutures",
+  "shift",
+  "volType",
+  "exogenous",
+] as const;
+type Repeated = Pick<CalibrationRequest["market"], (typeof REPEATED)[number]>;
+
+/** The fields that a calibration has as its market stated them. */
+function repeatedFrom(market: Repeated): Repeated {
+  return Object.fromEntries(REPEATED.map((field) => [field, market[field]])) as Repeated;
+}
+
+/** Makes the reply from a fit, and stores it unless the request says not to. It is safe to repeat with the same id. */
+export async function completeCalibration(
+  prepared: Prepared,
+  found: Fit,
+  provenance: Provenance,
+  services: Services,
+): Promise<Calibration> {
+  const { request, market } = prepared;
+  const { surface } = market;
+  const id = request.store === false ? undefined : provenance.id();
+  const wantsQuotes = request.detail !== "summary";
+  const needsQuotes = wantsQuotes || id !== undefined;
+  const fit = summariseFit(surface, found.modelVols, market.excluded.length);
+  const calibration: Calibration = {
+    id,
+    createdAt: new Date(provenance.createdAt).toISOString(),
+    model: request.model,
+    ...repeatedFrom(request.market),
+    path: provenance.path,
+    weighting: market.weighting,
+    fixed: request.fixed,
+    bounds: request.bounds,
+    previous: request.previous,
+    parameters: found.parameters,
+    standardErrors: found.standardErrors,
+    indicators: found.indicators,
+    fit,
+    source: request.market.source,
+    warnings: [...market.warnings, ...found.warnings, ...fitWarnings(surface, fit, found.solver.stop)],
+    solver: found.solver,
+    computeMs: Math.round(1000 * provenance.computeMs) / 1000,
+    forwards: surface.slices.map(({ expiry, years, forward, discount }) => ({ expiry, years, forward, discount })),
+    otherForwards: market.otherForwards.length > 0 ? market.otherForwards : undefined,
+    quotes: needsQuotes ? fittedQuotes(surface, found.modelVols) : undefined,
+    excluded: needsQuotes ? market.excluded : undefined,
+  };
+  if (id === undefined) return calibration;
+  await Promise.all([
+    saveCalibration(services.store, id, calibration),
+    saveExample(services.commonStore, id, surface, calibration),
+  ]);
+  return wantsQuotes ? calibration : summaryOf(calibration);
+}
+
+/** The fast path. */
+export async function calibrate(request: CalibrationRequest, services: Services): Promise<Calibration> {
+  const start = services.now();
+  const prepared = await prepareCalibration(request, services);
+  const fit = await prepared.engine.calibrate(prepared.market.surface, prepared.settings, services);
+  const createdAt = services.now();
+  const provenance: Provenance = {
+    id: () => newId("cal", createdAt),
+    createdAt,
+    path: "fast",
+    computeMs: createdAt - start,
+  };
+  return completeCalibration(prepared, fit, provenance, services);
+}

@@ -1,0 +1,107 @@
+import type { Warning } from "../../errors.ts";
+import { meanSquare } from "../../quant/calibration/objective.ts";
+import type { Span, Surface } from "../../quant/market/surface.ts";
+import { volLevel } from "../../quant/surrogate/features.ts";
+import type { Calibration, FitErrors, FittedQuote } from "./schemas.ts";
+
+/** A fit is poor if its weighted RMSE is over this share of the mean vol. */
+const POOR_FIT = 0.1;
+
+interface Tally {
+  quotesUsed: number;
+  squares: number;
+  maxError: number;
+  twoSided: number;
+  inside: number;
+}
+
+function tallyOver({ vol, bidVol, askVol }: Surface, modelVols: Float64Array, { start, end }: Span): Tally {
+  let squares = 0;
+  let maxError = 0;
+  let twoSided = 0;
+  let inside = 0;
+  for (let i = start; i < end; i++) {
+    const error = Math.abs(modelVols[i] - vol[i]);
+    squares += error * error;
+    if (error > maxError) maxError = error;
+    if (bidVol[i] <= askVol[i]) twoSided++;
+    if (bidVol[i] <= modelVols[i] && modelVols[i] <= askVol[i]) inside++;
+  }
+  return { quotesUsed: end - start, squares, maxError, twoSided, inside };
+}
+
+function together(a: Tally, b: Tally): Tally {
+  return {
+    quotesUsed: a.quotesUsed + b.quotesUsed,
+    squares: a.squares + b.squares,
+    maxError: Math.max(a.maxError, b.maxError),
+    twoSided: a.twoSided + b.twoSided,
+    inside: a.inside + b.inside,
+  };
+}
+
+function errorsOf({ quotesUsed, squares, maxError, twoSided, inside }: Tally): FitErrors {
+  return {
+    rmse: Math.sqrt(squares / quotesUsed),
+    maxError,
+    quotesUsed,
+    withinSpread: twoSided > 0 ? inside / twoSided : undefined,
+  };
+}
+
+export function summariseFit(surface: Surface, modelVols: Float64Array, quotesExcluded: number): Calibration["fit"] {
+  const tallies = surface.slices.map((slice) => tallyOver(surface, modelVols, slice));
+  const all = errorsOf(tallies.reduce(together));
+  return {
+    rmse: all.rmse,
+    weightedRmse: Math.sqrt(meanSquare(surface, modelVols)),
+    maxError: all.maxError,
+    quotesUsed: all.quotesUsed,
+    quotesExcluded,
+    withinSpread: all.withinSpread,
+    byExpiry: surface.slices.map(({ expiry, years }, i) => {
+      const { rmse, maxError, quotesUsed, withinSpread } = errorsOf(tallies[i]);
+      return { expiry, years, rmse, maxError, quotesUsed, withinSpread };
+    }),
+  };
+}
+
+export function fitWarnings(surface: Surface, fit: Calibration["fit"], stop: Calibration["solver"]["stop"]): Warning[] {
+  const warnings: Warning[] = [];
+  if (fit.weightedRmse > POOR_FIT * volLevel(surface)) {
+    const worst = fit.byExpiry.reduce((a, b) => (b.rmse > a.rmse ? b : a));
+    const miss = surface.isNormal
+      ? `${fit.weightedRmse.toPrecision(3)} in normal vol`
+      : `${(100 * fit.weightedRmse).toFixed(2)} vol points`;
+    const message = `The model misses by ${miss}, over a tenth of the mean vol, and most at expiry ${worst.expiry}. Try a richer model, or fewer expiries`;
+    warnings.push({ code: "poor-fit", message });
+  }
+  if (stop === "iteration-limit") {
+    warnings.push({
+      code: "not-converged",
+      message: "The optimiser was still improving at its limit of steps. POST /v1/jobs/calibrations searches in full",
+    });
+  }
+  return warnings;
+}
+
+export function fittedQuotes(surface: Surface, modelVols: Float64Array): FittedQuote[] {
+  const { index, strike, vol, bidVol, askVol, weight } = surface;
+  const quotes: FittedQuote[] = [];
+  for (const { expiry, years, start, end } of surface.slices) {
+    for (let i = start; i < end; i++) {
+      quotes.push({
+        index: index[i],
+        expiry,
+        years,
+        strike: strike[i],
+        marketVol: vol[i],
+        modelVol: modelVols[i],
+        bidVol: Number.isFinite(bidVol[i]) ? bidVol[i] : undefined,
+        askVol: Number.isFinite(askVol[i]) ? askVol[i] : undefined,
+        weight: weight[i],
+      });
+    }
+  }
+  return quotes;
+}

@@ -1,0 +1,72 @@
+import * as z from "zod";
+import { PAGE_QUERY } from "../../platform/requests/schemas.ts";
+import { MarketSchema, UnderlyingSchema, WeightingSchema } from "../markets/schemas.ts";
+import { ModelNameSchema } from "../models/schemas.ts";
+
+export const CalibrationIdSchema = z
+  .string()
+  .max(64)
+  .meta({ description: "The id of a stored calibration.", example: "cal_zd3xk2f4bffff5c0e1a9b7d24c38e" });
+
+export const DetailSchema = z
+  .enum(["quotes", "summary"])
+  .meta({ id: "Detail", description: "`summary` leaves out `quotes` and `excluded`." });
+
+export const FixedSchema = z
+  .record(z.string().max(64), z.number())
+  .meta({ id: "Fixed", description: "Parameters to hold at these values, by name.", example: { kappa: 2 } });
+
+export const BoundsSchema = z
+  .record(
+    z.string().max(64),
+    z
+      .strictObject({
+        min: z.number().optional().meta({ description: "The lower bound, if not the default." }),
+        max: z.number().optional().meta({ description: "The upper bound, if not the default." }),
+      })
+      .meta({ id: "Bound" }),
+  )
+  .meta({
+    id: "Bounds",
+    description: "Bounds that replace the defaults, by parameter name.",
+    example: { rho: { min: -0.9, max: 0 } },
+  });
+
+export const CalibrationRequestSchema = z
+  .strictObject({
+    model: ModelNameSchema,
+    market: MarketSchema,
+    weighting: WeightingSchema.optional(),
+    fixed: FixedSchema.optional(),
+    bounds: BoundsSchema.optional(),
+    polish: z
+      .boolean()
+      .optional()
+      .meta({ description: "False gives the network's own answer, with no optimiser step.", default: true }),
+    allowArbitrage: z.boolean().optional().meta({
+      description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.",
+      default: false,
+    }),
+    previous: CalibrationIdSchema.optional().meta({
+      description:
+        "An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.",
+    }),
+    store: z
+      .boolean()
+      .optional()
+      .meta({ description: "False keeps nothing, and the reply then has no `id`.", default: true }),
+    detail: DetailSchema.optional(),
+  })
+  .meta({ id: "CalibrationRequest" });
+export type CalibrationRequest = z.infer<typeof CalibrationRequestSchema>;
+
+export const CalibrationQuerySchema = z.strictObject({ detail: DetailSchema.optional() });
+
+export const CalibrationListQuerySchema = z.strictObject({
+  underlying: UnderlyingSchema.optional().meta({
+    description: "Only this underlying, spelt exactly as in its markets.",
+  }),
+  model: ModelNameSchema.optional(),
+  ...PAGE_QUERY,
+});
+export type CalibrationListQuery = z.infer<typeof CalibrationListQuerySchema>;

@@ -1,0 +1,126 @@
+import * as z from "zod";
+import { pageSchema, WarningSchema } from "../../platform/requests/schemas.ts";
+import {
+  CARRY_LISTS,
+  ExclusionSchema,
+  ExpirySchema,
+  FileSourceSchema,
+  ForwardSchema,
+  WeightingSchema,
+} from "../markets/schemas.ts";
+import { ModelNameSchema, ParametersSchema } from "../models/schemas.ts";
+import { BoundsSchema, CalibrationIdSchema, FixedSchema } from "./request-schemas.ts";
+
+const number = (description: string, example?: number): z.ZodNumber => z.number().meta({ description, example });
+const count = (description: string, example?: number): z.ZodInt => z.int().meta({ description, example });
+const TIME = { expiry: ExpirySchema, years: number("The time to expiry in years.", 0.25) };
+
+const ERRORS = {
+  rmse: number("The root mean square of model vol less market vol, unweighted, as a decimal.", 0.0131),
+  maxError: number("The largest absolute vol error.", 0.05),
+  quotesUsed: count("How many quotes were fitted.", 104),
+  withinSpread: number(
+    "Of the quotes with a bid and an ask, the share whose model vol lies between them.",
+    0.9,
+  ).optional(),
+};
+export type FitErrors = z.infer<z.ZodObject<typeof ERRORS>>;
+
+const FitSchema = z
+  .object({
+    ...ERRORS,
+    weightedRmse: number("The root of the objective: the RMSE under the weights in use.", 0.0124),
+    quotesExcluded: count("How many quotes were left out.", 3),
+    byExpiry: z
+      .array(z.object({ ...TIME, ...ERRORS }).meta({ id: "ExpiryFit" }))
+      .meta({ description: "The fit of each expiry." }),
+  })
+  .meta({ id: "Fit", description: "How well the parameters reprice the quotes." });
+
+const UsedForwardSchema = z
+  .object({
+    ...TIME,
+    forward: number("The forward, in the currency of the strikes.", 4474.3),
+    discount: number(
+      "The discount factor to expiry. Absent if the market has none and its vols need none.",
+      0.9986,
+    ).optional(),
+  })
+  .meta({ id: "UsedForward" });
+
+const FittedQuoteSchema = z
+  .object({
+    index: count("The quote's position in the request, from 0."),
+    ...TIME,
+    strike: number("In currency.", 4400),
+    marketVol: number("The European vol that was fitted, as a decimal.", 0.3726),
+    modelVol: number("The model's vol, as a decimal.", 0.39),
+    bidVol: number("The vol of the bid.").optional(),
+    askVol: number("The vol of the ask.").optional(),
+    weight: number("The factor on its squared error. Weights average 1.", 1),
+  })
+  .meta({ id: "FittedQuote" });
+export type FittedQuote = z.infer<typeof FittedQuoteSchema>;
+
+const SolverSchema = z
+  .object({
+    surrogate: z.string().optional().meta({ description: "The version of the network that gave the start." }),
+    iterations: count("Levenberg-Marquardt steps, over all starts.", 2),
+    stop: z.enum(["converged", "stalled", "iteration-limit", "unpolished"]).meta({
+      description: "Why the last descent ended. `stalled` means that no step could improve the fit further.",
+    }),
+    starts: count("How many starts were tried.", 1).optional(),
+    fallback: z.enum(["poor-start", "unfamiliar-chain", "constrained", "not-converged"]).optional().meta({
+      description: "Why starts other than the network's were tried, if they were.",
+    }),
+  })
+  .meta({ id: "Solver", description: "How the parameters were found." });
+
+export const CalibrationSchema = z
+  .object({
+    id: CalibrationIdSchema.optional().meta({ description: "Absent if the request said `store: false`." }),
+    createdAt: z.string().meta({ description: "When it was made, in ISO 8601.", example: "2026-06-01T16:30:00.000Z" }),
+    model: ModelNameSchema,
+    underlying: z.string().meta({ description: "As in the market.", example: "DAX" }),
+    asOf: z.string().meta({ description: "As in the market.", example: "2002-07-05" }),
+    spot: number("As in the market.").optional(),
+    rate: number("As in the market.").optional(),
+    dividendYield: number("As in the market.").optional(),
+    ...CARRY_LISTS,
+    exogenous: z.record(z.string(), z.number()).optional().meta({ description: "As in the market." }),
+    onFutures: z.boolean().optional().meta({ description: "As in the market." }),
+    shift: number("As in the market.").optional(),
+    volType: z
+      .enum(["black", "normal"])
+      .optional()
+      .meta({ description: "As in the market. Every vol in this reply is of that kind." }),
+    path: z
+      .enum(["fast", "global"])
+      .meta({ description: "Whether it came from the fast path or from a global search." }),
+    weighting: WeightingSchema,
+    fixed: FixedSchema.optional(),
+    bounds: BoundsSchema.optional(),
+    previous: CalibrationIdSchema.optional(),
+    parameters: ParametersSchema,
+    standardErrors: ParametersSchema,
+    indicators: z.record(z.string(), z.number()).optional().meta({
+      description:
+        "Figures particular to the model. `fellerMargin` is 2·kappa·theta − sigma²; below 0 the variance can reach zero.",
+    }),
+    fit: FitSchema,
+    forwards: z.array(UsedForwardSchema).meta({ description: "The carry used at each expiry." }),
+    otherForwards: z
+      .array(ForwardSchema)
+      .optional()
+      .meta({ description: "The market's forwards at expiries with no fitted quote." }),
+    quotes: z.array(FittedQuoteSchema).optional().meta({ description: "The fitted quotes, by expiry and strike." }),
+    excluded: z.array(ExclusionSchema).optional().meta({ description: "The quotes left out." }),
+    source: FileSourceSchema.optional(),
+    warnings: z.array(WarningSchema).meta({ description: "Reasons for care." }),
+    solver: SolverSchema,
+    computeMs: number("The time from the parsed request to the fit, in milliseconds.", 0.5),
+  })
+  .meta({ id: "Calibration" });
+export type Calibration = z.infer<typeof CalibrationSchema>;
+
+export const CalibrationListSchema = pageSchema("CalibrationList", CalibrationSchema);

@@ -1,0 +1,112 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError } from "../../errors.ts";
+import type { Page } from "../../platform/requests/schemas.ts";
+import type { Services } from "../../platform/services.ts";
+import { DocumentType } from "../../platform/storage/documents.ts";
+import { ENGINES } from "../../quant/calibration/engines.ts";
+import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
+import { fourierModel } from "../models/list.ts";
+import {
+  createRelease,
+  latestRelease,
+  listRecords,
+  type Network,
+  openVersion,
+  type Release,
+  readNetwork,
+} from "./network-store.ts";
+import type { Health, RollbackRequest, SurrogateInfo } from "./schemas.ts";
+import { servedBy } from "./stored-surrogates.ts";
+
+/** Two years of weekly trainings. */
+const MAX_LISTED = 100;
+
+export const HEALTH = new DocumentType<Health>("network-health", 1);
+export const healthKey = (version: string): string => `learning/health/${version}`;
+
+async function describe(
+  model: string,
+  record: Network["record"],
+  live: boolean,
+  services: Services,
+): Promise<SurrogateInfo> {
+  const { version, passedGate, createdAt, parent, verdict, exogenous = [], scores, training } = record;
+  const health = live ? await HEALTH.read(services.commonStore, healthKey(version)) : undefined;
+  return {
+    model,
+    version,
+    live,
+    origin: passedGate === undefined ? "shipped" : passedGate ? "accepted" : "rejected",
+    needsRetraining: Boolean(health?.reasons.length),
+    health,
+    createdAt: createdAt === undefined ? undefined : new Date(createdAt).toISOString(),
+    parent,
+    verdict,
+    exogenous: exogenous.map(({ name }) => name),
+    scores,
+    training,
+  };
+}
+
+/** The latest trained versions, newest first, then the shipped ones. */
+export async function listSurrogates(only: string | undefined, services: Services): Promise<Page<SurrogateInfo>> {
+  const engines = only === undefined ? Object.values(ENGINES) : [ENGINES[only]];
+  const lists = engines.map(async ({ model, network }) => {
+    if (network === undefined) return [];
+    const [trained, { record: live }, { record: shipped }] = await Promise.all([
+      listRecords(services.commonStore, network, MAX_LISTED),
+      services.surrogates.live(network),
+      shippedSurrogates.live(network),
+    ]);
+    const records = new Map([...trained, live, shipped].map((record) => [record.version, record]));
+    return Promise.all(
+      [...records].map(([version, record]) => describe(model.name, record, version === live.version, services)),
+    );
+  });
+  const all = (await Promise.all(lists)).flat();
+  return { data: all.sort((a, b) => (b.createdAt ?? "").localeCompare(a.createdAt ?? "")) };
+}
+
+/** Makes `versions` live unless another release has followed `after`, and waits until every server serves it. */
+export async function goLive(name: string, after: Release, versions: string[], services: Services): Promise<boolean> {
+  const release = { number: after.number + 1, versions };
+  if (!(await createRelease(services.commonStore, name, release, services.now()))) return false;
+  await sleep(services.surrogates.delayMs ?? 0);
+  return true;
+}
+
+/** The versions that a release returns to once `version` is left out. */
+async function versionsAfter(
+  { model, version }: RollbackRequest,
+  release: Release,
+  services: Services,
+): Promise<string[]> {
+  const { commonStore } = services;
+  if (version === undefined) {
+    const live = release.versions.indexOf((await servedBy(commonStore, model, release)).record.version);
+    if (live >= 0) return release.versions.slice(live + 1);
+    throw new InputError("conflict", `The shipped ${model} network is live, and nothing came before it`);
+  }
+  const record = (await readNetwork(commonStore, model, version))?.record;
+  if (!record || !(await openVersion(commonStore, model, version))) {
+    const message = `${version} is no version of ${model} that can be served. GET /v1/surrogates lists the versions`;
+    throw new InputError("not-found", message, "/version");
+  }
+  if (record.passedGate === undefined) return [];
+  if (!record.passedGate)
+    throw new InputError("conflict", `The gate rejected ${version}. ${record.verdict}`, "/version");
+  const position = release.versions.indexOf(version);
+  return position < 0 ? [version, ...release.versions] : release.versions.slice(position);
+}
+
+export async function rollBack(request: RollbackRequest, services: Services): Promise<SurrogateInfo> {
+  const { name } = fourierModel(request.model, "Rolling back", "/model");
+  const release = await latestRelease(services.commonStore, name);
+  if (!(await goLive(name, release, await versionsAfter(request, release, services), services))) {
+    throw new InputError(
+      "conflict",
+      `Another ${name} network went live just now: read GET /v1/surrogates and try again`,
+    );
+  }
+  return describe(name, (await services.surrogates.live(name)).record, true, services);
+}

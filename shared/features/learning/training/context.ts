@@ -1,0 +1,63 @@
+// What the stages of a training share.
+
+import { fromOnnx, type Weights } from "../../../core/networks/network.ts";
+import type { Step } from "../../../platform/jobs/kind.ts";
+import { SCRATCH } from "../../../platform/jobs/records.ts";
+import type { Services } from "../../../platform/services.ts";
+import type { FourierModel } from "../../../quant/models/parameters.ts";
+import { type RealMarket, type Solved, solveReal } from "../../../quant/training/real-markets.ts";
+import type { Regression } from "../../../quant/training/regression.ts";
+import { type Workload, withInputs } from "../../../quant/training/tuning.ts";
+import { readExamples } from "../../calibrations/example-store.ts";
+import { fourierModel } from "../../models/list.ts";
+import { type Network, type Release, readNetwork } from "../network-store.ts";
+
+export interface Spec extends Workload {
+  model: string;
+  seed: number;
+  /** The release and version that were live at submission. */
+  release: Release;
+  parent: string;
+  /** The variables asked for, if any were. */
+  exogenous?: string[];
+}
+
+/** Real markets of a stretch of days. */
+export interface Stretch {
+  /** Latest first. */
+  days: string[];
+  keys: string[];
+}
+
+export interface Survey {
+  training: Stretch;
+  heldOut: Stretch;
+  /** Of the training markets. */
+  optima: number[][];
+  regressions: Regression[];
+}
+
+export type Stage = "survey" | "examples" | "tuning" | "gate";
+
+/** The survey is empty during its own stage. */
+export type TrainingStep = Step<Spec, { stage: Stage; survey: Survey; tuned: number }>;
+
+export const modelOf = (name: string): FourierModel => fourierModel(name, "Retraining", "/model");
+
+export const scratchKey = ({ job }: TrainingStep, name: string): string => `${SCRATCH}${job.id}/training/${name}`;
+
+export async function readMarkets(model: FourierModel, keys: readonly string[], services: Services): Promise<Solved[]> {
+  const examples = await readExamples(services.commonStore, keys);
+  return examples.flatMap((example) => solveReal(model, example as RealMarket) ?? []);
+}
+
+export async function readParent({ spec, services }: TrainingStep): Promise<Network> {
+  const network = await readNetwork(services.commonStore, spec.model, spec.parent);
+  if (!network) throw new Error(`Network ${spec.parent} has gone from the store`);
+  return network;
+}
+
+/** The parent's weights, with the inputs that the candidate will have. */
+export function startingWeights({ record, onnx }: Network, { regressions }: Survey): Weights {
+  return withInputs(fromOnnx(onnx), record.exogenous ?? [], regressions);
+}

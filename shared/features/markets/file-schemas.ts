@@ -1,0 +1,38 @@
+import * as z from "zod";
+import { COLUMN_NAMES } from "../../quant/market/files/meanings.ts";
+
+/** The parameters that settle how a file is read. */
+export const FileOptionsSchema = z.strictObject({
+  columns: z
+    .partialRecord(z.enum([...COLUMN_NAMES.keys()]), z.string().min(1).max(200))
+    .optional()
+    .meta({
+      description:
+        "Overrides of what columns mean, written `columns.strike=K` or `columns.putBid=9`: a header, a column's number from 1, or `none`.",
+    }),
+  dateOrder: z
+    .enum(["dmy", "mdy", "ymd"])
+    .optional()
+    .meta({ description: "The order of day, month and year in dates such as 03/04/26." }),
+  decimal: z.enum(["point", "comma"]).optional().meta({ description: "The decimal mark." }),
+  volUnit: z
+    .enum(["decimal", "percent", "bp"])
+    .optional()
+    .meta({ description: "The unit of vols that have no percent sign." }),
+  strikeScale: z
+    .number()
+    .positive()
+    .max(1e12)
+    .optional()
+    .meta({ description: "The factor that turns the file's strikes into currency.", example: 0.001 }),
+  expiry: z
+    .string()
+    .max(40)
+    .optional()
+    .meta({ description: "The expiry of a file that names none: a date, or a tenor such as 3M." }),
+  expiryTime: z
+    .string()
+    .regex(/^([01]\d|2[0-3]):[0-5]\d$/, "Write the time as 17:30")
+    .optional()
+    .meta({ description: "The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time." }),
+});

@@ -1,0 +1,118 @@
+import * as z from "zod";
+import { pageSchema } from "../../platform/requests/schemas.ts";
+import { ENGINES } from "../../quant/calibration/engines.ts";
+import type { Model, Parameter, ParameterSet, Rows, Values } from "../../quant/models/parameters.ts";
+import { ExpirySchema } from "../markets/schemas.ts";
+
+const MODELS: Model[] = Object.values(ENGINES).map(({ model }) => model);
+const MAX_ROWS = 500;
+
+export const ModelNameSchema = z
+  .enum(MODELS.map(({ name }) => name))
+  .meta({ id: "ModelName", description: "A model that GET /v1/models lists.", example: "heston" });
+
+const TIME_FIELDS: Record<Rows["time"], z.ZodRawShape> = {
+  until: { until: z.number().positive().meta({ description: "The time in years at which this row ends." }) },
+  slice: {
+    expiry: ExpirySchema.optional(),
+    years: z.number().positive().meta({ description: "The time to this slice's expiry, in years." }),
+  },
+};
+
+/** The fields of all the tables, each optional, with its meaning in each model that has it. */
+function mergedFields(tables: [model: string, table: Values<string, Parameter>][]): z.ZodRawShape {
+  const meanings = new Map<string, Map<string, string[]>>();
+  for (const [model, table] of tables) {
+    for (const [name, { description }] of Object.entries(table)) {
+      const models = meanings.get(name) ?? new Map<string, string[]>();
+      meanings.set(name, models.set(description, [...(models.get(description) ?? []), model]));
+    }
+  }
+  return Object.fromEntries(
+    [...meanings].map(([name, models]) => {
+      const description = [...models].map(([meaning, names]) => `${names.join(", ")}: ${meaning}`).join(" ");
+      return [name, z.number().optional().meta({ description })];
+    }),
+  );
+}
+
+function mergedRows(): z.ZodRawShape {
+  const withRows = MODELS.flatMap(({ name, rows }) => (rows ? [{ model: name, rows }] : []));
+  return Object.fromEntries(
+    [...new Set(withRows.map(({ rows }) => rows.name))].map((name) => {
+      const sharing = withRows.filter(({ rows }) => rows.name === name);
+      const columns = mergedFields(sharing.map(({ model, rows }) => [model, rows.columns]));
+      const id = `${name[0].toUpperCase()}${name.slice(1)}Row`;
+      const row = z.strictObject({ ...TIME_FIELDS[sharing[0].rows.time], ...columns }).meta({ id });
+      const description = sharing.map(({ model, rows }) => `${model}: ${rows.description}`).join(" ");
+      return [name, z.array(row).max(MAX_ROWS).optional().meta({ description })];
+    }),
+  );
+}
+
+/** One type for every model, which suits generated clients. `parametersSchemaOf` is the exact check. */
+export const ParametersSchema = z
+  .strictObject({ ...mergedFields(MODELS.map(({ name, parameters }) => [name, parameters])), ...mergedRows() })
+  .meta({
+    id: "Parameters",
+    description: "The parameters of one model, all of its own and no others.",
+    example: { v0: 0.04, kappa: 1.5, theta: 0.04, sigma: 0.3, rho: -0.7 },
+  }) as unknown as z.ZodType<ParameterSet, ParameterSet>;
+
+function exactFields(table: Values<string, Parameter>): z.ZodRawShape {
+  return Object.fromEntries(
+    Object.entries(table).map(([name, { domain, description }]) => {
+      const error = `${name} must be a number from ${domain.min} to ${domain.max}, not in percent. ${description}`;
+      return [name, z.number({ error }).min(domain.min, { error }).max(domain.max, { error })];
+    }),
+  );
+}
+
+function exactSchema({ parameters, rows }: Model): z.ZodType {
+  if (!rows) return z.strictObject(exactFields(parameters));
+  const time = rows.time === "until" ? "until" : "years";
+  const list = z
+    .array(z.strictObject({ ...TIME_FIELDS[rows.time], ...exactFields(rows.columns) }))
+    .min(1)
+    .refine((items) => items.every((row, i) => i === 0 || Number(row[time]) > Number(items[i - 1][time])), {
+      error: `Put the rows in strictly rising order of ${time}`,
+    });
+  return z.strictObject({ ...exactFields(parameters), [rows.name]: list });
+}
+
+const exactSchemas = new Map<Model, z.ZodType>();
+
+/** Checks that a request's `parameters` are this model's, and that it is defined there. */
+export function parametersSchemaOf(model: Model): z.ZodType {
+  const schema = exactSchemas.get(model) ?? z.object({ parameters: exactSchema(model) });
+  exactSchemas.set(model, schema);
+  return schema;
+}
+
+const ParameterInfoSchema = z
+  .object({
+    name: z.string().meta({ description: "As in `parameters`, `fixed` and `bounds`.", example: "kappa" }),
+    description: z.string().meta({ description: "Its meaning and unit." }),
+    min: z.number().meta({ description: "The default lower bound of a calibration." }),
+    max: z.number().meta({ description: "The default upper bound of a calibration." }),
+    within: z
+      .string()
+      .optional()
+      .meta({ description: "The list in each of whose rows it stands, if it is not a single number." }),
+  })
+  .meta({ id: "ParameterInfo" });
+
+const ModelInfoSchema = z
+  .object({
+    name: ModelNameSchema,
+    description: z.string().meta({ description: "What the model is." }),
+    parameters: z.array(ParameterInfoSchema).meta({ description: "Its parameters." }),
+    surrogate: z
+      .string()
+      .optional()
+      .meta({ description: "The version of the live network that starts its fast path, if one does." }),
+  })
+  .meta({ id: "ModelInfo" });
+export type ModelInfo = z.infer<typeof ModelInfoSchema>;
+
+export const ModelListSchema = pageSchema("ModelList", ModelInfoSchema, "Every model.");

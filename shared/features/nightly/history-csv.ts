@@ -1,0 +1,20 @@
+import Papa from "papaparse";
+import { ENGINES } from "../../quant/calibration/engines.ts";
+import type { Values } from "../../quant/models/parameters.ts";
+import type { HistoryPoint } from "./history-schemas.ts";
+
+/** A line for each calibration, or for each of its rows. Text that a spreadsheet would run gets an apostrophe first. */
+export function historyCsv(underlying: string, model: string, points: HistoryPoint[]): string {
+  const { parameters, rows } = ENGINES[model].model;
+  const rowFields = rows
+    ? [...(rows.time === "until" ? ["until"] : ["expiry", "years"]), ...Object.keys(rows.columns)]
+    : [];
+  const fields = ["underlying", "model", "asOf", "id", "path", "rmse", ...Object.keys(parameters), ...rowFields];
+  const lines = points.flatMap((point) => {
+    const shared = { underlying, model, ...point, ...point.parameters };
+    return rows ? (point.parameters[rows.name] as Values[]).map((row) => ({ ...shared, ...row })) : [shared];
+  });
+  const cells = lines.map((line: Record<string, unknown>) => fields.map((field) => line[field]));
+  // The library's own pattern misses text with a line break in it.
+  return `${Papa.unparse([fields, ...cells], { escapeFormulae: /^\s*[=+\-@\t\r]/ })}\r\n`;
+}

@@ -1,0 +1,89 @@
+// One underlying and model on one night.
+
+import { searchInTurn } from "../../core/solvers/archipelago.ts";
+import { InputError } from "../../errors.ts";
+import type { Services } from "../../platform/services.ts";
+import { fingerprintOf, newId } from "../../platform/storage/documents.ts";
+import type { Fit } from "../../quant/calibration/calibrator.ts";
+import { ENGINES } from "../../quant/calibration/engines.ts";
+import { calibrationSettings, fitOfSearch } from "../../quant/calibration/global.ts";
+import { DAY_MS, instantOf } from "../../quant/market/dates.ts";
+import { completeCalibration, type Prepared, prepareCalibration } from "../calibrations/calibrate.ts";
+import type { CalibrationRequest } from "../calibrations/request-schemas.ts";
+import { NIGHT, type Night, nightsFolder, pointOf, readHistory } from "./history.ts";
+import { USUAL_NIGHTS, unusualMoves } from "./moves.ts";
+import type { Recalibration, Schedule } from "./schemas.ts";
+import { marketOn } from "./snapshots.ts";
+
+export type Enrolment = Omit<Schedule, "models"> & { model: string };
+export type Outcome = Omit<Recalibration, "asOf">;
+
+/** The search touches no store, so trying a failure again would only fail the whole night with it. */
+async function searchGlobally({ engine, market, settings }: Prepared, services: Services): Promise<Fit> {
+  try {
+    const search = engine.search(market.surface, settings, services);
+    const effort = calibrationSettings(search);
+    return await fitOfSearch(search, effort, await searchInTurn(search.problems, effort));
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    console.error("A nightly calibration failed:", error);
+    throw new InputError("internal", "The fault is the service's, and its log has the cause");
+  }
+}
+
+/** A night that has run on this market already keeps its result. */
+async function calibrateOnce(id: string, request: CalibrationRequest, services: Services): Promise<Night> {
+  const key = nightsFolder(request.market.underlying, request.model) + id;
+  const fingerprint = fingerprintOf([request.market, request.weighting]);
+  const held = await NIGHT.read(services.store, key);
+  if (held?.fingerprint === fingerprint) return held;
+
+  const start = services.now();
+  const prepared = await prepareCalibration(request, services);
+  const fit = await searchGlobally(prepared, services);
+  const createdAt = services.now();
+  const provenance = { id: () => id, createdAt, path: "global" as const, computeMs: createdAt - start };
+  const calibration = await completeCalibration(prepared, fit, provenance, services);
+  const warnings = calibration.warnings.map(({ code }) => code);
+  const night = { point: pointOf(calibration), fingerprint, warnings, replaced: held && true };
+  await NIGHT.write(services.store, key, night);
+  return night;
+}
+
+export async function runNight(
+  { underlying, model, weighting }: Enrolment,
+  date: string,
+  services: Services,
+): Promise<Outcome> {
+  const pair = { underlying, model };
+  const skip = (reason: Outcome["skipped"][number]["reason"], detail: string): Outcome => {
+    return { calibrations: [], skipped: [{ ...pair, reason, detail }], unusual: [] };
+  };
+  const market = await marketOn(services.store, underlying, date);
+  if (!market)
+    return skip(
+      "no-snapshot",
+      `No market of ${date} is stored under this name, in this letter case: store it and run the night again`,
+    );
+
+  // Dated at the end of its day, so that nights list in order however late they are run.
+  const id = newId("cal", instantOf(date) + DAY_MS - 1, JSON.stringify([underlying, model]));
+  const { data: earlier } = await readHistory(services.store, {
+    ...pair,
+    source: "nightly",
+    cursor: id,
+    limit: USUAL_NIGHTS,
+  });
+  try {
+    const request = { model, market, weighting, previous: earlier.at(0)?.id };
+    const { point, warnings, replaced } = await calibrateOnce(id, request, services);
+    return {
+      calibrations: [{ ...pair, id, asOf: market.asOf, volType: market.volType, rmse: point.rmse, warnings, replaced }],
+      skipped: [],
+      unusual: unusualMoves(ENGINES[model].model, point, earlier).map((move) => ({ ...pair, ...move })),
+    };
+  } catch (error) {
+    if (error instanceof InputError) return skip(error.code, error.message);
+    throw error;
+  }
+}

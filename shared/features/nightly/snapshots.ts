@@ -1,0 +1,76 @@
+import { InputError } from "../../errors.ts";
+import type { Page } from "../../platform/requests/schemas.ts";
+import type { Services } from "../../platform/services.ts";
+import { DocumentType, isId, keySegment, listPage, newId } from "../../platform/storage/documents.ts";
+import type { ObjectStore } from "../../platform/storage/object-store.ts";
+import { buildSurface } from "../../quant/market/build-surface.ts";
+import { DAY_MS, dateOf, hasTime, instantOf } from "../../quant/market/dates.ts";
+import { type Market, UNNAMED } from "../../quant/market/market.ts";
+import { daySegment } from "../markets/days.ts";
+import type { Snapshot } from "./schemas.ts";
+
+const SNAPSHOT = new DocumentType<Snapshot>("snapshot", 1);
+/** A market from this hour on may be the same close as one with a bare date, and so its correction. */
+const EARLIEST_CLOSE = "16:00";
+
+const indexFolder = (underlying?: string): string =>
+  `market-index/${underlying === undefined ? "all" : keySegment(underlying)}/`;
+
+/** Refuses a market that no model could fit, while its sender is there to mend it. */
+export async function saveSnapshot(market: Market, { store, now }: Services): Promise<Snapshot> {
+  const { underlying, asOf } = market;
+  const { surface, excluded, warnings } = buildSurface(market);
+  // A bare date is the close, so it lists as later than any time of that date, in any zone.
+  const seenAt = instantOf(asOf) + (hasTime(asOf) ? 0 : 2 * DAY_MS);
+  const id = newId("mkt", seenAt, JSON.stringify([underlying, daySegment(asOf)]));
+  if (underlying === UNNAMED) {
+    warnings.push({
+      code: "unnamed-market",
+      message: `The file names no underlying, so it is stored as ${UNNAMED}: give underlying`,
+    });
+  }
+  const summary: Snapshot = {
+    id,
+    underlying,
+    asOf,
+    createdAt: new Date(now()).toISOString(),
+    quotesUsable: surface.vol.length,
+    quotesExcluded: excluded.length,
+    source: market.source,
+    warnings,
+  };
+  await SNAPSHOT.write(store, `markets/${id}`, { ...summary, market: market as Snapshot["market"] });
+  const folders = [indexFolder(), indexFolder(underlying)];
+  await Promise.all(folders.map((folder) => SNAPSHOT.write(store, `${folder}${daySegment(asOf)}/${id}`, summary)));
+  const used = await latestOn(store, underlying, dateOf(asOf));
+  if (used?.id === id) return summary;
+  const message = `The night uses the latest market of its date, which is that of ${used?.asOf}. To replace it, give that asOf`;
+  return { ...summary, warnings: [...warnings, { code: "not-the-latest", message }] };
+}
+
+export async function getSnapshot(store: ObjectStore, id: string): Promise<Snapshot> {
+  const snapshot = isId("mkt", id) && (await SNAPSHOT.read(store, `markets/${id}`));
+  if (!snapshot) throw new InputError("not-found", "No market has this id. GET /v1/markets lists them");
+  return snapshot;
+}
+
+export function listSnapshots(
+  store: ObjectStore,
+  query: { underlying?: string; limit: number; cursor?: string },
+): Promise<Page<Snapshot>> {
+  const folder = indexFolder(query.underlying);
+  return listPage(store, folder, query, (name) => SNAPSHOT.read(store, folder + name));
+}
+
+async function latestOn(store: ObjectStore, underlying: string, date: string): Promise<Snapshot | undefined> {
+  const keys = await store.list(`${indexFolder(underlying)}${daySegment(date)}/`, { limit: 2 });
+  const [first, second] = await Promise.all(keys.map((key) => SNAPSHOT.require(store, key)));
+  const areBothTheClose = second && !hasTime(first.asOf) && second.asOf >= `${date}T${EARLIEST_CLOSE}`;
+  return areBothTheClose && second.createdAt > first.createdAt ? second : first;
+}
+
+/** The latest market of that date, and never one of another. */
+export async function marketOn(store: ObjectStore, underlying: string, date: string): Promise<Snapshot["market"]> {
+  const latest = await latestOn(store, underlying, date);
+  return latest && (await getSnapshot(store, latest.id)).market;
+}

@@ -1,0 +1,68 @@
+import * as z from "zod";
+import { WarningSchema } from "../../platform/requests/schemas.ts";
+import { CalibrationIdSchema } from "../calibrations/request-schemas.ts";
+import { ExpirySchema, OptionTypeSchema, PricingMarketSchema } from "../markets/schemas.ts";
+import { ModelNameSchema, ParametersSchema } from "../models/schemas.ts";
+
+const MAX_OPTIONS = 20_000;
+
+/** What to price with: `model`, `parameters` and `market`, or `calibrationId`. */
+export const PRICING_SOURCE = {
+  model: ModelNameSchema.optional(),
+  parameters: ParametersSchema.optional(),
+  market: PricingMarketSchema.optional(),
+  calibrationId: CalibrationIdSchema.optional().meta({
+    description:
+      "In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.",
+  }),
+};
+export type PricingSource = z.infer<z.ZodObject<typeof PRICING_SOURCE>>;
+
+const OptionSchema = z
+  .strictObject({
+    expiry: ExpirySchema,
+    strike: z.number().meta({ description: "In currency.", example: 100 }),
+    type: OptionTypeSchema,
+  })
+  .meta({ id: "EuropeanOption" });
+
+export const PriceRequestSchema = z
+  .strictObject({
+    ...PRICING_SOURCE,
+    options: z.array(OptionSchema).min(1).max(MAX_OPTIONS).meta({ description: "European options, in any order." }),
+  })
+  .meta({ id: "PriceRequest" });
+export type PriceRequest = z.infer<typeof PriceRequestSchema>;
+
+const PriceSchema = z
+  .object({
+    price: z.number().meta({ description: "The present value, in currency.", example: 8.92 }),
+    impliedVol: z.number().optional().meta({
+      description:
+        "The vol of the price, as a decimal: Black's, or normal if the market's `volType` is. Absent where the price is too near a bound to fix one.",
+      example: 0.2,
+    }),
+    delta: z
+      .number()
+      .meta({ description: "The change in price per unit of spot, or of the forward if the market has no spot." }),
+    gamma: z.number().meta({ description: "The change in delta per unit of the same." }),
+    vega: z.number().meta({
+      description:
+        "The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`, or of the whole smile for a model of slices. Divide by 100 for a vol point.",
+    }),
+    theta: z.number().meta({
+      description:
+        "The change in price per year that passes, with spot, the parameters and the zero rates to its expiry held.",
+    }),
+    years: z.number().meta({ description: "The time to expiry that was used." }),
+  })
+  .meta({ id: "Price" });
+export type Price = z.infer<typeof PriceSchema>;
+
+export const PricesSchema = z
+  .object({
+    prices: z.array(PriceSchema).meta({ description: "In the order of `options`." }),
+    warnings: z.array(WarningSchema).meta({ description: "Reasons for care." }),
+  })
+  .meta({ id: "Prices" });
+export type Prices = z.infer<typeof PricesSchema>;

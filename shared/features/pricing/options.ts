@@ -1,0 +1,117 @@
+import { rounded } from "../../core/numerics/statistics.ts";
+import { InputError, listed, type Warning } from "../../errors.ts";
+import type { Services } from "../../platform/services.ts";
+import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
+import type { Span } from "../../quant/market/surface.ts";
+import type { Valuation } from "../../quant/pricers/valuation.ts";
+import type { Price, PriceRequest, Prices } from "./option-schemas.ts";
+import { resolveSource, sourceWarnings } from "./source.ts";
+
+/** Of the forward a year, beside the interest rate. No dividend yield or cost of borrowing is often so large. */
+const ODD_YIELD = 0.15;
+/** A strike this many powers of e from its forward is a mistake of units. */
+const MAX_LOG_MONEYNESS = 40;
+
+interface Placed {
+  position: number;
+  years: number;
+  strike: number;
+  isCall: boolean;
+}
+
+/** The carry to one expiry. `growth` is that of spot in a year. */
+interface Carried {
+  years: number;
+  forward: number;
+  discount: number;
+  forwardPerSpot?: number;
+  rate: number;
+  growth: number;
+}
+
+/**
+ * Theta takes its rate and growth from the zero rates to the option's own expiry, as in QuantLib. The curves' first
+ * instant would turn a few points between spot and the first forward into a huge carry.
+ */
+function carriedTo(carry: CarryCurve, years: number, shift: number): Carried {
+  const { forward, discount, forwardPerSpot } = carry.at(years);
+  const rate = -Math.log(discount) / years;
+  if (carry.spot === undefined || forwardPerSpot === undefined)
+    return { years, forward, discount, forwardPerSpot, rate, growth: 0 };
+  // The part of spot that is owed as cash dividends grows at the rate.
+  const risky = (forward + shift) / forwardPerSpot;
+  const growth = (risky * Math.log(forwardPerSpot)) / years + rate * (carry.spot + shift - risky);
+  return { years, forward, discount, forwardPerSpot, rate, growth };
+}
+
+/** Turns the valuations of one expiry, on a forward of 1, into prices and Greeks in currency. */
+function inCurrency(carried: Carried, shift: number): (option: Placed, valuation: Valuation) => Price {
+  const { years, forward, discount, forwardPerSpot = 1, rate, growth } = carried;
+  const shifted = forward + shift;
+  return ({ strike, isCall }, valuation) => {
+    // Put-call parity: 1 for a call in the money, −1 for a put in the money.
+    const parity = isCall ? Number(strike < forward) : -Number(strike >= forward);
+    const price = discount * (shifted * valuation.price + parity * (forward - strike));
+    const delta = discount * (valuation.delta + parity) * forwardPerSpot;
+    return {
+      price,
+      impliedVol: valuation.impliedVol,
+      delta,
+      gamma: (discount * valuation.gamma * forwardPerSpot ** 2) / shifted,
+      vega: discount * shifted * valuation.vega,
+      theta: rate * price - growth * delta - discount * shifted * valuation.timeSlope,
+      years,
+    };
+  };
+}
+
+function oddCarry({ spot }: CarryCurve, slices: readonly Carried[], shift: number): Warning[] {
+  if (spot === undefined) return [];
+  const places = slices.flatMap(({ years, rate, growth }) => {
+    const payout = rate - growth / (spot + shift);
+    return Math.abs(payout) > ODD_YIELD ? `${(100 * payout).toFixed(0)}% to ${rounded(years, 3)} years` : [];
+  });
+  const message = `Spot and the forward imply a yield of ${listed(places)}, and theta includes it. Spot may be stale, or a dividend due: give dividends`;
+  return places.length > 0 ? [{ code: "unusual-carry", message }] : [];
+}
+
+export async function priceOptions(request: PriceRequest, services: Services): Promise<Prices> {
+  const source = await resolveSource(request, services);
+  const { engine, parameters, market } = source;
+  const carry = carryCurve(market, source.expiries);
+  const { shift = 0, volType } = market;
+  const options = request.options
+    .map(({ expiry, strike, type }, position): Placed => {
+      return { position, years: carry.years(expiry, `/options/${position}/expiry`), strike, isCall: type === "call" };
+    })
+    .sort((a, b) => a.years - b.years || a.strike - b.strike);
+
+  const slices: (Span & Carried)[] = [];
+  const logMoneyness = new Float64Array(options.length);
+  options.forEach(({ position, years, strike }, point) => {
+    if (years !== slices.at(-1)?.years) {
+      slices.push({ start: point, end: point, ...carriedTo(carry, years, shift) });
+    }
+    slices[slices.length - 1].end++;
+    const { forward } = slices[slices.length - 1];
+    logMoneyness[point] = Math.log((strike + shift) / (forward + shift));
+    if (!(Math.abs(logMoneyness[point]) < MAX_LOG_MONEYNESS)) {
+      const message = `The strike ${strike} must be positive (after any shift), and in the unit of its forward, ${forward}`;
+      throw new InputError("invalid-request", message, `/options/${position}/strike`);
+    }
+  });
+
+  const { valuations, warnings } = await engine.value(
+    parameters,
+    { slices, logMoneyness, shift, isNormal: volType === "normal", forwardAt: carry.forwardAt },
+    services,
+  );
+  const prices: Price[] = new Array(options.length);
+  for (const slice of slices) {
+    const toPrice = inCurrency(slice, shift);
+    for (let point = slice.start; point < slice.end; point++)
+      prices[options[point].position] = toPrice(options[point], valuations[point]);
+  }
+  const horizon = options[options.length - 1].years;
+  return { prices, warnings: [...warnings, ...oddCarry(carry, slices, shift), ...sourceWarnings(source, horizon)] };
+}

@@ -1,0 +1,136 @@
+import { rounded } from "../../core/numerics/statistics.ts";
+import { InputError, type Warning } from "../../errors.ts";
+import { parse } from "../../platform/requests/parse.ts";
+import type { Services } from "../../platform/services.ts";
+import type { Engine } from "../../quant/calibration/calibrator.ts";
+import { engineFor } from "../../quant/calibration/engines.ts";
+import { carryCurve } from "../../quant/market/carry.ts";
+import { dateOf, hasTime, offsetOf } from "../../quant/market/dates.ts";
+import type { Expiry } from "../../quant/market/surface.ts";
+import type { ParameterSet } from "../../quant/models/parameters.ts";
+import type { Calibration } from "../calibrations/schemas.ts";
+import { getSummary } from "../calibrations/store.ts";
+import { parametersSchemaOf } from "../models/schemas.ts";
+import type { PricingSource } from "./option-schemas.ts";
+
+type StatedCarry = NonNullable<PricingSource["market"]>;
+
+export interface ResolvedSource {
+  engine: Engine;
+  parameters: ParameterSet;
+  /** For `carryCurve`. */
+  market: StatedCarry;
+  /** A calibration's expiries, where they are on the market's clock. */
+  expiries: Expiry[];
+  /** The years to a calibration's last expiry. */
+  lastFitted?: number;
+  warnings: Warning[];
+}
+
+/** Past this multiple of the last fitted expiry, the quotes say little. */
+const FAR_BEYOND = 1.1;
+
+const OTHER_DATE = {
+  code: "other-date",
+  message:
+    "asOf is not the calibration's. The model keeps its vols by time to expiry, not by date, so an event moves with asOf",
+};
+const EUROPEAN = {
+  code: "european-exercise",
+  message: "exercise describes a market's quotes. These prices are for European exercise",
+};
+
+/** All that a request's source gives reason to say of prices up to this many years. */
+export function sourceWarnings(
+  { lastFitted = Infinity, warnings }: Pick<ResolvedSource, "lastFitted" | "warnings">,
+  years: number,
+): Warning[] {
+  if (years <= FAR_BEYOND * lastFitted) return warnings;
+  const message = `The calibration's quotes end at ${rounded(lastFitted, 3)} years, and this request runs to ${rounded(years, 3)}: beyond them the model and the carry are extrapolated`;
+  return [...warnings, { code: "extrapolated", message }];
+}
+
+const clockOf = (asOf: string): string => (offsetOf(asOf) ? "offset" : hasTime(asOf) ? "local" : "days");
+
+function refuse(field: string, message: string): never {
+  throw new InputError("invalid-request", message, `/market/${field}`);
+}
+
+function refuseAlone(field: string): never {
+  refuse(
+    field,
+    `A new ${field} leaves the calibration's forwards in doubt: give spot, rate and dividendYield, or forwards`,
+  );
+}
+
+/** A calibration's carry, with what a request changes. Its stated curves shape it between and beyond its expiries. */
+function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
+  const { asOf, spot, rate, dividendYield, rateCurve, dividends, onFutures, shift = 0, volType = "black" } = stored;
+  for (const [field, own] of [
+    ["shift", shift],
+    ["volType", volType],
+  ] as const) {
+    if ((change[field] ?? own) !== own)
+      refuse(field, `The calibration's parameters hold only with its own ${field}, ${own}`);
+  }
+  const kept = { asOf, onFutures, shift, volType };
+  if ((change.forwards ?? change.quotes ?? change.dividendYield ?? change.dividends) !== undefined)
+    return { ...kept, ...change };
+
+  if ((change.asOf ?? asOf) !== asOf) refuseAlone("asOf");
+  const hasRate = stored.forwards.some(({ discount }) => discount !== undefined);
+  if (hasRate && (change.rate ?? change.rateCurve) !== undefined) refuseAlone(change.rateCurve ? "rateCurve" : "rate");
+  const used = stored.forwards.map(({ expiry, forward, discount }) => ({ expiry, forward, discount }));
+  const forwards = [...used, ...(stored.otherForwards ?? [])];
+  const own = { ...kept, rate, dividendYield, rateCurve, dividends, forwards, ...change, spot };
+  if (change.spot === undefined) return own;
+
+  if (spot === undefined)
+    refuse("spot", "The calibration has no spot to move from: calibrate with one, or give a whole carry");
+  const [before, move] = [carryCurve(own), change.spot - spot];
+  const moved = forwards.map((each) => {
+    const { forwardPerSpot } = before.at(before.years(each.expiry, "/market/spot"));
+    return { ...each, forward: each.forward + move * (forwardPerSpot as number) };
+  });
+  return { ...own, spot: change.spot, forwards: moved };
+}
+
+/** Checks what a pricing request names, and looks up its calibration if it names one. */
+export async function resolveSource(source: PricingSource, services: Services): Promise<ResolvedSource> {
+  const { calibrationId, model, parameters, market } = source;
+  const warnings = market?.exercise === "american" && !market.quotes ? [EUROPEAN] : [];
+  if (calibrationId !== undefined) {
+    if (model !== undefined || parameters !== undefined) {
+      throw new InputError(
+        "invalid-request",
+        "Give either calibrationId, or model and parameters, not both",
+        "/calibrationId",
+      );
+    }
+    const stored = await getSummary(services.store, calibrationId, "/calibrationId");
+    const carry = carryOf(stored, market);
+    const engine = engineFor(stored.model, carry);
+    const { asOf = stored.asOf } = carry;
+    if (engine.model.rows && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
+    const expiries = clockOf(asOf) === clockOf(stored.asOf) ? stored.forwards.map(({ expiry }) => expiry) : [];
+    return {
+      engine,
+      parameters: stored.parameters,
+      market: carry,
+      expiries,
+      lastFitted: stored.forwards.at(-1)?.years,
+      warnings,
+    };
+  }
+  if (model === undefined || parameters === undefined || market === undefined) {
+    const missing = model === undefined ? "model" : parameters === undefined ? "parameters" : "market";
+    throw new InputError(
+      "invalid-request",
+      `${missing} is missing: give model, parameters and market, or calibrationId`,
+      `/${missing}`,
+    );
+  }
+  const engine = engineFor(model, market);
+  parse(parametersSchemaOf(engine.model), { parameters });
+  return { engine, parameters, market, expiries: [], warnings };
+}

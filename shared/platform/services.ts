@@ -1,0 +1,40 @@
+import { type Surrogates, shippedSurrogates } from "../quant/surrogate/surrogates.ts";
+import { MemoryQueue } from "./storage/memory-queue.ts";
+import { MemoryStore } from "./storage/memory-store.ts";
+import type { ObjectStore } from "./storage/object-store.ts";
+import type { Queue } from "./storage/queue.ts";
+
+/** What the product needs from the machine or cloud that it runs on. */
+export interface Services {
+  /** A desk's markets, schedules, calibrations and jobs. */
+  store: ObjectStore;
+  /** What belongs to the whole deployment: networks and their training examples under `learning/`, and keys. */
+  commonStore: ObjectStore;
+  queue: Queue;
+  surrogates: Surrogates;
+  /** Whose `store` it is, where there are keys. */
+  desk?: string;
+  /** Set for a desk's own requests. What the timetable starts is never refused. */
+  maxRunningJobs?: number;
+  /** Milliseconds since 1970, with a fraction. */
+  now(): number;
+}
+
+/** The time of day, to a fraction of a millisecond. */
+export function systemClock(): number {
+  const precise = performance.timeOrigin + performance.now();
+  const wall = Date.now();
+  // The precise clock stands still while a machine sleeps or a Lambda is frozen.
+  return precise + Math.trunc((wall - precise) / 1000) * 1000;
+}
+
+/** Services that keep nothing beyond this process. */
+export function transientServices(store: ObjectStore = new MemoryStore()): Services & { queue: MemoryQueue } {
+  return {
+    store,
+    commonStore: store,
+    queue: new MemoryQueue(),
+    surrogates: shippedSurrogates,
+    now: systemClock,
+  };
+}

@@ -1,0 +1,107 @@
+import { createHash, randomBytes } from "node:crypto";
+import { InputError } from "../../errors.ts";
+import type { ObjectStore } from "./object-store.ts";
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** One kind of JSON document. It is stored as `{format: "name/version", value}`, and no other format is read. */
+export class DocumentType<Value> {
+  private readonly format: string;
+
+  constructor(name: string, version: number) {
+    this.format = `${name}/${version}`;
+  }
+
+  async read(store: ObjectStore, key: string): Promise<Value | undefined> {
+    const body = await store.get(key);
+    return body && this.decode(body, key);
+  }
+
+  /** For a document that must exist. */
+  async require(store: ObjectStore, key: string): Promise<Value> {
+    const body = await store.get(key);
+    if (!body) throw new Error(`${key} is missing from the store`);
+    return this.decode(body, key);
+  }
+
+  write(store: ObjectStore, key: string, value: Value): Promise<void> {
+    return store.put(key, this.encode(value));
+  }
+
+  /** Writes only if the key is free. Returns what the key holds afterwards, whoever wrote it. */
+  async create(store: ObjectStore, key: string, value: Value): Promise<Value> {
+    return this.decode(await store.create(key, this.encode(value)), key);
+  }
+
+  encode(value: Value): Uint8Array {
+    return encoder.encode(JSON.stringify({ format: this.format, value }));
+  }
+
+  decode(body: Uint8Array, key: string): Value {
+    const { format, value } = JSON.parse(decoder.decode(body));
+    if (format !== this.format) throw new Error(`${key} has the format ${format}; this version reads ${this.format}`);
+    return value;
+  }
+}
+
+/** 128 bits of SHA-256, in hexadecimal. */
+export function digest(text: string): string {
+  return createHash("sha256").update(text, "utf16le").digest("hex").slice(0, 32);
+}
+
+/** The same for equal JSON values, whatever the order of their keys. */
+export function fingerprintOf(value: unknown): string {
+  const sorted = (_: string, part: unknown): unknown =>
+    part && typeof part === "object" && !Array.isArray(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part;
+  return digest(JSON.stringify(value, sorted));
+}
+
+/** Any text as one part of a key: a readable hint, and a hash that keeps different texts apart on any file system. */
+export function keySegment(text: string): string {
+  return `${text
+    .slice(0, 32)
+    .toLowerCase()
+    .replaceAll(/[^a-z0-9]/g, "_")}-${digest(text)}`;
+}
+
+const LAST_MILLISECOND = 36 ** 9 - 1;
+const ID = /^[a-z]+_[0-9a-z]{29}$/;
+let serial = 0;
+let serialTime = 0;
+
+/**
+ * An id such as `cal_…` that sorts before every earlier one, so that keys named by ids list newest first.
+ * With `derivedFrom`, the same time and text always give the same id.
+ */
+export function newId(prefix: string, time: number, derivedFrom?: string): string {
+  const age = (LAST_MILLISECOND - Math.floor(time)).toString(36).padStart(9, "0");
+  if (derivedFrom !== undefined) return `${prefix}_${age}${digest(derivedFrom).slice(0, 20)}`;
+  // Ids made in one millisecond keep their order too.
+  serial = Math.floor(time) === serialTime ? (serial + 1) % 0x10000 : 0;
+  serialTime = Math.floor(time);
+  return `${prefix}_${age}${(0xffff - serial).toString(16).padStart(4, "0")}${randomBytes(8).toString("hex")}`;
+}
+
+/** Check a caller's id with this before it goes into a key. */
+export function isId(prefix: string, text: string): boolean {
+  return text.startsWith(`${prefix}_`) && ID.test(text);
+}
+
+/** One page of the objects under `prefix`, in key order. `load` gets the rest of each key, and may skip it. */
+export async function listPage<Item>(
+  store: ObjectStore,
+  prefix: string,
+  { limit, cursor }: { limit: number; cursor?: string },
+  load: (name: string) => Promise<Item | undefined>,
+): Promise<{ data: Item[]; nextCursor?: string }> {
+  if (cursor !== undefined && !/^[\w./=-]{1,500}$/.test(cursor)) {
+    throw new InputError("invalid-request", "cursor must be the nextCursor of an earlier page", "/cursor");
+  }
+  const keys = await store.list(prefix, { after: cursor && prefix + cursor, limit: limit + 1 });
+  const names = keys.slice(0, limit).map((key) => key.slice(prefix.length));
+  const data = (await Promise.all(names.map(load))).filter((item) => item !== undefined) as Item[];
+  return keys.length > limit ? { data, nextCursor: names[limit - 1] } : { data };
+}

@@ -1,0 +1,48 @@
+import {
+  type LeastSquares,
+  type Linearisation,
+  levenbergMarquardt,
+  type Minimum,
+} from "../../core/solvers/levenberg-marquardt.ts";
+import { POLISH } from "./multi-start.ts";
+
+/** The most by which staying near earlier parameters may raise the mean squared error: 1% of the RMSE. */
+export const ALLOWED_RISE = 0.02;
+/** Pulls to try, strongest first: the share of the cost that a unit move in one coordinate must gain. */
+const PULLS = [0.3, 0.03, 0.003, 0.0003];
+
+function pulled(objective: LeastSquares, anchor: readonly number[], strength: number): LeastSquares {
+  return {
+    lower: objective.lower,
+    upper: objective.upper,
+    linearise(point): Linearisation {
+      const at = objective.linearise(point);
+      point.forEach((coordinate, i) => {
+        at.cost += strength * (coordinate - anchor[i]) ** 2;
+        at.gradient[i] += strength * (coordinate - anchor[i]);
+        at.normal[i * point.length + i] += strength;
+      });
+      return at;
+    },
+  };
+}
+
+/**
+ * Among fits within 1% of the best RMSE, one near `anchor`, by Tikhonov regularisation with the discrepancy principle
+ * (Cont and Tankov, "Non-parametric calibration of jump-diffusion option pricing models", 2004).
+ */
+export function stayNear(objective: LeastSquares, found: Minimum, anchor: readonly number[]): Minimum {
+  const fromAnchor = levenbergMarquardt(objective, anchor, POLISH);
+  const best = fromAnchor.cost < found.cost ? fromAnchor : found;
+  const allowed = best.cost * (1 + ALLOWED_RISE);
+  // The anchor's own basin is preferred if it is good enough.
+  const basin = fromAnchor.cost <= allowed ? fromAnchor : found;
+  let iterations = found.iterations + fromAnchor.iterations;
+  for (const pull of PULLS) {
+    const near = levenbergMarquardt(pulled(objective, anchor, pull * best.cost), basin.point, POLISH);
+    iterations += near.iterations;
+    const at = objective.linearise(near.point);
+    if (at.cost <= allowed) return { ...near, ...at, iterations };
+  }
+  return { ...basin, iterations };
+}

@@ -1,0 +1,86 @@
+import type { BoxProblem } from "../../core/solvers/island.ts";
+import type { Stop } from "../../core/solvers/levenberg-marquardt.ts";
+import type { Effort } from "../../core/solvers/search-settings.ts";
+import type { Warning } from "../../errors.ts";
+import type { ForwardGrid, Surface } from "../market/surface.ts";
+import type { Model, ParameterSet, Range, Values } from "../models/parameters.ts";
+import type { Valuation } from "../pricers/valuation.ts";
+import type { Surrogates } from "../surrogate/surrogates.ts";
+
+export interface FitSettings {
+  fixed?: Values;
+  bounds?: Values<string, Partial<Range>>;
+  /** Among fits that are nearly as good as the best, take the one nearest to these. */
+  previous?: ParameterSet;
+  /** False asks the fast path for its first guess, unimproved. */
+  polish?: boolean;
+  /** Lets a model of slices drop its constraints against arbitrage. */
+  allowArbitrage?: boolean;
+  /** The market's named numbers, for a network that takes some. */
+  exogenous?: Values;
+}
+
+export interface Tools {
+  surrogates: Surrogates;
+  /** Milliseconds, for time budgets. */
+  now(): number;
+}
+
+/** Why the fast path did not rely on its first guess alone. */
+export type Fallback = "poor-start" | "unfamiliar-chain" | "constrained" | "not-converged";
+
+export interface SolverReport {
+  /** The version of the network that gave the start. */
+  surrogate?: string;
+  iterations: number;
+  stop: Stop | "unpolished";
+  starts?: number;
+  fallback?: Fallback;
+}
+
+export interface Fit {
+  parameters: ParameterSet;
+  /** In the shape of `parameters`. A fixed parameter has 0. */
+  standardErrors: ParameterSet;
+  indicators?: Record<string, number>;
+  /** For each quote of the surface. */
+  modelVols: Float64Array;
+  solver: SolverReport;
+  warnings: Warning[];
+}
+
+/** A box to search, in coordinates in which uniform sampling is sensible. Its costs are weighted mean squared vol errors. */
+export interface SearchProblem extends BoxProblem {
+  /** The fast path's guesses. */
+  warmStarts(): Promise<number[][]>;
+  /** A point as named parameters. */
+  describe(point: readonly number[]): Values;
+}
+
+/** A calibration as independent problems: one for most models, and one an expiry for a model of slices. */
+export interface GlobalSearch {
+  problems: SearchProblem[];
+  /** Replaces the default effort, where a cost is dear. */
+  effort?: Partial<Effort>;
+  /** Makes the fit from the best point of each problem. Unless `polish` is false it may refine them. */
+  finish(points: readonly (readonly number[])[], polish: boolean): Promise<Fit>;
+}
+
+/** All that the service does with a model. Bad settings or too few quotes throw an InputError. */
+export interface Engine {
+  model: Model;
+  /** The name of the network that starts the fast path, if one does. */
+  network?: string;
+  takesNormalVols?: boolean;
+  /** The fast path. */
+  calibrate(surface: Surface, settings: FitSettings, tools: Tools): Promise<Fit>;
+  /** The slow path. Cheap to make, and the same in every process. */
+  search(surface: Surface, settings: FitSettings, tools: Tools): GlobalSearch;
+  /** European options. */
+  value(parameters: ParameterSet, grid: ForwardGrid, tools: Tools): Promise<Valuations>;
+}
+
+export interface Valuations {
+  valuations: Valuation[];
+  warnings: Warning[];
+}

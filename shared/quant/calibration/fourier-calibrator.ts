@@ -1,0 +1,61 @@
+import { levenbergMarquardt } from "../../core/solvers/levenberg-marquardt.ts";
+import type { FourierModel, Values } from "../models/parameters.ts";
+import { valueByFourier } from "../pricers/fourier/greeks.ts";
+import { encodeExogenous } from "../surrogate/exogenous.ts";
+import { proposeStarts } from "../surrogate/inverse-network.ts";
+import type { Engine, FitSettings, Tools } from "./calibrator.ts";
+import { guardedDescent } from "./fast-path.ts";
+import { FourierCalibration } from "./fourier-calibration.ts";
+import { leastSquaresSearch } from "./global.ts";
+import { THOROUGH } from "./multi-start.ts";
+import { VolObjective } from "./objective.ts";
+
+/** The slow path's last polish can afford a pricer this exact. */
+const THOROUGH_TOLERANCE = 1e-6;
+
+async function askNetwork(
+  calibration: FourierCalibration,
+  { exogenous }: FitSettings,
+  tools: Tools,
+): Promise<{ surrogate: string; starts: number[][] }> {
+  const { model, smiles, level, box } = calibration;
+  const { record, session } = await tools.surrogates.live(model.name);
+  const starts = await proposeStarts(model, session, smiles, level, encodeExogenous(record.exogenous, exogenous));
+  return { surrogate: record.version, starts: starts.map((start) => box.clamped(start)) };
+}
+
+export function fourierEngine(model: FourierModel): Engine {
+  return {
+    model,
+    network: model.name,
+
+    async calibrate(surface, settings, tools) {
+      const calibration = new FourierCalibration(model, surface, settings);
+      const { surrogate, starts } = await askNetwork(calibration, settings, tools);
+      if (settings.polish === false) {
+        const costs = starts.map((start) => calibration.objective.cost(start));
+        return calibration.unpolishedFit(starts[costs.indexOf(Math.min(...costs))], { surrogate });
+      }
+      const { best, iterations, starts: tried, fallback, warnings } = guardedDescent(calibration, starts, tools);
+      return calibration.polishedFit(best, { surrogate, iterations, starts: tried, fallback }, warnings);
+    },
+
+    search(surface, settings, tools) {
+      const calibration = new FourierCalibration(model, surface, settings);
+      const warmStarts = async (): Promise<number[][]> => (await askNetwork(calibration, settings, tools)).starts;
+      return {
+        problems: [leastSquaresSearch(calibration.objective, calibration.box, warmStarts)],
+        async finish([point], polish) {
+          if (!polish) return calibration.unpolishedFit(point);
+          const objective = new VolObjective(model, calibration.smiles, calibration.box, THOROUGH_TOLERANCE);
+          const best = levenbergMarquardt(objective, point, THOROUGH);
+          return calibration.polishedFit(best, { iterations: best.iterations });
+        },
+      };
+    },
+
+    async value(parameters, grid) {
+      return { valuations: valueByFourier(model, parameters as Values, grid), warnings: [] };
+    },
+  };
+}

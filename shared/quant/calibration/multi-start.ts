@@ -1,0 +1,60 @@
+import {
+  type LeastSquares,
+  levenbergMarquardt,
+  type Minimum,
+  type StoppingRule,
+} from "../../core/solvers/levenberg-marquardt.ts";
+
+/** Costs are mean squared vol errors. This ends when a step would gain less than 0.01% of the RMSE. */
+export const POLISH: StoppingRule = { tolerance: 2e-4, noise: 1e-13, maxIterations: 80 };
+/** For the slow path, and for the parameters of a near-perfect fit. */
+export const THOROUGH: StoppingRule = { tolerance: 1e-7, noise: 1e-20, maxIterations: 200 };
+/** Below this RMSE, as a share of the vol level, the search's shortcuts could show, so the polish is done in full. */
+export const NEAR_PERFECT = 0.005;
+/** Enough to tell one basin from another. */
+const SCOUT: StoppingRule = { tolerance: 3e-3, noise: 1e-11, maxIterations: 12 };
+/** A scouted point is polished if its cost is within this factor of the best. */
+const CONTENDER = 1.3;
+
+export interface Descent {
+  best: Minimum;
+  /** The lowest cost among the starts themselves. */
+  startCost: number;
+  /** Over all starts. */
+  iterations: number;
+  starts: number;
+}
+
+/** Whether a point is so close to a scouted one that it leads to the same minimum. */
+function isNear(point: readonly number[], scouted: Minimum): boolean {
+  return point.every((coordinate, i) => Math.abs(coordinate - scouted.point[i]) < 0.25);
+}
+
+/** Scouts from each start while `hasTime`, then polishes the distinct points that could still win. */
+export function descend(objective: LeastSquares, starts: readonly number[][], hasTime = (): boolean => true): Descent {
+  if (starts.length === 1) {
+    const best = levenbergMarquardt(objective, starts[0], POLISH);
+    return { best, startCost: best.startCost, iterations: best.iterations, starts: 1 };
+  }
+  const scouted: Minimum[] = [];
+  const isKnown = (point: readonly number[]): boolean =>
+    scouted.some((other) => other.stop !== "stalled" && isNear(point, other));
+  for (const start of starts) {
+    if (scouted.length > 0 && (isKnown(start) || !hasTime())) continue;
+    scouted.push(levenbergMarquardt(objective, start, { ...SCOUT, isKnown }));
+  }
+  scouted.sort((a, b) => a.cost - b.cost);
+  const polished: Minimum[] = [];
+  for (const [rank, candidate] of scouted.entries()) {
+    if (rank > 0 && !(candidate.cost <= CONTENDER * scouted[0].cost && hasTime())) break;
+    if (rank > 0 && (candidate.stop === "stalled" || polished.some((better) => isNear(candidate.point, better))))
+      continue;
+    polished.push(levenbergMarquardt(objective, candidate.point, POLISH));
+  }
+  return {
+    best: polished.reduce((a, b) => (b.cost < a.cost ? b : a)),
+    startCost: Math.min(...scouted.map(({ startCost }) => startCost)),
+    iterations: [...scouted, ...polished].reduce((sum, { iterations }) => sum + iterations, 0),
+    starts: scouted.length,
+  };
+}

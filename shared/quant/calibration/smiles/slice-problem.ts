@@ -1,0 +1,98 @@
+import { type LeastSquares, type Linearisation, weightedSquares } from "../../../core/solvers/levenberg-marquardt.ts";
+import type { Smiles, Surface } from "../../market/surface.ts";
+import type { SliceModel, SmilePoint } from "../../models/parameters.ts";
+import { condense } from "../../surrogate/condense.ts";
+import type { Box } from "../box.ts";
+import { meanSquare } from "../objective.ts";
+
+const BUMP = 1e-7;
+
+/** The weighted mean of squared vol errors at one expiry, as a function of solver coordinates. */
+export class SliceProblem implements LeastSquares {
+  readonly model: SliceModel;
+  readonly box: Box;
+  readonly smile: Smiles;
+  /** At the money. */
+  readonly point: SmilePoint;
+  readonly lower: readonly number[];
+  readonly upper: readonly number[];
+  /** Made at the first linearisation. */
+  private work:
+    | {
+        vols: Float64Array<ArrayBuffer>;
+        bumped: Float64Array<ArrayBuffer>;
+        jacobian: Float64Array;
+        shares: Float64Array;
+      }
+    | undefined;
+
+  constructor(model: SliceModel, box: Box, smile: Smiles, point: SmilePoint) {
+    this.model = model;
+    this.box = box;
+    this.smile = smile;
+    this.point = point;
+    this.lower = box.lower;
+    this.upper = box.upper;
+  }
+
+  /** The same problem on a few well-placed quotes. */
+  condensed(): SliceProblem {
+    const { smile, point } = this;
+    // Runs are laid out in standard deviations of the log-strike, so normal vols need the forward divided out.
+    const years = point.isNormal ? point.years / point.forward ** 2 : point.years;
+    return new SliceProblem(
+      this.model,
+      this.box,
+      condense({ ...smile, slices: [{ ...smile.slices[0], years }] }),
+      point,
+    );
+  }
+
+  /** NaN where the formula breaks down. */
+  vols(vector: readonly number[], into = new Float64Array(this.smile.vol.length)): Float64Array {
+    if (this.model.isSound?.(vector, this.point) === false) return into.fill(NaN);
+    const point = { ...this.point };
+    for (let i = 0; i < into.length; i++) {
+      point.k = this.smile.logMoneyness[i];
+      const vol = this.model.vol(vector, point);
+      into[i] = vol > 0 ? vol : NaN;
+    }
+    return into;
+  }
+
+  cost(point: readonly number[]): number {
+    return meanSquare(this.smile, this.vols(this.box.vectorAt(point)));
+  }
+
+  linearise(point: readonly number[]): Linearisation {
+    const { vol, weight } = this.smile;
+    const count = vol.length;
+    if (!this.work) {
+      const mass = weight.reduce((sum, x) => sum + x);
+      const all = new Float64Array((3 + point.length) * count);
+      const [vols, bumped, shares] = [0, 1, 2].map((part) => all.subarray(part * count, (part + 1) * count));
+      for (let i = 0; i < count; i++) shares[i] = weight[i] / mass;
+      this.work = { vols, bumped, shares, jacobian: all.subarray(3 * count) };
+    }
+    const { vols, bumped, shares, jacobian } = this.work;
+    this.vols(this.box.vectorAt(point), vols);
+    for (let column = 0; column < point.length; column++) {
+      if (this.lower[column] === this.upper[column]) continue;
+      const bump = point[column] + BUMP > this.upper[column] ? -BUMP : BUMP;
+      this.vols(this.box.vectorAt(point.with(column, point[column] + bump)), bumped);
+      for (let i = 0; i < count; i++) jacobian[column * count + i] = (bumped[i] - vols[i]) / bump;
+    }
+    return weightedSquares(vols, vol, shares, jacobian);
+  }
+}
+
+export function sliceProblems(model: SliceModel, box: Box, surface: Surface): SliceProblem[] {
+  const { shift = 0, isNormal = false } = surface;
+  return surface.slices.map(({ years, forward, start, end }) => {
+    const [logMoneyness, vol, weight] = [surface.logMoneyness, surface.vol, surface.weight].map((column) =>
+      column.subarray(start, end),
+    );
+    const smile = { slices: [{ years, start: 0, end: end - start }], logMoneyness, vol, weight };
+    return new SliceProblem(model, box, smile, { forward: forward + shift, k: 0, years, isNormal });
+  });
+}

@@ -1,0 +1,155 @@
+import { rounded } from "../../core/numerics/statistics.ts";
+import { InputError, type Warning } from "../../errors.ts";
+import { arbitrageWarnings } from "./arbitrage.ts";
+import { type Mark, markedVol, readChain, type Series } from "./chain.ts";
+import { resolveCarry } from "./chain-carry.ts";
+import { givenCarry } from "./curves.ts";
+import { clockAt } from "./dates.ts";
+import { type Exclusion, tallyOf } from "./exclusions.ts";
+import type { Forward, Market, Quote, Weighting } from "./market.ts";
+import { minimumTick, premiumVols } from "./premium-vols.ts";
+import { shifted, unshifted } from "./shift.ts";
+import type { Slice, Surface } from "./surface.ts";
+import { applyWeighting } from "./weights.ts";
+
+export interface BuiltSurface {
+  surface: Surface;
+  weighting: Weighting;
+  /** In the order of the caller's quotes. */
+  excluded: Exclusion[];
+  /** The stated forwards of expiries that have no usable quote. */
+  otherForwards: Forward[];
+  warnings: Warning[];
+}
+
+/** Rates this high exist, but are more often a fraction of a percent typed as such. */
+const UNUSUAL_RATE = 0.25;
+/** With no strike within 20 times the forward, the units differ; but a rate near zero may be far from every strike. */
+const MAX_NEAREST_LOG_MONEYNESS = Math.log(20);
+const MAX_RATE = 0.5;
+const MAX_NORMAL_VOL_PER_FORWARD = 4;
+const TYPICAL_RATE = 0.02;
+
+function emptySurface(size: number, slices: Slice[], { shift, volType }: Market): Surface {
+  const buffer = new ArrayBuffer(size * (6 * 8 + 4));
+  const column = (position: number): Float64Array => new Float64Array(buffer, position * 8 * size, size);
+  return {
+    slices,
+    shift,
+    isNormal: volType === "normal",
+    logMoneyness: column(0),
+    vol: column(1),
+    weight: column(2),
+    strike: column(3),
+    bidVol: column(4),
+    askVol: column(5),
+    index: new Int32Array(buffer, 6 * 8 * size, size),
+  };
+}
+
+/** Fills one slice with its marks and converted premiums, merged by strike. Returns whether any has a spread. */
+function fillSlice(
+  surface: Surface,
+  slice: Slice,
+  quotes: readonly Quote[],
+  marks: number[],
+  converted: Mark[],
+): boolean {
+  for (let i = 1; i < marks.length; i++) {
+    if (quotes[marks[i]].strike >= quotes[marks[i - 1]].strike) continue;
+    marks.sort((a, b) => quotes[a].strike - quotes[b].strike);
+    break;
+  }
+  const { shift = 0 } = surface;
+  let hasSpreads = false;
+  for (let at = slice.start, marked = 0, priced = 0; at < slice.end; at++) {
+    const fromPremium =
+      priced < converted.length &&
+      (marked === marks.length || quotes[converted[priced].index].strike < quotes[marks[marked]].strike);
+    const mark = fromPremium ? converted[priced++] : undefined;
+    const index = mark ? mark.index : marks[marked++];
+    const quote = quotes[index];
+    const bidVol = mark ? mark.bidVol : (quote.bidVol ?? Number.NaN);
+    const askVol = mark ? mark.askVol : (quote.askVol ?? Number.NaN);
+    const twoSided = bidVol <= askVol;
+    hasSpreads ||= twoSided;
+    surface.index[at] = index;
+    surface.strike[at] = quote.strike;
+    surface.logMoneyness[at] = Math.log((quote.strike + shift) / (slice.forward + shift));
+    surface.vol[at] = mark ? mark.vol : markedVol(quote);
+    surface.bidVol[at] = twoSided ? bidVol : Number.NaN;
+    surface.askVol[at] = twoSided ? askVol : Number.NaN;
+    surface.weight[at] = quote.weight ?? 1;
+  }
+  return hasSpreads;
+}
+
+function checkUnits({ logMoneyness, strike, vol, index, shift = 0, isNormal }: Surface, slice: Slice): void {
+  const { expiry, forward, start, end } = slice;
+  const areRates = Math.max(forward, strike[end - 1]) < MAX_RATE;
+  if (
+    !areRates &&
+    (logMoneyness[start] > MAX_NEAREST_LOG_MONEYNESS || logMoneyness[end - 1] < -MAX_NEAREST_LOG_MONEYNESS)
+  ) {
+    const message = `At ${expiry} the strikes run from ${strike[start]} to ${strike[end - 1]} and the forward is ${forward}: give them in the same unit`;
+    throw new InputError("invalid-market", message, `/market/quotes/${index[start]}/strike`);
+  }
+  for (let at = start; isNormal && at < end; at++) {
+    if (vol[at] < MAX_NORMAL_VOL_PER_FORWARD * Math.max(forward + shift, TYPICAL_RATE)) continue;
+    const message = `The normal vol ${vol[at]} looks like percent or basis points beside the forward ${forward}. Write 85 basis points as the decimal 0.0085`;
+    throw new InputError("invalid-request", message, `/market/quotes/${index[at]}/impliedVol`);
+  }
+}
+
+function rateWarnings(market: Market): Warning[] {
+  const field = (["rate", "dividendYield"] as const).find((name) => Math.abs(market[name] ?? 0) >= UNUSUAL_RATE);
+  if (!field) return [];
+  const percent = rounded(100 * (market[field] ?? 0), 6);
+  return [{ code: "unusual-rate", message: `${field} is a decimal, and was read as ${percent}% a year.` }];
+}
+
+/** A market's usable quotes as European vols with their carry and weights, and a reason for each of the rest. */
+export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurface {
+  const market = shifted(stated);
+  const clock = clockAt(market.asOf);
+  const given = givenCarry(market, clock);
+  const chain = readChain(market.quotes, clock, market.volType === "normal");
+  const carryWarnings = resolveCarry(market, given, chain);
+  const tick = minimumTick(chain);
+
+  const slices: Slice[] = [];
+  const contents: { series: Series; converted: Mark[] }[] = [];
+  let size = 0;
+  for (const series of chain.series) {
+    const { expiry, years, forward, discount, marks, premiums } = series;
+    const converted = premiums.length > 0 ? premiumVols(market, given, chain, series, tick) : [];
+    const count = marks.length + converted.length;
+    if (count === 0 || forward === undefined) continue;
+    slices.push({ expiry, years, forward: unshifted(forward, market.shift), discount, start: size, end: size + count });
+    contents.push({ series, converted });
+    size += count;
+  }
+  const excluded = chain.excluded.sort((a, b) => a.index - b.index);
+  if (size === 0) {
+    const message = `No quote is usable as of ${market.asOf} (${tallyOf(excluded) || "none was given"})`;
+    throw new InputError("too-few-quotes", message, "/market/quotes");
+  }
+
+  const surface = emptySurface(size, slices, market);
+  let hasSpreads = false;
+  contents.forEach(({ series, converted }, i) => {
+    hasSpreads = fillSlice(surface, slices[i], stated.quotes, series.marks, converted) || hasSpreads;
+    checkUnits(surface, slices[i]);
+  });
+  for (const { years } of slices) given.nodes.delete(years);
+  const otherForwards = Array.from(given.nodes.values(), ({ expiry, forward, discount }) => {
+    return { expiry, forward: unshifted(forward, market.shift), discount };
+  });
+  return {
+    surface,
+    otherForwards,
+    weighting: applyWeighting(surface, hasSpreads, weighting),
+    excluded,
+    warnings: [...carryWarnings, ...rateWarnings(market), ...arbitrageWarnings(surface)],
+  };
+}

@@ -1,0 +1,77 @@
+import { rounded } from "../../core/numerics/statistics.ts";
+import { InputError } from "../../errors.ts";
+import { readChain } from "./chain.ts";
+import { resolveCarry } from "./chain-carry.ts";
+import { type CarryNode, type Curve, carryCurves, givenCarry, missingCarry } from "./curves.ts";
+import { clockAt, dateOf, hasTime, instantOf } from "./dates.ts";
+import type { PricingMarket } from "./market.ts";
+import { shifted, unshifted } from "./shift.ts";
+import type { Expiry } from "./surface.ts";
+
+export interface CarryCurve {
+  spot: number | undefined;
+  /** When the cash dividends go ex, in years. */
+  exTimes: number[];
+  /** The time to an expiry, which must lie ahead. The pointer names the field in an error. */
+  years(expiry: Expiry, pointer: string): number;
+  /** Whether a time is 0, or `asOf` or its date. */
+  isNow(time: Expiry): boolean;
+  /** Undefined where the market says nothing. */
+  forwardAt: Curve;
+  /** `forwardPerSpot` is ∂forward/∂spot, where there is a spot. */
+  at(years: number): { forward: number; discount: number; forwardPerSpot?: number };
+}
+
+/** What each bare date stands for: itself if it is listed so, or else the last listed expiry of that day. */
+function expiriesByDate(listed: readonly Expiry[]): Map<Expiry, string> {
+  const dates = listed.filter((expiry) => typeof expiry === "string");
+  const timed = dates.filter(hasTime).sort((a, b) => instantOf(a) - instantOf(b));
+  return new Map([...timed, ...dates.filter((date) => !hasTime(date))].map((expiry) => [dateOf(expiry), expiry]));
+}
+
+/**
+ * The forward and discount factor at any time, from what the market states and what its quotes imply. `fitted` are
+ * expiries that are listed, though the market may not name them.
+ */
+export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []): CarryCurve {
+  const market = shifted(stated);
+  const clock = clockAt(market.asOf);
+  const given = givenCarry(market, clock);
+  const nodes = new Map<number, CarryNode>(given.nodes);
+  const listed = [...fitted, ...(market.forwards ?? []).map(({ expiry }) => expiry)];
+  if (market.quotes?.length) {
+    const chain = readChain(market.quotes, clock, market.volType === "normal");
+    resolveCarry(market, given, chain);
+    for (const series of chain.series) if (series.forward !== undefined) nodes.set(series.years, series);
+    listed.push(...chain.series.map(({ expiry }) => expiry));
+  }
+  const byDate = expiriesByDate(listed);
+  const curves = carryCurves(market.spot, given, [...nodes.values()]);
+  return {
+    spot: stated.spot,
+    exTimes: given.dividends.map(({ years }) => years),
+    years(expiry, pointer) {
+      const years = clock(byDate.get(expiry) ?? expiry, pointer);
+      if (years > 0) return years;
+      throw new InputError("invalid-request", `${pointer}: ${expiry} has passed: give a time after asOf`, pointer);
+    },
+    isNow: (time) => time === 0 || time === market.asOf || (market.asOf !== undefined && time === dateOf(market.asOf)),
+    forwardAt(years) {
+      const forward = curves.forward(years);
+      return forward && unshifted(forward, market.shift);
+    },
+    at(years) {
+      const [forward, discount] = [curves.forward(years), curves.discount(years)];
+      if (forward !== undefined && discount !== undefined) {
+        // Cash dividends do not move with the spot, so only the rest of it grows into the forward.
+        const cash = given.dividendValue(years, curves.discount) || 0;
+        return {
+          forward: unshifted(forward, market.shift),
+          discount,
+          forwardPerSpot: market.spot && forward / (market.spot - cash),
+        };
+      }
+      throw missingCarry(forward === undefined ? "forward" : "discount", `${rounded(years, 4)} years`);
+    },
+  };
+}

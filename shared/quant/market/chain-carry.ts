@@ -1,0 +1,218 @@
+// Gives each expiry of a chain its forward and discount factor: what the caller stated, else what parity implies.
+
+import { median } from "../../core/numerics/statistics.ts";
+import { InputError, type Warning } from "../../errors.ts";
+import { americanTotalVol, earlyExercisePremium, type Underlying } from "./american.ts";
+import type { Chain, Series } from "./chain.ts";
+import { type CarryNode, carryCurves, type GivenCarry, missingCarry } from "./curves.ts";
+import type { PricingMarket } from "./market.ts";
+import { type Estimate, type Pair, pairsOf, parityDiscount, parityForward, pooledRate } from "./parity.ts";
+
+const EUROPEAN_PAIRS = 60;
+/** Further from the money, an American pair says more about early exercise than about the forward. */
+const AMERICAN_PAIRS = 8;
+const MAX_AMERICAN_ROUNDS = 25;
+const CARRY_TOLERANCE = 2e-5;
+/** Stated carry is doubted when parity differs by its own error and this much more: of the forward, and in rate. */
+const FORWARD_SLACK = 0.001;
+const RATE_SLACK = 0.01;
+/** An implied rate is uncertain if its error is past both of these: in itself, and in the discount factor. */
+const UNCERTAIN = { rate: 0.004, discount: 0.001 };
+/** A rate read through early exercise is doubted by this share of the correction, as errors in it feed back on the rate. */
+const EXERCISE_DOUBT = 0.05;
+
+interface Evidence {
+  series: Series;
+  stated: CarryNode;
+  quoted: Pair[];
+  /** The quoted pairs as European prices. */
+  pairs: Pair[];
+  forward?: Estimate;
+  discount?: Estimate;
+}
+
+export function underlyingOf(market: PricingMarket, given: GivenCarry, series: Series): Underlying {
+  const { years, forward, discount } = series as Required<Series>;
+  const spot = market.onFutures ? forward : market.spot;
+  if (spot !== undefined) return { spot, years, forward, discount, dividends: given.dividends };
+  const message = "American quotes need the spot: give spot, or onFutures: true for options on futures";
+  throw new InputError("missing-carry", message, "/market/spot");
+}
+
+function asEuropean(underlying: Underlying, pair: Pair): Pair[] {
+  const { strike, call, put, noise } = pair;
+  const isCall = strike >= underlying.spot;
+  const totalVol = americanTotalVol(underlying, isCall, strike, isCall ? call : put);
+  if (Number.isNaN(totalVol)) return [];
+  const premium = (ofCall: boolean): number => earlyExercisePremium(underlying, ofCall, strike, totalVol);
+  return [{ strike, call: call - premium(true), put: put - premium(false), noise }];
+}
+
+/** An American option at its exercise value obeys no parity. */
+function isExercised({ strike, call, put, noise }: Pair, spot: number): boolean {
+  return (strike > spot ? put : call) - Math.abs(strike - spot) <= noise / 2 + 1e-6 * spot;
+}
+
+/** Premiums in coin are tiny beside their strikes, and in any wrong unit they give parity an impossible slope. */
+function checkPremiumUnit(evidence: readonly Evidence[]): void {
+  let largest = 0;
+  for (const { series } of evidence)
+    for (const { ask, strike } of series.premiums) largest = Math.max(largest, ask / strike);
+  const slopes = evidence.flatMap(({ discount }) => (discount && discount.error < 0.1 ? [discount.value] : []));
+  const slope = slopes.length > 0 ? median(slopes) : 1;
+  // However low the vol, options so far apart beside their premiums would not all be bid.
+  const straddles = evidence.some(({ series: { premiums, lowestPut, highestCall, forward = 0 } }) => {
+    if (premiums.length <= 2) return false;
+    const [low, high] = [premiums[0].strike, premiums[premiums.length - 1].strike];
+    const reachesForward = Math.abs(forward - (low + high) / 2) < 0.55 * (high - low);
+    return (lowestPut < highestCall || reachesForward) && 1 - low / high > 300 * largest;
+  });
+  if (slope > 0.02 && slope < 2 && !(straddles && largest < 3e-4)) return;
+  const message =
+    slope < -0.5
+      ? "Calls rise with the strike and puts fall: the types are the wrong way round"
+      : 'The premiums are not in the currency of the strikes. If they are in the underlying (coin), set premiumIn to "underlying"; otherwise rescale them (in a file, with strikeScale)';
+  throw new InputError("invalid-market", message, "/market/premiumIn");
+}
+
+type RateCurve = ReturnType<typeof pooledRate>;
+
+function impliedRate(evidence: readonly Evidence[]): RateCurve | undefined {
+  const estimates = evidence.flatMap(({ series: { years }, discount }) =>
+    discount && discount.value > 0 ? [{ years, ...discount }] : [],
+  );
+  return estimates.length > 0 ? pooledRate(estimates) : undefined;
+}
+
+/** One pass of parity over every expiry. Returns the largest relative change in a forward or discount factor. */
+function applyParity(market: PricingMarket, given: GivenCarry, evidence: readonly Evidence[]): number {
+  const inCoin = market.premiumIn === "underlying";
+  for (const each of inCoin ? [] : evidence) {
+    // A known forward or prepaid forward is one more point on the line, which lets a single pair fix the slope.
+    const { forward, years } = each.stated;
+    const prepaid = given.prepaidForward(years, given.discount);
+    const known = forward === undefined ? prepaid && { strike: 0, call: prepaid } : { strike: forward, call: 0 };
+    const lone =
+      each.pairs.length === 1 && each.stated.discount === undefined && known && known.strike !== each.pairs[0].strike;
+    each.discount = parityDiscount(lone ? [{ ...known, put: 0, noise: 0 }, ...each.pairs] : each.pairs);
+  }
+  const rateAt = impliedRate(evidence);
+  let change = 0;
+  for (const each of evidence) {
+    const { series, stated } = each;
+    const discount = stated.discount ?? (rateAt && Math.exp(-series.years * rateAt(series.years).value));
+    if (inCoin) {
+      const growth = Math.exp((market.dividendYield ?? 0) * series.years);
+      each.forward = parityForward(each.pairs, ({ strike, call, put }) => strike / (1 - growth * (call - put)));
+    } else if (discount !== undefined) {
+      each.forward = parityForward(each.pairs, ({ strike, call, put }) => strike + (call - put) / discount);
+    }
+    const forward = stated.forward ?? each.forward?.value;
+    const moved = (now?: number, before?: number): number => (now && before ? Math.abs(now / before - 1) : 0);
+    change = Math.max(change, moved(forward, series.forward), moved(discount, series.discount));
+    series.forward = forward;
+    // A premium in coin is worth the spot today and the forward at expiry, and their ratio discounts.
+    series.discount =
+      discount ?? (inCoin && forward && market.spot ? coinPrepaid(market, series) / forward : undefined);
+  }
+  return change;
+}
+
+function coinPrepaid({ spot = 0, dividendYield = 0 }: PricingMarket, { years }: Series): number {
+  return spot * Math.exp(-dividendYield * years);
+}
+
+function contradictions(market: PricingMarket, evidence: readonly Evidence[]): Warning[] {
+  const found = evidence.flatMap(({ series, stated, forward, discount: slope }) => {
+    const { expiry, years } = series;
+    const isCoin = market.premiumIn === "underlying" && market.spot !== undefined;
+    const discount = isCoin && forward ? { value: coinPrepaid(market, series) / forward.value, error: 0 } : slope;
+    const differs = (value: number | undefined, implied: Estimate, slack: number): boolean =>
+      value !== undefined && Math.abs(value - implied.value) > slack;
+    const tell = (what: string, value = 0, implied = 0): string[] => [
+      `At ${expiry} the given carry makes the ${what} ${value.toPrecision(6)}, but put-call parity implies ${implied.toPrecision(6)}`,
+    ];
+    if (forward && differs(stated.forward, forward, forward.error + FORWARD_SLACK * forward.value)) {
+      return tell("forward", stated.forward, forward.value);
+    }
+    if (discount && differs(stated.discount, discount, 5 * discount.error + RATE_SLACK * Math.max(years, 0.5))) {
+      return tell("discount factor", stated.discount, discount.value);
+    }
+    return [];
+  });
+  if (found.length === 0) return [];
+  const others = found.length > 1 ? ` (${found.length} expiries disagree)` : "";
+  const message = `${found[0]}${others}. The given carry was used; leave it out to use parity's.`;
+  return [{ code: "carry-contradicts-parity", message }];
+}
+
+function uncertainRate(evidence: readonly Evidence[], asQuoted: RateCurve | undefined): Warning[] {
+  const last = evidence.findLast((each) => each.stated.discount === undefined && each.discount)?.series;
+  const rate = last && impliedRate(evidence)?.(last.years);
+  if (!rate) return [];
+  const doubt = Math.hypot(rate.error, EXERCISE_DOUBT * (rate.value - (asQuoted?.(last.years) ?? rate).value));
+  if (doubt < UNCERTAIN.rate || doubt * last.years < UNCERTAIN.discount) return [];
+  const [value, error] = [rate.value, doubt].map((decimal) => (100 * decimal).toFixed(1));
+  const message = `Put-call parity fixes the rate to ${last.expiry} only as ${value}% ± ${error}%, and prices are discounted at it: give rate or rateCurve`;
+  return [{ code: "uncertain-rate", message }];
+}
+
+function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain): Warning[] {
+  const isAmerican = market.exercise === "american";
+  const evidence = chain.series.map((series): Evidence => {
+    const near = pairsOf(series.premiums, isAmerican ? AMERICAN_PAIRS : EUROPEAN_PAIRS);
+    const spot = isAmerican && !market.onFutures ? market.spot : undefined;
+    const quoted = spot === undefined ? near : near.filter((pair) => !isExercised(pair, spot));
+    return {
+      series,
+      stated: { years: series.years, forward: series.forward, discount: series.discount },
+      quoted,
+      pairs: quoted,
+    };
+  });
+  applyParity(market, given, evidence);
+  if (market.premiumIn !== "underlying") checkPremiumUnit(evidence);
+  const asQuoted = impliedRate(evidence);
+  // Early exercise depends on the carry and parity on the European prices, so the two are settled in turn.
+  for (let round = 0; isAmerican && round < MAX_AMERICAN_ROUNDS; round++) {
+    for (const each of evidence) {
+      if (each.series.forward === undefined || each.series.discount === undefined) continue;
+      const underlying = underlyingOf(market, given, each.series);
+      each.pairs = each.quoted.flatMap((pair) => asEuropean(underlying, pair));
+    }
+    if (applyParity(market, given, evidence) < CARRY_TOLERANCE) break;
+  }
+  return [...contradictions(market, evidence), ...uncertainRate(evidence, asQuoted)];
+}
+
+/** Sets each series' forward and discount. A forward stays undefined only beyond the last one that parity implies. */
+export function resolveCarry(market: PricingMarket, given: GivenCarry, chain: Chain): Warning[] {
+  const all = chain.series;
+  const givenNodes = [...given.nodes.values()];
+  let stated: ReturnType<typeof carryCurves> | undefined;
+  for (const series of all) {
+    const node = given.nodes.get(series.years);
+    series.forward = node?.forward;
+    series.discount = node?.discount;
+    if (series.discount !== undefined) continue;
+    stated ??= carryCurves(market.spot, given, givenNodes);
+    series.discount = stated.discount(series.years);
+    if (givenNodes.length === 0) series.forward = stated.forward(series.years);
+  }
+  const warnings = all.some(({ premiums }) => premiums.length > 0) ? implyFromParity(market, given, chain) : [];
+
+  if (all.some(({ forward }) => forward === undefined)) {
+    const known = all.filter(({ forward, years }) => forward !== undefined && !given.nodes.has(years));
+    const nodes = [...givenNodes, ...known];
+    const last = Math.max(...nodes.map(({ years }) => years));
+    const curves = carryCurves(market.spot, given, nodes);
+    for (const series of all.filter(({ forward }) => forward === undefined)) {
+      const { years, premiums, marks, discount, expiry } = series;
+      if (years < last || given.prepaidForward(years, curves.discount)) series.forward = curves.forward(years);
+      if (series.forward !== undefined || (nodes.length > 0 && marks.length === 0)) continue;
+      const paired = pairsOf(premiums, 1).length > 0;
+      throw missingCarry(paired && discount === undefined ? "discount" : "forward", `expiry ${expiry}`);
+    }
+  }
+  return warnings;
+}

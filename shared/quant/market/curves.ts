@@ -1,0 +1,151 @@
+import { InputError } from "../../errors.ts";
+import { type Clock, hasTime } from "./dates.ts";
+import type { Forward, PricingMarket } from "./market.ts";
+import type { Expiry } from "./surface.ts";
+
+/** What is known of the carry at one time. */
+export interface CarryNode {
+  years: number;
+  forward?: number;
+  discount?: number;
+}
+
+/** Undefined where the market says nothing. */
+export type Curve = (years: number) => number | undefined;
+
+export interface CashDividend {
+  years: number;
+  amount: number;
+}
+
+/** The carry as the caller stated it. */
+export interface GivenCarry {
+  /** The entries of `forwards`, by years. */
+  nodes: Map<number, CarryNode & Forward>;
+  /** From `rate` or `rateCurve`. */
+  discount: Curve;
+  /** Today's value of delivery at a later time: spot less the dividends until then. */
+  prepaidForward(years: number, discount: Curve): number | undefined;
+  dividends: CashDividend[];
+  /** Today's value of the dividends that go ex by a time; NaN if they cannot be discounted. */
+  dividendValue(years: number, discount: Curve): number;
+}
+
+interface Point {
+  years: number;
+  value: number;
+}
+
+const HOUR = 1 / (365 * 24);
+const MOMENT = 1e-9;
+
+const byYears = (a: { years: number }, b: { years: number }): number => a.years - b.years;
+
+/** Linear between points; beyond them it goes on at the slope from the first to the last, which noise moves least. */
+function interpolate(points: readonly Point[], years: number): number {
+  let [left, right] = [points[0], points[points.length - 1]];
+  if (left === right) return left.value;
+  if (years > left.years && years < right.years) {
+    const next = points.findIndex((point) => point.years >= years);
+    [left, right] = [points[next - 1], points[next]];
+  }
+  return left.value + ((right.value - left.value) * (years - left.years)) / (right.years - left.years);
+}
+
+function discountFromRates({ rate, rateCurve }: PricingMarket, clock: Clock): Curve {
+  if (!rateCurve?.length) return (years) => (rate === undefined ? undefined : Math.exp(-rate * years));
+  if (rate !== undefined) throw new InputError("invalid-market", "Give rate or rateCurve, not both", "/market/rate");
+  const points = rateCurve.map((point, i) => {
+    const pointer = `/market/rateCurve/${i}/expiry`;
+    const years = clock(point.expiry, pointer);
+    if (years <= 0) throw new InputError("invalid-market", `${pointer} must lie after asOf`, pointer);
+    return { years, value: -point.rate * years };
+  });
+  points.push({ years: 0, value: 0 });
+  points.sort(byYears);
+  return (years) => Math.exp(interpolate(points, years));
+}
+
+/** A share goes ex as its date begins, and so before whatever else falls on that date, even if that has been rounded. */
+function yearsToEx(exDate: Expiry, clock: Clock, pointer: string): number {
+  const years = clock(exDate, pointer);
+  return (typeof exDate === "string" && !hasTime(exDate) ? clock(`${exDate}T00:00`, pointer) : years) - MOMENT;
+}
+
+export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
+  const { spot, dividendYield } = market;
+  const nodes = new Map<number, CarryNode & Forward>();
+  market.forwards?.forEach(({ expiry, forward, discount }, i) => {
+    const pointer = `/market/forwards/${i}/expiry`;
+    const years = clock(expiry, pointer);
+    const twin = nodes.get(years);
+    if (twin && (twin.forward !== forward || twin.discount !== discount)) {
+      throw new InputError("invalid-market", `Two different forwards are given for ${expiry}: keep one`, pointer);
+    }
+    if (years > 0) nodes.set(years, { expiry, years, forward, discount });
+  });
+  const dividends = (market.dividends ?? [])
+    .map(({ exDate, amount }, i) => ({ years: yearsToEx(exDate, clock, `/market/dividends/${i}/exDate`), amount }))
+    .filter(({ years }) => years > 0);
+
+  const valuesUnder = new Map<Curve, number[]>();
+  function dividendValue(years: number, discount: Curve): number {
+    const values =
+      valuesUnder.get(discount) ?? dividends.map((each) => each.amount * (discount(each.years) ?? Number.NaN));
+    valuesUnder.set(discount, values);
+    return values.reduce((sum, value, i) => (dividends[i].years <= years ? sum + value : sum), 0);
+  }
+
+  function prepaidForward(years: number, discount: Curve): number | undefined {
+    if (spot === undefined || (dividendYield === undefined && !market.dividends)) return undefined;
+    const value = spot - dividendValue(years, discount);
+    if (value <= 0) {
+      const message = "The dividends are worth more than the spot: give each amount per share, in the spot's currency";
+      throw new InputError("invalid-market", message, "/market/dividends");
+    }
+    return Number.isNaN(value) ? undefined : value * Math.exp(-(dividendYield ?? 0) * years);
+  }
+
+  return { nodes, discount: discountFromRates(market, clock), prepaidForward, dividends, dividendValue };
+}
+
+/** A curve through the nodes that follows `shape` between them, so that dividends and a rate curve keep their steps. */
+function curveThrough(nodes: readonly CarryNode[], field: "forward" | "discount", shape: Curve, start?: number): Curve {
+  const known = nodes.filter((node) => node[field] !== undefined).sort(byYears);
+  if (known.length === 0) return shape;
+  const exact = new Map(known.map((node) => [node.years, node[field]]));
+  if (start !== undefined) known.unshift({ years: 0, [field]: start });
+  const points = known.map(({ years, [field]: value }) => ({
+    years,
+    value: Math.log((value as number) / (shape(years) ?? 1)),
+  }));
+  // One point gives no slope, so it serves only at its own time.
+  const reaches = (years: number): boolean => points.length > 1 || Math.abs(years - points[0].years) < HOUR;
+  return (years) =>
+    exact.get(years) ?? (reaches(years) ? (shape(years) ?? 1) * Math.exp(interpolate(points, years)) : undefined);
+}
+
+/** Forwards and discount factors at any time, from the stated carry and the nodes known so far. */
+export function carryCurves(
+  spot: number | undefined,
+  given: GivenCarry,
+  nodes: readonly CarryNode[],
+): { forward: Curve; discount: Curve } {
+  const stated = curveThrough(nodes, "discount", given.discount, 1);
+  const fromSpot: Curve = (years) => ratio(given.prepaidForward(years, stated), stated(years));
+  const forward = curveThrough(nodes, "forward", fromSpot, spot);
+  return { forward, discount: (years) => stated(years) ?? ratio(given.prepaidForward(years, stated), forward(years)) };
+}
+
+function ratio(a: number | undefined, b: number | undefined): number | undefined {
+  return a === undefined || b === undefined ? undefined : a / b;
+}
+
+export function missingCarry(what: "forward" | "discount", when: string): InputError {
+  const mend =
+    what === "forward"
+      ? "give forwards; or spot, rate and dividendYield (0 if there is none); or calls and puts at the same strikes"
+      : "give rate, rateCurve or a discount in forwards; or calls and puts at two or more common strikes";
+  const message = `The ${what === "forward" ? what : "discount factor"} at ${when} can be neither read nor implied: ${mend}`;
+  return new InputError("missing-carry", message, what === "forward" ? "/market/forwards" : "/market/rate");
+}

@@ -1,0 +1,111 @@
+// Gives each entry its expiry, to the hour where that is known.
+
+import { InputError } from "../../../errors.ts";
+import { dateOf, hasTime, offsetOf } from "../dates.ts";
+import type { Expiry } from "../surface.ts";
+import { readTenor } from "./date-cells.ts";
+import type { Entry } from "./entries.ts";
+import type { Layout } from "./layout.ts";
+import {
+  CRYPTO_EXPIRY,
+  exchangeOffset,
+  inNewYork,
+  newYorkOffsetOn,
+  settlementDate,
+  settlesAtOpen,
+  US_CLOSE,
+  US_OPEN,
+} from "./listing.ts";
+import { ambiguous, memoized, quoted, type Reading } from "./reading.ts";
+import type { Venue } from "./symbols.ts";
+
+/** Whole numbers past this, in a column that names no unit, may as well be days or months as years. */
+const MAX_PLAIN_YEARS = 10;
+
+const UNITS = [
+  ["years", 1],
+  ["days", 365],
+  ["months", 12],
+] as const;
+
+type DateReader = (cell: string) => string | undefined;
+
+function expiryReader(
+  { sides: [{ at }], readNumber }: Layout,
+  readDate: DateReader,
+  reading: Reading,
+): (cell: string) => Expiry | undefined {
+  const unit = at.expiry === undefined ? UNITS.find(([name]) => at[name] !== undefined) : undefined;
+  return (cell) => {
+    const written = readDate(cell) ?? readTenor(cell);
+    const count = readNumber(cell) ?? Number.NaN;
+    if (written !== undefined || Number.isNaN(count)) return written;
+    if (unit && unit[0] !== "years") return count / unit[1];
+    if (!unit) reading.note("Expiries that are numbers with no unit are read as years.");
+    if (count <= MAX_PLAIN_YEARS || !Number.isInteger(count) || reading.options.columns?.years) return count;
+    throw ambiguous(
+      `The expiry ${quoted(cell)} has no unit: name its column with columns.days, columns.months or columns.years`,
+      "columns/days",
+    );
+  };
+}
+
+/** Sets each quote's expiry, and returns `asOf` on the same clock. */
+export function setExpiries(
+  entries: Entry[],
+  layout: Layout,
+  readDate: DateReader,
+  venue: Venue,
+  stamp: string,
+  reading: Reading,
+): string {
+  const { settlement } = layout.sides[0].at;
+  const isMorning = ({ cells, root }: Entry): boolean =>
+    settlement === undefined ? settlesAtOpen(root) : /^\s*(1|am|true|open)/i.test(cells[settlement] ?? "");
+  const hasMornings = entries.some(isMorning);
+  const mayBeMorning = venue === "us" && settlement === undefined && entries[0].root === undefined;
+  const close =
+    reading.options.expiryTime ??
+    (venue === "crypto" ? CRYPTO_EXPIRY : venue === "us" || hasMornings ? US_CLOSE : undefined);
+  // After the close the quotes stand still, so a later stamp on the exchange's clock means the close.
+  const local = venue === "us" ? inNewYork(stamp) : "";
+  const seen = local.slice(11) >= "16:15" ? dateOf(local) : stamp;
+  const read = expiryReader(layout, readDate, reading);
+  let timeOfDay = "";
+
+  const resolver = (hour: string | undefined) =>
+    memoized((cell): Expiry | undefined => {
+      const expiry = read(cell);
+      if (typeof expiry !== "string") return expiry;
+      if (hasTime(expiry)) {
+        timeOfDay ||= expiry.slice(10);
+        return expiry;
+      }
+      const date = settlementDate(expiry);
+      if (date !== expiry) reading.note("Saturday expiries are moved to the Friday on which they settled.");
+      if (!hour && hasTime(seen))
+        reading.note("The hour of expiry is not known, so times count whole days: set expiryTime.");
+      if (mayBeMorning)
+        reading.note("No root or column says which options settle in the morning, so all expire at the close.");
+      return hour ? `${date}T${hour}${exchangeOffset(seen, venue, date)}` : date;
+    });
+  const [atOpen, atClose] = [resolver(US_OPEN), resolver(hasTime(seen) ? close : undefined)];
+  for (const entry of entries) {
+    const expiry = (hasMornings && isMorning(entry) ? atOpen : atClose)(entry.expiry);
+    if (expiry === undefined) {
+      const message = `Line ${entry.quote.line}: ${quoted(entry.expiry)} is not an expiry. Write a date with its year, such as 2026-03-20, or a tenor such as 3M`;
+      throw new InputError("unreadable-file", message);
+    }
+    entry.quote.expiry = expiry;
+  }
+  if (hasMornings) reading.note(`Options that settle in the morning expire at ${US_OPEN}, and the rest at ${close}.`);
+  const offset = /[+-]\d\d:\d\d$/.exec(timeOfDay)?.[0];
+  if (offset && hasTime(seen) && !offsetOf(seen)) {
+    reading.note(
+      `The time of the quotes has no zone, and is read ${venue === "us" ? "as New York's" : "in that of the expiries"}.`,
+    );
+    return seen + (venue === "us" ? newYorkOffsetOn(seen) : offset);
+  }
+  // A bare date would count from midnight to an expiry with an hour; it stands for the hour at which options expire.
+  return hasTime(seen) ? seen : seen + (hasMornings ? `T${close}` : timeOfDay);
+}

@@ -1,0 +1,151 @@
+// The spot, carry and exercise style that a file's own columns give.
+
+import { groupBy, sampleOf } from "../../../core/numerics/lists.ts";
+import { median } from "../../../core/numerics/statistics.ts";
+import { InputError } from "../../../errors.ts";
+import { clockAt } from "../dates.ts";
+import type { Forward, PricingMarket } from "../market.ts";
+import type { Entry } from "./entries.ts";
+import type { Layout } from "./layout.ts";
+import { isIndexRoot } from "./listing.ts";
+import type { Meaning } from "./meanings.ts";
+import { ambiguous, quoted, type Reading } from "./reading.ts";
+import type { Venue } from "./symbols.ts";
+
+const SAMPLE = 50;
+/** An "underlying price" that differs between expiries by more than this is each one's future. */
+const SPOT_DRIFT = 0.003;
+/** A rate in a file above this is in percent. */
+const PERCENT_RATE = 0.25;
+
+/** The middle value of a column over some entries. */
+function typical(
+  entries: readonly Entry[],
+  { sides: [{ at }], readNumber }: Layout,
+  meaning: Meaning,
+): number | undefined {
+  const position = at[meaning];
+  if (position === undefined) return undefined;
+  const isRate = meaning === "rate" || meaning === "dividendYield";
+  const values = sampleOf(entries, SAMPLE).map(({ cells }) => readNumber(cells[position]) ?? Number.NaN);
+  const [{ cells, quote }] = entries;
+  if (meaning === "forward" && Number.isNaN(readNumber(cells[position]))) {
+    const message = `Line ${quote.line}: the forward ${quoted(cells[position])} is not a number, or has another decimal mark than the rest`;
+    throw new InputError("unreadable-file", message);
+  }
+  const known = values.filter((value) =>
+    isRate ? Number.isFinite(value) : value > 0 || (meaning === "forward" && value < 0),
+  );
+  return known.length > 0 ? median(known) : undefined;
+}
+
+function hasPairs(group: readonly Entry[]): boolean {
+  const puts = new Set(group.filter(({ quote }) => quote.type === "put").map(({ quote }) => quote.strike));
+  return group.some(({ quote }) => quote.type === "call" && puts.has(quote.strike));
+}
+
+/** The factors that make decimals of the rates and of the yields. A cell with a percent sign is one already. */
+function rateUnits(groups: readonly Entry[][], layout: Layout, header: readonly string[], reading: Reading): number[] {
+  const columns = (["rate", "dividendYield"] as const).map((meaning) => {
+    const position = layout.sides[0].at[meaning];
+    if (position === undefined || reading.stated[meaning] !== undefined) return { unit: 1, largest: 0 };
+    const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
+    const unit = isSigned ? 1 : /%|pct|percent/i.test(header[position]) ? 0.01 : undefined;
+    return { unit, largest: Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0))) };
+  });
+  const largest = Math.max(0, ...columns.flatMap((column) => (column.unit ? [] : column.largest)));
+  if (largest > 0 && largest <= PERCENT_RATE && columns.some(({ unit }) => unit === 0.01)) {
+    throw ambiguous(
+      "Of the rate and the yield, one is in percent and the other has no unit: put % in its header, or set rate or dividendYield",
+      "rate",
+    );
+  }
+  if (largest > 0)
+    reading.note(`Rates and yields with no unit are read as ${largest > PERCENT_RATE ? "percent" : "decimals"}.`);
+  return columns.map(({ unit }) => unit ?? (largest > PERCENT_RATE ? 0.01 : 1));
+}
+
+export function carryInFile(
+  entries: Entry[],
+  layout: Layout,
+  header: readonly string[],
+  asOf: string,
+  titleSpot: number | undefined,
+  reading: Reading,
+): PricingMarket {
+  const { stated } = reading;
+  const groups = [...groupBy(entries, ({ quote }) => quote.expiry)];
+  const spots = groups.flatMap(([, group]) => typical(group, layout, "spot") ?? []);
+  const isFuture = spots.some((spot) => Math.abs(spot / spots[0] - 1) > SPOT_DRIFT);
+  const [bid, ask] = [typical(entries, layout, "spotBid"), typical(entries, layout, "spotAsk")];
+  const inColumns = spots.length > 0 && !isFuture ? median(spots) : bid && ask ? (bid + ask) / 2 : undefined;
+  const spot = stated.spot ?? inColumns ?? titleSpot;
+  if (titleSpot && (stated.spot ?? inColumns) === undefined) reading.note(`The spot, ${titleSpot}, is from the title.`);
+  // Parity in the quotes is better than a vendor's model of the carry, and the caller's word is better than either.
+  if (stated.forwards || (!layout.hasVols && groups.some(([, group]) => hasPairs(group)))) return { spot };
+
+  const clock = clockAt(asOf);
+  const [rateUnit, yieldUnit] = rateUnits(
+    groups.map(([, group]) => group),
+    layout,
+    header,
+    reading,
+  );
+  const nodes = groups.map(([expiry, group]) => {
+    const years = clock(expiry, "/expiry");
+    const decay = (meaning: Meaning, unit: number): number =>
+      Math.exp(-(typical(group, layout, meaning) ?? Number.NaN) * unit * years);
+    const own =
+      (stated.rate ?? stated.rateCurve) === undefined
+        ? (typical(group, layout, "discount") ?? decay("rate", rateUnit))
+        : Number.NaN;
+    const discount = own || Math.exp(-(stated.rate ?? Number.NaN) * years);
+    const forward =
+      typical(group, layout, isFuture && layout.sides[0].at.forward === undefined ? "spot" : "forward") ??
+      ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit)) / discount;
+    return { expiry, years, forward, discount: own || undefined };
+  });
+  if ((stated.dividendYield ?? stated.dividends) !== undefined) {
+    const rateCurve = nodes.flatMap(({ expiry, years, discount }) =>
+      discount && years > 0 ? { expiry, rate: -Math.log(discount) / years } : [],
+    );
+    if (rateCurve.length === 0) return { spot };
+    reading.note("Rates come from the file's columns.");
+    return { spot, rateCurve };
+  }
+  const forwards = nodes.flatMap(({ expiry, forward, discount }): Forward[] =>
+    forward ? [{ expiry, forward, discount }] : [],
+  );
+  if (forwards.length === 0) return { spot };
+  reading.note("Forwards come from the file's columns.");
+  return { spot, forwards };
+}
+
+export function exerciseInFile(
+  entries: readonly Entry[],
+  layout: Layout,
+  venue: Venue,
+  spot: number | undefined,
+  reading: Reading,
+): PricingMarket["exercise"] {
+  if (reading.stated.exercise || layout.hasVols) return reading.stated.exercise;
+  const { style } = layout.sides[0].at;
+  const styles = new Set(style === undefined ? [] : entries.map(({ cells }) => cells[style]?.trim()[0]?.toUpperCase()));
+  if (styles.has("A") && styles.has("E"))
+    throw ambiguous("The file mixes American and European options: split it, or set exercise", "exercise");
+  if (styles.has("A") || styles.has("E")) return styles.has("A") ? "american" : "european";
+
+  const [{ symbol, root }] = entries;
+  if (venue === "crypto" || (venue === "us" && (!symbol || isIndexRoot(root)))) return undefined;
+  // Options on US shares are American, and so are never offered below what exercise would pay.
+  const isBelowExercise = ({ quote: { type, strike, ask } }: Entry): boolean =>
+    !!ask && spot !== undefined && ask < (type === "call" ? spot - strike : strike - spot) - 0.002 * spot;
+  const isAmerican =
+    venue === "us" && spot !== undefined && entries.filter(isBelowExercise).length <= 0.005 * entries.length;
+  reading.note(
+    isAmerican
+      ? "The symbols are those of US shares, so exercise is American."
+      : "Exercise is taken as European. For American options, as on US shares, set exercise=american and spot.",
+  );
+  return isAmerican ? "american" : undefined;
+}

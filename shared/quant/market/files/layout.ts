@@ -1,0 +1,192 @@
+// Decides what each column means, and whether calls and puts share a row.
+import { sampleOf } from "../../../core/numerics/lists.ts";
+import { quantile } from "../../../core/numerics/statistics.ts";
+import type { FileSource, OptionType } from "../market.ts";
+import {
+  COLUMN_NAMES,
+  type Heading,
+  headingOf,
+  MEANINGS,
+  type Meaning,
+  sidedName,
+  sideOf,
+  wordsOf,
+} from "./meanings.ts";
+import { isBlank, isNumber, type NumberReader, numberReader } from "./numbers.ts";
+import { ambiguous, quoted, type Reading, someOf } from "./reading.ts";
+import { symbolReader } from "./symbols.ts";
+import type { Table } from "./table.ts";
+
+/** The columns that make one quote of a row. */
+export interface Side {
+  type?: OptionType;
+  at: Partial<Record<Meaning, number>>;
+}
+
+export interface Layout {
+  sides: Side[];
+  hasVols: boolean;
+  readNumber: NumberReader;
+}
+
+interface Column extends Heading {
+  position: number;
+}
+
+const SAMPLE_ROWS = 200;
+const STATED = -1;
+/** The forms of a quote, the most trusted first: vendors' own vols are often junk, but a last trade is older still. */
+const FORMS: Meaning[][] = [["bid", "ask"], ["price"], ["bidVol", "askVol"], ["impliedVol"], ["last"]];
+const QUOTE_MEANINGS = FORMS.flat();
+const NUMERIC: Meaning[] = [...QUOTE_MEANINGS, "strike", "moneyness", "years", "spot", "forward", "discount", "rate"];
+
+/** A column's meaning from its header, checked against its cells. */
+function recognise(
+  header: string,
+  cells: readonly string[],
+  readSymbol: (cell: string) => unknown,
+): Heading | undefined {
+  const heading = headingOf(header);
+  const mostly = (test: (cell: string) => unknown): boolean =>
+    sampleOf(cells, 9).filter(test).length > Math.min(cells.length, 9) / 2;
+  if (mostly(readSymbol)) return { meaning: "symbol", rank: 0, side: heading?.side };
+  if (mostly((cell) => sideOf(cell.trim()))) return { meaning: "type", rank: heading?.meaning === "type" ? 0 : 99 };
+  if (cells.length === 0 || heading?.meaning === "type") return undefined;
+  if (heading?.meaning === "underlying" && heading.rank > 0 && mostly((cell) => /\d[.,]\d/.test(cell)))
+    return { meaning: "spot", rank: 99 };
+  if (heading && QUOTE_MEANINGS.includes(heading.meaning))
+    return cells.some((cell) => /[1-9]/.test(cell) && isNumber(cell)) ? heading : undefined;
+  return heading;
+}
+
+function statedColumns(header: readonly string[], reading: Reading, found: Column[]): Column[] {
+  let columns = found;
+  for (const [name, target] of Object.entries(reading.options.columns ?? {})) {
+    const { meaning, side } = COLUMN_NAMES.get(name) as Pick<Heading, "meaning" | "side">;
+    const matches = header.flatMap((cell, i) => (cell.trim().toLowerCase() === target.toLowerCase() ? [i] : []));
+    const position = matches.at(side === "put" ? -1 : 0) ?? (/^\d+$/.test(target) ? Number(target) - 1 : -1);
+    if (target !== "none" && header[position] === undefined) {
+      throw ambiguous(
+        `columns.${name}: the file has no column ${quoted(target)}; it has ${someOf(header)}`,
+        `columns/${name}`,
+      );
+    }
+    columns = columns.filter(
+      (each) =>
+        each.position !== position &&
+        !(target === "none" && (each.meaning === meaning || (meaning === "date" && each.meaning === "time"))),
+    );
+    if (target !== "none") columns.push({ meaning, side, rank: STATED, position });
+  }
+  return columns;
+}
+
+/** Where one header appears twice, calls are on the left, unless the header or the row above names puts first. */
+function assignSides(columns: Column[], { header, titles }: Table): void {
+  const words = [header, titles.at(-1) ?? []].flat().flatMap(wordsOf);
+  const order: OptionType[] = /^p/.test(words.find((word) => /^(call|put)s?$/.test(word)) ?? "")
+    ? ["put", "call"]
+    : ["call", "put"];
+  for (const column of columns) {
+    const twins = columns.filter(
+      ({ meaning, rank, side }) => meaning === column.meaning && rank === column.rank && !side,
+    );
+    const names = twins.map(({ position }) => wordsOf(header[position]).join("").replace(/1$/, ""));
+    if (twins.length !== 2 || (names[0] !== names[1] && column.meaning !== "symbol")) continue;
+    [twins[0].side, twins[1].side] = order;
+  }
+}
+
+function sideFrom(columns: readonly Column[], type?: OptionType): Side {
+  const at: Side["at"] = {};
+  for (const { meaning, side, position } of columns.toSorted((a, b) => a.rank - b.rank)) {
+    if (!type || !side || side === type) at[meaning] ??= position;
+  }
+  return { type, at };
+}
+
+export function findLayout(table: Table, reading: Reading): Layout {
+  const { header } = table;
+  const sample = sampleOf(table.rows, SAMPLE_ROWS);
+  const cellsAt = (position: number): string[] =>
+    sample.map(({ cells }) => cells[position]).filter((cell) => !isBlank(cell));
+  const readSymbol = symbolReader();
+  const recognised = header.flatMap((name, position) => {
+    const heading = recognise(name, cellsAt(position), readSymbol);
+    return heading ? [{ ...heading, position }] : [];
+  });
+  let columns = statedColumns(header, reading, recognised);
+  const has = (meaning: Meaning): boolean => columns.some((column) => column.meaning === meaning);
+  // Without a date beside it, a bare "Time" is that of the last trade.
+  if (!has("date"))
+    columns = columns.filter(
+      ({ meaning, rank, position }) =>
+        meaning !== "time" || rank === STATED || !/^(time|uhrzeit)$/i.test(header[position].trim()),
+    );
+  if (!has("type")) assignSides(columns, table);
+  const isTyped =
+    has("type") ||
+    has("symbol") ||
+    columns.some(({ side, meaning }) => side && meaning !== "price") ||
+    new Set(columns.map(({ side }) => side)).size > 2;
+
+  // "Vol" is volume beside premiums, and volatility without them.
+  const vol = header.findIndex((name) => /^vols?(pct)?$/.test(wordsOf(name).join("")));
+  if (vol >= 0 && !(isTyped && QUOTE_MEANINGS.some(has)))
+    columns.push({ meaning: "impliedVol", rank: 99, position: vol });
+
+  const numeric = columns
+    .filter(({ meaning }) => NUMERIC.includes(meaning))
+    .flatMap(({ position }) => cellsAt(position));
+  const vols = columns.filter(({ meaning }) => meaning.endsWith("Vol")).flatMap(({ position }) => cellsAt(position));
+  const readNumber = numberReader(numeric, vols, table.delimiter, reading);
+  if (!isTyped && has("bid") && has("ask") && !has("bidVol")) {
+    const bids = cellsAt(sideFrom(columns).at.bid as number)
+      .map((cell) => readNumber(cell) || 0)
+      .filter(Boolean);
+    if (reading.options.volUnit || (quantile(bids, 0.05) > 0.03 && quantile(bids, 0.9) < 3)) {
+      for (const column of columns)
+        if (column.meaning === "bid" || column.meaning === "ask") column.meaning = `${column.meaning}Vol`;
+      reading.note("Bid and ask are read as vols, since no column says call or put.");
+    }
+  }
+
+  const isVol = (meanings: Meaning[]): boolean => meanings[0].endsWith("Vol");
+  const possible = FORMS.filter((meanings) => meanings.every(has) && (isTyped || isVol(meanings)));
+  const form =
+    possible.find((meanings) => columns.some(({ meaning, rank }) => rank === STATED && meanings.includes(meaning))) ??
+    possible[0];
+  if (!form && QUOTE_MEANINGS.some(has) && !isTyped) {
+    throw ambiguous(
+      "No column says call or put: name it with columns.type, or name vols with columns.bidVol and columns.askVol",
+      "columns/type",
+    );
+  }
+  if (!form) throw missingColumn(header, "quotes", "bid and columns.ask, columns.price or columns.impliedVol");
+  if (!has("strike") && !has("moneyness") && !has("symbol")) throw missingColumn(header, "strikes", "strike");
+
+  columns = columns.filter(({ meaning }) => form.includes(meaning) || !QUOTE_MEANINGS.includes(meaning));
+  const types = (["call", "put"] as const).filter((type) =>
+    columns.some(({ meaning, side }) => meaning === form[0] && side === type),
+  );
+  const sides = types.length > 0 ? types.map((type) => sideFrom(columns, type)) : [sideFrom(columns)];
+  return { sides, hasVols: isVol(form), readNumber };
+}
+
+function missingColumn(header: readonly string[], what: string, parameter: string): Error {
+  return ambiguous(
+    `No column of ${what} was found among ${someOf(header)}: name it with columns.${parameter}`,
+    "columns",
+  );
+}
+
+export function describeColumns(header: readonly string[], { sides }: Layout): FileSource["columns"] {
+  return header.map((name, position) => {
+    const uses = sides.flatMap(({ type, at }) =>
+      MEANINGS.filter((meaning) => at[meaning] === position).map((meaning) => ({ type, meaning })),
+    );
+    const meaning =
+      uses.length === 0 ? "ignored" : sidedName(uses.length === 1 ? uses[0].type : undefined, uses[0].meaning);
+    return { position: position + 1, header: name.trim().slice(0, 200), meaning };
+  });
+}

@@ -1,0 +1,89 @@
+// Brings a file's strikes and vols to the units of the API.
+
+import { sampleOf } from "../../../core/numerics/lists.ts";
+import { median } from "../../../core/numerics/statistics.ts";
+import { MAX_VOL } from "../chain.ts";
+import type { PricingMarket, Quote } from "../market.ts";
+import type { Entry } from "./entries.ts";
+import type { Layout } from "./layout.ts";
+import { ambiguous, type Reading } from "./reading.ts";
+
+/** No market's typical vol is above 300%, or below 3% while written in percent. */
+const PERCENT_ABOVE = 3;
+const SAMPLE = 500;
+
+/** The steepest fall or rise of premiums across an expiry's strikes: between a few hundredths and 1 in matching units. */
+function premiumSlope(quotes: readonly Quote[]): number {
+  const firsts = new Map<string, Quote>();
+  const premium = ({ ask, price }: Quote): number => ask ?? price ?? 0;
+  const slopes = quotes.filter(premium).flatMap((quote) => {
+    const key = `${quote.expiry}${quote.type}`;
+    const first = firsts.get(key) ?? quote;
+    firsts.set(key, first);
+    return first.strike === quote.strike
+      ? []
+      : [Math.abs((premium(quote) - premium(first)) / (quote.strike - first.strike))];
+  });
+  return slopes.length > 0 ? Math.max(...slopes) : 1;
+}
+
+function impliedStrikeScale(
+  entries: readonly Entry[],
+  { sides: [{ at }] }: Layout,
+  { spot, forwards = [] }: PricingMarket,
+  reading: Reading,
+): number {
+  const level: number | undefined = spot ?? forwards[0]?.forward;
+  if (reading.stated.shift || reading.stated.volType === "normal") return 1;
+  const sample = sampleOf(entries, SAMPLE);
+  const quotes = sample.map(({ quote }) => quote);
+  const strikes = quotes.map(({ strike }) => strike);
+  const middle = median(strikes);
+  const { cells, symbol } = sample[0];
+  if (symbol) return at.strike !== undefined && Math.abs(quotes[0].strike / symbol.strike - 1000) < 1 ? 0.001 : 1;
+  if (at.strike === undefined || cells[at.strike].includes("%")) {
+    if (level === undefined || (spot === undefined && forwards.length > 1))
+      throw ambiguous("The strikes are relative to the spot, which the file does not give: set spot", "spot");
+    if (!strikes.every((strike) => strike > 0.01))
+      throw ambiguous("The moneyness is not strike / spot: give a column of strikes", "columns/strike");
+    return middle > 10 ? level / 100 : level;
+  }
+  if (level === undefined) {
+    const isCoin =
+      reading.stated.premiumIn === "underlying" || quotes.every(({ ask, price }) => (ask ?? price ?? 0) < 1.5);
+    return !isCoin && strikes.every((strike) => strike % 10 === 0) && premiumSlope(quotes) < 0.003 ? 0.001 : 1;
+  }
+  const [lowest, highest] = [Math.min(...strikes), Math.max(...strikes)];
+  if (lowest > 10 * level) return middle > 300 * level ? 0.001 : 0.01;
+  const par = [1, 100].find((each) => lowest < each && highest > each && highest <= 3 * each);
+  if (par === undefined || (level >= lowest && level <= highest)) return 1;
+  const message = `The strikes run from ${lowest} to ${highest} but the underlying is at ${level}: set strikeScale to ${level / par} if they are relative to it, or to 1`;
+  throw ambiguous(message, "strikeScale");
+}
+
+export function scaleStrikes(entries: readonly Entry[], layout: Layout, carry: PricingMarket, reading: Reading): void {
+  const scale = reading.options.strikeScale ?? impliedStrikeScale(entries, layout, carry, reading);
+  if (scale === 1) return;
+  reading.note(`Strikes are multiplied by ${scale}.`);
+  for (const { quote } of entries) quote.strike = Number((quote.strike * scale).toPrecision(14));
+}
+
+/** Makes vols decimals, and drops those that no market has. */
+export function scaleVols(entries: Entry[], { sides: [{ at }] }: Layout, reading: Reading): Entry[] {
+  const vols = entries.map(({ quote }) => quote.impliedVol ?? quote.askVol ?? 0).filter(Boolean);
+  const column = (at.impliedVol ?? at.askVol) as number;
+  const isNormal = reading.stated.volType === "normal";
+  const unit = reading.options.volUnit ?? (!isNormal && median(vols) > PERCENT_ABOVE ? "percent" : "decimal");
+  if (unit !== "decimal") reading.note(`Vols are in ${unit}.`);
+  return entries.filter(({ quote, cells }) => {
+    // A cell with a percent sign has been divided already.
+    for (const field of unit !== "decimal" && !cells[column]?.includes("%")
+      ? (["impliedVol", "bidVol", "askVol"] as const)
+      : []) {
+      if (quote[field] !== undefined) quote[field] /= unit === "bp" ? 10_000 : 100;
+    }
+    const isPossible = isNormal || (quote.impliedVol ?? (quote.bidVol && quote.askVol) ?? 0) <= MAX_VOL;
+    if (!isPossible) reading.skip("impossible-vol", quote.line);
+    return isPossible;
+  });
+}

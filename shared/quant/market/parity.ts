@@ -1,0 +1,120 @@
+// Put-call parity, C − P = D·(F − K), read so that stale quotes do not move it.
+import { thinned } from "../../core/numerics/lists.ts";
+import { median } from "../../core/numerics/statistics.ts";
+import type { Premium } from "./chain.ts";
+
+/** A call and a put at one strike. */
+export interface Pair {
+  strike: number;
+  call: number;
+  put: number;
+  /** Half the sum of their spreads. */
+  noise: number;
+}
+
+export interface Estimate {
+  value: number;
+  error: number;
+}
+
+const SIGMAS_PER_MEDIAN_DEVIATION = 1.4826;
+const OUTLIER_SIGMAS = 4;
+const START_PAIRS = 15;
+/** How far a zero rate is expected to wander, per root of a year of maturity. */
+const RATE_WANDER = 0.003;
+/** Decides only where the quotes say next to nothing of the rate, which is where it hardly moves a price. */
+const RATE_PRIOR: Estimate = { value: 0.03, error: 0.1 };
+
+/** The pairs nearest the money, by strike. */
+export function pairsOf(premiums: readonly Premium[], most: number): Pair[] {
+  const pairs: Pair[] = [];
+  for (let i = 1; i < premiums.length; i++) {
+    const put = premiums[i - 1];
+    const call = premiums[i];
+    if (put.strike !== call.strike) continue;
+    const noise = (call.ask - call.bid + put.ask - put.bid) / 2;
+    pairs.push({ strike: call.strike, call: (call.bid + call.ask) / 2, put: (put.bid + put.ask) / 2, noise });
+  }
+  // The money is where C − P changes sign; counting finds it even if some signs are stale.
+  const centre = pairs.filter(({ call, put }) => call > put).length;
+  const start = Math.max(0, Math.min(centre - (most >> 1), pairs.length - most));
+  return pairs.slice(start, start + most);
+}
+
+/** Weights by spread, and none for a pair far from the line that the others agree on. */
+function robustWeights(pairs: readonly Pair[], residuals: readonly number[]): number[] {
+  const floor = Math.max(median(pairs.map(({ noise }) => noise)), 1e-9 * pairs[pairs.length - 1].strike);
+  const noises = pairs.map(({ noise }) => Math.max(noise, floor));
+  const scores = residuals.map((residual, i) => Math.abs(residual) / noises[i]);
+  const limit = Math.max(OUTLIER_SIGMAS * SIGMAS_PER_MEDIAN_DEVIATION * median(scores), 0.25);
+  return scores.map((score, i) => (score <= limit ? 1 / noises[i] ** 2 : 0));
+}
+
+function weightedMean(values: readonly number[], weights: readonly number[]): number {
+  let [sum, mass] = [0, 0];
+  for (let i = 0; i < values.length; i++) {
+    sum += weights[i] * values[i];
+    mass += weights[i];
+  }
+  return sum / mass;
+}
+
+/** Siegel's repeated median (1982), which stands until half the pairs are wrong. */
+function medianSlope(pairs: readonly Pair[]): number {
+  const some = thinned(pairs, Math.ceil(pairs.length / START_PAIRS));
+  const slope = (a: Pair, b: Pair): number => (a.call - a.put - b.call + b.put) / (b.strike - a.strike);
+  return median(some.map((a) => median(some.filter((b) => b !== a).map((b) => slope(a, b)))));
+}
+
+/** The discount factor from the slope of C − P in the strike. */
+export function parityDiscount(pairs: readonly Pair[]): Estimate | undefined {
+  if (pairs.length < 2) return undefined;
+  const strikes = pairs.map(({ strike }) => strike);
+  let [value, error] = [medianSlope(pairs), 0];
+  for (let round = 0; round < 2; round++) {
+    const levels = pairs.map(({ strike, call, put }) => call - put + value * strike);
+    const middle = median(levels);
+    const residuals = levels.map((level) => level - middle);
+    const weights = robustWeights(pairs, residuals);
+    const [centre, offset] = [weightedMean(strikes, weights), weightedMean(residuals, weights)];
+    let [leverage, moment, squares, count] = [0, 0, 0, 0];
+    weights.forEach((weight, i) => {
+      leverage += weight * (strikes[i] - centre) ** 2;
+      moment += weight * (strikes[i] - centre) * residuals[i];
+      squares += weight * (residuals[i] - offset) ** 2;
+      if (weight > 0) count++;
+    });
+    if (count < 2) return undefined;
+    value -= moment / leverage;
+    // A few pairs can line up by luck, so a quarter of the spread counts as one more residual.
+    error = Math.sqrt((Math.max(squares - moment ** 2 / leverage, 0) + 1 / 16) / (count - 1) / leverage);
+  }
+  return { value, error };
+}
+
+/** The forward that the pairs agree on. Its error is a typical pair's spread and scatter, since stale pairs err together. */
+export function parityForward(pairs: readonly Pair[], forwardOf: (pair: Pair) => number): Estimate | undefined {
+  if (pairs.length === 0) return undefined;
+  const forwards = pairs.map(forwardOf);
+  const middle = median(forwards);
+  const residuals = forwards.map((forward) => forward - middle);
+  const value = weightedMean(forwards, robustWeights(pairs, residuals));
+  if (!(value > 0 && value < Infinity)) return undefined;
+  const spreads = pairs.map((pair, i) => Math.abs(forwardOf({ ...pair, call: pair.call + pair.noise }) - forwards[i]));
+  return { value, error: median(spreads) + median(residuals.map(Math.abs)) };
+}
+
+/**
+ * A zero rate at any time, from each expiry's own discount factor. A short expiry fixes its rate poorly, so every rate is
+ * the precision-weighted mean of all of them, each one's variance grown by its distance in maturity.
+ */
+export function pooledRate(estimates: readonly (Estimate & { years: number })[]): (years: number) => Estimate {
+  const rates = estimates.map(({ years, value }) => -Math.log(value) / years);
+  const variances = estimates.map(({ years, value, error }) => (error / (value * years)) ** 2);
+  return (at) => {
+    const own = estimates.map(({ years }, i) => 1 / (variances[i] + RATE_WANDER ** 2 * Math.abs(years - at)));
+    const weights = [...own, RATE_PRIOR.error ** -2];
+    const precision = weights.reduce((sum, weight) => sum + weight);
+    return { value: weightedMean([...rates, RATE_PRIOR.value], weights), error: 1 / Math.sqrt(precision) };
+  };
+}

@@ -1,0 +1,41 @@
+// Every model describes the forward plus the market's shift, so the market is moved by it on the way in.
+import { InputError } from "../../errors.ts";
+import type { PricingMarket } from "./market.ts";
+
+function refuse(pointer: string, value: number, shift: number): never {
+  const mend = shift === 0 ? "For rates at or below zero, give shift" : `Give a shift above ${-value}`;
+  throw new InputError("invalid-request", `${pointer}: ${value} plus the shift must be positive. ${mend}`, pointer);
+}
+
+/** The market with the shift added to its spot, forwards and strikes, which are then all positive. */
+export function shifted<Given extends PricingMarket>(market: Given): Given {
+  const { shift = 0, spot, quotes, forwards } = market;
+  const strike = quotes?.findIndex((quote) => quote.strike + shift <= 0) ?? -1;
+  if (quotes && strike >= 0) refuse(`/market/quotes/${strike}/strike`, quotes[strike].strike, shift);
+  const forward = forwards?.findIndex((each) => each.forward + shift <= 0) ?? -1;
+  if (forwards && forward >= 0) refuse(`/market/forwards/${forward}/forward`, forwards[forward].forward, shift);
+  if (shift === 0) return market;
+
+  if (
+    market.exercise === "american" ||
+    market.premiumIn === "underlying" ||
+    (market.dividendYield ?? market.dividends) !== undefined
+  ) {
+    const message =
+      "A shift goes with European options in currency, and with forwards (given or from parity) in place of dividends";
+    throw new InputError("invalid-market", message, "/market/shift");
+  }
+  return {
+    ...market,
+    spot: spot && spot + shift,
+    forwards: forwards?.map((each) => ({ ...each, forward: each.forward + shift })),
+    quotes: quotes?.map((quote) => ({ ...quote, strike: quote.strike + shift })),
+  };
+}
+
+/** A shifted forward as the caller knows it, without the rounding of the way there and back. */
+export function unshifted(forward: number, shift = 0): number {
+  return shift === 0
+    ? forward
+    : Number((forward - shift).toFixed(Math.max(14 - Math.ceil(Math.log10(forward + shift)), 0)));
+}

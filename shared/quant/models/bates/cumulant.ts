@@ -1,0 +1,19 @@
+import { type HestonName, heston } from "../heston/cumulant.ts";
+import { JUMP_PARAMETERS, type JumpName, jumpCumulant, jumpEnvelope, jumpStarts } from "../merton/jumps.ts";
+import type { FourierModel } from "../parameters.ts";
+
+/** Bates, "Jumps and stochastic volatility" (1996). */
+export const bates: FourierModel<HestonName | JumpName> = {
+  ...heston,
+  name: "bates",
+  description: "Heston's variance and Merton's jumps.",
+  parameters: { ...heston.parameters, ...JUMP_PARAMETERS },
+  cumulant: (parameters, z, t) => heston.cumulant(parameters, z, t).plus(jumpCumulant(parameters, z, t)),
+  envelope: (parameters, z, t) => heston.cumulant(parameters, z, t).plus(jumpEnvelope(parameters, z, t)),
+  minima: 4,
+  starts(level) {
+    const [usual, fastReverting] = heston.starts(0.85 * level);
+    const jumps = jumpStarts(level);
+    return [...jumps.map((jump) => ({ ...usual, ...jump })), { ...fastReverting, ...jumps[0] }];
+  },
+};

@@ -1,0 +1,110 @@
+import type { Complex } from "../../core/numerics/complex-expression.ts";
+
+export interface Range {
+  min: number;
+  max: number;
+}
+
+export interface Parameter {
+  /** Its meaning and unit. */
+  description: string;
+  /** Where the model is defined. */
+  domain: Range;
+  /** The default calibration bounds. */
+  bounds: Range;
+  /** Solvers and networks work in asinh(value / scale): linear below this size and logarithmic above it. */
+  scale: number;
+  /** The power of the market's vol level with which it grows: 1 for a vol, 2 for a variance. */
+  levelPower?: number;
+}
+
+export type Values<Name extends string = string, Value = number> = Readonly<Record<Name, Value>>;
+
+export interface Model<Name extends string = string> {
+  name: string;
+  description: string;
+  /** In the order of every parameter vector. */
+  parameters: Values<Name, Parameter>;
+  /** Parameters that come as a list, one row for each stretch of time. */
+  rows?: Rows;
+}
+
+export interface Rows {
+  /** The list's name among the parameters. */
+  name: string;
+  description: string;
+  /** A row holds `until` a time in years, or is a `slice` at one expiry and carries `expiry` and `years`. */
+  time: "until" | "slice";
+  columns: Values<string, Parameter>;
+}
+
+/** A model's parameters as callers write them: numbers by name, and its rows. */
+export type ParameterSet = Readonly<Record<string, number | readonly Readonly<Record<string, number | string>>[]>>;
+
+/** A model given by the cumulant generating function of X = ln(S(t) / forward). */
+export interface FourierModel<Name extends string = string> extends Model<Name> {
+  /** ln E[exp(zX)] */
+  cumulant(parameters: Values<Name, Complex>, z: Complex, t: Complex): Complex;
+  /**
+   * For a characteristic function whose modulus can fall and rise again: a formula whose real part is at least that
+   * of the cumulant, and falls as z moves away from the real axis.
+   */
+  envelope?(parameters: Values<Name, Complex>, z: Complex, t: Complex): Complex;
+  /** Whether E[exp(order·X)] is finite, for an order outside [0, 1]. Without it, every moment is. */
+  hasMoment?(parameters: Values<Name>, order: number, t: number): boolean;
+  /** The vol or variance of the first instant, which vega moves. */
+  spotVolatility: Name;
+  /** Starts that between them reach every kind of minimum on a market of this vol level, the likeliest first. */
+  starts(level: number): Values<Name>[];
+  /** How many distinct minima real markets commonly show, if more than one. Its network proposes a start for each. */
+  minima?: number;
+  /** Named figures that a calibration reports beside the parameters. */
+  indicators?(parameters: Values<Name>): Record<string, number>;
+}
+
+/** A strike of one expiry. Both prices include the market's shift, and so are positive. */
+export interface SmilePoint {
+  forward: number;
+  /** ln(strike / forward) */
+  k: number;
+  years: number;
+  /** Whether vols are Bachelier's, not Black's. */
+  isNormal: boolean;
+}
+
+/** A model that is a formula for the smile, with parameters of its own at each expiry. */
+export interface SliceModel extends Model {
+  rows: Rows;
+  /** From one slice's parameters, in the order of its columns. Not positive where the formula breaks down. */
+  vol(slice: readonly number[], point: SmilePoint): number;
+  /** Whether a fit may end at this slice, if not every slice with positive vols will do. The point is at the money. */
+  isSound?(slice: readonly number[], point: SmilePoint): boolean;
+  /** Where vols depend on the level of the forward: the slice that keeps its vol at the money on `ratio` times its own. */
+  rebased?(slice: readonly number[], ratio: number, isNormal: boolean): readonly number[];
+  /** The slice that carries the first one back, or the last one on, to another time. */
+  extend(slice: readonly number[], ownYears: number, years: number): readonly number[];
+}
+
+export function toCoordinate(parameter: Parameter, value: number): number {
+  return Math.asinh(value / parameter.scale);
+}
+
+export function fromCoordinate(parameter: Parameter, coordinate: number): number {
+  return parameter.scale * Math.sinh(coordinate);
+}
+
+/** The derivative of a value with respect to its coordinate. */
+export function coordinateSlope(parameter: Parameter, value: number): number {
+  return Math.sqrt(parameter.scale * parameter.scale + value * value);
+}
+
+export function toVector(model: Model, values: Values): number[] {
+  return Object.keys(model.parameters).map((name) => values[name]);
+}
+
+export function toValues(model: Model, vector: ArrayLike<number>): Values {
+  const values: Record<string, number> = {};
+  let position = 0;
+  for (const name in model.parameters) values[name] = vector[position++];
+  return values;
+}

@@ -1,0 +1,97 @@
+import { rounded } from "../../../core/numerics/statistics.ts";
+import { InputError, type Warning } from "../../../errors.ts";
+import type { Valuations } from "../../calibration/calibrator.ts";
+import { blackPrice } from "../../market/black.ts";
+import type { ForwardGrid } from "../../market/surface.ts";
+import { forwardGreeks } from "../../pricers/smiles/slice-prices.ts";
+import type { Surrogate } from "../../surrogate/surrogates.ts";
+import type { SmilePoint } from "../parameters.ts";
+import { networkSmiles, outsideTraining, ROUGH_RANGE } from "./network.ts";
+import { type RoughBergomiParameters, totalVariance } from "./parameters.ts";
+import type { RoughExpiry } from "./smiles.ts";
+import { KNOTS, StandardSmile } from "./standard-smile.ts";
+
+/** Of the time and of the vol: large enough to stand clear of a float's rounding. */
+const BUMP = 0.004;
+
+/** Why the network cannot be trusted for an option with this vol, if it cannot. */
+export function strikeOutsideTraining(
+  { forwardVariance, years }: RoughExpiry,
+  k: number,
+  vol: number,
+): string | undefined {
+  const z = k / Math.sqrt(totalVariance(forwardVariance, years));
+  const isInside =
+    z >= KNOTS[0] && z <= KNOTS[KNOTS.length - 1] && Math.abs(k) <= ROUGH_RANGE.ownDeviations * vol * Math.sqrt(years);
+  return isInside ? undefined : "the strike is too far from the money";
+}
+
+/** The forward network's measured RMS error, in vol, on a market of this vol level. */
+export function networkError({ record }: Surrogate, level: number): { error: number; warning: Warning } {
+  const error = record.scores.relativeError * level;
+  const message = `These vols come from the network ${record.version}, not from a simulation. Its measured RMS error at this vol level is ${(100 * error).toFixed(2)} vol points`;
+  return { error, warning: { code: "network-vols", message } };
+}
+
+export async function valueByNetwork(
+  network: Surrogate,
+  parameters: RoughBergomiParameters,
+  grid: ForwardGrid,
+): Promise<Valuations> {
+  const meanVolAt = ({ forwardVariance, years }: RoughExpiry): number =>
+    Math.sqrt(totalVariance(forwardVariance, years) / years);
+  const variants = grid.slices.flatMap(({ years }): RoughExpiry[] => {
+    const base = { ...parameters, years };
+    const shifted = (sign: number): RoughExpiry => {
+      const shift = sign * BUMP * meanVolAt(base);
+      return {
+        ...base,
+        forwardVariance: parameters.forwardVariance.map(({ until, value }) => ({
+          until,
+          value: (Math.sqrt(value) + shift) ** 2,
+        })),
+      };
+    };
+    return [
+      base,
+      shifted(1),
+      shifted(-1),
+      { ...base, years: years * (1 - BUMP) },
+      { ...base, years: years * (1 - 2 * BUMP) },
+    ];
+  });
+  const smiles = (await networkSmiles(network.session)(variants)).map((values, variant) => {
+    const [smile, meanVol, rootYears] = [
+      new StandardSmile(values),
+      meanVolAt(variants[variant]),
+      Math.sqrt(variants[variant].years),
+    ];
+    const vol = (k: number): number => meanVol * Math.exp(smile.at(k / (meanVol * rootYears)));
+    return { vol, price: (k: number): number => blackPrice(k, vol(k) * rootYears) };
+  });
+
+  let level = 0;
+  const valuations = grid.slices.flatMap(({ years, forward, start, end }, slice) => {
+    const [base, up, down, sooner, soonest] = smiles.slice(5 * slice, 5 * slice + 5);
+    const expiry = variants[5 * slice];
+    const fault = outsideTraining(expiry);
+    level = Math.max(level, meanVolAt(expiry));
+    return Array.from(grid.logMoneyness.subarray(start, end), (k) => {
+      const [vol, price] = [base.vol(k), base.price(k)];
+      const reason = fault ?? strikeOutsideTraining(expiry, k, vol);
+      if (reason) {
+        const message = `At ${rounded(years, 4)} years and log-strike ${k.toFixed(3)}, ${reason} for the network. POST /v1/jobs/prices prices it by simulation`;
+        throw new InputError("outside-trained-range", message, fault ? "/parameters" : "/options");
+      }
+      const point: SmilePoint = { forward, k, years, isNormal: false };
+      return {
+        price,
+        impliedVol: vol,
+        ...forwardGreeks((moved) => base.price(moved.k), point, price, vol),
+        vega: (up.price(k) - down.price(k)) / (2 * BUMP * meanVolAt(expiry)),
+        timeSlope: (3 * price - 4 * sooner.price(k) + soonest.price(k)) / (2 * BUMP * years),
+      };
+    });
+  });
+  return { valuations, warnings: [networkError(network, level).warning] };
+}

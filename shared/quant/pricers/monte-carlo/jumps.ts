@@ -1,0 +1,107 @@
+import { type ComplexNumber, expm1, line, over, plus, times } from "../../../core/numerics/complex-number.ts";
+import { normalCdf } from "../../../core/numerics/normal.ts";
+import type { Random } from "../../../core/numerics/random.ts";
+import type { JumpName } from "../../models/merton/jumps.ts";
+import type { Values } from "../../models/parameters.ts";
+import type { Stage } from "./dynamics.ts";
+import { BLOCK, floats } from "./workspace.ts";
+
+/** Jumps J in log spot, at the times of a Poisson process. */
+export interface Jumps {
+  /** Their expected number a year. */
+  rate: number;
+  /** E[exp J] − 1, which spot's drift must give back. */
+  growth: number;
+  /** E[J²] */
+  meanSquare: number;
+  /** Whether they alone leave spot's upper tail too heavy to sample. */
+  areHeavy: boolean;
+  /** E[exp(zJ)] − 1 */
+  transform(z: ComplexNumber): ComplexNumber;
+  /** Gives `land` the size of each of a path's jumps. As much as can be is decided by `leading`, a standard normal. */
+  draw(count: number, leading: number, random: Random, land: (size: number) => void): void;
+}
+
+/** Merton's. The leading normal is their sum, and each then takes its share of that. */
+export function normalJumps({ lambda, jumpMean, jumpVol }: Values<JumpName>): Jumps {
+  return {
+    rate: lambda,
+    growth: lambda === 0 ? 0 : Math.expm1(jumpMean + (jumpVol * jumpVol) / 2),
+    meanSquare: jumpMean ** 2 + jumpVol ** 2,
+    areHeavy: false,
+    transform: (z) => expm1(times(z, line(z, (jumpVol * jumpVol) / 2, jumpMean))),
+    draw(count, leading, random, land) {
+      for (let left = count, sum = Math.sqrt(count) * leading; left > 0; left--) {
+        const size = left === 1 ? sum : random.normal(sum / left, Math.sqrt(1 - 1 / left));
+        land(jumpMean + jumpVol * size);
+        sum -= size;
+      }
+    },
+  };
+}
+
+/** Kou's, each by the inverse of its distribution function. The leading normal is the first of them. */
+export function exponentialJumps({ lambda, upShare, upMean, downMean }: Values): Jumps {
+  const side = (z: ComplexNumber, share: number, mean: number): ComplexNumber =>
+    over(line(z, share * mean), line(z, -mean, 1));
+  const transform = (z: ComplexNumber): ComplexNumber =>
+    plus(side(z, upShare, upMean), side(z, 1 - upShare, -downMean));
+  return {
+    rate: lambda,
+    growth: transform({ re: 1, im: 0 }).re,
+    meanSquare: 2 * (upShare * upMean ** 2 + (1 - upShare) * downMean ** 2),
+    // The third moment is infinite, so the mean of the paths is far from normal.
+    areHeavy: lambda * upShare > 0 && 3 * upMean >= 1,
+    transform,
+    draw(count, leading, random, land) {
+      for (let jump = 0; jump < count; jump++) {
+        const above = jump === 0 ? normalCdf(-leading) : random.uniform();
+        land(above < upShare ? upMean * Math.log(upShare / above) : downMean * Math.log((1 - above) / (1 - upShare)));
+      }
+    },
+  };
+}
+
+/** The Poisson distribution function, out to where no draw can reach. */
+function poissonCdf(mean: number): number[] {
+  const cdf = [Math.exp(-mean)];
+  for (let count = 1, logMass = -mean; count < mean + 8 * Math.sqrt(mean) + 16; count++) {
+    logMass += Math.log(mean / count);
+    cdf.push(cdf[count - 1] + Math.exp(logMass));
+  }
+  return cdf;
+}
+
+/** The first position in an ascending list whose value is at least `value`, or else the last. */
+function search(ascending: readonly number[], value: number): number {
+  let low = 0;
+  for (let high = ascending.length - 1; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (ascending[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * Makes the function that draws a block's jumps. Their number and one normal come from Sobol points, and each takes a
+ * uniform time. The cost is by the jump, not by the step.
+ */
+export function jumpDrawer({ rate, draw }: Jumps, { times: nodes, steps, noise }: Stage): () => void {
+  const ends = nodes.slice(1);
+  const horizon = ends[ends.length - 1];
+  const cdf = poissonCdf(rate * horizon);
+  const counts = noise.normal() / 4;
+  const leading = noise.normal() / 4;
+  const first = steps.jumps / 4;
+  return () => {
+    const random = noise.random();
+    let path = 0;
+    const land = (size: number): void => {
+      floats[first + search(ends, random.uniform(0, horizon)) * BLOCK + path] += size;
+    };
+    floats.fill(0, first, first + ends.length * BLOCK);
+    for (; path < BLOCK; path++)
+      draw(search(cdf, normalCdf(floats[counts + path])), floats[leading + path], random, land);
+  };
+}

@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { openSession, type Session } from "../../core/networks/runtime.ts";
+import type { ExogenousInput } from "./exogenous.ts";
+import { FEATURES_VERSION } from "./features.ts";
+
+/** How a network was made and scored. It is kept beside the weights. */
+export interface NetworkRecord {
+  format: 1;
+  /** The network's name and the start of the SHA-256 of its ONNX file. */
+  version: string;
+  featuresVersion: number;
+  /** Inputs after the features, if it has any. */
+  exogenous?: ExogenousInput[];
+  training: Record<string, number | string>;
+  scores: Record<string, number>;
+}
+
+export interface Surrogate {
+  record: NetworkRecord;
+  session: Session;
+}
+
+/** Where calibrations get their networks. An inverse network is named after its model. */
+export interface Surrogates {
+  live(name: string): Promise<Surrogate>;
+  /** The longest that `live` may go on giving a network that has been replaced. */
+  delayMs?: number;
+}
+
+export function versionOf(name: string, onnx: Uint8Array): string {
+  return `${name}-${createHash("sha256").update(onnx).digest("hex").slice(0, 12)}`;
+}
+
+/** Refuses weights that are not those of the record, or that expect other features. */
+export async function openSurrogate(name: string, record: NetworkRecord, onnx: Uint8Array): Promise<Surrogate> {
+  if (record.format !== 1 || record.featuresVersion !== FEATURES_VERSION) {
+    throw new Error(`Network ${record.version} was made for another version of Smilefit`);
+  }
+  if (versionOf(name, onnx) !== record.version) throw new Error(`The weights of network ${record.version} are corrupt`);
+  return { record, session: await openSession(onnx) };
+}
+
+export function readShipped(name: string): { record: NetworkRecord; onnx: Uint8Array } {
+  const read = (file: string): Buffer => readFileSync(createRequire(import.meta.url).resolve(`#weights/${file}`));
+  return { record: JSON.parse(read(`${name}.json`).toString()), onnx: read(`${name}.onnx`) };
+}
+
+const opened = new Map<string, Promise<Surrogate>>();
+
+/** The networks that come with the package, each loaded when it is first used. */
+export const shippedSurrogates: Surrogates = {
+  live(name) {
+    let surrogate = opened.get(name);
+    if (!surrogate) {
+      const { record, onnx } = readShipped(name);
+      surrogate = openSurrogate(name, record, onnx);
+      opened.set(name, surrogate);
+    }
+    return surrogate;
+  },
+};

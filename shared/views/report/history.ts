@@ -1,0 +1,43 @@
+import { html } from "hono/html";
+import { rounded } from "../../core/numerics/statistics.ts";
+import type { Calibration } from "../../features/calibrations/schemas.ts";
+import { seriesOf } from "../../features/nightly/followed.ts";
+import { pointOf, readHistory } from "../../features/nightly/history.ts";
+import type { Services } from "../../platform/services.ts";
+import { ENGINES } from "../../quant/calibration/engines.ts";
+import { instantOf } from "../../quant/market/dates.ts";
+import { axis, COLOURS, card, chart, type Html } from "./parts.ts";
+
+/** A year of trading days. */
+const MAX_POINTS = 260;
+
+/** The nightly run's parameters, or where it has none, those of the latest stored calibrations. */
+export async function history(calibration: Calibration, { store }: Services): Promise<Html> {
+  const { underlying, model } = calibration;
+  const query = { underlying, model, limit: MAX_POINTS };
+  const { data: nights } = await readHistory(store, { ...query, source: "nightly" });
+  const points = nights.length > 1 ? nights : (await readHistory(store, { ...query, source: "all" })).data;
+  if (new Set(points.map(({ asOf }) => asOf)).size < 2) return html``;
+  points.sort((a, b) => instantOf(a.asOf) - instantOf(b.asOf));
+
+  const { rows } = ENGINES[model].model;
+  const charts = seriesOf(ENGINES[model].model).map(({ name, valueAt }) => {
+    const [past, own] = [points, [pointOf(calibration)]].map((some) =>
+      some.map((point) => [instantOf(point.asOf), rounded(valueAt(point), 5)]),
+    );
+    const content = chart(`${name} over time`, {
+      useUTC: true,
+      grid: { left: 4, right: 12, top: 12, bottom: 22 },
+      xAxis: { ...axis(""), type: "time", axisLabel: { formatter: "{d} {MMM}", hideOverlap: true } },
+      yAxis: axis(""),
+      series: [
+        { name, type: "line", color: COLOURS.model, showSymbol: false, data: past },
+        { name: "This calibration", type: "scatter", color: COLOURS.ask, symbolSize: 7, data: own },
+      ],
+    });
+    return html`<figure><figcaption><b>${name}</b><span>${own[0][1]}</span></figcaption>${content}</figure>`;
+  });
+  const source = points === nights ? "nightly" : "stored";
+  const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${rows ? " Curves and smiles are read at three months, or as near as the expiries reach." : ""}`;
+  return card("History", caption, html`<div class="multiples">${charts}</div>`);
+}
