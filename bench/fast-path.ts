@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Calibration } from "../shared/features/calibrations/schemas.ts";
-import { ENGINES } from "../shared/quant/calibration/engines.ts";
 import { FourierCalibration } from "../shared/quant/calibration/fourier-calibration.ts";
 import { descend } from "../shared/quant/calibration/multi-start.ts";
 import { meanSquare } from "../shared/quant/calibration/objective.ts";
 import { buildSurface } from "../shared/quant/market/build-surface.ts";
 import type { Market } from "../shared/quant/market/market.ts";
-import { FOURIER_MODELS } from "../shared/quant/models/registry.ts";
+import { MODELS, modelsWith } from "../shared/quant/models/registry.ts";
 import { shippedSurrogates } from "../shared/quant/surrogate/surrogates.ts";
 import { nameOf, variantsOf } from "./support/markets.ts";
 import { runPeer } from "./support/peer.ts";
@@ -55,7 +54,11 @@ export async function benchFastPath(markets: Market[], models: string[]): Promis
     for (const market of markets) {
       const [variants, fixed] = [variantsOf(market), FIXED[model]];
       const calibrate = (run: number): unknown =>
-        ENGINES[model].calibrate(buildSurface(variants[run % variants.length], "uniform").surface, { fixed }, tools);
+        MODELS[model].calibrator.calibrate(
+          buildSurface(variants[run % variants.length], "uniform").surface,
+          { fixed },
+          tools,
+        );
       const peer = IN_QUANTLIB.includes(model) ? quantLib(model, market) : undefined;
       cases.push({ model, variants, fixed, peer, inProcess: await time(calibrate, SECONDS) });
     }
@@ -89,7 +92,9 @@ export async function benchFastPath(markets: Market[], models: string[]): Promis
 /** The same pricer and polish without the network: from the model's likeliest start, and from all of its starts. */
 export async function benchNetwork(markets: Market[], models: string[]): Promise<void> {
   const rows: Record<string, string | number>[] = [];
-  for (const model of FOURIER_MODELS.filter(({ name }) => models.includes(name))) {
+  for (const model of modelsWith("cumulant")
+    .map(({ cumulant }) => cumulant)
+    .filter(({ name }) => models.includes(name))) {
     for (const market of markets) {
       const { surface } = buildSurface(market, "uniform");
       const fromStarts = (count: number) => () => {
@@ -98,7 +103,7 @@ export async function benchNetwork(markets: Market[], models: string[]): Promise
         return calibration.polishedFit(best, { iterations });
       };
       const ways = {
-        "Network and polish": () => ENGINES[model.name].calibrate(surface, {}, tools),
+        "Network and polish": () => MODELS[model.name].calibrator.calibrate(surface, {}, tools),
         "One fixed start": fromStarts(1),
         "All fixed starts": fromStarts(Infinity),
       };

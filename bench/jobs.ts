@@ -1,8 +1,8 @@
 import { median } from "../shared/core/numerics/statistics.ts";
 import type { GlobalCalibration } from "../shared/features/calibrations/job-schemas.ts";
 import { minimizations } from "../shared/features/search/minimization-job.ts";
+import { transientServices } from "../shared/features/transient-services.ts";
 import type { Job } from "../shared/platform/jobs/schemas.ts";
-import { transientServices } from "../shared/platform/services.ts";
 import { MemoryStore } from "../shared/platform/storage/memory-store.ts";
 import { buildSurface } from "../shared/quant/market/build-surface.ts";
 import type { Market } from "../shared/quant/market/market.ts";

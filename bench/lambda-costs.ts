@@ -6,11 +6,11 @@ import { CalibrationRequestSchema } from "../shared/features/calibrations/reques
 import { recalibrations } from "../shared/features/nightly/job.ts";
 import { setSchedule } from "../shared/features/nightly/schedules.ts";
 import { saveSnapshot } from "../shared/features/nightly/snapshots.ts";
+import { transientServices } from "../shared/features/transient-services.ts";
 import { deskServices } from "../shared/platform/access/desks.ts";
 import { runQueued } from "../shared/platform/jobs/run-task.ts";
 import { submitJob } from "../shared/platform/jobs/submit.ts";
 import { parse } from "../shared/platform/requests/parse.ts";
-import { transientServices } from "../shared/platform/services.ts";
 import { MemoryStore } from "../shared/platform/storage/memory-store.ts";
 import type { ObjectStore } from "../shared/platform/storage/object-store.ts";
 import type { Market } from "../shared/quant/market/market.ts";

@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
 import { Argument, Command, Option } from "commander";
-import { ENGINES } from "../shared/quant/calibration/engines.ts";
 import type { Market } from "../shared/quant/market/market.ts";
+import { MODELS } from "../shared/quant/models/registry.ts";
 import { benchFastPath, benchNetwork } from "./fast-path.ts";
 import { benchFiles } from "./files.ts";
 import { benchFuzz } from "./fuzz.ts";
@@ -38,9 +38,9 @@ await new Command("npm run bench --")
   )
   .addArgument(new Argument("[sections...]", "by default, fast-path and network").choices(Object.keys(SECTIONS)))
   .option("--markets <folder>", "JSON markets to use in place of generated ones")
-  .addOption(new Option("--models <names...>", "by default, all").choices(Object.keys(ENGINES)))
+  .addOption(new Option("--models <names...>", "by default, all").choices(Object.keys(MODELS)))
   .action(
-    async (sections: string[], { markets, models = Object.keys(ENGINES) }: { markets?: string; models?: string[] }) => {
+    async (sections: string[], { markets, models = Object.keys(MODELS) }: { markets?: string; models?: string[] }) => {
       console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
       const loaded = benchMarkets(markets);
       for (const name of sections.length > 0 ? sections : ["fast-path", "network"])

@@ -1,6 +1,6 @@
 import type { Calibration } from "../shared/features/calibrations/schemas.ts";
-import { ENGINES } from "../shared/quant/calibration/engines.ts";
 import type { Market } from "../shared/quant/market/market.ts";
+import { MODELS } from "../shared/quant/models/registry.ts";
 import { nameOf } from "./support/markets.ts";
 import { withServer } from "./support/server.ts";
 import { figure, printTable, time } from "./support/timing.ts";
@@ -10,7 +10,7 @@ export async function benchMethods([market]: Market[], models: string[]): Promis
   const rows: Record<string, string>[] = [];
   const cell = (ms: number, { fit }: Calibration): string => `${figure(ms)} ms, ${figure(100 * fit.rmse)}`;
   await withServer(async ({ call, job }) => {
-    for (const model of models.filter((name) => ENGINES[name].network)) {
+    for (const model of models.filter((name) => MODELS[name].calibrator.network)) {
       const request = { model, market, weighting: "uniform", store: false, detail: "summary" };
       const fast = async (polish: boolean): Promise<string> => {
         const body = Buffer.from(JSON.stringify({ ...request, polish }));

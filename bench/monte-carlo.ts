@@ -1,5 +1,5 @@
+import { modelWith } from "../shared/quant/models/registry.ts";
 import { Book } from "../shared/quant/pricers/monte-carlo/book.ts";
-import { dynamicsOf } from "../shared/quant/pricers/monte-carlo/models.ts";
 import type { Payoff } from "../shared/quant/pricers/monte-carlo/payoff.ts";
 import { asian, european } from "../shared/quant/pricers/monte-carlo/payoffs.ts";
 import { type Goal, runHere } from "../shared/quant/pricers/monte-carlo/run.ts";
@@ -29,7 +29,11 @@ export async function benchMonteCarlo(): Promise<void> {
   const rows: Record<string, string | number>[] = [];
   async function compare(name: string, payoff: Payoff, goal: Goal, peerSeconds: number, perMs: number): Promise<void> {
     const { p50 } = await time(
-      (seed) => runHere(new Book(dynamicsOf("heston", HESTON), market, [payoff]), { ...goal, seed }),
+      (seed) =>
+        runHere(new Book(modelWith("heston", "process", "Simulation").process(HESTON), market, [payoff]), {
+          ...goal,
+          seed,
+        }),
       0,
       5,
     );

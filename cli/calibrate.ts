@@ -25,7 +25,7 @@ async function reportOf(calibration: Calibration, url?: string): Promise<string>
   const [{ renderReport }, { sensitivity }, { transientServices }] = await Promise.all([
     import("../shared/views/report/page.ts"),
     import("../shared/views/report/sensitivity.ts"),
-    import("../shared/platform/services.ts"),
+    import("../shared/features/transient-services.ts"),
   ]);
   return renderReport(calibration, [await sensitivity(calibration, transientServices())]);
 }

@@ -23,8 +23,7 @@ export const compareCommand = withFitOptions(
   .argument("[models...]", "by default, all")
   .action(async (file: string, named: string[], options: FitOptions & { json?: boolean }) => {
     const request = await (await import("./read-request.ts")).readRequest(file, parametersOf(options, ["weighting"]));
-    const models =
-      named.length > 0 ? named : Object.keys((await import("../shared/quant/calibration/engines.ts")).ENGINES);
+    const models = named.length > 0 ? named : Object.keys((await import("../shared/quant/models/registry.ts")).MODELS);
     const data: Calibration[] = [];
     const refused: { model: string; detail: string }[] = [];
     for (const model of models) {

@@ -1,5 +1,4 @@
-import type { Warning } from "../shared/errors.ts";
-
+import type { Warning } from "../shared/warnings/catalogue.ts";
 export const EXIT = { refused: 1, usage: 2, failed: 3 } as const;
 
 /** Ends the command with a one-line message. */

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startServer } from "../infra/local/server.ts";
 import type { Calibration } from "../shared/features/calibrations/schemas.ts";
-import { FOURIER_MODELS } from "../shared/quant/models/registry.ts";
+import { modelsWith } from "../shared/quant/models/registry.ts";
 import { sampleChain } from "../shared/quant/training/sample-chain.ts";
 
 const REPEATS = 200;
@@ -24,7 +24,7 @@ async function calibrate(model: string): Promise<Calibration> {
 }
 
 console.log(`A generated index chain: ${market.quotes.length} bids and asks, with no rate or dividends given.\n`);
-for (const model of FOURIER_MODELS.map(({ name }) => name)) {
+for (const model of modelsWith("retraining").map(({ name }) => name)) {
   const replies: Calibration[] = [];
   for (let repeat = 0; repeat < REPEATS; repeat++) replies.push(await calibrate(model));
   const { parameters, fit, computeMs } = replies.sort((a, b) => a.computeMs - b.computeMs)[REPEATS / 2];

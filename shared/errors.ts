@@ -42,12 +42,6 @@ export class InputError extends Error {
   }
 }
 
-/** Something the caller should know about a result that is still given. */
-export interface Warning {
-  code: string;
-  message: string;
-}
-
 const MAX_LISTED = 5;
 
 /** The first few of many places, for a message. */

@@ -9,7 +9,7 @@ import { deskServices, listDesks } from "../../shared/platform/access/desks.ts";
 import { submitJob } from "../../shared/platform/jobs/submit.ts";
 import { parse } from "../../shared/platform/requests/parse.ts";
 import type { Services } from "../../shared/platform/services.ts";
-import { FOURIER_MODELS } from "../../shared/quant/models/registry.ts";
+import { modelsWith } from "../../shared/quant/models/registry.ts";
 
 /** When each task runs, in the deployment's time zone. Both avoid the hours that summer time skips or repeats. */
 export const TIMETABLE = {
@@ -51,7 +51,7 @@ async function nightly(date: string, services: Services): Promise<string[]> {
 
 async function weekly(date: string, services: Services): Promise<string[]> {
   const jobs: string[] = [];
-  for (const { name } of FOURIER_MODELS) {
+  for (const { name } of modelsWith("retraining")) {
     if (await hasNewEvidence(name, services)) jobs.push(await startTraining(name, date, services));
   }
   return jobs;

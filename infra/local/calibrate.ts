@@ -1,8 +1,8 @@
 import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
 import { CalibrationRequestSchema } from "../../shared/features/calibrations/request-schemas.ts";
 import type { Calibration } from "../../shared/features/calibrations/schemas.ts";
+import { transientServices } from "../../shared/features/transient-services.ts";
 import { parse } from "../../shared/platform/requests/parse.ts";
-import { transientServices } from "../../shared/platform/services.ts";
 import { dataFolder } from "./data-folder.ts";
 import { localServices } from "./services.ts";
 

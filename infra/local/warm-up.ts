@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createAdaptorServer } from "@hono/node-server";
 import { createApp } from "../../functions/api/app.ts";
 import { Random } from "../../shared/core/numerics/random.ts";
-import { transientServices } from "../../shared/platform/services.ts";
+import { transientServices } from "../../shared/features/transient-services.ts";
 import { sampleChain, volMarket } from "../../shared/quant/training/sample-chain.ts";
 import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
 

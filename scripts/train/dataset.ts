@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Piscina } from "piscina";
-import { RECIPES } from "../../shared/quant/training/recipes.ts";
 import type { LabelTask } from "./label-worker.ts";
 import { startProgress } from "./progress.ts";
+import { RECIPES } from "./recipes.ts";
 
 const CHUNK_ROWS = 2000;
 

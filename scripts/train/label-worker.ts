@@ -1,5 +1,5 @@
 import { renameSync, writeFileSync } from "node:fs";
-import { RECIPES } from "../../shared/quant/training/recipes.ts";
+import { RECIPES } from "./recipes.ts";
 
 export interface LabelTask {
   network: string;

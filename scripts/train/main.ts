@@ -5,14 +5,15 @@ import { deserialize, serialize } from "node:v8";
 import { Argument, Command } from "commander";
 import { randomWeights, toOnnx, type Weights } from "../../shared/core/networks/network.ts";
 import { openSession } from "../../shared/core/networks/runtime.ts";
+import type { NetworkRecord } from "../../shared/core/networks/surrogate.ts";
 import { initialState, randomBatch, rateAt, Trainer, weightsOf } from "../../shared/core/networks/trainer.ts";
 import { Random } from "../../shared/core/numerics/random.ts";
 import { FEATURES_VERSION } from "../../shared/quant/surrogate/features.ts";
-import { type NetworkRecord, versionOf } from "../../shared/quant/surrogate/surrogates.ts";
-import { RECIPES } from "../../shared/quant/training/recipes.ts";
+import { versionOf } from "../../shared/quant/surrogate/surrogates.ts";
 import { STREAMS } from "../../shared/quant/training/streams.ts";
 import { loadExamples, workFolder } from "./dataset.ts";
 import { startProgress } from "./progress.ts";
+import { RECIPES } from "./recipes.ts";
 
 interface Options {
   seed: number;

@@ -1,6 +1,4 @@
-import { type Surrogates, shippedSurrogates } from "../quant/surrogate/surrogates.ts";
-import { MemoryQueue } from "./storage/memory-queue.ts";
-import { MemoryStore } from "./storage/memory-store.ts";
+import type { Surrogates } from "../core/networks/surrogate.ts";
 import type { ObjectStore } from "./storage/object-store.ts";
 import type { Queue } from "./storage/queue.ts";
 
@@ -26,15 +24,4 @@ export function systemClock(): number {
   const wall = Date.now();
   // The precise clock stands still while a machine sleeps or a Lambda is frozen.
   return precise + Math.trunc((wall - precise) / 1000) * 1000;
-}
-
-/** Services that keep nothing beyond this process. */
-export function transientServices(store: ObjectStore = new MemoryStore()): Services & { queue: MemoryQueue } {
-  return {
-    store,
-    commonStore: store,
-    queue: new MemoryQueue(),
-    surrogates: shippedSurrogates,
-    now: systemClock,
-  };
 }

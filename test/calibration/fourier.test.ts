@@ -2,13 +2,12 @@ import { describe, expect, test } from "vitest";
 import { Random } from "../../shared/core/numerics/random.ts";
 import { mean, median } from "../../shared/core/numerics/statistics.ts";
 import { levenbergMarquardt } from "../../shared/core/solvers/levenberg-marquardt.ts";
-import { ENGINES } from "../../shared/quant/calibration/engines.ts";
 import { FourierCalibration } from "../../shared/quant/calibration/fourier-calibration.ts";
 import { descend, THOROUGH } from "../../shared/quant/calibration/multi-start.ts";
 import { meanSquare, VolObjective } from "../../shared/quant/calibration/objective.ts";
 import { heston } from "../../shared/quant/models/heston/cumulant.ts";
 import { toVector } from "../../shared/quant/models/parameters.ts";
-import { FOURIER_MODELS } from "../../shared/quant/models/registry.ts";
+import { MODELS, modelsWith } from "../../shared/quant/models/registry.ts";
 import { ImpliedVols } from "../../shared/quant/pricers/fourier/implied-vols.ts";
 import { shippedSurrogates } from "../../shared/quant/surrogate/surrogates.ts";
 import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
@@ -16,7 +15,7 @@ import { gridOf } from "../support/models.ts";
 
 const tools = { surrogates: shippedSurrogates, now: () => 0 };
 const calibrate = (model, smiles, settings = {}, using = tools) =>
-  ENGINES[model.name].calibrate(smiles, settings, using);
+  MODELS[model.name].calibrator.calibrate(smiles, settings, using);
 const rmse = (smiles, fit) => Math.sqrt(meanSquare(smiles, fit.modelVols));
 const codes = (fit) => fit.warnings.map(({ code }) => code);
 
@@ -32,7 +31,7 @@ function smilesOf(model, parameters, { expiries = [0.02, 0.08, 0.25, 0.5, 1, 2],
 const truthOf = (model) =>
   Object.fromEntries(Object.entries(model.starts(0.22)[0]).map(([name, x], i) => [name, x * (0.8 + 0.07 * i)]));
 
-describe.each(FOURIER_MODELS)("$name", (model) => {
+describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (model) => {
   const truth = truthOf(model);
 
   test("recovers the parameters of its own surface", async () => {

@@ -3,7 +3,7 @@ import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
 import { prices } from "../../shared/features/pricing/book-job.ts";
 import { priceOptions } from "../../shared/features/pricing/options.ts";
 import { parse } from "../../shared/platform/requests/parse.ts";
-import { dynamicsOf } from "../../shared/quant/pricers/monte-carlo/models.ts";
+import { modelWith } from "../../shared/quant/models/registry.ts";
 import { expectNear } from "../pricing/monte-carlo/support.ts";
 import { memoryServices, runJob } from "../support/jobs.ts";
 
@@ -87,7 +87,7 @@ test.each([
 });
 
 test("a model with no dynamics is refused", () => {
-  expect(() => dynamicsOf("svi", {})).toThrow(/svi has no dynamics.*\/v1\/prices/);
+  expect(() => modelWith("svi", "process", "Simulation")).toThrow(/Simulation is for .*heston.*not for svi/);
 });
 
 test("slips in a book are named, and a barrier that is already reached is settled", async () => {

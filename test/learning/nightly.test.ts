@@ -6,7 +6,7 @@ import { HistorySchema } from "../../shared/features/nightly/history-schemas.ts"
 import { RecalibrationSchema } from "../../shared/features/nightly/schemas.ts";
 import { marketOn } from "../../shared/features/nightly/snapshots.ts";
 import { keySegment } from "../../shared/platform/storage/documents.ts";
-import { ENGINES } from "../../shared/quant/calibration/engines.ts";
+import { MODELS } from "../../shared/quant/models/registry.ts";
 import { knownCsv } from "../support/chains.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";
 import { learningApi, WatchedStore } from "../support/learning.ts";
@@ -79,7 +79,7 @@ describe("the nightly run", () => {
     const api = learningApi();
     onTestFinished(() => vi.restoreAllMocks());
     vi.spyOn(console, "error").mockImplementation(() => {});
-    vi.spyOn(ENGINES.merton, "search").mockImplementation(() => {
+    vi.spyOn(MODELS.merton.calibrator, "search").mockImplementation(() => {
       throw new RangeError("broken");
     });
     await api.post("/v1/markets", skewed(0));
@@ -139,7 +139,7 @@ describe("the nightly run", () => {
 });
 
 describe("history", () => {
-  test.each(Object.keys(ENGINES))(
+  test.each(Object.keys(MODELS))(
     "of %s comes from the nightly run as JSON, as CSV and in the report",
     async (model) => {
       const api = learningApi();
@@ -155,7 +155,7 @@ describe("history", () => {
         header: true,
         dynamicTyping: true,
       }).data;
-      const rows = ENGINES[model].model.rows?.name;
+      const rows = MODELS[model].rows?.name;
       const expected = data.flatMap(({ id, parameters: { [rows]: list = [{}], ...singles } }) =>
         list.map((row) => ({ id, ...singles, ...row })),
       );

@@ -6,7 +6,7 @@ import { heston } from "../../shared/quant/models/heston/cumulant.ts";
 import { kou } from "../../shared/quant/models/kou/cumulant.ts";
 import { merton } from "../../shared/quant/models/merton/cumulant.ts";
 import { toVector } from "../../shared/quant/models/parameters.ts";
-import { FOURIER_MODELS } from "../../shared/quant/models/registry.ts";
+import { modelsWith } from "../../shared/quant/models/registry.ts";
 import { valueByFourier } from "../../shared/quant/pricers/fourier/greeks.ts";
 import { ImpliedVols } from "../../shared/quant/pricers/fourier/implied-vols.ts";
 import { anyParameters, between, gridOf, logBetween, oneExpiry } from "../support/models.ts";
@@ -113,7 +113,7 @@ test("Black-Scholes gives back its vol 200 standard deviations out, where the pr
   expect(impliedVol).toBeCloseTo(0.2, 10);
 });
 
-describe.each(FOURIER_MODELS)("$name", (model) => {
+describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (model) => {
   const deviations = [-8, -3, -1, 0, 0.5, 2, 5];
 
   test("vols meet the tolerance asked for, or say that they do not", () => {

@@ -3,8 +3,8 @@ import { runJobHere } from "../../bench/support/in-process.ts";
 import { Random } from "../../shared/core/numerics/random.ts";
 import { JOB_KINDS } from "../../shared/features/job-kinds.ts";
 import { storedSurrogates } from "../../shared/features/learning/stored-surrogates.ts";
+import { transientServices } from "../../shared/features/transient-services.ts";
 import { runQueued } from "../../shared/platform/jobs/run-task.ts";
-import { transientServices } from "../../shared/platform/services.ts";
 import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
 
 /** Services whose tasks wait in `queue.bodies` until `drain` runs them. */

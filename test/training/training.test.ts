@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { RECIPES } from "../../scripts/train/recipes.ts";
 import { gradients, input, serialise } from "../../shared/core/networks/graph.ts";
 import { forward, fromOnnx, inputsOf, mapWeights, randomWeights, toOnnx } from "../../shared/core/networks/network.ts";
 import { infer, openSession, tensor } from "../../shared/core/networks/runtime.ts";
@@ -8,7 +9,6 @@ import { heston } from "../../shared/quant/models/heston/cumulant.ts";
 import { openSurrogate, readShipped } from "../../shared/quant/surrogate/surrogates.ts";
 import { rowLayout, syntheticRows } from "../../shared/quant/training/examples.ts";
 import { inverseLoss } from "../../shared/quant/training/inverse-loss.ts";
-import { RECIPES } from "../../shared/quant/training/recipes.ts";
 import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
 
 const small = { inputs: 3, width: 16, blocks: 2, outputs: 2 };

@@ -1,10 +1,11 @@
 import { InputError } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
-import type { Engine, Fit, FitSettings } from "../../quant/calibration/calibrator.ts";
-import { engineFor } from "../../quant/calibration/engines.ts";
+import type { Fit, FitSettings } from "../../quant/calibration/calibrator.ts";
 import { buildSurface } from "../../quant/market/build-surface.ts";
+import type { Model } from "../../quant/models/model.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
+import { modelFor } from "../models/list.ts";
 import { saveExample } from "./example-store.ts";
 import { fittedQuotes, fitWarnings, summariseFit } from "./fit-summary.ts";
 import type { CalibrationRequest } from "./request-schemas.ts";
@@ -14,7 +15,7 @@ import { getSummary, saveCalibration, summaryOf } from "./store.ts";
 /** A request with its market cleaned and its `previous` looked up: all that either path needs to fit it. */
 export interface Prepared {
   request: CalibrationRequest;
-  engine: Engine;
+  model: Model;
   market: ReturnType<typeof buildSurface>;
   settings: FitSettings;
 }
@@ -43,7 +44,7 @@ export async function prepareCalibration(request: CalibrationRequest, services: 
     request.previous === undefined ? undefined : await previousParameters(request.previous, model, services);
   return {
     request,
-    engine: engineFor(model, request.market),
+    model: modelFor(model, request.market),
     market: buildSurface(request.market, request.weighting),
     settings: { fixed, bounds, polish, previous, allowArbitrage, exogenous: request.market.exogenous },
   };
@@ -117,7 +118,7 @@ export async function completeCalibration(
 export async function calibrate(request: CalibrationRequest, services: Services): Promise<Calibration> {
   const start = services.now();
   const prepared = await prepareCalibration(request, services);
-  const fit = await prepared.engine.calibrate(prepared.market.surface, prepared.settings, services);
+  const fit = await prepared.model.calibrator.calibrate(prepared.market.surface, prepared.settings, services);
   const createdAt = services.now();
   const provenance: Provenance = {
     id: () => newId("cal", createdAt),

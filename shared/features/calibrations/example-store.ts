@@ -7,7 +7,7 @@ import { packFloats, unpackFloats } from "../../platform/storage/packed.ts";
 import { DAY_MS } from "../../quant/market/dates.ts";
 import type { Smiles, Span } from "../../quant/market/surface.ts";
 import type { ParameterSet, Values } from "../../quant/models/parameters.ts";
-import { FOURIER_MODELS } from "../../quant/models/registry.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { condense } from "../../quant/surrogate/condense.ts";
 import { dayOf, daySegment, pastDay } from "../markets/days.ts";
 import type { Calibration } from "./schemas.ts";
@@ -39,8 +39,7 @@ export async function saveExample(
   calibration: Calibration,
 ): Promise<void> {
   const { model, asOf, parameters, path, fixed, bounds, solver, exogenous } = calibration;
-  if (calibration.shift || calibration.volType === "normal" || !FOURIER_MODELS.some(({ name }) => name === model))
-    return;
+  if (calibration.shift || calibration.volType === "normal" || !MODELS[model].retraining) return;
   const isOptimum = Object.keys({ ...fixed, ...bounds }).length === 0 && solver.stop !== "unpolished";
   const { slices, logMoneyness, vol, weight } = condense(quotes);
   // Named by a hash, so that the first keys of a day are a random sample of it.

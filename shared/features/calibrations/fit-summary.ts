@@ -1,7 +1,7 @@
-import type { Warning } from "../../errors.ts";
 import { meanSquare } from "../../quant/calibration/objective.ts";
 import type { Span, Surface } from "../../quant/market/surface.ts";
 import { volLevel } from "../../quant/surrogate/features.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import type { Calibration, FitErrors, FittedQuote } from "./schemas.ts";
 
 /** A fit is poor if its weighted RMSE is over this share of the mean vol. */

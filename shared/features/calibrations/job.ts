@@ -37,7 +37,7 @@ async function open(
   services: Services,
 ): Promise<{ prepared: Prepared; search: GlobalSearch; show: Presentation }> {
   const prepared = await prepareCalibration(request, services);
-  const search = prepared.engine.search(prepared.market.surface, prepared.settings, services);
+  const search = prepared.model.calibrator.search(prepared.market.surface, prepared.settings, services);
   const show: Presentation = { point: (point, index) => search.problems[index].describe(point), value: Math.sqrt };
   return { prepared, search, show };
 }

@@ -6,7 +6,7 @@ import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
 import { DocumentType, isId, keySegment } from "../../platform/storage/documents.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
-import { ENGINES } from "../../quant/calibration/engines.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import type { CalibrationListQuery } from "./request-schemas.ts";
 import type { Calibration } from "./schemas.ts";
 
@@ -93,7 +93,7 @@ export async function listCalibrations(store: ObjectStore, query: CalibrationLis
     throw new InputError("invalid-request", "cursor must be the nextCursor of an earlier page", "/cursor");
   }
   const lists = await Promise.all(
-    (model ? [model] : Object.keys(ENGINES)).map(async (name) => {
+    (model ? [model] : Object.keys(MODELS)).map(async (name) => {
       const folder = indexFolder(name, underlying);
       const keys = await store.list(folder, { after: cursor && indexKey(folder, cursor), limit: limit + 1 });
       return keys.map((key) => ({ key, id: key.slice(key.lastIndexOf("/") + 1) }));

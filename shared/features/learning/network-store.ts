@@ -1,8 +1,10 @@
 // Trained networks never change once written. Which one is live is a log of releases, each created under the next
 // number: so going live is one atomic write, and of two writers that saw the same release only one can follow it.
+
+import type { NetworkRecord, Surrogate } from "../../core/networks/surrogate.ts";
 import { DocumentType, newId } from "../../platform/storage/documents.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
-import { type NetworkRecord, openSurrogate, readShipped, type Surrogate } from "../../quant/surrogate/surrogates.ts";
+import { openSurrogate, readShipped } from "../../quant/surrogate/surrogates.ts";
 
 export interface TrainedRecord extends NetworkRecord {
   createdAt: number;

@@ -1,6 +1,7 @@
 // A review asks of each live network whether its error on real markets has drifted up, and whether it is far more
 // sensitive to the quotes than the optimum is. A shard is a model.
 
+import type { Surrogate } from "../../core/networks/surrogate.ts";
 import { sampleOf } from "../../core/numerics/lists.ts";
 import { median } from "../../core/numerics/statistics.ts";
 import type { JobKind } from "../../platform/jobs/kind.ts";
@@ -10,9 +11,8 @@ import type { Services } from "../../platform/services.ts";
 import { networkGradients, optimumGradients, sensitivityRatio } from "../../quant/calibration/sensitivity.ts";
 import { DAY_MS } from "../../quant/market/dates.ts";
 import type { FourierModel } from "../../quant/models/parameters.ts";
-import { FOURIER_MODELS } from "../../quant/models/registry.ts";
+import { modelsWith } from "../../quant/models/registry.ts";
 import { encodeExogenous } from "../../quant/surrogate/exogenous.ts";
-import type { Surrogate } from "../../quant/surrogate/surrogates.ts";
 import { FEWEST_MARKETS, misses, scoreOf } from "../../quant/training/gate.ts";
 import type { Solved } from "../../quant/training/real-markets.ts";
 import { exampleDays, sampleExamples } from "../calibrations/example-store.ts";
@@ -22,6 +22,7 @@ import { HEALTH, healthKey } from "./surrogates.ts";
 import { readMarkets } from "./training/context.ts";
 import { trainings } from "./training-job.ts";
 
+const RETRAINED = modelsWith("retraining").map(({ retraining }) => retraining);
 const DAYS = { latest: 5, earlier: 20 };
 const MAX_MARKETS = 200;
 const MAX_BUMPED_MARKETS = 20;
@@ -95,12 +96,12 @@ export const reviews: JobKind<{ retrain?: boolean }, { retrain: boolean }, 0, He
     needsAdmin: true,
   },
 
-  plan: async ({ retrain = false }) => ({ spec: { retrain }, shards: FOURIER_MODELS.length, state: 0, progress: 1 }),
+  plan: async ({ retrain = false }) => ({ spec: { retrain }, shards: RETRAINED.length, state: 0, progress: 1 }),
 
-  shard: ({ job, services }, index) => review(FOURIER_MODELS[index], job.createdAt, services),
+  shard: ({ job, services }, index) => review(RETRAINED[index], job.createdAt, services),
 
   async reduce({ job, spec, services }, found) {
-    const marked = FOURIER_MODELS.filter((_, i) => spec.retrain && found[i].at(0)?.reasons.length);
+    const marked = RETRAINED.filter((_, i) => spec.retrain && found[i].at(0)?.reasons.length);
     const week = `week-${Math.floor(job.createdAt / WEEK_MS)}`;
     const started = await Promise.all(marked.map(({ name }) => startTraining(name, week, services)));
     return { result: { networks: found.flat(), trainings: started } };

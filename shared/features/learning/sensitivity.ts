@@ -10,16 +10,17 @@ import {
 } from "../../quant/calibration/sensitivity.ts";
 import type { Smiles } from "../../quant/market/surface.ts";
 import { coordinateSlope, type Values } from "../../quant/models/parameters.ts";
+import { modelWith } from "../../quant/models/registry.ts";
 import { encodeExogenous } from "../../quant/surrogate/exogenous.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
-import { fourierModel } from "../models/list.ts";
 import type { Sensitivity } from "./sensitivity-schemas.ts";
 
 /** The reply must fit in Lambda's. */
 const MAX_QUOTES = 20_000;
 const DIGITS = 5;
 
-const FLAT = {
+const FLAT: Warning = {
   code: "flat-optimum",
   message: "The fit is flat in some direction, so the optimum's gradients are approximate and may be very large",
 };
@@ -42,7 +43,7 @@ function smilesOf({ forwards, fit, quotes = [], shift = 0 }: Calibration): Smile
 }
 
 export async function sensitivityOf(stored: Calibration, { surrogates }: Services): Promise<Sensitivity> {
-  const model = fourierModel(stored.model, "Sensitivity");
+  const model = modelWith(stored.model, "sensitivity", "Sensitivity").sensitivity;
   const quotes = smilesOf(stored);
   if (quotes.vol.length > MAX_QUOTES) {
     throw new InputError("too-large", `Sensitivity is for calibrations of up to ${MAX_QUOTES} quotes`);

@@ -1,5 +1,6 @@
+import type { Surrogate, Surrogates } from "../../core/networks/surrogate.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
-import { type Surrogate, type Surrogates, shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
+import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
 import { latestReleaseNumber, openVersion, type Release, readRelease } from "./network-store.ts";
 
 /** The first of a release's versions that is fit to serve, or else the shipped network. */

@@ -3,9 +3,8 @@ import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
 import type { Services } from "../../platform/services.ts";
 import { DocumentType } from "../../platform/storage/documents.ts";
-import { ENGINES } from "../../quant/calibration/engines.ts";
+import { MODELS, modelWith } from "../../quant/models/registry.ts";
 import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
-import { fourierModel } from "../models/list.ts";
 import {
   createRelease,
   latestRelease,
@@ -50,8 +49,8 @@ async function describe(
 
 /** The latest trained versions, newest first, then the shipped ones. */
 export async function listSurrogates(only: string | undefined, services: Services): Promise<Page<SurrogateInfo>> {
-  const engines = only === undefined ? Object.values(ENGINES) : [ENGINES[only]];
-  const lists = engines.map(async ({ model, network }) => {
+  const models = only === undefined ? Object.values(MODELS) : [MODELS[only]];
+  const lists = models.map(async ({ name, calibrator: { network } }) => {
     if (network === undefined) return [];
     const [trained, { record: live }, { record: shipped }] = await Promise.all([
       listRecords(services.commonStore, network, MAX_LISTED),
@@ -60,7 +59,7 @@ export async function listSurrogates(only: string | undefined, services: Service
     ]);
     const records = new Map([...trained, live, shipped].map((record) => [record.version, record]));
     return Promise.all(
-      [...records].map(([version, record]) => describe(model.name, record, version === live.version, services)),
+      [...records].map(([version, record]) => describe(name, record, version === live.version, services)),
     );
   });
   const all = (await Promise.all(lists)).flat();
@@ -100,7 +99,7 @@ async function versionsAfter(
 }
 
 export async function rollBack(request: RollbackRequest, services: Services): Promise<SurrogateInfo> {
-  const { name } = fourierModel(request.model, "Rolling back", "/model");
+  const { name } = modelWith(request.model, "retraining", "Rolling back", "/model");
   const release = await latestRelease(services.commonStore, name);
   if (!(await goLive(name, release, await versionsAfter(request, release, services), services))) {
     throw new InputError(

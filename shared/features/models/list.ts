@@ -1,9 +1,9 @@
 import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
 import type { Services } from "../../platform/services.ts";
-import { ENGINES } from "../../quant/calibration/engines.ts";
-import type { FourierModel, Parameter, Values } from "../../quant/models/parameters.ts";
-import { FOURIER_MODELS } from "../../quant/models/registry.ts";
+import type { Model } from "../../quant/models/model.ts";
+import type { Parameter, Values } from "../../quant/models/parameters.ts";
+import { MODELS, modelsWith } from "../../quant/models/registry.ts";
 import type { ModelInfo } from "./schemas.ts";
 
 function describe(table: Values<string, Parameter>, within?: string): ModelInfo["parameters"] {
@@ -11,8 +11,9 @@ function describe(table: Values<string, Parameter>, within?: string): ModelInfo[
 }
 
 export async function listModels(services: Services): Promise<Page<ModelInfo>> {
-  const data = Object.values(ENGINES).map(async ({ model, network }): Promise<ModelInfo> => {
+  const data = Object.values(MODELS).map(async (model): Promise<ModelInfo> => {
     const { name, description, parameters, rows } = model;
+    const { network } = model.calibrator;
     return {
       name,
       description,
@@ -23,10 +24,11 @@ export async function listModels(services: Services): Promise<Page<ModelInfo>> {
   return { data: await Promise.all(data) };
 }
 
-/** `what` is the thing that only the Fourier models have. */
-export function fourierModel(name: string, what: string, pointer?: string): FourierModel {
-  const model = FOURIER_MODELS.find((each) => each.name === name);
-  if (model) return model;
-  const names = FOURIER_MODELS.map((each) => each.name).join(", ");
-  throw new InputError("invalid-request", `${what} is for ${names}, and not for ${name}`, pointer);
+/** A model, if it can work in the market's kind of vol. */
+export function modelFor(name: string, { volType }: { volType?: "black" | "normal" }): Model {
+  const model = MODELS[name];
+  if (volType !== "normal" || model.takesNormalVols) return model;
+  const able = modelsWith("takesNormalVols").map((each) => each.name);
+  const message = `${name} takes only Black vols. For normal vols use ${able.join(" or ")}`;
+  throw new InputError("invalid-request", message, "/market/volType");
 }

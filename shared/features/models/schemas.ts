@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { pageSchema } from "../../platform/requests/schemas.ts";
-import { ENGINES } from "../../quant/calibration/engines.ts";
-import type { Model, Parameter, ParameterSet, Rows, Values } from "../../quant/models/parameters.ts";
+import type { Parameter, Parameterisation, ParameterSet, Rows, Values } from "../../quant/models/parameters.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { ExpirySchema } from "../markets/schemas.ts";
 
-const MODELS: Model[] = Object.values(ENGINES).map(({ model }) => model);
+const ALL = Object.values(MODELS);
 const MAX_ROWS = 500;
 
 export const ModelNameSchema = z
-  .enum(MODELS.map(({ name }) => name))
+  .enum(ALL.map(({ name }) => name))
   .meta({ id: "ModelName", description: "A model that GET /v1/models lists.", example: "heston" });
 
 const TIME_FIELDS: Record<Rows["time"], z.ZodRawShape> = {
@@ -37,7 +37,7 @@ function mergedFields(tables: [model: string, table: Values<string, Parameter>][
 }
 
 function mergedRows(): z.ZodRawShape {
-  const withRows = MODELS.flatMap(({ name, rows }) => (rows ? [{ model: name, rows }] : []));
+  const withRows = ALL.flatMap(({ name, rows }) => (rows ? [{ model: name, rows }] : []));
   return Object.fromEntries(
     [...new Set(withRows.map(({ rows }) => rows.name))].map((name) => {
       const sharing = withRows.filter(({ rows }) => rows.name === name);
@@ -52,7 +52,7 @@ function mergedRows(): z.ZodRawShape {
 
 /** One type for every model, which suits generated clients. `parametersSchemaOf` is the exact check. */
 export const ParametersSchema = z
-  .strictObject({ ...mergedFields(MODELS.map(({ name, parameters }) => [name, parameters])), ...mergedRows() })
+  .strictObject({ ...mergedFields(ALL.map(({ name, parameters }) => [name, parameters])), ...mergedRows() })
   .meta({
     id: "Parameters",
     description: "The parameters of one model, all of its own and no others.",
@@ -68,7 +68,7 @@ function exactFields(table: Values<string, Parameter>): z.ZodRawShape {
   );
 }
 
-function exactSchema({ parameters, rows }: Model): z.ZodType {
+function exactSchema({ parameters, rows }: Parameterisation): z.ZodType {
   if (!rows) return z.strictObject(exactFields(parameters));
   const time = rows.time === "until" ? "until" : "years";
   const list = z
@@ -80,10 +80,10 @@ function exactSchema({ parameters, rows }: Model): z.ZodType {
   return z.strictObject({ ...exactFields(parameters), [rows.name]: list });
 }
 
-const exactSchemas = new Map<Model, z.ZodType>();
+const exactSchemas = new Map<Parameterisation, z.ZodType>();
 
 /** Checks that a request's `parameters` are this model's, and that it is defined there. */
-export function parametersSchemaOf(model: Model): z.ZodType {
+export function parametersSchemaOf(model: Parameterisation): z.ZodType {
   const schema = exactSchemas.get(model) ?? z.object({ parameters: exactSchema(model) });
   exactSchemas.set(model, schema);
   return schema;

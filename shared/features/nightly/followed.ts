@@ -1,6 +1,7 @@
 // The figures of a calibration that can be followed from day to day.
 
-import type { Model, Parameter, SliceModel, Values } from "../../quant/models/parameters.ts";
+import type { Model } from "../../quant/models/model.ts";
+import type { Parameter, Values } from "../../quant/models/parameters.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
 import type { HistoryPoint } from "./history-schemas.ts";
 
@@ -23,14 +24,12 @@ function followed(rows: readonly Values[], read: (row: Values) => number): numbe
   return (1 - share) * read(before) + share * read(after);
 }
 
-const hasSlices = (model: Model): model is SliceModel => model.rows?.time === "slice";
-
 /** Very different slices give nearly the same smile, so it is the smile that is followed. */
 export function smileShape(
-  model: Model,
+  { smile: model }: Model,
   { parameters, forwards, shift = 0, volType }: Calibration,
 ): HistoryPoint["smile"] {
-  if (!hasSlices(model)) return undefined;
+  if (!model) return undefined;
   const isNormal = volType === "normal";
   const shapeOf = (row: Values): Values => {
     const { years } = row;
@@ -48,7 +47,7 @@ export function smileShape(
 }
 
 function rowSeries(model: Model): Series[] {
-  if (hasSlices(model)) {
+  if (model.smile) {
     return Object.entries(SHAPE_SCALES).map(([name, scale]) => {
       return { name: `smile.${name}`, scale, valueAt: ({ smile }) => (smile as Values)[name] };
     });

@@ -1,11 +1,11 @@
 import Papa from "papaparse";
-import { ENGINES } from "../../quant/calibration/engines.ts";
 import type { Values } from "../../quant/models/parameters.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import type { HistoryPoint } from "./history-schemas.ts";
 
 /** A line for each calibration, or for each of its rows. Text that a spreadsheet would run gets an apostrophe first. */
 export function historyCsv(underlying: string, model: string, points: HistoryPoint[]): string {
-  const { parameters, rows } = ENGINES[model].model;
+  const { parameters, rows } = MODELS[model];
   const rowFields = rows
     ? [...(rows.time === "until" ? ["until"] : ["expiry", "years"]), ...Object.keys(rows.columns)]
     : [];

@@ -1,7 +1,7 @@
 import type { Page } from "../../platform/requests/schemas.ts";
 import { DocumentType, keySegment, listPage } from "../../platform/storage/documents.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
-import { ENGINES } from "../../quant/calibration/engines.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
 import { listCalibrations } from "../calibrations/store.ts";
 import { smileShape } from "./followed.ts";
@@ -27,7 +27,7 @@ export function pointOf(calibration: Calibration): HistoryPoint {
     asOf,
     path,
     parameters,
-    smile: smileShape(ENGINES[model].model, calibration),
+    smile: smileShape(MODELS[model], calibration),
     rmse: fit.rmse,
   };
 }

@@ -1,5 +1,5 @@
 import { median } from "../../core/numerics/statistics.ts";
-import type { Model } from "../../quant/models/parameters.ts";
+import type { Model } from "../../quant/models/model.ts";
 import { seriesOf } from "./followed.ts";
 import type { HistoryPoint } from "./history-schemas.ts";
 

@@ -5,9 +5,9 @@ import { InputError } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { fingerprintOf, newId } from "../../platform/storage/documents.ts";
 import type { Fit } from "../../quant/calibration/calibrator.ts";
-import { ENGINES } from "../../quant/calibration/engines.ts";
 import { calibrationSettings, fitOfSearch } from "../../quant/calibration/global.ts";
 import { DAY_MS, instantOf } from "../../quant/market/dates.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { completeCalibration, type Prepared, prepareCalibration } from "../calibrations/calibrate.ts";
 import type { CalibrationRequest } from "../calibrations/request-schemas.ts";
 import { NIGHT, type Night, nightsFolder, pointOf, readHistory } from "./history.ts";
@@ -19,9 +19,9 @@ export type Enrolment = Omit<Schedule, "models"> & { model: string };
 export type Outcome = Omit<Recalibration, "asOf">;
 
 /** The search touches no store, so trying a failure again would only fail the whole night with it. */
-async function searchGlobally({ engine, market, settings }: Prepared, services: Services): Promise<Fit> {
+async function searchGlobally({ model, market, settings }: Prepared, services: Services): Promise<Fit> {
   try {
-    const search = engine.search(market.surface, settings, services);
+    const search = model.calibrator.search(market.surface, settings, services);
     const effort = calibrationSettings(search);
     return await fitOfSearch(search, effort, await searchInTurn(search.problems, effort));
   } catch (error) {
@@ -80,7 +80,7 @@ export async function runNight(
     return {
       calibrations: [{ ...pair, id, asOf: market.asOf, volType: market.volType, rmse: point.rmse, warnings, replaced }],
       skipped: [],
-      unusual: unusualMoves(ENGINES[model].model, point, earlier).map((move) => ({ ...pair, ...move })),
+      unusual: unusualMoves(MODELS[model], point, earlier).map((move) => ({ ...pair, ...move })),
     };
   } catch (error) {
     if (error instanceof InputError) return skip(error.code, error.message);

@@ -2,8 +2,8 @@ import { InputError } from "../../errors.ts";
 import type { JobKind, Round } from "../../platform/jobs/kind.ts";
 import { carryCurve } from "../../quant/market/carry.ts";
 import { shifted } from "../../quant/market/shift.ts";
+import { modelWith } from "../../quant/models/registry.ts";
 import { Book } from "../../quant/pricers/monte-carlo/book.ts";
-import { dynamicsOf } from "../../quant/pricers/monte-carlo/models.ts";
 import {
   conclude,
   firstRound,
@@ -25,7 +25,7 @@ import type { Instrument } from "./instrument-schemas.ts";
 import { payoffOf, shiftedTerms, termWarnings } from "./instruments.ts";
 import { type ResolvedSource, resolveSource, sourceWarnings } from "./source.ts";
 
-interface Spec extends Omit<ResolvedSource, "engine"> {
+interface Spec extends Omit<ResolvedSource, "model"> {
   model: string;
   instruments: Instrument[];
   greeks: boolean;
@@ -33,7 +33,7 @@ interface Spec extends Omit<ResolvedSource, "engine"> {
 }
 
 function bookOf({ model, parameters, market, instruments, greeks, expiries }: Spec): Book {
-  const dynamics = dynamicsOf(model, parameters);
+  const dynamics = modelWith(model, "process", "Simulation", "/model").process(parameters);
   const carry = carryCurve(market, expiries);
   const payoffs = instruments.map((instrument, i) => payoffOf(instrument, carry, `/instruments/${i}`));
   payoffs.forEach(({ dates, continuous }, i) => {
@@ -101,14 +101,14 @@ export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulat
   },
 
   async plan(request, services) {
-    const { engine, market: stated, ...source } = await resolveSource(request, services);
+    const { model, market: stated, ...source } = await resolveSource(request, services);
     // The paths are those of the shifted underlying, so the market and the book are both moved by the shift.
     const market = { ...shifted(stated), shift: undefined };
     const instruments = request.instruments.map((each, i) =>
       shiftedTerms(each, stated.shift ?? 0, `/instruments/${i}`),
     );
     const { greeks } = request;
-    const spec = { ...source, model: engine.model.name, market, instruments, greeks, goal: goalOf(request) };
+    const spec = { ...source, model: model.name, market, instruments, greeks, goal: goalOf(request) };
     return { spec, ...roundOf(firstRound(bookOf(spec), spec.goal)) };
   },
 

@@ -1,4 +1,4 @@
-import { InputError, type Warning } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
 import type { CarryCurve } from "../../quant/market/carry.ts";
 import { dateOf } from "../../quant/market/dates.ts";
 import type { Expiry } from "../../quant/market/surface.ts";
@@ -15,6 +15,7 @@ import {
   worthless,
 } from "../../quant/pricers/monte-carlo/payoffs.ts";
 import { warningAbout } from "../../quant/pricers/monte-carlo/warnings.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import type { Instrument } from "./instrument-schemas.ts";
 
 /** Times are rounded to about a thirtieth of a second, so that two ways of writing one date give one node. */

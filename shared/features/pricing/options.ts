@@ -1,9 +1,10 @@
 import { rounded } from "../../core/numerics/statistics.ts";
-import { InputError, listed, type Warning } from "../../errors.ts";
+import { InputError, listed } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
 import type { Span } from "../../quant/market/surface.ts";
 import type { Valuation } from "../../quant/pricers/valuation.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import type { Price, PriceRequest, Prices } from "./option-schemas.ts";
 import { resolveSource, sourceWarnings } from "./source.ts";
 
@@ -77,7 +78,7 @@ function oddCarry({ spot }: CarryCurve, slices: readonly Carried[], shift: numbe
 
 export async function priceOptions(request: PriceRequest, services: Services): Promise<Prices> {
   const source = await resolveSource(request, services);
-  const { engine, parameters, market } = source;
+  const { model, parameters, market } = source;
   const carry = carryCurve(market, source.expiries);
   const { shift = 0, volType } = market;
   const options = request.options
@@ -101,7 +102,7 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     }
   });
 
-  const { valuations, warnings } = await engine.value(
+  const { valuations, warnings } = await model.european(
     parameters,
     { slices, logMoneyness, shift, isNormal: volType === "normal", forwardAt: carry.forwardAt },
     services,

@@ -1,22 +1,23 @@
 import { rounded } from "../../core/numerics/statistics.ts";
-import { InputError, type Warning } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
 import { parse } from "../../platform/requests/parse.ts";
 import type { Services } from "../../platform/services.ts";
-import type { Engine } from "../../quant/calibration/calibrator.ts";
-import { engineFor } from "../../quant/calibration/engines.ts";
 import { carryCurve } from "../../quant/market/carry.ts";
 import { dateOf, hasTime, offsetOf } from "../../quant/market/dates.ts";
 import type { Expiry } from "../../quant/market/surface.ts";
+import type { Model } from "../../quant/models/model.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
 import { getSummary } from "../calibrations/store.ts";
+import { modelFor } from "../models/list.ts";
 import { parametersSchemaOf } from "../models/schemas.ts";
 import type { PricingSource } from "./option-schemas.ts";
 
 type StatedCarry = NonNullable<PricingSource["market"]>;
 
 export interface ResolvedSource {
-  engine: Engine;
+  model: Model;
   parameters: ParameterSet;
   /** For `carryCurve`. */
   market: StatedCarry;
@@ -30,12 +31,12 @@ export interface ResolvedSource {
 /** Past this multiple of the last fitted expiry, the quotes say little. */
 const FAR_BEYOND = 1.1;
 
-const OTHER_DATE = {
+const OTHER_DATE: Warning = {
   code: "other-date",
   message:
     "asOf is not the calibration's. The model keeps its vols by time to expiry, not by date, so an event moves with asOf",
 };
-const EUROPEAN = {
+const EUROPEAN: Warning = {
   code: "european-exercise",
   message: "exercise describes a market's quotes. These prices are for European exercise",
 };
@@ -97,10 +98,10 @@ function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
 
 /** Checks what a pricing request names, and looks up its calibration if it names one. */
 export async function resolveSource(source: PricingSource, services: Services): Promise<ResolvedSource> {
-  const { calibrationId, model, parameters, market } = source;
+  const { calibrationId, model: name, parameters, market } = source;
   const warnings = market?.exercise === "american" && !market.quotes ? [EUROPEAN] : [];
   if (calibrationId !== undefined) {
-    if (model !== undefined || parameters !== undefined) {
+    if (name !== undefined || parameters !== undefined) {
       throw new InputError(
         "invalid-request",
         "Give either calibrationId, or model and parameters, not both",
@@ -109,12 +110,12 @@ export async function resolveSource(source: PricingSource, services: Services): 
     }
     const stored = await getSummary(services.store, calibrationId, "/calibrationId");
     const carry = carryOf(stored, market);
-    const engine = engineFor(stored.model, carry);
+    const model = modelFor(stored.model, carry);
     const { asOf = stored.asOf } = carry;
-    if (engine.model.rows && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
+    if (model.rows && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
     const expiries = clockOf(asOf) === clockOf(stored.asOf) ? stored.forwards.map(({ expiry }) => expiry) : [];
     return {
-      engine,
+      model,
       parameters: stored.parameters,
       market: carry,
       expiries,
@@ -122,15 +123,15 @@ export async function resolveSource(source: PricingSource, services: Services): 
       warnings,
     };
   }
-  if (model === undefined || parameters === undefined || market === undefined) {
-    const missing = model === undefined ? "model" : parameters === undefined ? "parameters" : "market";
+  if (name === undefined || parameters === undefined || market === undefined) {
+    const missing = name === undefined ? "model" : parameters === undefined ? "parameters" : "market";
     throw new InputError(
       "invalid-request",
       `${missing} is missing: give model, parameters and market, or calibrationId`,
       `/${missing}`,
     );
   }
-  const engine = engineFor(model, market);
-  parse(parametersSchemaOf(engine.model), { parameters });
-  return { engine, parameters, market, expiries: [], warnings };
+  const model = modelFor(name, market);
+  parse(parametersSchemaOf(model), { parameters });
+  return { model, parameters, market, expiries: [], warnings };
 }

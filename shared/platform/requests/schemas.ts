@@ -1,9 +1,18 @@
 import * as z from "zod";
 import { PROBLEMS, type ProblemCode } from "../../errors.ts";
+import { WARNINGS, type WarningCode } from "../../warnings/catalogue.ts";
+
+export const WarningCodeSchema = z.enum(Object.keys(WARNINGS) as WarningCode[]).meta({
+  id: "WarningCode",
+  description: [
+    "A stable name for the kind of warning. Later versions may add others.\n",
+    ...Object.entries(WARNINGS).map(([code, meaning]) => `- \`${code}\`: ${meaning}`),
+  ].join("\n"),
+});
 
 export const WarningSchema = z
   .object({
-    code: z.string().meta({ description: "A stable name for the kind of warning.", example: "parameter-on-bound" }),
+    code: WarningCodeSchema,
     message: z.string().meta({ description: "What was found, and what to do about it." }),
   })
   .meta({ id: "Warning", description: "Something to know about a result that is still given." });

@@ -1,11 +1,10 @@
+import type { Surrogates } from "../../core/networks/surrogate.ts";
 import type { BoxProblem } from "../../core/solvers/island.ts";
 import type { Stop } from "../../core/solvers/levenberg-marquardt.ts";
 import type { Effort } from "../../core/solvers/search-settings.ts";
-import type { Warning } from "../../errors.ts";
-import type { ForwardGrid, Surface } from "../market/surface.ts";
-import type { Model, ParameterSet, Range, Values } from "../models/parameters.ts";
-import type { Valuation } from "../pricers/valuation.ts";
-import type { Surrogates } from "../surrogate/surrogates.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
+import type { Surface } from "../market/surface.ts";
+import type { ParameterSet, Range, Values } from "../models/parameters.ts";
 
 export interface FitSettings {
   fixed?: Values;
@@ -60,27 +59,18 @@ export interface SearchProblem extends BoxProblem {
 /** A calibration as independent problems: one for most models, and one an expiry for a model of slices. */
 export interface GlobalSearch {
   problems: SearchProblem[];
-  /** Replaces the default effort, where a cost is dear. */
+  /** Replaces the default effort, where a cost is slow to evaluate. */
   effort?: Partial<Effort>;
   /** Makes the fit from the best point of each problem. Unless `polish` is false it may refine them. */
   finish(points: readonly (readonly number[])[], polish: boolean): Promise<Fit>;
 }
 
-/** All that the service does with a model. Bad settings or too few quotes throw an InputError. */
-export interface Engine {
-  model: Model;
+/** How a model is fitted. Bad settings or too few quotes throw an InputError. */
+export interface Calibrator {
   /** The name of the network that starts the fast path, if one does. */
   network?: string;
-  takesNormalVols?: boolean;
   /** The fast path. */
   calibrate(surface: Surface, settings: FitSettings, tools: Tools): Promise<Fit>;
   /** The slow path. Cheap to make, and the same in every process. */
   search(surface: Surface, settings: FitSettings, tools: Tools): GlobalSearch;
-  /** European options. */
-  value(parameters: ParameterSet, grid: ForwardGrid, tools: Tools): Promise<Valuations>;
-}
-
-export interface Valuations {
-  valuations: Valuation[];
-  warnings: Warning[];
 }

@@ -1,5 +1,5 @@
 import type { LeastSquares } from "../../core/solvers/levenberg-marquardt.ts";
-import type { Warning } from "../../errors.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import type { Smiles } from "../market/surface.ts";
 import { isLikeTraining } from "../surrogate/inverse-network.ts";
 import type { Box } from "./box.ts";

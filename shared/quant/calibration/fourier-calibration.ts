@@ -1,6 +1,7 @@
 import { clamp } from "../../core/numerics/statistics.ts";
 import { levenbergMarquardt, type Minimum } from "../../core/solvers/levenberg-marquardt.ts";
-import { InputError, type Warning } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import type { Smiles } from "../market/surface.ts";
 import type { FourierModel, Values } from "../models/parameters.ts";
 import { condense } from "../surrogate/condense.ts";

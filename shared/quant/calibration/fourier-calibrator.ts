@@ -1,9 +1,8 @@
 import { levenbergMarquardt } from "../../core/solvers/levenberg-marquardt.ts";
-import type { FourierModel, Values } from "../models/parameters.ts";
-import { valueByFourier } from "../pricers/fourier/greeks.ts";
+import type { FourierModel } from "../models/parameters.ts";
 import { encodeExogenous } from "../surrogate/exogenous.ts";
 import { proposeStarts } from "../surrogate/inverse-network.ts";
-import type { Engine, FitSettings, Tools } from "./calibrator.ts";
+import type { Calibrator, FitSettings, Tools } from "./calibrator.ts";
 import { guardedDescent } from "./fast-path.ts";
 import { FourierCalibration } from "./fourier-calibration.ts";
 import { leastSquaresSearch } from "./global.ts";
@@ -24,9 +23,8 @@ async function askNetwork(
   return { surrogate: record.version, starts: starts.map((start) => box.clamped(start)) };
 }
 
-export function fourierEngine(model: FourierModel): Engine {
+export function fourierCalibrator(model: FourierModel): Calibrator {
   return {
-    model,
     network: model.name,
 
     async calibrate(surface, settings, tools) {
@@ -52,10 +50,6 @@ export function fourierEngine(model: FourierModel): Engine {
           return calibration.polishedFit(best, { iterations: best.iterations });
         },
       };
-    },
-
-    async value(parameters, grid) {
-      return { valuations: valueByFourier(model, parameters as Values, grid), warnings: [] };
     },
   };
 }

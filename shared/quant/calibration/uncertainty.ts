@@ -1,6 +1,6 @@
 import { invertSymmetric, zeros } from "../../core/numerics/linear-algebra.ts";
 import { mean } from "../../core/numerics/statistics.ts";
-import type { Warning } from "../../errors.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import { coordinateSlope, type Parameter, toCoordinate } from "../models/parameters.ts";
 import type { Box } from "./box.ts";
 

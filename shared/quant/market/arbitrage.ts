@@ -1,5 +1,6 @@
 // Static arbitrage among the quotes themselves, beyond their spreads: no model can fit it.
-import { listed, type Warning } from "../../errors.ts";
+import { listed } from "../../errors.ts";
+import type { Warning, WarningCode } from "../../warnings/catalogue.ts";
 import { bachelierPrice } from "./bachelier.ts";
 import { blackPrice } from "./black.ts";
 import type { Slice, Surface } from "./surface.ts";
@@ -68,7 +69,7 @@ function varianceFalls(surface: Surface, early: Slice, late: Slice): boolean {
   return false;
 }
 
-function warning(code: string, finding: string, places: readonly string[]): Warning[] {
+function warning(code: WarningCode, finding: string, places: readonly string[]): Warning[] {
   if (places.length === 0) return [];
   const message = `${finding} ${listed(places)}. No model fits that: check those quotes.`;
   return [{ code, message }];

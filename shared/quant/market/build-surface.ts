@@ -1,5 +1,6 @@
 import { rounded } from "../../core/numerics/statistics.ts";
-import { InputError, type Warning } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import { arbitrageWarnings } from "./arbitrage.ts";
 import { type Mark, markedVol, readChain, type Series } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";

@@ -1,7 +1,8 @@
 // Gives each expiry of a chain its forward and discount factor: what the caller stated, else what parity implies.
 
 import { median } from "../../core/numerics/statistics.ts";
-import { InputError, type Warning } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import { americanTotalVol, earlyExercisePremium, type Underlying } from "./american.ts";
 import type { Chain, Series } from "./chain.ts";
 import { type CarryNode, carryCurves, type GivenCarry, missingCarry } from "./curves.ts";

@@ -20,7 +20,8 @@ export interface Parameter {
 
 export type Values<Name extends string = string, Value = number> = Readonly<Record<Name, Value>>;
 
-export interface Model<Name extends string = string> {
+/** What a model is called, and the parameters that it takes. */
+export interface Parameterisation<Name extends string = string> {
   name: string;
   description: string;
   /** In the order of every parameter vector. */
@@ -42,7 +43,7 @@ export interface Rows {
 export type ParameterSet = Readonly<Record<string, number | readonly Readonly<Record<string, number | string>>[]>>;
 
 /** A model given by the cumulant generating function of X = ln(S(t) / forward). */
-export interface FourierModel<Name extends string = string> extends Model<Name> {
+export interface FourierModel<Name extends string = string> extends Parameterisation<Name> {
   /** ln E[exp(zX)] */
   cumulant(parameters: Values<Name, Complex>, z: Complex, t: Complex): Complex;
   /**
@@ -73,7 +74,7 @@ export interface SmilePoint {
 }
 
 /** A model that is a formula for the smile, with parameters of its own at each expiry. */
-export interface SliceModel extends Model {
+export interface SliceModel extends Parameterisation {
   rows: Rows;
   /** From one slice's parameters, in the order of its columns. Not positive where the formula breaks down. */
   vol(slice: readonly number[], point: SmilePoint): number;
@@ -98,11 +99,11 @@ export function coordinateSlope(parameter: Parameter, value: number): number {
   return Math.sqrt(parameter.scale * parameter.scale + value * value);
 }
 
-export function toVector(model: Model, values: Values): number[] {
+export function toVector(model: Parameterisation, values: Values): number[] {
   return Object.keys(model.parameters).map((name) => values[name]);
 }
 
-export function toValues(model: Model, vector: ArrayLike<number>): Values {
+export function toValues(model: Parameterisation, vector: ArrayLike<number>): Values {
   const values: Record<string, number> = {};
   let position = 0;
   for (const name in model.parameters) values[name] = vector[position++];

@@ -1,8 +1,44 @@
-import { bates } from "./bates/cumulant.ts";
-import { blackScholes } from "./black-scholes/cumulant.ts";
-import { heston } from "./heston/cumulant.ts";
-import { kou } from "./kou/cumulant.ts";
-import { merton } from "./merton/cumulant.ts";
-import type { FourierModel } from "./parameters.ts";
+import { InputError } from "../../errors.ts";
+import bates from "./bates/model.ts";
+import blackScholes from "./black-scholes/model.ts";
+import heston from "./heston/model.ts";
+import kou from "./kou/model.ts";
+import merton from "./merton/model.ts";
+import type { Model } from "./model.ts";
+import roughBergomi from "./rough-bergomi/model.ts";
+import sabr from "./sabr/model.ts";
+import svi from "./svi/model.ts";
 
-export const FOURIER_MODELS: readonly FourierModel[] = [blackScholes, merton, kou, heston, bates];
+const ALL = [
+  // In the order of every list of models.
+  blackScholes,
+  merton,
+  kou,
+  heston,
+  bates,
+  roughBergomi,
+  svi,
+  sabr,
+];
+
+export const MODELS: Readonly<Record<string, Model>> = Object.fromEntries(ALL.map((model) => [model.name, model]));
+
+export type ModelWith<Capability extends keyof Model> = Model & Required<Pick<Model, Capability>>;
+
+export function modelsWith<Capability extends keyof Model>(capability: Capability): ModelWith<Capability>[] {
+  return ALL.filter((model): model is ModelWith<Capability> => model[capability] !== undefined);
+}
+
+/** Refuses a model that lacks the capability, and names those that have it. `purpose` begins the message. */
+export function modelWith<Capability extends keyof Model>(
+  name: string,
+  capability: Capability,
+  purpose: string,
+  at?: ConstructorParameters<typeof InputError>[2],
+): ModelWith<Capability> {
+  const able = modelsWith(capability);
+  const model = able.find((each) => each.name === name);
+  if (model) return model;
+  const names = able.map((each) => each.name).join(", ");
+  throw new InputError("invalid-request", `${purpose} is for ${names}, and not for ${name}`, at);
+}

@@ -1,3 +1,5 @@
+import type { Warning } from "../../warnings/catalogue.ts";
+
 /** An out-of-the-money option (the call for k ≥ 0), undiscounted, on a forward of 1. */
 export interface Valuation {
   price: number;
@@ -10,4 +12,9 @@ export interface Valuation {
   vega: number;
   /** The derivative with respect to the time to expiry. */
   timeSlope: number;
+}
+
+export interface Valuations {
+  valuations: Valuation[];
+  warnings: Warning[];
 }

@@ -1,12 +1,6 @@
+import type { ExogenousInput } from "../../core/networks/surrogate.ts";
 import { clamp } from "../../core/numerics/statistics.ts";
 import type { Values } from "../models/parameters.ts";
-
-/** A variable of `market.exogenous` that a network reads, with its mean and deviation in training. */
-export interface ExogenousInput {
-  name: string;
-  mean: number;
-  deviation: number;
-}
 
 /** A value this many deviations out is more likely in another unit than true, and counts as absent. */
 const IMPLAUSIBLE = 8;

@@ -3,7 +3,7 @@
 
 import { infer, type Session } from "../../core/networks/runtime.ts";
 import type { Smiles } from "../market/surface.ts";
-import type { Model } from "../models/parameters.ts";
+import type { Parameterisation } from "../models/parameters.ts";
 import { features } from "./features.ts";
 
 /** The markets that the networks are trained on. */
@@ -22,12 +22,12 @@ export function isLikeTraining({ slices }: Smiles, level: number): boolean {
   );
 }
 
-export function levelOffsets(model: Model, level: number): number[] {
+export function levelOffsets(model: Parameterisation, level: number): number[] {
   const logLevel = Math.log(level);
   return Object.values(model.parameters).map(({ levelPower = 0 }) => levelPower * logLevel);
 }
 
-export function toStarts(model: Model, outputs: Float32Array, level: number): number[][] {
+export function toStarts(model: Parameterisation, outputs: Float32Array, level: number): number[][] {
   const offsets = levelOffsets(model, level);
   const starts: number[][] = [];
   for (let at = 0; at < outputs.length; at += offsets.length)
@@ -42,7 +42,7 @@ export function networkInputs(condensed: Smiles, level: number, exogenous: reado
 }
 
 export async function proposeStarts(
-  model: Model,
+  model: Parameterisation,
   session: Session,
   condensed: Smiles,
   level: number,

@@ -1,33 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { openSession, type Session } from "../../core/networks/runtime.ts";
-import type { ExogenousInput } from "./exogenous.ts";
+import { openSession } from "../../core/networks/runtime.ts";
+import type { NetworkRecord, Surrogate, Surrogates } from "../../core/networks/surrogate.ts";
 import { FEATURES_VERSION } from "./features.ts";
-
-/** How a network was made and scored. It is kept beside the weights. */
-export interface NetworkRecord {
-  format: 1;
-  /** The network's name and the start of the SHA-256 of its ONNX file. */
-  version: string;
-  featuresVersion: number;
-  /** Inputs after the features, if it has any. */
-  exogenous?: ExogenousInput[];
-  training: Record<string, number | string>;
-  scores: Record<string, number>;
-}
-
-export interface Surrogate {
-  record: NetworkRecord;
-  session: Session;
-}
-
-/** Where calibrations get their networks. An inverse network is named after its model. */
-export interface Surrogates {
-  live(name: string): Promise<Surrogate>;
-  /** The longest that `live` may go on giving a network that has been replaced. */
-  delayMs?: number;
-}
 
 export function versionOf(name: string, onnx: Uint8Array): string {
   return `${name}-${createHash("sha256").update(onnx).digest("hex").slice(0, 12)}`;

@@ -6,7 +6,7 @@ import type { LeastSquares, Minimum } from "../../core/solvers/levenberg-marquar
 import { FourierCalibration } from "../calibration/fourier-calibration.ts";
 import { descend } from "../calibration/multi-start.ts";
 import type { Smiles } from "../market/surface.ts";
-import type { FourierModel, Model } from "../models/parameters.ts";
+import type { FourierModel, Parameterisation } from "../models/parameters.ts";
 import { FEATURE_COUNT, features } from "../surrogate/features.ts";
 import { levelOffsets } from "../surrogate/inverse-network.ts";
 import { syntheticMarket } from "./synthetic-market.ts";
@@ -25,7 +25,7 @@ export interface RowLayout {
 }
 
 /** `inputs` counts the features and any exogenous inputs after them. */
-export function rowLayout(model: Model, inputs = FEATURE_COUNT): RowLayout {
+export function rowLayout(model: Parameterisation, inputs = FEATURE_COUNT): RowLayout {
   const parameters = Object.keys(model.parameters).length;
   const after = (vectors: number): number => inputs + vectors * parameters;
   return {
@@ -48,7 +48,7 @@ export interface Labelled {
   objective: LeastSquares;
 }
 
-export function toRow(model: Model, { smiles, level, objective }: Labelled, optimum: Minimum): Float32Array {
+export function toRow(model: Parameterisation, { smiles, level, objective }: Labelled, optimum: Minimum): Float32Array {
   const layout = rowLayout(model);
   const offsets = levelOffsets(model, level);
   const scale = 1 / (optimum.cost + (SMALLEST_RMSE * level) ** 2);

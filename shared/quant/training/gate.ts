@@ -1,10 +1,11 @@
 // Networks are judged by the exact pricer, market by market, so a wrong label cannot flatter one.
 
 import type { Session } from "../../core/networks/runtime.ts";
+import type { ExogenousInput } from "../../core/networks/surrogate.ts";
 import { Random } from "../../core/numerics/random.ts";
 import { mean } from "../../core/numerics/statistics.ts";
 import type { FourierModel } from "../models/parameters.ts";
-import { type ExogenousInput, encodeExogenous } from "../surrogate/exogenous.ts";
+import { encodeExogenous } from "../surrogate/exogenous.ts";
 import { proposeStarts } from "../surrogate/inverse-network.ts";
 import { SMALLEST_RMSE, solvedMarket } from "./examples.ts";
 import type { Solved } from "./real-markets.ts";

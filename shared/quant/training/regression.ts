@@ -1,10 +1,11 @@
 // A synthetic market has no sentiment of its own. It gets one from a regression of the real markets' on their optima.
 
+import type { ExogenousInput } from "../../core/networks/surrogate.ts";
 import { cholesky, choleskySolve, dot } from "../../core/numerics/linear-algebra.ts";
 import type { Random } from "../../core/numerics/random.ts";
 import { mean } from "../../core/numerics/statistics.ts";
 import type { Values } from "../models/parameters.ts";
-import { type ExogenousInput, variableOf } from "../surrogate/exogenous.ts";
+import { variableOf } from "../surrogate/exogenous.ts";
 
 export interface Regression extends ExogenousInput {
   centre: number[];

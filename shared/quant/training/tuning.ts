@@ -1,10 +1,11 @@
 // Fine-tuning a live network: what a budget buys, the examples, and the changes made to its weights.
 
 import { mapWeights, type Weights } from "../../core/networks/network.ts";
+import type { ExogenousInput } from "../../core/networks/surrogate.ts";
 import { randomBatch } from "../../core/networks/trainer.ts";
 import type { Random } from "../../core/numerics/random.ts";
 import type { FourierModel, Values } from "../models/parameters.ts";
-import { type ExogenousInput, encodeExogenous } from "../surrogate/exogenous.ts";
+import { encodeExogenous } from "../surrogate/exogenous.ts";
 import { FEATURE_COUNT } from "../surrogate/features.ts";
 import { solvedMarket, toRow } from "./examples.ts";
 import { neighboursOf, type Solved } from "./real-markets.ts";

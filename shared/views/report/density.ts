@@ -3,7 +3,7 @@ import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Calibration } from "../../features/calibrations/schemas.ts";
 import { systemClock } from "../../platform/services.ts";
-import { ENGINES } from "../../quant/calibration/engines.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
 import { expiryLabel } from "../format.ts";
 import { axis, card, chart, type Html, type Smile, smilesOf } from "./parts.ts";
@@ -24,7 +24,7 @@ async function densityOf(calibration: Calibration, smile: Smile): Promise<number
     shift,
     isNormal: volType === "normal",
   };
-  const { valuations } = await ENGINES[model].value(parameters, grid, {
+  const { valuations } = await MODELS[model].european(parameters, grid, {
     surrogates: shippedSurrogates,
     now: systemClock,
   });

@@ -4,8 +4,8 @@ import type { Calibration } from "../../features/calibrations/schemas.ts";
 import { seriesOf } from "../../features/nightly/followed.ts";
 import { pointOf, readHistory } from "../../features/nightly/history.ts";
 import type { Services } from "../../platform/services.ts";
-import { ENGINES } from "../../quant/calibration/engines.ts";
 import { instantOf } from "../../quant/market/dates.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { axis, COLOURS, card, chart, type Html } from "./parts.ts";
 
 /** A year of trading days. */
@@ -20,8 +20,8 @@ export async function history(calibration: Calibration, { store }: Services): Pr
   if (new Set(points.map(({ asOf }) => asOf)).size < 2) return html``;
   points.sort((a, b) => instantOf(a.asOf) - instantOf(b.asOf));
 
-  const { rows } = ENGINES[model].model;
-  const charts = seriesOf(ENGINES[model].model).map(({ name, valueAt }) => {
+  const { rows } = MODELS[model];
+  const charts = seriesOf(MODELS[model]).map(({ name, valueAt }) => {
     const [past, own] = [points, [pointOf(calibration)]].map((some) =>
       some.map((point) => [instantOf(point.asOf), rounded(valueAt(point), 5)]),
     );

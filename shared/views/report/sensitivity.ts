@@ -5,7 +5,7 @@ import type { Calibration } from "../../features/calibrations/schemas.ts";
 import { sensitivityOf } from "../../features/learning/sensitivity.ts";
 import type { Sensitivity } from "../../features/learning/sensitivity-schemas.ts";
 import type { Services } from "../../platform/services.ts";
-import { FOURIER_MODELS } from "../../quant/models/registry.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { expiryLabel, figure } from "../format.ts";
 import { COLOURS, card, chart, type Html } from "./parts.ts";
 
@@ -62,7 +62,7 @@ function heatMaps(calibration: Calibration, { optimum, network }: Sensitivity): 
 }
 
 export async function sensitivity(calibration: Calibration, services: Services): Promise<Html> {
-  if (!FOURIER_MODELS.some(({ name }) => name === calibration.model)) return html``;
+  if (!MODELS[calibration.model].sensitivity) return html``;
   try {
     const found = await sensitivityOf(calibration, services);
     const caption = [

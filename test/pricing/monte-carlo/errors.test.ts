@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { mean } from "../../../shared/core/numerics/statistics.ts";
-import { FOURIER_MODELS } from "../../../shared/quant/models/registry.ts";
+import { modelsWith } from "../../../shared/quant/models/registry.ts";
 import { valueByFourier } from "../../../shared/quant/pricers/fourier/greeks.ts";
 import { geometricOptionControl } from "../../../shared/quant/pricers/monte-carlo/controls.ts";
 import { MAX_WORK } from "../../../shared/quant/pricers/monte-carlo/limits.ts";
@@ -17,7 +17,9 @@ const codes = ({ warnings }) => warnings.map(({ code }) => code);
 function exact([name, parameters], ks, years) {
   const grid = { slices: [{ years, start: 0, end: ks.length }], logMoneyness: Float64Array.from(ks) };
   return valueByFourier(
-    FOURIER_MODELS.find((model) => model.name === name),
+    modelsWith("cumulant")
+      .map(({ cumulant }) => cumulant)
+      .find((model) => model.name === name),
     parameters,
     grid,
   );

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
+import { MODELS } from "../../../shared/quant/models/registry.ts";
 import { Book } from "../../../shared/quant/pricers/monte-carlo/book.ts";
-import { dynamicsOf } from "../../../shared/quant/pricers/monte-carlo/models.ts";
 import { runHere } from "../../../shared/quant/pricers/monte-carlo/run.ts";
 
 export const heston = (v0, kappa, theta, sigma, rho) => ["heston", { v0, kappa, theta, sigma, rho }];
@@ -10,7 +10,7 @@ export function bookOf([model, parameters], payoffs, { rate = 0, dividendYield =
   const forwardPerSpot = (years) => Math.exp((rate - dividendYield) * years);
   const forward = (years) => 100 * forwardPerSpot(years);
   const market = { forward, forwardPerSpot, discount: (years) => Math.exp(-rate * years), breaks: [] };
-  return new Book(dynamicsOf(model, parameters), market, payoffs, greeks);
+  return new Book(MODELS[model].process(parameters), market, payoffs, greeks);
 }
 
 export const run = (book, goal) => runHere(book, { seed: 1, ...goal });

@@ -5,11 +5,11 @@ import type { Step } from "../../../platform/jobs/kind.ts";
 import { SCRATCH } from "../../../platform/jobs/records.ts";
 import type { Services } from "../../../platform/services.ts";
 import type { FourierModel } from "../../../quant/models/parameters.ts";
+import { modelWith } from "../../../quant/models/registry.ts";
 import { type RealMarket, type Solved, solveReal } from "../../../quant/training/real-markets.ts";
 import type { Regression } from "../../../quant/training/regression.ts";
 import { type Workload, withInputs } from "../../../quant/training/tuning.ts";
 import { readExamples } from "../../calibrations/example-store.ts";
-import { fourierModel } from "../../models/list.ts";
 import { type Network, type Release, readNetwork } from "../network-store.ts";
 
 export interface Spec extends Workload {
@@ -42,7 +42,7 @@ export type Stage = "survey" | "examples" | "tuning" | "gate";
 /** The survey is empty during its own stage. */
 export type TrainingStep = Step<Spec, { stage: Stage; survey: Survey; tuned: number }>;
 
-export const modelOf = (name: string): FourierModel => fourierModel(name, "Retraining", "/model");
+export const modelOf = (name: string): FourierModel => modelWith(name, "retraining", "Retraining", "/model").retraining;
 
 export const scratchKey = ({ job }: TrainingStep, name: string): string => `${SCRATCH}${job.id}/training/${name}`;
 

@@ -2,7 +2,7 @@
 
 import { fromOnnx, toOnnx, type Weights } from "../../../core/networks/network.ts";
 import { openSession } from "../../../core/networks/runtime.ts";
-import type { ExogenousInput } from "../../../quant/surrogate/exogenous.ts";
+import type { ExogenousInput } from "../../../core/networks/surrogate.ts";
 import { FEATURES_VERSION } from "../../../quant/surrogate/features.ts";
 import { versionOf } from "../../../quant/surrogate/surrogates.ts";
 import { beats, broadMarkets, FEWEST_MARKETS, misses, scoreOf } from "../../../quant/training/gate.ts";

@@ -1,9 +1,10 @@
-import { InputError, type Warning } from "../../../errors.ts";
+import { InputError } from "../../../errors.ts";
+import type { Warning } from "../../../warnings/catalogue.ts";
 import type { Expiry, ForwardGrid, Surface } from "../../market/surface.ts";
 import type { ParameterSet, SliceModel, Values } from "../../models/parameters.ts";
-import { type DatedSlice, nearestSlice, valueSlices } from "../../pricers/smiles/slice-prices.ts";
+import { type DatedSlice, nearestSlice } from "../../pricers/smiles/slice-prices.ts";
 import { Box } from "../box.ts";
-import type { Engine, Fit, FitSettings, SolverReport } from "../calibrator.ts";
+import type { Calibrator, Fit, FitSettings, SolverReport } from "../calibrator.ts";
 import { leastSquaresSearch } from "../global.ts";
 import { meanSquare } from "../objective.ts";
 import { parameterWarnings, uncertainty } from "../uncertainty.ts";
@@ -30,7 +31,6 @@ export interface SliceTask {
 /** What is particular to one model of slices. */
 export interface SliceFitter {
   model: SliceModel;
-  takesNormalVols?: boolean;
   /** A slice in closed form. */
   start(problem: SliceProblem): number[];
   fit(task: SliceTask): FittedSlices;
@@ -38,7 +38,7 @@ export interface SliceFitter {
   faults(slices: readonly DatedSlice[], grid: ForwardGrid): Warning[];
 }
 
-function datedSlices({ rows }: SliceModel, parameters: ParameterSet): DatedSlice[] {
+export function datedSlices({ rows }: SliceModel, parameters: ParameterSet): DatedSlice[] {
   const names = Object.keys(rows.columns);
   return (parameters[rows.name] as readonly Values[]).map((row) => ({
     years: row.years,
@@ -109,16 +109,12 @@ function report(
   };
 }
 
-export function sliceEngine(fitter: SliceFitter): Engine {
-  const { model, takesNormalVols } = fitter;
+export function sliceCalibrator(fitter: SliceFitter): Calibrator {
   const unpolished = (vectors: number[][]): FittedSlices => ({
     vectors,
     solver: { iterations: 0, stop: "unpolished" },
   });
   return {
-    model,
-    takesNormalVols,
-
     async calibrate(surface, settings) {
       const task = taskOf(fitter, surface, settings);
       return report(
@@ -140,11 +136,6 @@ export function sliceEngine(fitter: SliceFitter): Engine {
           return report(fitter, surface, task, polish ? fitter.fit({ ...task, found }) : unpolished(found));
         },
       };
-    },
-
-    async value(parameters, grid) {
-      const slices = datedSlices(model, parameters);
-      return { valuations: valueSlices(model, slices, grid), warnings: fitter.faults(slices, grid) };
     },
   };
 }

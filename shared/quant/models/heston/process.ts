@@ -106,3 +106,8 @@ export function batesDynamics(given: HestonValues, jumps: Jumps): Dynamics<numbe
     averageCumulant: (dates, z) => averageCumulant(values, jumps, dates, z),
   };
 }
+
+/** A variance that never moves is a case of Heston's. */
+export function constantVolDynamics(sigma: number, jumps: Jumps): Dynamics<number> {
+  return batesDynamics({ v0: sigma * sigma, kappa: 0, theta: 0, sigma: 0, rho: 0 }, jumps);
+}

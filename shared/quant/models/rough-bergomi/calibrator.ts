@@ -1,6 +1,7 @@
 import type { Effort } from "../../../core/solvers/search-settings.ts";
-import { InputError, type Warning } from "../../../errors.ts";
-import type { Engine, GlobalSearch, SearchProblem, SolverReport, Tools } from "../../calibration/calibrator.ts";
+import { InputError } from "../../../errors.ts";
+import type { Warning } from "../../../warnings/catalogue.ts";
+import type { Calibrator, GlobalSearch, SearchProblem, SolverReport, Tools } from "../../calibration/calibrator.ts";
 import { doubt, otherStartsWarnings } from "../../calibration/fast-path.ts";
 import { MAX_VOL } from "../../market/chain.ts";
 import type { Smiles } from "../../market/surface.ts";
@@ -8,9 +9,9 @@ import { proposeStarts } from "../../surrogate/inverse-network.ts";
 import { toCoordinate } from "../parameters.ts";
 import { RoughCalibration } from "./calibration.ts";
 import { FORWARD_NETWORK, networkSmiles, outsideTraining } from "./network.ts";
-import { networkError, strikeOutsideTraining, valueByNetwork } from "./network-prices.ts";
+import { networkError, strikeOutsideTraining } from "./network-prices.ts";
 import { SHAPE_SIZE } from "./objective.ts";
-import { type RoughBergomiParameters, roughBergomi } from "./parameters.ts";
+import { roughBergomi } from "./parameters.ts";
 import { type RoughExpiry, simulatedSmiles } from "./smiles.ts";
 
 /** Hurst, eta and rho of an index, in solver coordinates. */
@@ -118,8 +119,7 @@ function simulationSearch(calibration: RoughCalibration, tools: Tools): GlobalSe
   };
 }
 
-export const roughEngine: Engine = {
-  model: roughBergomi,
+export const roughCalibrator: Calibrator = {
   network: roughBergomi.name,
 
   async calibrate(surface, settings, tools) {
@@ -152,7 +152,4 @@ export const roughEngine: Engine = {
   },
 
   search: (surface, settings, tools) => simulationSearch(new RoughCalibration(surface, settings), tools),
-
-  value: async (parameters, grid, tools) =>
-    valueByNetwork(await tools.surrogates.live(FORWARD_NETWORK), parameters as RoughBergomiParameters, grid),
 };

@@ -2,7 +2,7 @@ import type { Session } from "../../../core/networks/runtime.ts";
 import type { Loss } from "../../../core/networks/trainer.ts";
 import { Random } from "../../../core/numerics/random.ts";
 import { clamp, quantile } from "../../../core/numerics/statistics.ts";
-import type { Recipe } from "../../training/recipes.ts";
+import type { Recipe } from "../../training/recipe.ts";
 import { STREAMS } from "../../training/streams.ts";
 import { networkSmiles, outsideTraining, ROUGH_INPUTS, roughInputs } from "./network.ts";
 import { type ForwardVariance, totalVariance } from "./parameters.ts";

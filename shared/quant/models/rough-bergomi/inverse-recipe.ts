@@ -7,7 +7,7 @@ import { proposeStarts } from "../../surrogate/inverse-network.ts";
 import { shippedSurrogates } from "../../surrogate/surrogates.ts";
 import { rowLayout, SMALLEST_RMSE, toRow } from "../../training/examples.ts";
 import { inverseLoss } from "../../training/inverse-loss.ts";
-import type { Recipe } from "../../training/recipes.ts";
+import type { Recipe } from "../../training/recipe.ts";
 import { STREAMS } from "../../training/streams.ts";
 import { syntheticMarket } from "../../training/synthetic-market.ts";
 import { RoughCalibration, type RoughMinimum } from "./calibration.ts";

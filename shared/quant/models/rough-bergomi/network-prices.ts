@@ -1,10 +1,11 @@
+import type { Surrogate } from "../../../core/networks/surrogate.ts";
 import { rounded } from "../../../core/numerics/statistics.ts";
-import { InputError, type Warning } from "../../../errors.ts";
-import type { Valuations } from "../../calibration/calibrator.ts";
+import { InputError } from "../../../errors.ts";
+import type { Warning } from "../../../warnings/catalogue.ts";
 import { blackPrice } from "../../market/black.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import { forwardGreeks } from "../../pricers/smiles/slice-prices.ts";
-import type { Surrogate } from "../../surrogate/surrogates.ts";
+import type { Valuations } from "../../pricers/valuation.ts";
 import type { SmilePoint } from "../parameters.ts";
 import { networkSmiles, outsideTraining, ROUGH_RANGE } from "./network.ts";
 import { type RoughBergomiParameters, totalVariance } from "./parameters.ts";

@@ -1,6 +1,7 @@
 import { clamp, rounded } from "../../../core/numerics/statistics.ts";
 import { levenbergMarquardt } from "../../../core/solvers/levenberg-marquardt.ts";
-import { listed, type Warning } from "../../../errors.ts";
+import { listed } from "../../../errors.ts";
+import type { Warning } from "../../../warnings/catalogue.ts";
 import { stayNear } from "../../calibration/anchor.ts";
 import { descend, NEAR_PERFECT, THOROUGH } from "../../calibration/multi-start.ts";
 import { PlaneFit, volAtMoney } from "../../calibration/smiles/linear-fit.ts";
@@ -80,7 +81,6 @@ function negativeDensities(slices: readonly DatedSlice[], grid: ForwardGrid): Wa
 
 export const sabrFitter: SliceFitter = {
   model: sabr,
-  takesNormalVols: true,
   start: (problem) => explicitGuess(problem, 1),
   fit: fitSlices,
   faults: negativeDensities,

@@ -1,5 +1,6 @@
 import { clamp, rounded } from "../../../core/numerics/statistics.ts";
-import { InputError, listed, type Warning } from "../../../errors.ts";
+import { InputError, listed } from "../../../errors.ts";
+import type { Warning } from "../../../warnings/catalogue.ts";
 import { ALLOWED_RISE } from "../../calibration/anchor.ts";
 import type { Box } from "../../calibration/box.ts";
 import { PlaneFit, volAtMoney } from "../../calibration/smiles/linear-fit.ts";
@@ -101,7 +102,7 @@ function fitFrom(
     slice.binding().map(({ kind, k }) => `${kind} at expiry ${expiries[i]} near log-strike ${k.toFixed(2)}`),
   );
   const message = `A closer fit to the quotes would admit arbitrage, and was held back: ${listed(places)}`;
-  const warnings = places.length > 0 ? [{ code: "arbitrage-prevented", message }] : [];
+  const warnings: Warning[] = places.length > 0 ? [{ code: "arbitrage-prevented", message }] : [];
   return { ...fine, vectors, cost, iterations: rough.iterations + fine.iterations, warnings };
 }
 

@@ -105,3 +105,5 @@ export function jumpDrawer({ rate, draw }: Jumps, { times: nodes, steps, noise }
       draw(search(cdf, normalCdf(floats[counts + path])), floats[leading + path], random, land);
   };
 }
+
+export const NO_JUMPS: Jumps = normalJumps({ lambda: 0, jumpMean: 0, jumpVol: 0 });

@@ -2,7 +2,8 @@
 // to stop, to add paths, or to start again on a finer grid. Nothing depends on how many workers there are.
 
 import { clamp } from "../../../core/numerics/statistics.ts";
-import { InputError, type Warning } from "../../../errors.ts";
+import { InputError } from "../../../errors.ts";
+import type { Warning } from "../../../warnings/catalogue.ts";
 import type { Book, SimulatedPrice } from "./book.ts";
 import { type Measured, measure } from "./estimate.ts";
 import { densityUntil, timeGrid } from "./grid.ts";

@@ -1,10 +1,10 @@
-import type { Warning } from "../../../errors.ts";
+import type { Warning, WarningCode } from "../../../warnings/catalogue.ts";
 import type { Book } from "./book.ts";
 import type { Measured } from "./estimate.ts";
 import type { Goal } from "./run.ts";
 
 /** A warning that names the instruments to which it applies, if there are any. */
-export function warningAbout(code: string, applies: readonly boolean[], message: string): Warning[] {
+export function warningAbout(code: WarningCode, applies: readonly boolean[], message: string): Warning[] {
   const positions = [...applies.keys()].filter((index) => applies[index]);
   return positions.length === 0 ? [] : [{ code, message: `Instruments ${positions.join(", ")} (from 0): ${message}` }];
 }

@@ -1,30 +1,9 @@
-import type { Architecture } from "../../core/networks/network.ts";
-import type { Session } from "../../core/networks/runtime.ts";
-import type { Loss } from "../../core/networks/trainer.ts";
 import type { FourierModel } from "../models/parameters.ts";
-import { FOURIER_MODELS } from "../models/registry.ts";
-import { roughForwardRecipe } from "../models/rough-bergomi/forward-recipe.ts";
-import { roughInverseRecipe } from "../models/rough-bergomi/inverse-recipe.ts";
-import { FORWARD_NETWORK } from "../models/rough-bergomi/network.ts";
-import { roughBergomi } from "../models/rough-bergomi/parameters.ts";
 import { FEATURE_COUNT } from "../surrogate/features.ts";
 import { rowLayout, syntheticRows } from "./examples.ts";
 import { inverseLoss } from "./inverse-loss.ts";
+import type { Recipe } from "./recipe.ts";
 import { scoreNetwork } from "./scores.ts";
-
-/** How one shipped network is made. */
-export interface Recipe {
-  architecture: Architecture;
-  examples: number;
-  steps: number;
-  batchSize: number;
-  peakRate: number;
-  rowLength: number;
-  /** `count` rows, one after another. The keys name the random stream. */
-  rows(count: number, ...keys: number[]): Float32Array | Promise<Float32Array>;
-  loss: Loss;
-  score(session: Session): Promise<Record<string, number>>;
-}
 
 /** A network's size is time on every request, so it is only as large as saves a polishing step. */
 const SIZES = {
@@ -35,7 +14,7 @@ const SIZES = {
 /** A model with so many parameters needs this many times the examples and steps. */
 const LARGE = { parameters: 8, factor: 3 };
 
-function inverseRecipe(model: FourierModel): Recipe {
+export function inverseRecipe(model: FourierModel): Recipe {
   const layout = rowLayout(model);
   const outputs = layout.parameters * (model.minima ?? 1);
   const { width, blocks, examples, steps } =
@@ -53,10 +32,3 @@ function inverseRecipe(model: FourierModel): Recipe {
     score: (session) => scoreNetwork(model, session, 2000),
   };
 }
-
-/** By the name of the network. */
-export const RECIPES: Readonly<Record<string, Recipe>> = {
-  ...Object.fromEntries(FOURIER_MODELS.map((model) => [model.name, inverseRecipe(model)])),
-  [FORWARD_NETWORK]: roughForwardRecipe,
-  [roughBergomi.name]: roughInverseRecipe,
-};

@@ -1,0 +1,21 @@
+import { datedSlices, type SliceFitter, sliceCalibrator } from "../calibration/smiles/slice-calibrator.ts";
+import { valueSlices } from "../pricers/smiles/slice-prices.ts";
+import type { Model } from "./model.ts";
+
+/** All that follows from a formula for one expiry's smile and the way to fit it. */
+export function fromSlices(fitter: SliceFitter): Model {
+  const { model: smile } = fitter;
+  const { name, description, parameters, rows } = smile;
+  return {
+    name,
+    description,
+    parameters,
+    rows,
+    smile,
+    calibrator: sliceCalibrator(fitter),
+    async european(values, grid) {
+      const slices = datedSlices(smile, values);
+      return { valuations: valueSlices(smile, slices, grid), warnings: fitter.faults(slices, grid) };
+    },
+  };
+}

@@ -1,0 +1,10 @@
+import { NO_JUMPS } from "../../pricers/monte-carlo/jumps.ts";
+import { fromCumulant } from "../from-cumulant.ts";
+import { defineModel } from "../model.ts";
+import { heston } from "./cumulant.ts";
+import { batesDynamics } from "./process.ts";
+
+export default defineModel({
+  ...fromCumulant(heston),
+  process: (values) => batesDynamics(values, NO_JUMPS),
+});

@@ -1,0 +1,22 @@
+import { BOOKS_WARNINGS } from "./books.ts";
+import { CALIBRATION_WARNINGS } from "./calibration.ts";
+import { MARKET_WARNINGS } from "./market.ts";
+import { PRICING_WARNINGS } from "./pricing.ts";
+import { SMILES_WARNINGS } from "./smiles.ts";
+
+/** Every stable warning code, with its meaning. openapi.yaml lists them from here. */
+export const WARNINGS = {
+  ...MARKET_WARNINGS,
+  ...CALIBRATION_WARNINGS,
+  ...SMILES_WARNINGS,
+  ...PRICING_WARNINGS,
+  ...BOOKS_WARNINGS,
+};
+
+export type WarningCode = keyof typeof WARNINGS;
+
+/** Something the caller should know about a result that is still given. */
+export interface Warning {
+  code: WarningCode;
+  message: string;
+}
