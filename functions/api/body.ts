@@ -1,4 +1,4 @@
-import type { RouteConfig } from "@asteasolutions/zod-to-openapi";
+import type { ZodRequestBody } from "@asteasolutions/zod-to-openapi";
 import type { Context } from "hono";
 import * as z from "zod";
 import { InputError } from "../../shared/errors.ts";
@@ -14,6 +14,14 @@ const FILE_TYPE = /^(text\/(csv|tab-separated-values)|application\/(csv|(x-)?gzi
 
 const MANY_QUOTES = 10_000;
 const FIRST_QUOTES = 500;
+
+/** A kind of request body: how openapi.yaml describes it, and how it is read and checked. */
+export interface Body<Content> {
+  spec: ZodRequestBody;
+  /** The query parameters that `read` takes, for a route that declares none of its own. */
+  query?: z.ZodObject;
+  read(context: Context): Promise<Content>;
+}
 
 async function readStream(stream: ReadableStream<Uint8Array> | null): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
@@ -45,8 +53,11 @@ async function readJsonValue(context: Context): Promise<unknown> {
   return parseJson(await readText(context, false));
 }
 
-export async function readJson<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
-  return parse(schema, await readJsonValue(context));
+export function jsonBody<Content>(schema: z.ZodType<Content>, example?: unknown): Body<Content> {
+  return {
+    spec: { required: true, content: { "application/json": { schema, example } } },
+    read: async (context) => parse(schema, await readJsonValue(context)),
+  };
 }
 
 /** A fault in one quote is usually in all, and a schema would word a complaint for each before it refused any. */
@@ -64,11 +75,7 @@ async function readFile<Schema extends z.ZodType>(context: Context, schema: Sche
   return parse(schema, "quotes" in shapeOf(schema) ? { ...rest, ...market } : { ...rest, market });
 }
 
-/** The body of an endpoint that takes a market, or is one: JSON, or a file with the other fields in the query. */
-export function readMarketRequest<Schema extends z.ZodType>(
-  context: Context,
-  schema: Schema,
-): Promise<z.output<Schema>> {
+function readMarketRequest<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
   const type = context.req.header("content-type") ?? "";
   if (FILE_TYPE.test(type)) return readFile(context, schema);
   if (!JSON_TYPE.test(type)) {
@@ -97,8 +104,8 @@ function asParameter([name, field]: [string, z.ZodType]): [string, z.ZodType][] 
   return [[name, inner.clone(inner.def).optional().meta({ description })]];
 }
 
-/** The OpenAPI entry of a request that `readMarketRequest` reads. */
-export function marketRequest(schema: z.ZodType, example?: unknown): NonNullable<RouteConfig["request"]> {
+/** A body that holds a market, or is one: JSON, or a file with the other fields in the query. */
+export function marketBody<Content>(schema: z.ZodType<Content>, example?: unknown): Body<Content> {
   const fields = Object.entries({ ...shapeOf(schema), ...MARKET_SCALARS, ...FileOptionsSchema.shape });
 
   const file = z.string().meta({
@@ -107,6 +114,7 @@ export function marketRequest(schema: z.ZodType, example?: unknown): NonNullable
   });
   return {
     query: z.object(Object.fromEntries(fields.flatMap(asParameter))),
-    body: { required: true, content: { "application/json": { schema, example }, "text/csv": { schema: file } } },
+    spec: { required: true, content: { "application/json": { schema, example }, "text/csv": { schema: file } } },
+    read: (context) => readMarketRequest(context, schema),
   };
 }

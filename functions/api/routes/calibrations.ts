@@ -14,9 +14,8 @@ import {
   getSummary,
   listCalibrations,
 } from "../../../shared/features/calibrations/store.ts";
-import { parse } from "../../../shared/platform/requests/parse.ts";
-import { marketRequest, readMarketRequest } from "../body.ts";
-import { jsonReply, type Route } from "../route.ts";
+import { marketBody } from "../body.ts";
+import { jsonReply, type Route, route } from "../route.ts";
 
 const tags = ["Calibrations"];
 const JSON_TYPE = { "content-type": "application/json" };
@@ -53,51 +52,43 @@ const EXAMPLE = {
 };
 
 export const calibrationRoutes: Route[] = [
-  {
-    spec: {
-      method: "post",
-      path: "/v1/calibrations",
-      operationId: "createCalibration",
-      summary: "Calibrate a model to a market",
-      description:
-        "The fast path: a network proposes parameters, a few exact steps polish them, and the exact pricer reports the fit.",
-      tags,
-      request: marketRequest(CalibrationRequestSchema, EXAMPLE),
-      responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
+  route({
+    method: "post",
+    path: "/v1/calibrations",
+    operationId: "createCalibration",
+    summary: "Calibrate a model to a market",
+    description:
+      "The fast path: a network proposes parameters, a few exact steps polish them, and the exact pricer reports the fit.",
+    tags,
+    body: marketBody(CalibrationRequestSchema, EXAMPLE),
+    responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
+    async handle({ body }, services, context) {
+      return context.body(calibrationJson(await calibrate(body, services)), 200, JSON_TYPE);
     },
-    async handle(context, services) {
-      const calibration = await calibrate(await readMarketRequest(context, CalibrationRequestSchema), services);
-      return context.body(calibrationJson(calibration), 200, JSON_TYPE);
-    },
-  },
-  {
-    spec: {
-      method: "get",
-      path: "/v1/calibrations",
-      operationId: "listCalibrations",
-      summary: "List stored calibrations",
-      description: "Summaries, newest first.",
-      tags,
-      request: { query: CalibrationListQuerySchema },
-      responses: { 200: jsonReply("A page of calibrations, without their quotes.", CalibrationListSchema) },
-    },
-    handle: async (context, { store }) =>
-      context.json(await listCalibrations(store, parse(CalibrationListQuerySchema, context.req.query()))),
-  },
-  {
-    spec: {
-      method: "get",
-      path: "/v1/calibrations/{id}",
-      operationId: "getCalibration",
-      summary: "Read a stored calibration",
-      description: "With its quotes, whatever `detail` the request that made it had.",
-      tags,
-      request: { params: z.object({ id: CalibrationIdSchema }), query: ReadQuerySchema },
-      responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
-    },
-    async handle(context, { store }) {
-      const { detail, offset = 0, limit = Infinity } = parse(ReadQuerySchema, context.req.query());
-      const id = context.req.param("id") as string;
+  }),
+  route({
+    method: "get",
+    path: "/v1/calibrations",
+    operationId: "listCalibrations",
+    summary: "List stored calibrations",
+    description: "Summaries, newest first.",
+    tags,
+    query: CalibrationListQuerySchema,
+    responses: { 200: jsonReply("A page of calibrations, without their quotes.", CalibrationListSchema) },
+    handle: async ({ query }, { store }, context) => context.json(await listCalibrations(store, query)),
+  }),
+  route({
+    method: "get",
+    path: "/v1/calibrations/{id}",
+    operationId: "getCalibration",
+    summary: "Read a stored calibration",
+    description: "With its quotes, whatever `detail` the request that made it had.",
+    tags,
+    params: z.object({ id: CalibrationIdSchema }),
+    query: ReadQuerySchema,
+    responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
+    async handle({ params: { id }, query }, { store }, context) {
+      const { detail, offset = 0, limit = Infinity } = query;
       if (detail === "summary") return context.json(await getSummary(store, id));
       if (offset === 0 && limit === Infinity) return context.body(await getCalibrationJson(store, id), 200, JSON_TYPE);
       const calibration = await getCalibration(store, id);
@@ -106,5 +97,5 @@ export const calibrationRoutes: Route[] = [
       );
       return context.json({ ...calibration, quotes, excluded });
     },
-  },
+  }),
 ];

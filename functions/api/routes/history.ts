@@ -3,30 +3,26 @@ import * as z from "zod";
 import { readHistory } from "../../../shared/features/nightly/history.ts";
 import { historyCsv } from "../../../shared/features/nightly/history-csv.ts";
 import { HistoryQuerySchema, HistorySchema } from "../../../shared/features/nightly/history-schemas.ts";
-import { parse } from "../../../shared/platform/requests/parse.ts";
-import type { Route } from "../route.ts";
+import { type Route, route } from "../route.ts";
 
 const TYPES = { json: "application/json", csv: "text/csv" };
 
-export const historyRoute: Route = {
-  spec: {
-    method: "get",
-    path: "/v1/history",
-    operationId: "getHistory",
-    summary: "Read an underlying's parameters over time",
-    description: "Newest first. CSV has a line for each calibration, or for each row of a model that has rows.",
-    tags: ["Nightly"],
-    request: { query: HistoryQuerySchema },
-    responses: {
-      200: {
-        description: "A page of the history.",
-        headers: z.object({ Link: z.string().optional().meta({ description: "The next page, if there is one." }) }),
-        content: { [TYPES.json]: { schema: HistorySchema }, [TYPES.csv]: { schema: z.string() } },
-      },
+export const historyRoute: Route = route({
+  method: "get",
+  path: "/v1/history",
+  operationId: "getHistory",
+  summary: "Read an underlying's parameters over time",
+  description: "Newest first. CSV has a line for each calibration, or for each row of a model that has rows.",
+  tags: ["Nightly"],
+  query: HistoryQuerySchema,
+  responses: {
+    200: {
+      description: "A page of the history.",
+      headers: z.object({ Link: z.string().optional().meta({ description: "The next page, if there is one." }) }),
+      content: { [TYPES.json]: { schema: HistorySchema }, [TYPES.csv]: { schema: z.string() } },
     },
   },
-  async handle(context, { store }) {
-    const { format, ...query } = parse(HistoryQuerySchema, context.req.query());
+  async handle({ query: { format, ...query } }, { store }, context) {
     const page = await readHistory(store, query);
     if (page.nextCursor) {
       context.header(
@@ -39,4 +35,4 @@ export const historyRoute: Route = {
     const csv = historyCsv(query.underlying, query.model, page.data);
     return context.body(csv, 200, { "content-type": "text/csv; charset=utf-8" });
   },
-};
+});

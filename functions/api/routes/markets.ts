@@ -7,54 +7,46 @@ import {
   SnapshotSchema,
 } from "../../../shared/features/nightly/schemas.ts";
 import { getSnapshot, listSnapshots, saveSnapshot } from "../../../shared/features/nightly/snapshots.ts";
-import { parse } from "../../../shared/platform/requests/parse.ts";
-import { marketRequest, readMarketRequest } from "../body.ts";
-import { jsonReply, type Route } from "../route.ts";
+import { marketBody } from "../body.ts";
+import { jsonReply, type Route, route } from "../route.ts";
 
 const tags = ["Nightly"];
 
 export const marketRoutes: Route[] = [
-  {
-    spec: {
-      method: "post",
-      path: "/v1/markets",
-      operationId: "createMarket",
-      summary: "Store a market for the nightly run",
-      description: "It replaces a market of the same underlying and `asOf`.",
-      tags,
-      request: marketRequest(SnapshotRequestSchema),
-      responses: { 201: jsonReply("The market is stored.", SnapshotSchema) },
-    },
-    async handle(context, services) {
-      const snapshot = await saveSnapshot(await readMarketRequest(context, SnapshotRequestSchema), services);
+  route({
+    method: "post",
+    path: "/v1/markets",
+    operationId: "createMarket",
+    summary: "Store a market for the nightly run",
+    description: "It replaces a market of the same underlying and `asOf`.",
+    tags,
+    body: marketBody(SnapshotRequestSchema),
+    responses: { 201: jsonReply("The market is stored.", SnapshotSchema) },
+    async handle({ body }, services, context) {
+      const snapshot = await saveSnapshot(body, services);
       return context.json(snapshot, 201, { location: `/v1/markets/${snapshot.id}` });
     },
-  },
-  {
-    spec: {
-      method: "get",
-      path: "/v1/markets",
-      operationId: "listMarkets",
-      summary: "List stored markets",
-      description: "Latest `asOf` first.",
-      tags,
-      request: { query: SnapshotListQuerySchema },
-      responses: { 200: jsonReply("A page of markets, without their quotes.", SnapshotListSchema) },
-    },
-    handle: async (context, { store }) =>
-      context.json(await listSnapshots(store, parse(SnapshotListQuerySchema, context.req.query()))),
-  },
-  {
-    spec: {
-      method: "get",
-      path: "/v1/markets/{id}",
-      operationId: "getMarket",
-      summary: "Read a stored market",
-      description: "With its quotes, as they were read.",
-      tags,
-      request: { params: z.object({ id: SnapshotIdSchema }) },
-      responses: { 200: jsonReply("The market.", SnapshotSchema) },
-    },
-    handle: async (context, { store }) => context.json(await getSnapshot(store, context.req.param("id") as string)),
-  },
+  }),
+  route({
+    method: "get",
+    path: "/v1/markets",
+    operationId: "listMarkets",
+    summary: "List stored markets",
+    description: "Latest `asOf` first.",
+    tags,
+    query: SnapshotListQuerySchema,
+    responses: { 200: jsonReply("A page of markets, without their quotes.", SnapshotListSchema) },
+    handle: async ({ query }, { store }, context) => context.json(await listSnapshots(store, query)),
+  }),
+  route({
+    method: "get",
+    path: "/v1/markets/{id}",
+    operationId: "getMarket",
+    summary: "Read a stored market",
+    description: "With its quotes, as they were read.",
+    tags,
+    params: z.object({ id: SnapshotIdSchema }),
+    responses: { 200: jsonReply("The market.", SnapshotSchema) },
+    handle: async ({ params }, { store }, context) => context.json(await getSnapshot(store, params.id)),
+  }),
 ];

@@ -1,11 +1,10 @@
 import * as z from "zod";
-import { InputError } from "../../../shared/errors.ts";
 import { CalibrationIdSchema } from "../../../shared/features/calibrations/request-schemas.ts";
 import { getCalibration } from "../../../shared/features/calibrations/store.ts";
 import { history } from "../../../shared/views/report/history.ts";
 import { readAsset, renderReport, scriptHash } from "../../../shared/views/report/page.ts";
 import { sensitivity } from "../../../shared/views/report/sensitivity.ts";
-import type { Route } from "../route.ts";
+import { type Route, route } from "../route.ts";
 
 const ASSET_TYPES = new Map([
   ["swagger-ui-bundle.js", "text/javascript"],
@@ -14,12 +13,11 @@ const ASSET_TYPES = new Map([
 ]);
 
 // Addresses are relative, so that the page also works under a stage prefix, and it calls the server that it came from.
-const START = `fetch("docs/openapi.json").then((reply) => reply.json()).then((spec) => SwaggerUIBundle({
-  spec: { ...spec, servers: [{ url: new URL(".", location).href.slice(0, -1) }] },
+const START = `fetch("docs/openapi.json").then((reply) => reply.json()).then((spec) => SwaggerUIBundle(route({ ...spec, servers: [{ url: new URL(".", location).href.slice(0, -1) }]
   dom_id: "#docs",
   tryItOutEnabled: true,
   validatorUrl: null,
-}));`;
+})));`;
 
 const DOCS_PAGE = `<!doctype html>
 <html lang="en">
@@ -41,56 +39,47 @@ function textReply(description: string, type: string): Route["spec"]["responses"
 }
 
 export const pageRoutes: Route[] = [
-  {
-    spec: {
-      method: "get",
-      path: "/v1/calibrations/{id}/report",
-      operationId: "getCalibrationReport",
-      summary: "See a calibration as a page",
-      description:
-        "Smiles against bid and ask, residuals, the term structure, parameters, warnings and what was left out.",
-      tags: ["Calibrations"],
-      request: { params: z.object({ id: CalibrationIdSchema }) },
-      responses: textReply("One HTML page that needs no other file.", "text/html"),
-    },
-    async handle(context, services) {
-      const calibration = await getCalibration(services.store, context.req.param("id") as string);
+  route({
+    method: "get",
+    path: "/v1/calibrations/{id}/report",
+    operationId: "getCalibrationReport",
+    summary: "See a calibration as a page",
+    description:
+      "Smiles against bid and ask, residuals, the term structure, parameters, warnings and what was left out.",
+    tags: ["Calibrations"],
+    params: z.object({ id: CalibrationIdSchema }),
+    responses: textReply("One HTML page that needs no other file.", "text/html"),
+    async handle({ params }, services, context) {
+      const calibration = await getCalibration(services.store, params.id);
       const more = await Promise.all([history(calibration, services), sensitivity(calibration, services)]);
       return context.html(await renderReport(calibration, more), 200, NO_SNIFFING);
     },
-  },
-  {
-    spec: {
-      method: "get",
-      path: "/docs",
-      operationId: "getDocs",
-      summary: "Read and try this API in a browser",
-      description: "The service itself serves all that the page loads.",
-      tags: ["Service"],
-      responses: textReply("The interactive reference.", "text/html"),
-    },
+  }),
+  route({
+    method: "get",
+    path: "/docs",
+    operationId: "getDocs",
+    summary: "Read and try this API in a browser",
+    description: "The service itself serves all that the page loads.",
+    tags: ["Service"],
+    responses: textReply("The interactive reference.", "text/html"),
     access: "public",
-    handle: (context) => context.html(DOCS_PAGE, 200, { ...NO_SNIFFING, "content-security-policy": DOCS_POLICY }),
-  },
-  {
-    spec: {
-      method: "get",
-      path: "/docs/{file}",
-      operationId: "getDocsFile",
-      summary: "Read a file of the interactive reference",
-      description: "`openapi.json` is this specification.",
-      tags: ["Service"],
-      request: {
-        params: z.object({ file: z.enum([...ASSET_TYPES.keys()]).meta({ description: "The file's name." }) }),
-      },
-      responses: textReply("The file.", "*/*"),
-    },
+    handle: (_request, _services, context) =>
+      context.html(DOCS_PAGE, 200, { ...NO_SNIFFING, "content-security-policy": DOCS_POLICY }),
+  }),
+  route({
+    method: "get",
+    path: "/docs/{file}",
+    operationId: "getDocsFile",
+    summary: "Read a file of the interactive reference",
+    description: "`openapi.json` is this specification.",
+    tags: ["Service"],
+    params: z.object({ file: z.enum([...ASSET_TYPES.keys()]).meta({ description: "The file's name." }) }),
+    responses: textReply("The file.", "*/*"),
     access: "public",
-    handle(context) {
-      const file = context.req.param("file") as string;
+    handle({ params: { file } }, _services, context) {
       const type = ASSET_TYPES.get(file);
-      if (!type) throw new InputError("not-found", `The files under /docs are ${[...ASSET_TYPES.keys()].join(", ")}`);
       return context.body(readAsset(file), 200, { ...NO_SNIFFING, "content-type": `${type}; charset=utf-8` });
     },
-  },
+  }),
 ];

@@ -1,7 +1,7 @@
 import { PriceRequestSchema, PricesSchema } from "../../../shared/features/pricing/option-schemas.ts";
 import { priceOptions } from "../../../shared/features/pricing/options.ts";
-import { readJson } from "../body.ts";
-import { jsonBody, jsonReply, type Route } from "../route.ts";
+import { jsonBody } from "../body.ts";
+import { jsonReply, type Route, route } from "../route.ts";
 
 const EXAMPLE = {
   model: "heston",
@@ -11,18 +11,15 @@ const EXAMPLE = {
 };
 
 export const priceRoutes: Route[] = [
-  {
-    spec: {
-      method: "post",
-      path: "/v1/prices",
-      operationId: "priceOptions",
-      summary: "Price European options, with Greeks",
-      description: "From parameters and a market, or from a stored calibration.",
-      tags: ["Prices"],
-      request: { body: jsonBody(PriceRequestSchema, EXAMPLE) },
-      responses: { 200: jsonReply("The prices.", PricesSchema) },
-    },
-    handle: async (context, services) =>
-      context.json(await priceOptions(await readJson(context, PriceRequestSchema), services)),
-  },
+  route({
+    method: "post",
+    path: "/v1/prices",
+    operationId: "priceOptions",
+    summary: "Price European options, with Greeks",
+    description: "From parameters and a market, or from a stored calibration.",
+    tags: ["Prices"],
+    body: jsonBody(PriceRequestSchema, EXAMPLE),
+    responses: { 200: jsonReply("The prices.", PricesSchema) },
+    handle: async ({ body }, services, context) => context.json(await priceOptions(body, services)),
+  }),
 ];

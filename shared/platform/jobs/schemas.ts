@@ -57,6 +57,8 @@ export const WaitQuerySchema = z.strictObject({
 export const IdempotencyHeadersSchema = z.object({
   "Idempotency-Key": z
     .string()
+    // The IETF draft quotes the key, and most clients do not.
+    .overwrite((key) => key.replace(/^"(.*)"$/, "$1"))
     .min(1)
     .max(255)
     .optional()
