@@ -29,17 +29,84 @@ export interface FieldError {
   detail: string;
 }
 
-/** A fault that the caller can mend. The message names the cause and the mend. */
+/**
+ * How the mathematics names a fault: one of its own inputs, then the path inside it, as in ["market", "quotes", 3].
+ * An input lies in the request's field of the same name, unless a feature says otherwise with `inRequest`.
+ */
+export type Place = readonly [input: string, ...path: (string | number)[]];
+
+/** A place, or the pointer that a feature made for a field of its own request. */
+export type Where = Place | string;
+
+/** A key is the caller's text, of any length. */
+const MAX_KEY_CHARACTERS = 64;
+
+/** The JSON pointer (RFC 6901) of a path. */
+export function pointerTo(where: string | readonly PropertyKey[]): string {
+  if (typeof where === "string") return where;
+  const escaped = (key: PropertyKey): string =>
+    String(key).slice(0, MAX_KEY_CHARACTERS).replaceAll("~", "~0").replaceAll("/", "~1");
+  return where.map((key) => `/${escaped(key)}`).join("");
+}
+
+/** A fault that the caller can correct. The message names the cause and the remedy. */
 export class InputError extends Error {
   readonly code: ProblemCode;
   readonly errors: FieldError[];
 
-  constructor(code: ProblemCode, message: string, at: string | FieldError[] = []) {
+  constructor(code: ProblemCode, message: string, at: Where | FieldError[] = []) {
     super(message);
     this.name = "InputError";
     this.code = code;
-    this.errors = typeof at === "string" ? [{ pointer: at, detail: message }] : at;
+    const isOnePlace = typeof at === "string" || typeof at[0] === "string";
+    this.errors = isOnePlace ? [{ pointer: pointerTo(at as Where), detail: message }] : (at as FieldError[]);
   }
+}
+
+/** A fault whose message begins with where it is, because `detail` alone would not tell one list item from the next. */
+export function faultAt(where: Where, detail: string, code: ProblemCode = "invalid-request"): InputError {
+  return new InputError(code, `${pointerTo(where)}: ${detail}`, where);
+}
+
+/** A sentence to add to the errors and warnings of each code, such as the route to use instead. */
+export type Advice = Readonly<Partial<Record<string, string>>>;
+
+export interface RequestLayout {
+  /** The pointer of each input that is not in the field of its own name: `{ market: "" }` is a market at the root. */
+  places?: Readonly<Partial<Record<string, string>>>;
+  advice?: Advice;
+}
+
+const withSentence = (message: string, sentence?: string): string =>
+  sentence ? `${message.replace(/\.$/, "")}. ${sentence}` : message;
+
+function restated(error: unknown, { places = {}, advice = {} }: RequestLayout): unknown {
+  if (!(error instanceof InputError)) return error;
+  const moved = (text: string): string =>
+    text.replace(/^\/(\w+)/, (pointer, input) => (Object.hasOwn(places, input) ? `${places[input]}` : pointer));
+  const reworded = (text: string): string => withSentence(moved(text), advice[error.code]);
+  const errors = error.errors.map(({ pointer, detail }) => ({ pointer: moved(pointer), detail: reworded(detail) }));
+  return new InputError(error.code, reworded(error.message), errors);
+}
+
+/** Runs `work`, which may be async, and restates its faults in the terms of one request. Calls may be nested. */
+export function inRequest<Result>(layout: RequestLayout, work: () => Result): Result {
+  const rethrow = (error: unknown): never => {
+    throw restated(error, layout);
+  };
+  try {
+    const result = work();
+    return result instanceof Promise ? (result.catch(rethrow) as Result) : result;
+  } catch (error) {
+    return rethrow(error);
+  }
+}
+
+export function advised<Note extends { code: string; message: string }>(
+  warnings: readonly Note[],
+  advice: Advice,
+): Note[] {
+  return warnings.map((warning) => ({ ...warning, message: withSentence(warning.message, advice[warning.code]) }));
 }
 
 const MAX_LISTED = 5;

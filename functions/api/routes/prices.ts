@@ -1,3 +1,4 @@
+import { inRequest } from "../../../shared/errors.ts";
 import { PriceRequestSchema, PricesSchema } from "../../../shared/features/pricing/option-schemas.ts";
 import { priceOptions } from "../../../shared/features/pricing/options.ts";
 import { jsonBody } from "../body.ts";
@@ -10,6 +11,8 @@ const EXAMPLE = {
   options: [{ expiry: 0.5, strike: 100, type: "call" }],
 };
 
+const ADVICE = { "outside-trained-range": "POST /v1/jobs/prices prices it by simulation" };
+
 export const priceRoutes: Route[] = [
   route({
     method: "post",
@@ -20,6 +23,7 @@ export const priceRoutes: Route[] = [
     tags: ["Prices"],
     body: jsonBody(PriceRequestSchema, EXAMPLE),
     responses: { 200: jsonReply("The prices.", PricesSchema) },
-    handle: async ({ body }, services, context) => context.json(await priceOptions(body, services)),
+    handle: async ({ body }, services, context) =>
+      context.json(await inRequest({ advice: ADVICE }, () => priceOptions(body, services))),
   }),
 ];

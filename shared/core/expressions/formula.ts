@@ -42,7 +42,7 @@ jsep.hooks.add("after-token", function (env) {
 });
 
 function refuse(message: string): never {
-  throw new InputError("invalid-request", message, "/expression");
+  throw new InputError("invalid-request", message, ["expression"]);
 }
 
 const TOO_DEEP = `The expression is nested more than ${MAX_DEPTH} operations deep: simplify it, or bracket long sums`;

@@ -51,7 +51,7 @@ export function searchSettings(
   const limit = (name: string, size: number, most: number): void => {
     if (size <= most) return;
     const message = `${name} is ${size}, and may be at most ${most}: lower it`;
-    throw new InputError("invalid-request", message, "/optimizer");
+    throw new InputError("invalid-request", message, ["optimizer"]);
   };
   const coordinates = dimensions.reduce((sum, count) => sum + count, 0);
   limit("islands × population × free parameters", islands * population * coordinates, MAX_COORDINATES);

@@ -1,4 +1,4 @@
-import { InputError } from "../../errors.ts";
+import { advised, InputError, inRequest } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
 import type { Fit, FitSettings } from "../../quant/calibration/calibrator.ts";
@@ -114,11 +114,18 @@ export async function completeCalibration(
   return wantsQuotes ? calibration : summaryOf(calibration);
 }
 
+const ADVICE = {
+  "outside-trained-range": "POST /v1/jobs/calibrations fits by simulation",
+  "time-budget-spent": "POST /v1/jobs/calibrations searches in full",
+};
+
 /** The fast path. */
 export async function calibrate(request: CalibrationRequest, services: Services): Promise<Calibration> {
   const start = services.now();
   const prepared = await prepareCalibration(request, services);
-  const fit = await prepared.model.calibrator.calibrate(prepared.market.surface, prepared.settings, services);
+  const { model, market, settings } = prepared;
+  const fit = await inRequest({ advice: ADVICE }, () => model.calibrator.calibrate(market.surface, settings, services));
+  fit.warnings = advised(fit.warnings, ADVICE);
   const createdAt = services.now();
   const provenance: Provenance = {
     id: () => newId("cal", createdAt),

@@ -7,6 +7,7 @@ import {
   type SearchState,
 } from "../../core/solvers/archipelago.ts";
 import type { EpochResult } from "../../core/solvers/island.ts";
+import { inRequest } from "../../errors.ts";
 import type { JobKind } from "../../platform/jobs/kind.ts";
 import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
@@ -37,7 +38,9 @@ async function open(
   services: Services,
 ): Promise<{ prepared: Prepared; search: GlobalSearch; show: Presentation }> {
   const prepared = await prepareCalibration(request, services);
-  const search = prepared.model.calibrator.search(prepared.market.surface, prepared.settings, services);
+  const { model, market, settings } = prepared;
+  const advice = { "too-large": "POST /v1/calibrations takes more" };
+  const search = inRequest({ advice }, () => model.calibrator.search(market.surface, settings, services));
   const show: Presentation = { point: (point, index) => search.problems[index].describe(point), value: Math.sqrt };
   return { prepared, search, show };
 }

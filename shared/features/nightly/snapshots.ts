@@ -1,4 +1,4 @@
-import { InputError } from "../../errors.ts";
+import { InputError, inRequest } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
 import type { Services } from "../../platform/services.ts";
 import { DocumentType, isId, keySegment, listPage, newId } from "../../platform/storage/documents.ts";
@@ -19,7 +19,7 @@ const indexFolder = (underlying?: string): string =>
 /** Refuses a market that no model could fit, while its sender is there to mend it. */
 export async function saveSnapshot(market: Market, { store, now }: Services): Promise<Snapshot> {
   const { underlying, asOf } = market;
-  const { surface, excluded, warnings } = buildSurface(market);
+  const { surface, excluded, warnings } = inRequest({ places: { market: "" } }, () => buildSurface(market));
   // A bare date is the close, so it lists as later than any time of that date, in any zone.
   const seenAt = instantOf(asOf) + (hasTime(asOf) ? 0 : 2 * DAY_MS);
   const id = newId("mkt", seenAt, JSON.stringify([underlying, daySegment(asOf)]));

@@ -1,4 +1,4 @@
-import { InputError } from "../../errors.ts";
+import { InputError, inRequest } from "../../errors.ts";
 import type { JobKind, Round } from "../../platform/jobs/kind.ts";
 import { carryCurve } from "../../quant/market/carry.ts";
 import { shifted } from "../../quant/market/shift.ts";
@@ -109,7 +109,8 @@ export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulat
     );
     const { greeks } = request;
     const spec = { ...source, model: model.name, market, instruments, greeks, goal: goalOf(request) };
-    return { spec, ...roundOf(firstRound(bookOf(spec), spec.goal)) };
+    const advice = { "model-breakdown": "POST /v1/prices gives European options without paths" };
+    return { spec, ...roundOf(inRequest({ advice }, () => firstRound(bookOf(spec), spec.goal))) };
   },
 
   shard: async ({ spec, state }, index) => runShard(bookOf(spec), spec.goal, state, index),

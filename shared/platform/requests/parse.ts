@@ -1,16 +1,9 @@
 import * as z from "zod";
-import { type FieldError, InputError } from "../../errors.ts";
+import { type FieldError, InputError, pointerTo } from "../../errors.ts";
 
 const MAX_REPORTED = 10;
-const MAX_ECHOED_CHARACTERS = 60;
 
 const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
-
-function pointerTo(path: readonly PropertyKey[]): string {
-  const escaped = (key: PropertyKey): string =>
-    String(key).slice(0, MAX_ECHOED_CHARACTERS).replaceAll("~", "~0").replaceAll("/", "~1");
-  return path.map((key) => `/${escaped(key)}`).join("");
-}
 
 function fieldErrors(issue: z.core.$ZodIssue): FieldError[] {
   if (issue.code !== "unrecognized_keys") return [{ pointer: pointerTo(issue.path), detail: issue.message }];

@@ -7,7 +7,7 @@ function requireKnown(field: string, given: object | undefined, table: Values<st
   for (const name in given) {
     if (Object.hasOwn(table, name)) continue;
     const message = `${field} names "${name}", which this model lacks. It has ${Object.keys(table).join(", ")}`;
-    throw new InputError("invalid-request", message, `/${field}`);
+    throw new InputError("invalid-request", message, [field]);
   }
 }
 
@@ -15,8 +15,8 @@ function rangeOf(name: string, { bounds, domain }: Parameter, settings: FitSetti
   const fixed = settings.fixed?.[name];
   const custom = settings.bounds?.[name];
   if (fixed === undefined && custom === undefined) return bounds;
-  const pointer = fixed === undefined ? `/bounds/${name}` : `/fixed/${name}`;
-  const refuse = (message: string): InputError => new InputError("invalid-request", message, pointer);
+  const input = fixed === undefined ? "bounds" : "fixed";
+  const refuse = (message: string): InputError => new InputError("invalid-request", message, [input, name]);
 
   const min = fixed ?? custom?.min ?? bounds.min;
   const max = fixed ?? custom?.max ?? bounds.max;
@@ -83,6 +83,6 @@ export class Box {
   requireQuotes(count: number): void {
     if (count >= this.freeCount) return;
     const message = `${count} usable quotes cannot fix ${this.freeCount} parameters: send more quotes, or fix some parameters`;
-    throw new InputError("too-few-quotes", message, "/market/quotes");
+    throw new InputError("too-few-quotes", message, ["market", "quotes"]);
   }
 }

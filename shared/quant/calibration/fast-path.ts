@@ -61,7 +61,7 @@ export function guardedDescent(situation: Situation, proposals: number[][], tool
   const second = descend(situation.objective, others, () => tools.now() < deadline);
   const warnings = otherStartsWarnings(fallback, second.starts);
   if (tools.now() >= deadline) {
-    const message = `The search for other starts ran out of its ${FALLBACK_BUDGET_MS} ms. POST /v1/jobs/calibrations searches in full`;
+    const message = `The search for other starts ran out of its ${FALLBACK_BUDGET_MS} ms`;
     warnings.push({ code: "time-budget-spent", message });
   }
   return {

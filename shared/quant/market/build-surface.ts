@@ -93,12 +93,12 @@ function checkUnits({ logMoneyness, strike, vol, index, shift = 0, isNormal }: S
     (logMoneyness[start] > MAX_NEAREST_LOG_MONEYNESS || logMoneyness[end - 1] < -MAX_NEAREST_LOG_MONEYNESS)
   ) {
     const message = `At ${expiry} the strikes run from ${strike[start]} to ${strike[end - 1]} and the forward is ${forward}: give them in the same unit`;
-    throw new InputError("invalid-market", message, `/market/quotes/${index[start]}/strike`);
+    throw new InputError("invalid-market", message, ["market", "quotes", index[start], "strike"]);
   }
   for (let at = start; isNormal && at < end; at++) {
     if (vol[at] < MAX_NORMAL_VOL_PER_FORWARD * Math.max(forward + shift, TYPICAL_RATE)) continue;
     const message = `The normal vol ${vol[at]} looks like percent or basis points beside the forward ${forward}. Write 85 basis points as the decimal 0.0085`;
-    throw new InputError("invalid-request", message, `/market/quotes/${index[at]}/impliedVol`);
+    throw new InputError("invalid-request", message, ["market", "quotes", index[at], "impliedVol"]);
   }
 }
 
@@ -133,7 +133,7 @@ export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurfac
   const excluded = chain.excluded.sort((a, b) => a.index - b.index);
   if (size === 0) {
     const message = `No quote is usable as of ${market.asOf} (${tallyOf(excluded) || "none was given"})`;
-    throw new InputError("too-few-quotes", message, "/market/quotes");
+    throw new InputError("too-few-quotes", message, ["market", "quotes"]);
   }
 
   const surface = emptySurface(size, slices, market);

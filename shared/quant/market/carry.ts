@@ -1,5 +1,5 @@
 import { rounded } from "../../core/numerics/statistics.ts";
-import { InputError } from "../../errors.ts";
+import { faultAt, type Where } from "../../errors.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
 import { type CarryNode, type Curve, carryCurves, givenCarry, missingCarry } from "./curves.ts";
@@ -12,8 +12,8 @@ export interface CarryCurve {
   spot: number | undefined;
   /** When the cash dividends go ex, in years. */
   exTimes: number[];
-  /** The time to an expiry, which must lie ahead. The pointer names the field in an error. */
-  years(expiry: Expiry, pointer: string): number;
+  /** The time to an expiry, which must lie ahead. `where` names the field in an error. */
+  years(expiry: Expiry, where: Where): number;
   /** Whether a time is 0, or `asOf` or its date. */
   isNow(time: Expiry): boolean;
   /** Undefined where the market says nothing. */
@@ -50,10 +50,10 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
   return {
     spot: stated.spot,
     exTimes: given.dividends.map(({ years }) => years),
-    years(expiry, pointer) {
-      const years = clock(byDate.get(expiry) ?? expiry, pointer);
+    years(expiry, where) {
+      const years = clock(byDate.get(expiry) ?? expiry, where);
       if (years > 0) return years;
-      throw new InputError("invalid-request", `${pointer}: ${expiry} has passed: give a time after asOf`, pointer);
+      throw faultAt(where, `${expiry} has passed: give a time after asOf`);
     },
     isNow: (time) => time === 0 || time === market.asOf || (market.asOf !== undefined && time === dateOf(market.asOf)),
     forwardAt(years) {

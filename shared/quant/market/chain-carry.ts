@@ -37,7 +37,7 @@ export function underlyingOf(market: PricingMarket, given: GivenCarry, series: S
   const spot = market.onFutures ? forward : market.spot;
   if (spot !== undefined) return { spot, years, forward, discount, dividends: given.dividends };
   const message = "American quotes need the spot: give spot, or onFutures: true for options on futures";
-  throw new InputError("missing-carry", message, "/market/spot");
+  throw new InputError("missing-carry", message, ["market", "spot"]);
 }
 
 function asEuropean(underlying: Underlying, pair: Pair): Pair[] {
@@ -73,7 +73,7 @@ function checkPremiumUnit(evidence: readonly Evidence[]): void {
     slope < -0.5
       ? "Calls rise with the strike and puts fall: the types are the wrong way round"
       : 'The premiums are not in the currency of the strikes. If they are in the underlying (coin), set premiumIn to "underlying"; otherwise rescale them (in a file, with strikeScale)';
-  throw new InputError("invalid-market", message, "/market/premiumIn");
+  throw new InputError("invalid-market", message, ["market", "premiumIn"]);
 }
 
 type RateCurve = ReturnType<typeof pooledRate>;

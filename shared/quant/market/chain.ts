@@ -1,5 +1,5 @@
 import { rounded } from "../../core/numerics/statistics.ts";
-import { InputError } from "../../errors.ts";
+import { faultAt, InputError } from "../../errors.ts";
 import type { CarryNode } from "./curves.ts";
 import type { Clock } from "./dates.ts";
 import type { Exclusion, ExclusionReason } from "./exclusions.ts";
@@ -54,8 +54,7 @@ export function markedVol({ impliedVol, bidVol = 0, askVol = 0 }: Quote): number
 }
 
 function refuse(index: number, field: string, detail: string): never {
-  const pointer = `/market/quotes/${index}/${field}`;
-  throw new InputError("invalid-request", `${pointer}: ${detail}`, pointer);
+  throw faultAt(["market", "quotes", index, field], detail);
 }
 
 function refusePercent(quotes: readonly Quote[], index: number): never {
@@ -85,7 +84,7 @@ function addPremium(series: Series, quote: Quote, index: number): ExclusionReaso
 }
 
 function faultOfMark(quote: Quote, index: number): ExclusionReason | undefined {
-  if (quote.impliedVol === 0) refuse(index, "impliedVol", "A vol must be above 0: mend the quote or leave it out");
+  if (quote.impliedVol === 0) refuse(index, "impliedVol", "A vol must be above 0: correct the quote or leave it out");
   if (quote.impliedVol !== undefined) return undefined;
   if (quote.bidVol === undefined && quote.askVol === undefined) {
     refuse(index, "impliedVol", "A quote needs impliedVol, or price, or bid and ask");
@@ -111,7 +110,7 @@ export function readChain(quotes: readonly Quote[], clock: Clock, isNormal: bool
     excluded.push(line === undefined ? { index, reason } : { index, reason, line });
   }
   function open(expiry: Expiry, index: number): Series {
-    const years = clock(expiry, `/market/quotes/${index}/expiry`);
+    const years = clock(expiry, ["market", "quotes", index, "expiry"]);
     const series = byYears.get(years) ?? {
       expiry,
       years,
@@ -125,7 +124,7 @@ export function readChain(quotes: readonly Quote[], clock: Clock, isNormal: bool
     byYears.set(years, series);
     byExpiry.set(expiry, series);
     if (byYears.size <= MAX_EXPIRIES) return series;
-    throw new InputError("too-large", `A market may have at most ${MAX_EXPIRIES} expiries`, "/market/quotes");
+    throw new InputError("too-large", `A market may have at most ${MAX_EXPIRIES} expiries`, ["market", "quotes"]);
   }
 
   let series: Series | undefined;

@@ -1,4 +1,4 @@
-import { InputError } from "../../errors.ts";
+import { faultAt, InputError, type Place } from "../../errors.ts";
 import { type Clock, hasTime } from "./dates.ts";
 import type { Forward, PricingMarket } from "./market.ts";
 import type { Expiry } from "./surface.ts";
@@ -54,11 +54,12 @@ function interpolate(points: readonly Point[], years: number): number {
 
 function discountFromRates({ rate, rateCurve }: PricingMarket, clock: Clock): Curve {
   if (!rateCurve?.length) return (years) => (rate === undefined ? undefined : Math.exp(-rate * years));
-  if (rate !== undefined) throw new InputError("invalid-market", "Give rate or rateCurve, not both", "/market/rate");
+  if (rate !== undefined)
+    throw new InputError("invalid-market", "Give rate or rateCurve, not both", ["market", "rate"]);
   const points = rateCurve.map((point, i) => {
-    const pointer = `/market/rateCurve/${i}/expiry`;
-    const years = clock(point.expiry, pointer);
-    if (years <= 0) throw new InputError("invalid-market", `${pointer} must lie after asOf`, pointer);
+    const place: Place = ["market", "rateCurve", i, "expiry"];
+    const years = clock(point.expiry, place);
+    if (years <= 0) throw faultAt(place, "It must lie after asOf", "invalid-market");
     return { years, value: -point.rate * years };
   });
   points.push({ years: 0, value: 0 });
@@ -67,25 +68,25 @@ function discountFromRates({ rate, rateCurve }: PricingMarket, clock: Clock): Cu
 }
 
 /** A share goes ex as its date begins, and so before whatever else falls on that date, even if that has been rounded. */
-function yearsToEx(exDate: Expiry, clock: Clock, pointer: string): number {
-  const years = clock(exDate, pointer);
-  return (typeof exDate === "string" && !hasTime(exDate) ? clock(`${exDate}T00:00`, pointer) : years) - MOMENT;
+function yearsToEx(exDate: Expiry, clock: Clock, place: Place): number {
+  const years = clock(exDate, place);
+  return (typeof exDate === "string" && !hasTime(exDate) ? clock(`${exDate}T00:00`, place) : years) - MOMENT;
 }
 
 export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
   const { spot, dividendYield } = market;
   const nodes = new Map<number, CarryNode & Forward>();
   market.forwards?.forEach(({ expiry, forward, discount }, i) => {
-    const pointer = `/market/forwards/${i}/expiry`;
-    const years = clock(expiry, pointer);
+    const place: Place = ["market", "forwards", i, "expiry"];
+    const years = clock(expiry, place);
     const twin = nodes.get(years);
     if (twin && (twin.forward !== forward || twin.discount !== discount)) {
-      throw new InputError("invalid-market", `Two different forwards are given for ${expiry}: keep one`, pointer);
+      throw new InputError("invalid-market", `Two different forwards are given for ${expiry}: keep one`, place);
     }
     if (years > 0) nodes.set(years, { expiry, years, forward, discount });
   });
   const dividends = (market.dividends ?? [])
-    .map(({ exDate, amount }, i) => ({ years: yearsToEx(exDate, clock, `/market/dividends/${i}/exDate`), amount }))
+    .map(({ exDate, amount }, i) => ({ years: yearsToEx(exDate, clock, ["market", "dividends", i, "exDate"]), amount }))
     .filter(({ years }) => years > 0);
 
   const valuesUnder = new Map<Curve, number[]>();
@@ -101,7 +102,7 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
     const value = spot - dividendValue(years, discount);
     if (value <= 0) {
       const message = "The dividends are worth more than the spot: give each amount per share, in the spot's currency";
-      throw new InputError("invalid-market", message, "/market/dividends");
+      throw new InputError("invalid-market", message, ["market", "dividends"]);
     }
     return Number.isNaN(value) ? undefined : value * Math.exp(-(dividendYield ?? 0) * years);
   }
@@ -142,10 +143,10 @@ function ratio(a: number | undefined, b: number | undefined): number | undefined
 }
 
 export function missingCarry(what: "forward" | "discount", when: string): InputError {
-  const mend =
+  const remedy =
     what === "forward"
       ? "give forwards; or spot, rate and dividendYield (0 if there is none); or calls and puts at the same strikes"
       : "give rate, rateCurve or a discount in forwards; or calls and puts at two or more common strikes";
-  const message = `The ${what === "forward" ? what : "discount factor"} at ${when} can be neither read nor implied: ${mend}`;
-  return new InputError("missing-carry", message, what === "forward" ? "/market/forwards" : "/market/rate");
+  const message = `The ${what === "forward" ? what : "discount factor"} at ${when} can be neither read nor implied: ${remedy}`;
+  return new InputError("missing-carry", message, ["market", what === "forward" ? "forwards" : "rate"]);
 }

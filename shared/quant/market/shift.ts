@@ -1,19 +1,19 @@
 // Every model describes the forward plus the market's shift, so the market is moved by it on the way in.
-import { InputError } from "../../errors.ts";
+import { faultAt, InputError, type Place } from "../../errors.ts";
 import type { PricingMarket } from "./market.ts";
 
-function refuse(pointer: string, value: number, shift: number): never {
-  const mend = shift === 0 ? "For rates at or below zero, give shift" : `Give a shift above ${-value}`;
-  throw new InputError("invalid-request", `${pointer}: ${value} plus the shift must be positive. ${mend}`, pointer);
+function refuse(place: Place, value: number, shift: number): never {
+  const remedy = shift === 0 ? "For rates at or below zero, give shift" : `Give a shift above ${-value}`;
+  throw faultAt(place, `${value} plus the shift must be positive. ${remedy}`);
 }
 
 /** The market with the shift added to its spot, forwards and strikes, which are then all positive. */
 export function shifted<Given extends PricingMarket>(market: Given): Given {
   const { shift = 0, spot, quotes, forwards } = market;
   const strike = quotes?.findIndex((quote) => quote.strike + shift <= 0) ?? -1;
-  if (quotes && strike >= 0) refuse(`/market/quotes/${strike}/strike`, quotes[strike].strike, shift);
+  if (quotes && strike >= 0) refuse(["market", "quotes", strike, "strike"], quotes[strike].strike, shift);
   const forward = forwards?.findIndex((each) => each.forward + shift <= 0) ?? -1;
-  if (forwards && forward >= 0) refuse(`/market/forwards/${forward}/forward`, forwards[forward].forward, shift);
+  if (forwards && forward >= 0) refuse(["market", "forwards", forward, "forward"], forwards[forward].forward, shift);
   if (shift === 0) return market;
 
   if (
@@ -23,7 +23,7 @@ export function shifted<Given extends PricingMarket>(market: Given): Given {
   ) {
     const message =
       "A shift goes with European options in currency, and with forwards (given or from parity) in place of dividends";
-    throw new InputError("invalid-market", message, "/market/shift");
+    throw new InputError("invalid-market", message, ["market", "shift"]);
   }
   return {
     ...market,

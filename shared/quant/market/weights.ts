@@ -37,7 +37,7 @@ export function applyWeighting(surface: Surface, hasSpreads: boolean, asked?: We
   const weighting = asked ?? (hasSpreads ? "spread" : "uniform");
   if (weighting === "spread" && !hasSpreads) {
     const message = 'Weighting by spread needs quotes with a bid and an ask: choose "uniform" or "vega"';
-    throw new InputError("invalid-request", message, "/weighting");
+    throw new InputError("invalid-request", message, ["weighting"]);
   }
   if (weighting === "spread") weighBySpread(surface);
   if (weighting === "vega") weighByVega(surface);

@@ -1,4 +1,4 @@
-import { InputError } from "../../errors.ts";
+import { InputError, type Where } from "../../errors.ts";
 import bates from "./bates/model.ts";
 import blackScholes from "./black-scholes/model.ts";
 import heston from "./heston/model.ts";
@@ -34,7 +34,7 @@ export function modelWith<Capability extends keyof Model>(
   name: string,
   capability: Capability,
   purpose: string,
-  at?: ConstructorParameters<typeof InputError>[2],
+  at?: Where,
 ): ModelWith<Capability> {
   const able = modelsWith(capability);
   const model = able.find((each) => each.name === name);

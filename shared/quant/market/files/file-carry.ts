@@ -92,7 +92,7 @@ export function carryInFile(
     reading,
   );
   const nodes = groups.map(([expiry, group]) => {
-    const years = clock(expiry, "/expiry");
+    const years = clock(expiry, ["expiry"]);
     const decay = (meaning: Meaning, unit: number): number =>
       Math.exp(-(typical(group, layout, meaning) ?? Number.NaN) * unit * years);
     const own =

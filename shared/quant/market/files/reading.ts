@@ -47,7 +47,7 @@ export function startReading(options: FileOptions, stated: PricingMarket): Readi
 
 /** The file does not settle something; the message names the parameter that does. */
 export function ambiguous(message: string, parameter: string): InputError {
-  return new InputError("ambiguous-file", message, `/${parameter}`);
+  return new InputError("ambiguous-file", message, [parameter]);
 }
 
 /** A cell as an error message shows it. */

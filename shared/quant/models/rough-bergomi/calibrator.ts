@@ -60,9 +60,9 @@ function rangeWarnings(expiries: RoughExpiry[], quotes: Smiles, modelVols: Float
     }
   });
   if (count === 0) return [];
-  const message = `At ${count} of ${modelVols.length} quotes the network is outside its training (${[...reasons].join("; ")}), and its measured error does not hold. POST /v1/jobs/calibrations fits by simulation`;
+  const message = `At ${count} of ${modelVols.length} quotes the network is outside its training (${[...reasons].join("; ")}), and its measured error does not hold`;
   if (count > MOST_OUTSIDE * modelVols.length || !modelVols.every((vol) => vol < MAX_VOL)) {
-    throw new InputError("outside-trained-range", message, "/market");
+    throw new InputError("outside-trained-range", message, ["market"]);
   }
   return [{ code: "outside-trained-range", message }];
 }
@@ -71,8 +71,8 @@ function rangeWarnings(expiries: RoughExpiry[], quotes: Smiles, modelVols: Float
 function simulationSearch(calibration: RoughCalibration, tools: Tools): GlobalSearch {
   const { box, smiles } = calibration;
   if (smiles.slices.length > MAX_SIMULATED_EXPIRIES) {
-    const message = `A search by simulation takes at most ${MAX_SIMULATED_EXPIRIES} expiries: leave some out, or use POST /v1/calibrations`;
-    throw new InputError("too-large", message, "/market/quotes");
+    const message = `A search by simulation takes at most ${MAX_SIMULATED_EXPIRIES} expiries: leave some out`;
+    throw new InputError("too-large", message, ["market", "quotes"]);
   }
   const search = simulatedSmiles(SEARCH_SIMULATION);
   const problem: SearchProblem = {

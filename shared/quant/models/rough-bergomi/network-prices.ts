@@ -81,8 +81,8 @@ export async function valueByNetwork(
       const [vol, price] = [base.vol(k), base.price(k)];
       const reason = fault ?? strikeOutsideTraining(expiry, k, vol);
       if (reason) {
-        const message = `At ${rounded(years, 4)} years and log-strike ${k.toFixed(3)}, ${reason} for the network. POST /v1/jobs/prices prices it by simulation`;
-        throw new InputError("outside-trained-range", message, fault ? "/parameters" : "/options");
+        const message = `At ${rounded(years, 4)} years and log-strike ${k.toFixed(3)}, ${reason} for the network`;
+        throw new InputError("outside-trained-range", message, [fault ? "parameters" : "options"]);
       }
       const point: SmilePoint = { forward, k, years, isNormal: false };
       return {

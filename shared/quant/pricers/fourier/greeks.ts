@@ -68,5 +68,5 @@ export function valueByFourier(model: FourierModel, values: Values, grid: Grid):
   });
   if (settled.every(Boolean)) return valuations;
   const message = `The ${model.name} integral does not settle at these parameters and strikes: check their size and units`;
-  throw new InputError("model-breakdown", message, "/parameters");
+  throw new InputError("model-breakdown", message, ["parameters"]);
 }

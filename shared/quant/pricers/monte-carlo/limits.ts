@@ -22,26 +22,24 @@ export function checkLimits({ dynamics, payoffs, market }: Book, goal: Goal): vo
   const distinct = new Set([...dates, ...market.breaks]).size;
   if (distinct > MAX_DATES || dates.length > MAX_LOOKS) {
     const message = `A book may have ${MAX_LOOKS} dates, of which ${MAX_DATES} distinct with the ex-dates, and this one has ${dates.length} and ${distinct}: split it`;
-    throw new InputError("too-large", message, "/instruments");
+    throw new InputError("too-large", message, ["instruments"]);
   }
   const horizon = Math.max(...payoffs.map(({ expiry }) => expiry));
   const steps =
     horizon * Math.max(dynamics.minStepsPerYear, goal.stepsPerYear ?? 0) + dynamics.levels.length * distinct;
   if (steps > MAX_STEPS || dynamics.cost(steps, horizon) > MAX_PATH_COST) {
     const mend = "shorten the expiry, or lower stepsPerYear, kappa, sigma or lambda";
-    throw new InputError(
-      "too-large",
-      `A path may have ${MAX_STEPS} steps, and this one needs more: ${mend}`,
-      "/instruments",
-    );
+    throw new InputError("too-large", `A path may have ${MAX_STEPS} steps, and this one needs more: ${mend}`, [
+      "instruments",
+    ]);
   }
   if (!(dynamics.variance(horizon) <= MAX_VARIANCE)) {
-    const message = `The log spot's variance passes ${MAX_VARIANCE}, which paths cannot sample: check that vols are decimals, or use /v1/prices`;
-    throw new InputError("model-breakdown", message, "/parameters");
+    const message = `The log spot's variance passes ${MAX_VARIANCE}, which paths cannot sample: check that vols are decimals`;
+    throw new InputError("model-breakdown", message, ["parameters"]);
   }
   const finest = 2 * ROUNDING * Math.max(...payoffs.map(({ expiry, notional }) => notional ?? market.forward(expiry)));
   if ("targetError" in goal && goal.targetError < finest) {
     const message = `targetError is in currency, and single precision allows no less than ${finest.toPrecision(2)} for this book`;
-    throw new InputError("invalid-request", message, "/targetError");
+    throw new InputError("invalid-request", message, ["targetError"]);
   }
 }

@@ -89,11 +89,9 @@ export function firstRound(book: Book, goal: Goal): RunState {
   const cost = book.cost(gridOf(book, stepsPerYear));
   if ("paths" in goal && total * cost > MAX_WORK) {
     const most = Math.floor(MAX_WORK / cost);
-    throw new InputError(
-      "too-large",
-      `A job may run ${most} paths of this book: ask for fewer, or split the book`,
-      "/paths",
-    );
+    throw new InputError("too-large", `A job may run ${most} paths of this book: ask for fewer, or split the book`, [
+      "paths",
+    ]);
   }
   const end = total <= 2 * PILOT_PATHS || (goal.stepsPerYear && "paths" in goal) ? total : PILOT_PATHS;
   return { ...roundOf(book, stepsPerYear, 0, end, 0), expectedWork: total * cost };
@@ -153,11 +151,9 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
     ),
   );
   if (!measured.every(({ value, standardError }) => Number.isFinite(value + standardError))) {
-    throw new InputError(
-      "model-breakdown",
-      "The simulation overflows: check the size and units of the parameters",
-      "/parameters",
-    );
+    throw new InputError("model-breakdown", "The simulation overflows: check the size and units of the parameters", [
+      "parameters",
+    ]);
   }
   const prices = payoffs.map((_, index) => measured[book.positionOf(index)]);
 

@@ -35,7 +35,7 @@ function checkedVol(model: SliceModel, vector: readonly number[], point: SmilePo
   if (vol > 0 && vol < Infinity) return vol;
   const where = `${rounded(point.years, 4)} years and log-strike ${rounded(point.k, 4)}`;
   const message = `The ${model.name} formula breaks down at ${where}: it gives no positive vol there. Use a nearer strike or expiry, or other parameters`;
-  throw new InputError("model-breakdown", message, "/parameters");
+  throw new InputError("model-breakdown", message, ["parameters"]);
 }
 
 /**
