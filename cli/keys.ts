@@ -59,9 +59,15 @@ keyCommand("create", "make a key, and print it this once")
 keyCommand("list", "list the keys, without their secrets")
   .option("--json", "print JSON instead of a table")
   .action(async (options: Place & { json?: boolean }) => {
-    const data = await withStore(options, keys.listKeys);
-    const rows = data.map((key) => [key.id, key.desk, key.admin ? "yes" : "no", key.createdAt, key.revokedAt ?? ""]);
-    await show({ data }, options, [{ head: ["Id", "Desk", "Admin", "Created", "Revoked"], rows }]);
+    const page = await withStore(options, keys.listKeys);
+    const rows = page.data.map((key) => [
+      key.id,
+      key.desk,
+      key.admin ? "yes" : "no",
+      key.createdAt,
+      key.revokedAt ?? "",
+    ]);
+    await show(page, options, [{ head: ["Id", "Desk", "Admin", "Created", "Revoked"], rows }]);
   });
 
 keyCommand("revoke", "refuse a key from now on; its desk's data stays")

@@ -83,6 +83,7 @@ async function runNight(asOf: string, options: ServiceOptions): Promise<void> {
       (move) =>
         `Unusual: ${move.underlying} ${move.model} ${move.name} went from ${figure(move.from, 3)} to ${figure(move.to, 3)}`,
     ),
+    ...(night.warnings ?? []).map(warningLine),
     `${asOf}: ${night.calibrations.length} calibrated, ${night.skipped.length} skipped.`,
   ]);
   if (night.skipped.length > 0) process.exitCode = EXIT.refused;

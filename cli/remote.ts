@@ -1,12 +1,14 @@
 import { SmilefitError } from "../sdk/error.ts";
 import type { Smilefit } from "../sdk/index.ts";
 import type { Page } from "../shared/platform/requests/schemas.ts";
-import { EXIT, Failure } from "./failure.ts";
+import { EXIT, Failure, printable, warningLine } from "./failure.ts";
+
+const SERVICE_FAULTS = ["internal", "damaged-object", "newer-format", "unavailable", "gateway", "unreachable"];
 
 export function failureOf({ code, message }: SmilefitError, url?: string): Failure {
   return new Failure(
     url && code === "not-found" ? `${url}: ${message}` : message,
-    ["internal", "gateway", "unreachable"].includes(code) ? EXIT.failed : EXIT.refused,
+    SERVICE_FAULTS.includes(code) ? EXIT.failed : EXIT.refused,
   );
 }
 
@@ -43,8 +45,9 @@ export function callService<Reply>(
 export async function allPages<Item>(url: string, path: string, query: Record<string, string>): Promise<Item[]> {
   const items: Item[] = [];
   for (const parameters = new URLSearchParams(query); ; ) {
-    const { data, nextCursor } = await callService<Page<Item>>(url, `${path}?${parameters}`);
+    const { data, nextCursor, warnings = [] } = await callService<Page<Item>>(url, `${path}?${parameters}`);
     items.push(...data);
+    for (const warning of warnings) console.error(printable(warningLine(warning)));
     if (!nextCursor) return items;
     parameters.set("cursor", nextCursor);
   }

@@ -6,7 +6,7 @@ import type { Snapshot } from "../shared/features/nightly/schemas.ts";
 import type { Job } from "../shared/platform/jobs/schemas.ts";
 import type { Page } from "../shared/platform/requests/schemas.ts";
 import { percent, volUnit } from "../shared/views/format.ts";
-import { fileFailure } from "./failure.ts";
+import { fileFailure, warningLine } from "./failure.ts";
 import { callService, fetchReport } from "./remote.ts";
 import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";
 
@@ -25,6 +25,7 @@ function listCommand<Item>(name: string, filters: string[], columns: Record<stri
     await show(page, options, [
       { head: Object.keys(columns), rows },
       `${rows.length} listed${page.nextCursor ? ", of more" : ""}.`,
+      ...(page.warnings ?? []).map(warningLine),
     ]);
   });
 }

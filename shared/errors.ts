@@ -19,6 +19,9 @@ export const PROBLEMS = {
   "idempotency-mismatch": [422, "The idempotency key was used with another request"],
   "too-much-work": [429, "Too much work is running"],
   internal: [500, "The service failed"],
+  "damaged-object": [500, "A stored object is damaged"],
+  "newer-format": [500, "A stored object was written by a later version"],
+  unavailable: [503, "The store, the queue or the workers are failing"],
 } as const;
 
 export type ProblemCode = keyof typeof PROBLEMS;

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { reviews, startTraining } from "../../shared/features/learning/review-job.ts";
 import { hasNewEvidence } from "../../shared/features/learning/training/survey.ts";
 import { recalibrations } from "../../shared/features/nightly/job.ts";
-import { listSchedules } from "../../shared/features/nightly/schedules.ts";
+import { countSchedules } from "../../shared/features/nightly/schedules.ts";
 import { deskServices, listDesks } from "../../shared/platform/access/desks.ts";
 import { submitJob } from "../../shared/platform/jobs/submit.ts";
 import { parse } from "../../shared/platform/requests/parse.ts";
@@ -32,7 +32,7 @@ function dateIn(timeZone: string, time: string): string {
 
 /** A desk's own part of the night. */
 async function recalibrate(asOf: string, services: Services): Promise<string[]> {
-  if ((await listSchedules(services.store, { limit: 1 })).data.length === 0) return [];
+  if ((await countSchedules(services.store)) === 0) return [];
   return [(await submitJob(services, recalibrations, { asOf }, `schedule:nightly:${asOf}`)).id];
 }
 

@@ -3,9 +3,11 @@ import { CALIBRATION_WARNINGS } from "./calibration.ts";
 import { MARKET_WARNINGS } from "./market.ts";
 import { PRICING_WARNINGS } from "./pricing.ts";
 import { SMILES_WARNINGS } from "./smiles.ts";
+import { STORAGE_WARNINGS } from "./storage.ts";
 
 /** Every stable warning code, with its meaning. openapi.yaml lists them from here. */
 export const WARNINGS = {
+  ...STORAGE_WARNINGS,
   ...MARKET_WARNINGS,
   ...CALIBRATION_WARNINGS,
   ...SMILES_WARNINGS,

@@ -84,7 +84,7 @@ test("only a key's hash is stored, and no other text passes for it", async () =>
   const { store } = api.services;
   const { text, id } = await createKey(store, "rates");
   expect(`${Buffer.from(await store.get(`access/keys/${id}`))}`).not.toContain(text.slice(-64));
-  expect(await listKeys(store)).toEqual([{ id, desk: "rates", admin: false, createdAt: expect.any(String) }]);
+  expect((await listKeys(store)).data).toEqual([{ id, desk: "rates", admin: false, createdAt: expect.any(String) }]);
 
   const statusWith = async (authorization) => (await api.send("GET", "/v1/jobs", undefined, { authorization })).status;
   expect(await statusWith(`bearer ${text}`)).toBe(200);

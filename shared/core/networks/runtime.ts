@@ -1,11 +1,15 @@
 import { createRequire } from "node:module";
 import type { InferenceSession, Tensor } from "onnxruntime-node";
+import { nativeCall } from "./native-calls.ts";
 
 // The native library reads this from the process's environment, which only the main thread can change. It is set as
 // this module loads, so that it is in place before any worker thread starts.
 process.env.ORT_DISABLE_TELEMETRY = "1";
 
-export type Session = InferenceSession;
+export interface Session {
+  run(feeds: InferenceSession.FeedsType): Promise<InferenceSession.ReturnType>;
+  release(): Promise<void>;
+}
 export type { Tensor };
 
 let runtime: typeof import("onnxruntime-node") | undefined;
@@ -15,13 +19,11 @@ function onnxRuntime(): typeof import("onnxruntime-node") {
   return runtime;
 }
 
-export function openSession(model: Uint8Array): Promise<Session> {
+export async function openSession(model: Uint8Array): Promise<Session> {
   // One thread: these graphs are too small to share, and results then do not depend on the number of cores.
-  return onnxRuntime().InferenceSession.create(model, {
-    intraOpNumThreads: 1,
-    interOpNumThreads: 1,
-    logSeverityLevel: 3,
-  });
+  const options = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 3 } as const;
+  const session = await nativeCall(() => onnxRuntime().InferenceSession.create(model, options));
+  return { run: (feeds) => nativeCall(() => session.run(feeds)), release: () => nativeCall(() => session.release()) };
 }
 
 export function tensor(data: Float32Array, shape: readonly number[]): Tensor {

@@ -38,10 +38,16 @@ async function previousParameters(id: string, model: string, services: Services)
   );
 }
 
-export async function prepareCalibration(request: CalibrationRequest, services: Services): Promise<Prepared> {
+/** A job gives as `pinned` the parameters that `previous` had at submission, since a night can replace them. */
+export async function prepareCalibration(
+  request: CalibrationRequest,
+  services: Services,
+  pinned?: ParameterSet,
+): Promise<Prepared> {
   const { model, fixed, bounds, polish, allowArbitrage } = request;
   const previous =
-    request.previous === undefined ? undefined : await previousParameters(request.previous, model, services);
+    pinned ??
+    (request.previous === undefined ? undefined : await previousParameters(request.previous, model, services));
   return {
     request,
     model: modelFor(model, request.market),

@@ -1,6 +1,7 @@
 // Each stored calibration leaves a training example, under learning/examples/MODEL/DAY/SOURCE/. It names neither its
 // underlying nor its calibration, and holds no prices or strikes.
 
+import { readEach } from "../../platform/storage/damage.ts";
 import { DocumentType, digest } from "../../platform/storage/documents.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
 import { packFloats, unpackFloats } from "../../platform/storage/packed.ts";
@@ -64,20 +65,11 @@ export async function copyExamples(from: ObjectStore, to: ObjectStore): Promise<
 /** An example that is damaged, or of another format, is left out. */
 export async function readExamples(store: ObjectStore, keys: readonly string[]): Promise<Example[]> {
   const column = (text: string): Float64Array => Float64Array.from(unpackFloats(text));
-  const bodies = await Promise.all(keys.map((key) => store.get(key)));
-  return bodies.flatMap((body, i) => {
-    if (!body) return [];
-    try {
-      const { slices, logMoneyness, vol, weight, ...rest } = EXAMPLE.decode(body, keys[i]);
-      return {
-        smiles: { slices, logMoneyness: column(logMoneyness), vol: column(vol), weight: column(weight) },
-        ...rest,
-      };
-    } catch (error) {
-      console.warn(`The training example ${keys[i]} is left out: ${error}`);
-      return [];
-    }
-  });
+  const { data } = await readEach(keys, (key) => EXAMPLE.read(store, key));
+  return data.map(({ slices, logMoneyness, vol, weight, ...rest }) => ({
+    smiles: { slices, logMoneyness: column(logMoneyness), vol: column(vol), weight: column(weight) },
+    ...rest,
+  }));
 }
 
 /** Up to `most` dates that have examples, latest first. Dates yet to come, anywhere on earth, are mistakes and left out. */

@@ -13,6 +13,7 @@ import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
 import type { GlobalSearch } from "../../quant/calibration/calibrator.ts";
 import { calibrationSettings, fitOfSearch } from "../../quant/calibration/global.ts";
+import type { ParameterSet } from "../../quant/models/parameters.ts";
 import { type Presentation, searchReport, searchRound } from "../search/rounds.ts";
 import { completeCalibration, type Prepared, prepareCalibration } from "./calibrate.ts";
 import {
@@ -26,6 +27,8 @@ import { summaryOf } from "./store.ts";
 interface Spec {
   request: GlobalCalibrationRequest;
   settings: SearchSettings;
+  /** Of `request.previous`, at submission. Jobs stored by 0.1.0 lack it. */
+  previous?: ParameterSet;
 }
 
 interface Output {
@@ -34,10 +37,10 @@ interface Output {
 }
 
 async function open(
-  request: GlobalCalibrationRequest,
+  { request, previous }: Omit<Spec, "settings">,
   services: Services,
 ): Promise<{ prepared: Prepared; search: GlobalSearch; show: Presentation }> {
-  const prepared = await prepareCalibration(request, services);
+  const prepared = await prepareCalibration(request, services, previous);
   const { model, market, settings } = prepared;
   const advice = { "too-large": "POST /v1/calibrations takes more" };
   const search = inRequest({ advice }, () => model.calibrator.search(market.surface, settings, services));
@@ -57,18 +60,22 @@ export const calibrations: JobKind<GlobalCalibrationRequest, Spec, SearchState, 
   },
 
   async plan(request, services) {
-    const { search, show } = await open(request, services);
+    const { prepared, search, show } = await open({ request }, services);
     const settings = calibrationSettings(search, { polish: request.polish, ...request.optimizer });
-    return { spec: { request, settings }, ...searchRound(settings, NEW_SEARCH, show) };
+    return {
+      spec: { request, settings, previous: prepared.settings.previous },
+      ...searchRound(settings, NEW_SEARCH, show),
+    };
   },
 
   async shard({ spec, state, services }, island) {
-    const { search } = await open(spec.request, services);
+    const { search } = await open(spec, services);
     return { results: await evolveIsland(search.problems, spec.settings, state, island), endedAt: services.now() };
   },
 
-  async reduce({ job, spec: { request, settings }, state: earlier, services }, outputs) {
-    const { prepared, search, show } = await open(request, services);
+  async reduce({ job, spec, state: earlier, services }, outputs) {
+    const { settings } = spec;
+    const { prepared, search, show } = await open(spec, services);
     const state = mergeIslands(
       settings,
       earlier,

@@ -1,10 +1,11 @@
-// A calibration is stored under its id in two lines: its summary as a document, then its quotes. A price so parses only
-// the first, and a read passes the second on as it is. The summary is stored twice more, under its model and under its
-// underlying and model, so that every list reads only what it returns.
+// A calibration is stored under its id in two lines: its summary as a document, then its quotes, which a price need not
+// parse. The summary is also indexed by model, and by underlying and model, so that a list reads only what it returns.
 
 import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
+import { parseStored, readEach } from "../../platform/storage/damage.ts";
 import { DocumentType, isId, keySegment } from "../../platform/storage/documents.ts";
+import { readIndexEntry, writeIndexed } from "../../platform/storage/indexes.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import type { CalibrationListQuery } from "./request-schemas.ts";
@@ -13,6 +14,8 @@ import type { Calibration } from "./schemas.ts";
 const CALIBRATION = new DocumentType<Calibration>("calibration", 1);
 const NEWLINE = Buffer.from("\n");
 const writtenQuotes = new WeakMap<Calibration, Buffer>();
+
+const wholeKey = (id: string): string => `calibrations/${id}`;
 
 function indexFolder(model: string, underlying?: string): string {
   return `calibration-index/${underlying === undefined ? "all" : keySegment(underlying)}/${model}/`;
@@ -48,43 +51,48 @@ export function calibrationJson(calibration: Calibration): string | Buffer<Array
 export async function saveCalibration(store: ObjectStore, id: string, calibration: Calibration): Promise<void> {
   const { model, underlying } = calibration;
   const summary = CALIBRATION.encode(summaryOf(calibration));
-  // The whole comes first, so that whatever is listed can be opened.
-  await store.put(`calibrations/${id}`, Buffer.concat([summary, NEWLINE, quotesJson(calibration)]));
-  const folders = new Set([indexFolder(model), indexFolder(model, underlying)]);
-  await Promise.all([...folders].map((folder) => store.put(indexKey(folder, id), summary)));
+  const keys = {
+    whole: wholeKey(id),
+    main: indexKey(indexFolder(model), id),
+    narrow: indexKey(indexFolder(model, underlying), id),
+  };
+  await writeIndexed(store, keys, Buffer.concat([summary, NEWLINE, quotesJson(calibration)]), summary);
 }
 
-async function readLines(
+async function readLines<Value>(
   store: ObjectStore,
   id: string,
-  pointer?: string,
-): Promise<{ summary: Calibration; quotes: Uint8Array }> {
-  const key = `calibrations/${id}`;
-  const body = isId("cal", id) && (await store.get(key));
+  pointer: string | undefined,
+  combine: (summary: Calibration, quotes: Uint8Array) => Value,
+): Promise<Value> {
+  const body = isId("cal", id) && (await store.get(wholeKey(id)));
   if (!body) {
-    const mend = isId("job", id)
+    const advice = isId("job", id)
       ? "That is a job: use the id in its result"
       : "Check the id against the list of calibrations";
-    const message = `There is no calibration ${JSON.stringify(id.slice(0, 64))}. ${mend}`;
+    const message = `There is no calibration ${JSON.stringify(id.slice(0, 64))}. ${advice}`;
     throw new InputError("not-found", message, pointer);
   }
   const end = body.indexOf(NEWLINE[0]);
-  return { summary: CALIBRATION.decode(body.subarray(0, end), key), quotes: body.subarray(end + 1) };
+  return parseStored(store, wholeKey(id), body, (_, key) =>
+    combine(CALIBRATION.decode(end < 0 ? body : body.subarray(0, end), key), body.subarray(end + 1 || body.length)),
+  );
 }
+
+const parseQuotes = (quotes: Uint8Array): object => JSON.parse(new TextDecoder().decode(quotes));
 
 /** `pointer` names the field of the request that holds the id, if a field does. */
-export async function getSummary(store: ObjectStore, id: string, pointer?: string): Promise<Calibration> {
-  return (await readLines(store, id, pointer)).summary;
+export function getSummary(store: ObjectStore, id: string, pointer?: string): Promise<Calibration> {
+  return readLines(store, id, pointer, (summary) => summary);
 }
 
-export async function getCalibration(store: ObjectStore, id: string): Promise<Calibration> {
-  const { summary, quotes } = await readLines(store, id);
-  return { ...summary, ...JSON.parse(new TextDecoder().decode(quotes)) };
+export function getCalibration(store: ObjectStore, id: string): Promise<Calibration> {
+  return readLines(store, id, undefined, (summary, quotes) => ({ ...summary, ...parseQuotes(quotes) }));
 }
 
-export async function getCalibrationJson(store: ObjectStore, id: string): Promise<Buffer<ArrayBuffer>> {
-  const { summary, quotes } = await readLines(store, id);
-  return joined(summary, quotes);
+/** The quotes are passed on as they were written, once parsing has shown that they are whole. */
+export function getCalibrationJson(store: ObjectStore, id: string): Promise<Buffer<ArrayBuffer>> {
+  return readLines(store, id, undefined, (summary, quotes) => parseQuotes(quotes) && joined(summary, quotes));
 }
 
 export async function listCalibrations(store: ObjectStore, query: CalibrationListQuery): Promise<Page<Calibration>> {
@@ -96,10 +104,12 @@ export async function listCalibrations(store: ObjectStore, query: CalibrationLis
     (model ? [model] : Object.keys(MODELS)).map(async (name) => {
       const folder = indexFolder(name, underlying);
       const keys = await store.list(folder, { after: cursor && indexKey(folder, cursor), limit: limit + 1 });
-      return keys.map((key) => ({ key, id: key.slice(key.lastIndexOf("/") + 1) }));
+      return keys.map((key) => ({ folder: indexFolder(name), id: key.slice(key.lastIndexOf("/") + 1) }));
     }),
   );
   const entries = lists.flat().sort((a, b) => (a.id < b.id ? -1 : 1));
-  const data = await Promise.all(entries.slice(0, limit).map(({ key }) => CALIBRATION.require(store, key)));
-  return entries.length > limit ? { data, nextCursor: entries[limit - 1].id } : { data };
+  const page = await readEach(entries.slice(0, limit), ({ folder, id }, warnings) =>
+    readIndexEntry(store, CALIBRATION, indexKey(folder, id), () => getSummary(store, id), warnings),
+  );
+  return entries.length > limit ? { ...page, nextCursor: entries[limit - 1].id } : page;
 }

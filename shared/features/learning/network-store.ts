@@ -2,6 +2,8 @@
 // number: so going live is one atomic write, and of two writers that saw the same release only one can follow it.
 
 import type { NetworkRecord, Surrogate } from "../../core/networks/surrogate.ts";
+import type { Page } from "../../platform/requests/schemas.ts";
+import { readEach, skipUnreadable } from "../../platform/storage/damage.ts";
 import { DocumentType, newId } from "../../platform/storage/documents.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
 import { openSurrogate, readShipped } from "../../quant/surrogate/surrogates.ts";
@@ -41,16 +43,6 @@ const fileKey = (name: string, version: string, ending: string): string =>
   `learning/networks/${name}/${version}.${ending}`;
 const catalogue = (name: string): string => `learning/catalogue/${name}/`;
 
-/** Undefined, with a warning in the log, if the bytes of a document are damaged or of another format. */
-function decodeOrWarn<Value>(type: DocumentType<Value>, body: Uint8Array | undefined, key: string): Value | undefined {
-  try {
-    return type.decode(body ?? new Uint8Array(), key);
-  } catch (error) {
-    console.warn(`${key} cannot be read: ${error}`);
-    return undefined;
-  }
-}
-
 export async function saveNetwork(
   store: ObjectStore,
   name: string,
@@ -65,19 +57,18 @@ export async function saveNetwork(
 }
 
 /** Newest first. */
-export async function listRecords(store: ObjectStore, name: string, limit: number): Promise<TrainedRecord[]> {
-  const keys = await store.list(catalogue(name), { limit });
-  const records = await Promise.all(keys.map(async (key) => decodeOrWarn(RECORD, await store.get(key), key)));
-  return records.filter((record) => record !== undefined);
+export async function listRecords(store: ObjectStore, name: string, limit: number): Promise<Page<TrainedRecord>> {
+  return readEach(await store.list(catalogue(name), { limit }), (key) => RECORD.read(store, key));
 }
 
 /** A shipped or trained version. Undefined if it is missing or its record is damaged. */
 export async function readNetwork(store: ObjectStore, name: string, version: string): Promise<Network | undefined> {
   const shipped = readShipped(name);
   if (shipped.record.version === version) return shipped;
-  const key = fileKey(name, version, "json");
-  const [body, onnx] = await Promise.all([store.get(key), store.get(fileKey(name, version, "onnx"))]);
-  const record = body && decodeOrWarn(RECORD, body, key);
+  const [record, onnx] = await Promise.all([
+    skipUnreadable(RECORD.read(store, fileKey(name, version, "json"))),
+    store.get(fileKey(name, version, "onnx")),
+  ]);
   return record?.version === version && onnx ? { record, onnx } : undefined;
 }
 
@@ -100,8 +91,8 @@ export async function latestReleaseNumber(store: ObjectStore, name: string): Pro
 }
 
 export async function readRelease(store: ObjectStore, name: string, number: number): Promise<Release> {
-  const key = releaseKey(name, number);
-  return { number, versions: (number > 0 && decodeOrWarn(RELEASE, await store.get(key), key)?.versions) || [] };
+  const release = number > 0 ? await skipUnreadable(RELEASE.read(store, releaseKey(name, number))) : undefined;
+  return { number, versions: release?.versions ?? [] };
 }
 
 export async function latestRelease(store: ObjectStore, name: string): Promise<Release> {

@@ -8,6 +8,7 @@ import type { JobKind } from "../../platform/jobs/kind.ts";
 import { submitJob } from "../../platform/jobs/submit.ts";
 import { parse } from "../../platform/requests/parse.ts";
 import type { Services } from "../../platform/services.ts";
+import { skipDamaged } from "../../platform/storage/damage.ts";
 import { networkGradients, optimumGradients, sensitivityRatio } from "../../quant/calibration/sensitivity.ts";
 import { DAY_MS } from "../../quant/market/dates.ts";
 import type { FourierModel } from "../../quant/models/parameters.ts";
@@ -57,7 +58,7 @@ async function review(model: FourierModel, now: number, services: Services): Pro
   const score = await scoreOn(latest);
   // The lowest ever seen is kept, or a slow drift would move the yardstick with it.
   const usual = Math.min(
-    (await HEALTH.read(commonStore, healthKey(version)))?.usualScore ?? Infinity,
+    (await skipDamaged(HEALTH.read(commonStore, healthKey(version))))?.usualScore ?? Infinity,
     earlier.length < FEWEST_MARKETS ? Infinity : await scoreOn(earlier),
   );
   const ratio = await typicalRatio(live, latest);

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
 import type { Services } from "../../platform/services.ts";
+import { skipUnreadable } from "../../platform/storage/damage.ts";
 import { DocumentType } from "../../platform/storage/documents.ts";
 import { MODELS, modelWith } from "../../quant/models/registry.ts";
 import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import {
   createRelease,
   latestRelease,
@@ -28,9 +30,12 @@ async function describe(
   record: Network["record"],
   live: boolean,
   services: Services,
+  warnings?: Warning[],
 ): Promise<SurrogateInfo> {
   const { version, passedGate, createdAt, parent, verdict, exogenous = [], scores, training } = record;
-  const health = live ? await HEALTH.read(services.commonStore, healthKey(version)) : undefined;
+  const health = live
+    ? await skipUnreadable(HEALTH.read(services.commonStore, healthKey(version)), warnings)
+    : undefined;
   return {
     model,
     version,
@@ -50,6 +55,7 @@ async function describe(
 /** The latest trained versions, newest first, then the shipped ones. */
 export async function listSurrogates(only: string | undefined, services: Services): Promise<Page<SurrogateInfo>> {
   const models = only === undefined ? Object.values(MODELS) : [MODELS[only]];
+  const warnings: Warning[] = [];
   const lists = models.map(async ({ name, calibrator: { network } }) => {
     if (network === undefined) return [];
     const [trained, { record: live }, { record: shipped }] = await Promise.all([
@@ -57,13 +63,17 @@ export async function listSurrogates(only: string | undefined, services: Service
       services.surrogates.live(network),
       shippedSurrogates.live(network),
     ]);
-    const records = new Map([...trained, live, shipped].map((record) => [record.version, record]));
+    warnings.push(...(trained.warnings ?? []));
+    const records = new Map([...trained.data, live, shipped].map((record) => [record.version, record]));
     return Promise.all(
-      [...records].map(([version, record]) => describe(name, record, version === live.version, services)),
+      [...records].map(([version, record]) => describe(name, record, version === live.version, services, warnings)),
     );
   });
   const all = (await Promise.all(lists)).flat();
-  return { data: all.sort((a, b) => (b.createdAt ?? "").localeCompare(a.createdAt ?? "")) };
+  return {
+    data: all.sort((a, b) => (b.createdAt ?? "").localeCompare(a.createdAt ?? "")),
+    ...(warnings.length > 0 && { warnings }),
+  };
 }
 
 /** Makes `versions` live unless another release has followed `after`, and waits until every server serves it. */

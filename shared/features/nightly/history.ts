@@ -35,8 +35,8 @@ export function pointOf(calibration: Calibration): HistoryPoint {
 /** Newest first. It reads nothing of any other underlying or model. */
 export async function readHistory(store: ObjectStore, query: HistoryQuery): Promise<Page<HistoryPoint>> {
   if (query.source === "all") {
-    const { data, nextCursor } = await listCalibrations(store, query);
-    return { data: data.map(pointOf), nextCursor };
+    const page = await listCalibrations(store, query);
+    return { ...page, data: page.data.map(pointOf) };
   }
   const folder = nightsFolder(query.underlying, query.model);
   return listPage(store, folder, query, async (id) => (await NIGHT.read(store, folder + id))?.point);

@@ -18,24 +18,29 @@ interface Spec {
 interface State {
   enrolments: Enrolment[];
   nextCursor?: string;
+  /** Of the page's schedules that could not be read. */
+  warnings?: Outcome["warnings"];
 }
 
+/** Schedules to a round. Each of its shards reads them all. */
 const PAGE_SIZE = 100;
 const PAGE_OUTCOME = new DocumentType<Outcome>("nightly-page", 1);
 
 function merged(outcomes: readonly Outcome[]): Outcome {
+  const warnings = outcomes.flatMap((outcome) => outcome.warnings ?? []);
   return {
     calibrations: outcomes.flatMap(({ calibrations }) => calibrations),
     skipped: outcomes.flatMap(({ skipped }) => skipped),
     unusual: outcomes.flatMap(({ unusual }) => unusual),
+    ...(warnings.length > 0 && { warnings }),
   };
 }
 
 async function pageRound(store: ObjectStore, { pages }: Spec, page: number, cursor?: string): Promise<Round<State>> {
-  const { data, nextCursor } = await listSchedules(store, { limit: PAGE_SIZE, cursor });
+  const { data, nextCursor, warnings } = await listSchedules(store, { limit: PAGE_SIZE, cursor });
   const enrolments = data.flatMap(({ models, ...rest }) => models.map((model) => ({ ...rest, model })));
   const progress = nextCursor ? Math.min((page + 1) / pages, 1) : 1;
-  return { shards: Math.max(enrolments.length, 1), state: { enrolments, nextCursor }, progress };
+  return { shards: Math.max(enrolments.length, 1), state: { enrolments, nextCursor, warnings }, progress };
 }
 
 export const recalibrations: JobKind<{ asOf: string }, Spec, State, Outcome, Recalibration> = {
@@ -58,7 +63,8 @@ export const recalibrations: JobKind<{ asOf: string }, Spec, State, Outcome, Rec
   shard: async ({ spec, state: { enrolments }, services }, index) =>
     index < enrolments.length ? runNight(enrolments[index], spec.asOf, services) : merged([]),
 
-  async reduce({ job, spec, round, state, services: { store } }, outcomes) {
+  async reduce({ job, spec, round, state, services: { store } }, outputs) {
+    const outcomes = [{ ...merged([]), warnings: state.warnings }, ...outputs];
     const keyOf = (page: number): string => `${SCRATCH}${job.id}/pages/${page}`;
     if (state.nextCursor) {
       await PAGE_OUTCOME.write(store, keyOf(round), merged(outcomes));

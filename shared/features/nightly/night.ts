@@ -3,14 +3,18 @@
 import { searchInTurn } from "../../core/solvers/archipelago.ts";
 import { InputError } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
+import { skipDamaged, skipUnreadable } from "../../platform/storage/damage.ts";
 import { fingerprintOf, newId } from "../../platform/storage/documents.ts";
 import type { Fit } from "../../quant/calibration/calibrator.ts";
 import { calibrationSettings, fitOfSearch } from "../../quant/calibration/global.ts";
 import { DAY_MS, instantOf } from "../../quant/market/dates.ts";
 import { MODELS } from "../../quant/models/registry.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import { completeCalibration, type Prepared, prepareCalibration } from "../calibrations/calibrate.ts";
 import type { CalibrationRequest } from "../calibrations/request-schemas.ts";
+import { getSummary } from "../calibrations/store.ts";
 import { NIGHT, type Night, nightsFolder, pointOf, readHistory } from "./history.ts";
+import type { HistoryPoint } from "./history-schemas.ts";
 import { USUAL_NIGHTS, unusualMoves } from "./moves.ts";
 import type { Recalibration, Schedule } from "./schemas.ts";
 import { marketOn } from "./snapshots.ts";
@@ -32,10 +36,15 @@ async function searchGlobally({ model, market, settings }: Prepared, services: S
 }
 
 /** A night that has run on this market already keeps its result. */
-async function calibrateOnce(id: string, request: CalibrationRequest, services: Services): Promise<Night> {
+async function calibrateOnce(
+  id: string,
+  request: CalibrationRequest,
+  services: Services,
+  unreadable: Warning[],
+): Promise<Night> {
   const key = nightsFolder(request.market.underlying, request.model) + id;
   const fingerprint = fingerprintOf([request.market, request.weighting]);
-  const held = await NIGHT.read(services.store, key);
+  const held = await skipDamaged(NIGHT.read(services.store, key), unreadable);
   if (held?.fingerprint === fingerprint) return held;
 
   const start = services.now();
@@ -50,37 +59,45 @@ async function calibrateOnce(id: string, request: CalibrationRequest, services: 
   return night;
 }
 
+/** The latest of the earlier nights whose calibration can be read. */
+async function previousOf(
+  earlier: HistoryPoint[],
+  { store }: Services,
+  unreadable: Warning[],
+): Promise<string | undefined> {
+  for (const { id } of earlier) if (await skipUnreadable(getSummary(store, id), unreadable)) return id;
+  return undefined;
+}
+
 export async function runNight(
   { underlying, model, weighting }: Enrolment,
   date: string,
   services: Services,
 ): Promise<Outcome> {
   const pair = { underlying, model };
+  const unreadable: Warning[] = [];
   const skip = (reason: Outcome["skipped"][number]["reason"], detail: string): Outcome => {
-    return { calibrations: [], skipped: [{ ...pair, reason, detail }], unusual: [] };
+    return { calibrations: [], skipped: [{ ...pair, reason, detail }], unusual: [], warnings: unreadable };
   };
-  const market = await marketOn(services.store, underlying, date);
-  if (!market)
-    return skip(
-      "no-snapshot",
-      `No market of ${date} is stored under this name, in this letter case: store it and run the night again`,
-    );
-
-  // Dated at the end of its day, so that nights list in order however late they are run.
-  const id = newId("cal", instantOf(date) + DAY_MS - 1, JSON.stringify([underlying, model]));
-  const { data: earlier } = await readHistory(services.store, {
-    ...pair,
-    source: "nightly",
-    cursor: id,
-    limit: USUAL_NIGHTS,
-  });
   try {
-    const request = { model, market, weighting, previous: earlier.at(0)?.id };
-    const { point, warnings, replaced } = await calibrateOnce(id, request, services);
+    const market = await marketOn(services.store, underlying, date, unreadable);
+    if (!market)
+      return skip(
+        "no-snapshot",
+        `No market of ${date} is stored under this name, in this letter case: store it and run the night again`,
+      );
+
+    // Dated at the end of its day, so that nights list in order however late they are run.
+    const id = newId("cal", instantOf(date) + DAY_MS - 1, JSON.stringify([underlying, model]));
+    const earlier = await readHistory(services.store, { ...pair, source: "nightly", cursor: id, limit: USUAL_NIGHTS });
+    unreadable.push(...(earlier.warnings ?? []));
+    const request = { model, market, weighting, previous: await previousOf(earlier.data, services, unreadable) };
+    const { point, warnings, replaced } = await calibrateOnce(id, request, services, unreadable);
     return {
       calibrations: [{ ...pair, id, asOf: market.asOf, volType: market.volType, rmse: point.rmse, warnings, replaced }],
       skipped: [],
-      unusual: unusualMoves(MODELS[model], point, earlier).map((move) => ({ ...pair, ...move })),
+      unusual: unusualMoves(MODELS[model], point, earlier.data).map((move) => ({ ...pair, ...move })),
+      warnings: unreadable,
     };
   } catch (error) {
     if (error instanceof InputError) return skip(error.code, error.message);

@@ -1,5 +1,6 @@
 import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
+import { skipDamaged } from "../../platform/storage/damage.ts";
 import { DocumentType, keySegment, listPage } from "../../platform/storage/documents.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
 import type { Schedule } from "./schemas.ts";
@@ -9,8 +10,10 @@ const FOLDER = "schedules/";
 
 const keyOf = (underlying: string): string => FOLDER + keySegment(underlying);
 
-export function setSchedule(store: ObjectStore, schedule: Schedule): Promise<void> {
-  return SCHEDULE.write(store, keyOf(schedule.underlying), schedule);
+export async function setSchedule(store: ObjectStore, schedule: Schedule): Promise<void> {
+  // Reading first sets a damaged one aside.
+  await skipDamaged(SCHEDULE.read(store, keyOf(schedule.underlying)));
+  await SCHEDULE.write(store, keyOf(schedule.underlying), schedule);
 }
 
 export async function getSchedule(store: ObjectStore, underlying: string): Promise<Schedule> {
@@ -22,11 +25,11 @@ export async function getSchedule(store: ObjectStore, underlying: string): Promi
   );
 }
 
-/** Its markets and calibrations stay. */
+/** Its markets and calibrations stay. A damaged one is ended too, and its models are then unknown. */
 export async function deleteSchedule(store: ObjectStore, underlying: string): Promise<Schedule> {
-  const schedule = await getSchedule(store, underlying);
+  const schedule = await skipDamaged(getSchedule(store, underlying));
   await store.delete(keyOf(underlying));
-  return schedule;
+  return schedule ?? { underlying, models: [] };
 }
 
 export function listSchedules(store: ObjectStore, page: { limit: number; cursor?: string }): Promise<Page<Schedule>> {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PROBLEMS, type ProblemCode } from "../../errors.ts";
-import { PAGE_QUERY, pageSchema, WarningSchema } from "../../platform/requests/schemas.ts";
+import { PAGE_QUERY, pageSchema, UnreadableSchema, WarningSchema } from "../../platform/requests/schemas.ts";
 import { CalibrationIdSchema } from "../calibrations/request-schemas.ts";
 import { AsOfSchema, FileSourceSchema, MarketSchema, UnderlyingSchema, WeightingSchema } from "../markets/schemas.ts";
 import { ModelNameSchema } from "../models/schemas.ts";
@@ -80,7 +80,7 @@ const SkippedSchema = z
     reason: z
       .enum(["no-snapshot", ...(Object.keys(PROBLEMS) as ProblemCode[])])
       .meta({ description: "`no-snapshot`, or the code with which the calibration was refused." }),
-    detail: z.string().meta({ description: "The cause, and how to mend it." }),
+    detail: z.string().meta({ description: "The cause, and how to fix it." }),
   })
   .meta({ id: "SkippedCalibration" });
 
@@ -103,6 +103,7 @@ export const RecalibrationSchema = z
     calibrations: z.array(NightlyCalibrationSchema).meta({ description: "What was calibrated and stored." }),
     skipped: z.array(SkippedSchema).meta({ description: "What was not, and why." }),
     unusual: z.array(MoveSchema).meta({ description: "What moved far more than it does on most nights." }),
+    warnings: UnreadableSchema,
   })
   .meta({ id: "Recalibration", description: "The outcome of a nightly run." });
 export type Recalibration = z.infer<typeof RecalibrationSchema>;

@@ -1,11 +1,14 @@
 import { InputError, inRequest } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
 import type { Services } from "../../platform/services.ts";
+import { skipUnreadable } from "../../platform/storage/damage.ts";
 import { DocumentType, isId, keySegment, listPage, newId } from "../../platform/storage/documents.ts";
+import { readIndexEntry, writeIndexed } from "../../platform/storage/indexes.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
 import { buildSurface } from "../../quant/market/build-surface.ts";
 import { DAY_MS, dateOf, hasTime, instantOf } from "../../quant/market/dates.ts";
 import { type Market, UNNAMED } from "../../quant/market/market.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import { daySegment } from "../markets/days.ts";
 import type { Snapshot } from "./schemas.ts";
 
@@ -16,7 +19,7 @@ const EARLIEST_CLOSE = "16:00";
 const indexFolder = (underlying?: string): string =>
   `market-index/${underlying === undefined ? "all" : keySegment(underlying)}/`;
 
-/** Refuses a market that no model could fit, while its sender is there to mend it. */
+/** Refuses a market that no model could fit, while its sender is there to fix it. */
 export async function saveSnapshot(market: Market, { store, now }: Services): Promise<Snapshot> {
   const { underlying, asOf } = market;
   const { surface, excluded, warnings } = inRequest({ places: { market: "" } }, () => buildSurface(market));
@@ -39,12 +42,16 @@ export async function saveSnapshot(market: Market, { store, now }: Services): Pr
     source: market.source,
     warnings,
   };
-  await SNAPSHOT.write(store, `markets/${id}`, { ...summary, market: market as Snapshot["market"] });
-  const folders = [indexFolder(), indexFolder(underlying)];
-  await Promise.all(folders.map((folder) => SNAPSHOT.write(store, `${folder}${daySegment(asOf)}/${id}`, summary)));
-  const used = await latestOn(store, underlying, dateOf(asOf));
-  if (used?.id === id) return summary;
-  const message = `The night uses the latest market of its date, which is that of ${used?.asOf}. To replace it, give that asOf`;
+  const entry = `${daySegment(asOf)}/${id}`;
+  await writeIndexed(
+    store,
+    { whole: `markets/${id}`, main: indexFolder() + entry, narrow: indexFolder(underlying) + entry },
+    SNAPSHOT.encode({ ...summary, market: market as Snapshot["market"] }),
+    SNAPSHOT.encode(summary),
+  );
+  const used = await skipUnreadable(latestOn(store, underlying, dateOf(asOf), warnings), warnings);
+  if (!used || used.id === id) return summary;
+  const message = `The night uses the latest market of its date, which is that of ${used.asOf}. To replace it, give that asOf`;
   return { ...summary, warnings: [...warnings, { code: "not-the-latest", message }] };
 }
 
@@ -59,18 +66,42 @@ export function listSnapshots(
   query: { underlying?: string; limit: number; cursor?: string },
 ): Promise<Page<Snapshot>> {
   const folder = indexFolder(query.underlying);
-  return listPage(store, folder, query, (name) => SNAPSHOT.read(store, folder + name));
+  return listPage(store, folder, query, (entry, warnings) => readSummary(store, entry, warnings));
 }
 
-async function latestOn(store: ObjectStore, underlying: string, date: string): Promise<Snapshot | undefined> {
-  const keys = await store.list(`${indexFolder(underlying)}${daySegment(date)}/`, { limit: 2 });
-  const [first, second] = await Promise.all(keys.map((key) => SNAPSHOT.require(store, key)));
+/** `entry` is DAY/ID, as both indexes have it. */
+function readSummary(store: ObjectStore, entry: string, warnings?: Warning[]): Promise<Snapshot | undefined> {
+  const summarise = async (): Promise<Snapshot> => {
+    const { market: _, ...summary } = await getSnapshot(store, entry.slice(entry.lastIndexOf("/") + 1));
+    return summary;
+  };
+  return readIndexEntry(store, SNAPSHOT, indexFolder() + entry, summarise, warnings);
+}
+
+async function latestOn(
+  store: ObjectStore,
+  underlying: string,
+  date: string,
+  warnings?: Warning[],
+): Promise<Snapshot | undefined> {
+  const folder = indexFolder(underlying);
+  const latest: Snapshot[] = [];
+  for (const key of await store.list(`${folder}${daySegment(date)}/`)) {
+    const summary = await readSummary(store, key.slice(folder.length), warnings);
+    if (summary && latest.push(summary) === 2) break;
+  }
+  const [first, second] = latest;
   const areBothTheClose = second && !hasTime(first.asOf) && second.asOf >= `${date}T${EARLIEST_CLOSE}`;
   return areBothTheClose && second.createdAt > first.createdAt ? second : first;
 }
 
 /** The latest market of that date, and never one of another. */
-export async function marketOn(store: ObjectStore, underlying: string, date: string): Promise<Snapshot["market"]> {
-  const latest = await latestOn(store, underlying, date);
+export async function marketOn(
+  store: ObjectStore,
+  underlying: string,
+  date: string,
+  warnings?: Warning[],
+): Promise<Snapshot["market"]> {
+  const latest = await latestOn(store, underlying, date, warnings);
   return latest && (await getSnapshot(store, latest.id)).market;
 }

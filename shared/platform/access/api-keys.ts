@@ -1,6 +1,8 @@
 // A key is `sf_ID_SECRET`. Its secret has 256 random bits, so one round of SHA-256 is enough to keep it by.
 import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { InputError } from "../../errors.ts";
+import type { Page } from "../requests/schemas.ts";
+import { readEach } from "../storage/damage.ts";
 import { DocumentType } from "../storage/documents.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import { ACCESS, addDesk } from "./desks.ts";
@@ -31,12 +33,12 @@ export async function createKey(store: ObjectStore, desk: string, admin = false)
 }
 
 /** Oldest first, with those that are revoked. */
-export async function listKeys(store: ObjectStore): Promise<ApiKey[]> {
-  const keys = await Promise.all((await store.list(FOLDER)).map((key) => API_KEY.require(store, key)));
-  return keys.map(withoutHash).sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+export async function listKeys(store: ObjectStore): Promise<Page<ApiKey>> {
+  const page = await readEach(await store.list(FOLDER), (key) => API_KEY.read(store, key));
+  return { ...page, data: page.data.map(withoutHash).sort((a, b) => a.createdAt.localeCompare(b.createdAt)) };
 }
 
-/** Revoked keys count, so that revoking the last one does not open a server. */
+/** Revoked and damaged keys count, so that losing the last one does not open a server. */
 export async function hasKeys(store: ObjectStore): Promise<boolean> {
   return (await store.list(FOLDER, { limit: 1 })).length > 0;
 }

@@ -2,6 +2,7 @@
 // cannot pass the cap together.
 import { InputError } from "../../errors.ts";
 import type { Services } from "../services.ts";
+import { UnreadableObject } from "../storage/damage.ts";
 import { keys, MARK, RUNNING } from "./records.ts";
 
 /** Far longer than a submission can take. */
@@ -15,7 +16,8 @@ export async function release({ store, desk }: Services, id: string): Promise<vo
 async function stillRuns(services: Services, id: string): Promise<boolean> {
   const { store } = services;
   const [markedAt, header, ending] = await Promise.all([
-    MARK.read(store, RUNNING + id),
+    // A damaged mark counts as an old one.
+    MARK.read(store, RUNNING + id).catch((error) => (error instanceof UnreadableObject ? 0 : Promise.reject(error))),
     store.get(keys.header(id)),
     store.get(keys.ending(id)),
   ]);

@@ -5,6 +5,7 @@ import { indices } from "../../core/numerics/lists.ts";
 import { InputError } from "../../errors.ts";
 import { deskServices } from "../access/desks.ts";
 import type { Services } from "../services.ts";
+import { isNewerFormat } from "../storage/damage.ts";
 import type { MemoryQueue } from "../storage/memory-queue.ts";
 import { checkRound, type JobKind, type Step } from "./kind.ts";
 import { Outputs } from "./outputs.ts";
@@ -72,7 +73,7 @@ export async function runTask(deployment: Services, kinds: readonly JobKind[], t
   try {
     await advance(services, kinds, task);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    if (!(error instanceof InputError) || isNewerFormat(error)) throw error;
     await endJob(services, task.job, { status: "failed", error: { code: error.code, detail: error.message } });
   }
 }

@@ -3,6 +3,7 @@ import { clamp } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Page } from "../requests/schemas.ts";
 import type { Services } from "../services.ts";
+import { skipUnreadable } from "../storage/damage.ts";
 import { isId, listPage } from "../storage/documents.ts";
 import { release } from "./admission.ts";
 import { Outputs } from "./outputs.ts";
@@ -17,7 +18,10 @@ async function findHeader({ store }: Services, id: string): Promise<Header> {
 
 async function measureProgress({ store }: Services, id: string): Promise<{ progress: number; best?: Best }> {
   const [latest] = await store.list(keys.rounds(id), { limit: 1 });
-  const round = latest ? await ROUND.read(store, latest) : (await HEADER.read(store, keys.header(id)))?.first;
+  // A job whose records are damaged must still be able to end.
+  const round = await skipUnreadable(
+    latest ? ROUND.read(store, latest) : HEADER.read(store, keys.header(id)).then((header) => header?.first),
+  );
   if (!round) return { progress: 0 };
   const { shards, progressBefore, progress, best } = round;
   const missing = await new Outputs(store, id, latest ? Number(latest.split("-").pop()) : 0, shards).missing();

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PROBLEMS, type ProblemCode } from "../../errors.ts";
-import { WARNINGS, type WarningCode } from "../../warnings/catalogue.ts";
+import { WARNINGS, type Warning, type WarningCode } from "../../warnings/catalogue.ts";
 
 export const WarningCodeSchema = z.enum(Object.keys(WARNINGS) as WarningCode[]).meta({
   id: "WarningCode",
@@ -45,9 +45,15 @@ export const PAGE_QUERY = {
   cursor: z.string().max(1024).optional().meta({ description: "The `nextCursor` of the page before." }),
 };
 
+export const UnreadableSchema = z
+  .array(WarningSchema)
+  .optional()
+  .meta({ description: "Present if stored objects could not be read. It names each." });
+
 export interface Page<Item> {
   data: Item[];
   nextCursor?: string;
+  warnings?: Warning[];
 }
 
 /** The envelope of every list. */
@@ -56,6 +62,7 @@ export function pageSchema<Item>(id: string, item: z.ZodType<Item>, order = "New
     .object({
       data: z.array(item).meta({ description: order }),
       nextCursor: z.string().optional().meta({ description: "Present when there may be more; pass it as `cursor`." }),
+      warnings: UnreadableSchema,
     })
     .meta({ id });
 }

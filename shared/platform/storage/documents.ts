@@ -1,28 +1,38 @@
 import { createHash, randomBytes } from "node:crypto";
 import { InputError } from "../../errors.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
+import type { Page } from "../requests/schemas.ts";
+import { parseStored, readEach, UnreadableObject } from "./damage.ts";
 import type { ObjectStore } from "./object-store.ts";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-/** One kind of JSON document. It is stored as `{format: "name/version", value}`, and no other format is read. */
+/**
+ * One kind of JSON document. It is stored as `{format: "name/version", value}`. Reading one that is damaged, or of a
+ * later version, throws an UnreadableObject.
+ */
 export class DocumentType<Value> {
+  private readonly name: string;
+  private readonly version: number;
   private readonly format: string;
 
   constructor(name: string, version: number) {
+    this.name = name;
+    this.version = version;
     this.format = `${name}/${version}`;
   }
 
   async read(store: ObjectStore, key: string): Promise<Value | undefined> {
     const body = await store.get(key);
-    return body && this.decode(body, key);
+    return body && this.open(store, key, body);
   }
 
   /** For a document that must exist. */
   async require(store: ObjectStore, key: string): Promise<Value> {
     const body = await store.get(key);
     if (!body) throw new Error(`${key} is missing from the store`);
-    return this.decode(body, key);
+    return this.open(store, key, body);
   }
 
   write(store: ObjectStore, key: string, value: Value): Promise<void> {
@@ -31,7 +41,7 @@ export class DocumentType<Value> {
 
   /** Writes only if the key is free. Returns what the key holds afterwards, whoever wrote it. */
   async create(store: ObjectStore, key: string, value: Value): Promise<Value> {
-    return this.decode(await store.create(key, this.encode(value)), key);
+    return this.open(store, key, await store.create(key, this.encode(value)));
   }
 
   encode(value: Value): Uint8Array {
@@ -40,8 +50,15 @@ export class DocumentType<Value> {
 
   decode(body: Uint8Array, key: string): Value {
     const { format, value } = JSON.parse(decoder.decode(body));
-    if (format !== this.format) throw new Error(`${key} has the format ${format}; this version reads ${this.format}`);
-    return value;
+    if (format === this.format) return value;
+    const message = `${key} has the format ${format}; this version reads ${this.format}`;
+    const [name, version] = String(format).split("/");
+    const isNewer = name === this.name && Number(version) > this.version;
+    throw isNewer ? new UnreadableObject("newer-format", `${message}: upgrade Smilefit`) : new Error(message);
+  }
+
+  private open(store: ObjectStore, key: string, body: Uint8Array): Promise<Value> {
+    return parseStored(store, key, body, () => this.decode(body, key));
   }
 }
 
@@ -67,6 +84,7 @@ export function keySegment(text: string): string {
     .replaceAll(/[^a-z0-9]/g, "_")}-${digest(text)}`;
 }
 
+/** An id begins with nine digits of base 36, which count down to this time. */
 const LAST_MILLISECOND = 36 ** 9 - 1;
 const ID = /^[a-z]+_[0-9a-z]{29}$/;
 let serial = 0;
@@ -95,13 +113,13 @@ export async function listPage<Item>(
   store: ObjectStore,
   prefix: string,
   { limit, cursor }: { limit: number; cursor?: string },
-  load: (name: string) => Promise<Item | undefined>,
-): Promise<{ data: Item[]; nextCursor?: string }> {
+  load: (name: string, warnings: Warning[]) => Promise<Item | undefined>,
+): Promise<Page<Item>> {
   if (cursor !== undefined && !/^[\w./=-]{1,500}$/.test(cursor)) {
     throw new InputError("invalid-request", "cursor must be the nextCursor of an earlier page", "/cursor");
   }
   const keys = await store.list(prefix, { after: cursor && prefix + cursor, limit: limit + 1 });
   const names = keys.slice(0, limit).map((key) => key.slice(prefix.length));
-  const data = (await Promise.all(names.map(load))).filter((item) => item !== undefined) as Item[];
-  return keys.length > limit ? { data, nextCursor: names[limit - 1] } : { data };
+  const page = await readEach(names, load);
+  return keys.length > limit ? { ...page, nextCursor: names[limit - 1] } : page;
 }

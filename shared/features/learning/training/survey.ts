@@ -18,7 +18,7 @@ function heldOutCount(days: number): number {
 /** Whether the latest days hold enough markets for the gate, and one that it has not judged by. */
 export async function hasNewEvidence(model: string, { commonStore, now }: Services): Promise<boolean> {
   const days = await exampleDays(commonStore, model, now(), 2 * FEWEST_MARKETS);
-  const [latest] = await listRecords(commonStore, model, 1);
+  const [latest] = (await listRecords(commonStore, model, 1)).data;
   if (days.length < 2 || days[0] <= (latest?.judgedThrough ?? "")) return false;
   const heldOut = await sampleExamples(
     commonStore,
