@@ -176,7 +176,10 @@ describe("history", () => {
     const rest = await api.get(`/v1/history${/<(.*)>/.exec(first.headers.get("link"))[1]}`);
     expect([first.text.trim().split("\n").length, rest.data.map(({ asOf }) => asOf)]).toEqual([3, [dateOfDay(0)]]);
     expect((await api.get(`${path}&source=nightly`)).data).toEqual([]);
-    expect(calls.filter(({ key }) => !key.includes(keySegment("GAS1")))).toEqual([]);
+    // Entries of the main index are read by id: one for each point that was returned.
+    const others = calls.filter(({ key }) => !key.includes(keySegment("GAS1")));
+    expect(others.map(({ key }) => first.text.includes(key.split("/").pop()))).toEqual([true, true, false]);
+    expect(others[2].key).toContain(rest.data[0].id);
   });
 
   test.each(["=1+1", "@SUM(A1)", "-2+3\n=4", " +cmd", "\t=1"])(

@@ -32,6 +32,7 @@ async function filled() {
 }
 
 const naming = (key, code = "damaged-object") => [{ code, message: expect.stringContaining(key) }];
+const NEXT_MARKET = { ...SKEWED_MARKET, underlying: "GEN", asOf: "2026-06-04" };
 const NIGHTS = "/v1/history?underlying=GEN&model=svi&source=nightly";
 
 test.each([
@@ -83,22 +84,26 @@ test("a document of a newer format is left out, but neither set aside nor replac
 });
 
 test.each([
-  ["the night before", /^nights.*svi/, "2026-06-03"],
-  ["the night's own record", /^nights.*svi/, "2026-06-02"],
-  ["the market's index entry", /^market-index\/all/, "2026-06-03"],
+  ["the night before", /^nights.*svi/, "2026-06-04"],
+  ["the night's own record", /^nights.*svi/, "2026-06-03"],
+  ["the market's index entry", /^market-index\/all/, "2026-06-04"],
 ])("a night runs although %s is damaged, and says so", async (_, pattern, asOf) => {
-  const { job, truncate } = await filled();
+  const { job, post, truncate } = await filled();
+  await post("/v1/markets", NEXT_MARKET);
   const key = await truncate(pattern);
   const { calibrations, warnings } = (await job("recalibrations", { asOf })).result;
   expect([calibrations.length, warnings]).toEqual([2, naming(key)]);
 });
 
-test("a night whose previous calibration is damaged holds to the one before", async () => {
-  const { get, job, truncate } = await filled();
+test("a night whose previous calibration is damaged holds to the one before, and a rerun restores it", async () => {
+  const { get, job, post, truncate } = await filled();
+  await post("/v1/markets", NEXT_MARKET);
   const [latest, older] = (await get(NIGHTS)).data;
   await truncate(new RegExp(`^calibrations/${latest.id}`));
-  const { calibrations } = (await job("recalibrations", { asOf: "2026-06-03" })).result;
+  const { calibrations } = (await job("recalibrations", { asOf: "2026-06-04" })).result;
   expect((await get(`/v1/calibrations/${calibrations[1].id}`)).previous).toBe(older.id);
+  await job("recalibrations", { asOf: latest.asOf });
+  expect((await get(`/v1/calibrations/${latest.id}`)).asOf).toBe(latest.asOf);
 });
 
 test("a damaged market is skipped by name, and a damaged schedule costs no other its night", async () => {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { DetailSchema } from "../../../shared/features/calibrations/request-schemas.ts";
 import { JOB_KINDS } from "../../../shared/features/job-kinds.ts";
 import type { JobKind } from "../../../shared/platform/jobs/kind.ts";
 import {
@@ -60,7 +61,7 @@ export const jobRoutes: Route[] = [
     summary: "Read a job, or wait for it",
     tags,
     params: JobPathSchema,
-    query: WaitQuerySchema,
+    query: WaitQuerySchema.extend({ detail: DetailSchema.optional() }),
     responses: { 200: jsonReply("The job, with its result once it has succeeded.", JobSchema) },
     async handle({ params, query: { wait, detail } }, services, context) {
       const job = await getJob(services, params.id, Math.min(wait, MAX_WAIT_SECONDS));

@@ -12,7 +12,7 @@ import { MODELS } from "../../quant/models/registry.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import { completeCalibration, type Prepared, prepareCalibration } from "../calibrations/calibrate.ts";
 import type { CalibrationRequest } from "../calibrations/request-schemas.ts";
-import { getSummary } from "../calibrations/store.ts";
+import { getCalibration, getSummary } from "../calibrations/store.ts";
 import { NIGHT, type Night, nightsFolder, pointOf, readHistory } from "./history.ts";
 import type { HistoryPoint } from "./history-schemas.ts";
 import { USUAL_NIGHTS, unusualMoves } from "./moves.ts";
@@ -35,7 +35,7 @@ async function searchGlobally({ model, market, settings }: Prepared, services: S
   }
 }
 
-/** A night that has run on this market already keeps its result. */
+/** A night that has run on this market already keeps its result, unless that is damaged. */
 async function calibrateOnce(
   id: string,
   request: CalibrationRequest,
@@ -45,7 +45,8 @@ async function calibrateOnce(
   const key = nightsFolder(request.market.underlying, request.model) + id;
   const fingerprint = fingerprintOf([request.market, request.weighting]);
   const held = await skipDamaged(NIGHT.read(services.store, key), unreadable);
-  if (held?.fingerprint === fingerprint) return held;
+  const isCurrent = held?.fingerprint === fingerprint;
+  if (isCurrent && (await skipDamaged(getCalibration(services.store, id), unreadable))) return held;
 
   const start = services.now();
   const prepared = await prepareCalibration(request, services);
@@ -54,7 +55,12 @@ async function calibrateOnce(
   const provenance = { id: () => id, createdAt, path: "global" as const, computeMs: createdAt - start };
   const calibration = await completeCalibration(prepared, fit, provenance, services);
   const warnings = calibration.warnings.map(({ code }) => code);
-  const night = { point: pointOf(calibration), fingerprint, warnings, replaced: held && true };
+  const night = {
+    point: pointOf(calibration),
+    fingerprint,
+    warnings,
+    replaced: isCurrent ? held.replaced : held && true,
+  };
   await NIGHT.write(services.store, key, night);
   return night;
 }

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { PROBLEMS, type ProblemCode } from "../../errors.ts";
-import { DetailSchema } from "../../features/calibrations/request-schemas.ts";
 
 /** API Gateway ends a request after 30 seconds. */
 export const MAX_WAIT_SECONDS = 25;
@@ -51,7 +50,6 @@ export const WaitQuerySchema = z.strictObject({
     .min(0)
     .default(0)
     .meta({ description: `Seconds to wait for the job to end. The reply comes after ${MAX_WAIT_SECONDS} at most.` }),
-  detail: DetailSchema.optional(),
 });
 
 export const IdempotencyHeadersSchema = z.object({

@@ -12,8 +12,7 @@ export class UnreadableObject extends InputError {
   declare readonly code: "damaged-object" | "newer-format";
 }
 
-export const isNewerFormat = (error: unknown): boolean =>
-  error instanceof UnreadableObject && error.code === "newer-format";
+export const isNewerFormat = (error: unknown): boolean => error instanceof InputError && error.code === "newer-format";
 
 /** Keeps a copy of damaged bytes, which a later write cannot replace. Gives the error that names both places. */
 export async function setAside(store: ObjectStore, key: string, body: Uint8Array): Promise<UnreadableObject> {
