@@ -1,9 +1,9 @@
-import Papa from "papaparse";
+import { type CsvCell, writeCsv } from "../../core/tables/write-csv.ts";
 import type { Values } from "../../quant/models/parameters.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import type { HistoryPoint } from "./history-schemas.ts";
 
-/** A line for each calibration, or for each of its rows. Text that a spreadsheet would run gets an apostrophe first. */
+/** A line for each calibration, or for each of its rows. */
 export function historyCsv(underlying: string, model: string, points: HistoryPoint[]): string {
   const { parameters, rows } = MODELS[model];
   const rowFields = rows
@@ -14,7 +14,6 @@ export function historyCsv(underlying: string, model: string, points: HistoryPoi
     const shared = { underlying, model, ...point, ...point.parameters };
     return rows ? (point.parameters[rows.name] as Values[]).map((row) => ({ ...shared, ...row })) : [shared];
   });
-  const cells = lines.map((line: Record<string, unknown>) => fields.map((field) => line[field]));
-  // The library's own pattern misses text with a line break in it.
-  return `${Papa.unparse([fields, ...cells], { escapeFormulae: /^\s*[=+\-@\t\r]/ })}\r\n`;
+  const cells = lines.map((line: Record<string, unknown>) => fields.map((field) => line[field] as CsvCell));
+  return writeCsv(fields, cells);
 }
