@@ -75,6 +75,14 @@ test.each([
   [{ paths: 1e9, stepsPerYear: 1000 }, /ask for fewer/],
   [{ stepsPerYear: 1e6 }, /16384 steps/],
   [{ parameters: { ...parameters, kappa: 1e9 } }, /16384 steps/],
+  [
+    {
+      parameters: { ...parameters, kappa: 489.7, sigma: 0.5 },
+      market: { ...market, dividends: Array.from({ length: 39 }, (_, i) => ({ exDate: (i + 1) / 4, amount: 0.5 })) },
+      instruments: [{ ...BOOK[3], expiry: 10 }],
+    },
+    /16384 steps/,
+  ],
   [{ parameters: { ...parameters, v0: 400 } }, /decimals/],
   [{ market: { spot: 100 } }, /neither read nor implied/],
   [{ instruments: [{ ...BOOK[0], expiry: -1 }] }, /has passed/],

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { normalCdf } from "../../shared/core/numerics/normal.ts";
 import { sobolDirections, sobolPoint } from "../../shared/core/numerics/sobol.ts";
 import { Noise } from "../../shared/quant/pricers/monte-carlo/noise.ts";
-import { BLOCK, floats, Workspace } from "../../shared/quant/pricers/monte-carlo/workspace.ts";
+import { BLOCK, rowAt, viewOf, Workspace } from "../../shared/quant/pricers/monte-carlo/workspace.ts";
 
 test("the first two dimensions put one point in each box of every shape", () => {
   const [x, y] = sobolDirections(2);
@@ -20,8 +20,7 @@ function sample(noise, first, rows, count) {
   noise.scramble(1, 0);
   for (let start = 0; start < count; start += BLOCK) {
     noise.draw(start);
-    for (const [row, list] of values.entries())
-      list.push(...floats.subarray(first / 4 + row * BLOCK, first / 4 + (row + 1) * BLOCK));
+    for (const [row, list] of values.entries()) list.push(...viewOf(rowAt(first, row)));
   }
   return values;
 }

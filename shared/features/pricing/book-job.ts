@@ -33,7 +33,7 @@ interface Spec extends Omit<ResolvedSource, "model"> {
 }
 
 function bookOf({ model, parameters, market, instruments, greeks, expiries }: Spec): Book {
-  const dynamics = modelWith(model, "process", "Simulation", "/model").process(parameters);
+  const process = modelWith(model, "process", "Simulation", "/model").process(parameters);
   const carry = carryCurve(market, expiries);
   const payoffs = instruments.map((instrument, i) => payoffOf(instrument, carry, `/instruments/${i}`));
   payoffs.forEach(({ dates, continuous }, i) => {
@@ -50,7 +50,7 @@ function bookOf({ model, parameters, market, instruments, greeks, expiries }: Sp
     forwardPerSpot: (years: number) => carry.at(years).forwardPerSpot ?? 1,
     breaks: carry.exTimes,
   };
-  return new Book(dynamics, curves, payoffs, greeks);
+  return new Book(process, curves, payoffs, greeks);
 }
 
 function goalOf({ paths, targetError, stepsPerYear, seed }: SimulationRequest): Goal {

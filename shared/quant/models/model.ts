@@ -1,7 +1,7 @@
 import type { Calibrator, Tools } from "../calibration/calibrator.ts";
 import type { ForwardGrid } from "../market/surface.ts";
 import type { LocalVolatility } from "../pricers/local-volatility.ts";
-import type { Dynamics } from "../pricers/monte-carlo/dynamics.ts";
+import type { Process } from "../pricers/monte-carlo/process.ts";
 import type { Valuations } from "../pricers/valuation.ts";
 import type { Recipe } from "../training/recipe.ts";
 import type { FourierModel, Parameterisation, ParameterSet, SliceModel } from "./parameters.ts";
@@ -18,7 +18,7 @@ export interface Model<Parameters = ParameterSet> extends Parameterisation {
   /** A formula for the smile at each expiry. */
   smile?: SliceModel;
   /** Its paths, for Monte Carlo. */
-  process?(parameters: Parameters): Dynamics;
+  process?(parameters: Parameters): Process;
   /** The one-factor diffusion that gives its European prices. */
   localVol?(parameters: Parameters, context: SmileContext): LocalVolatility;
   /** How its shipped networks are made, by their names. Only training loads them. */

@@ -120,7 +120,7 @@ test("any Bates parameters meet the Fourier price, by simulation and as a contro
       const book = bookOf(["bates", parameters], [option(-0.02, years)]);
       const truth = 100 * exact(["bates", parameters], [-0.02], years)[0].price;
       expectNear(run(book, { paths: 4096 }).prices[0], truth, 0.3);
-      expect(geometricOptionControl([years], 100 * Math.exp(-0.02), -1).mean(book.dynamics, book.market)).toBeCloseTo(
+      expect(geometricOptionControl([years], 100 * Math.exp(-0.02), -1).mean(book.process, book.market)).toBeCloseTo(
         truth,
         5,
       );

@@ -57,8 +57,8 @@ describe("published prices", () => {
   test("Kou's (2002) call, as a European and as the control of an Asian", () => {
     const kou = ["kou", { sigma: 0.16, lambda: 1, upShare: 0.4, upMean: 1 / 10, downMean: 1 / 5 }];
     check(kou, [[european(call(98, 0.5)), 9.14732]], 0.002, { rate: 0.05 });
-    const { dynamics, market } = bookOf(kou, [], { rate: 0.05 });
-    expect(geometricOptionControl([0.5], 98, 1).mean(dynamics, market) * Math.exp(-0.025)).toBeCloseTo(9.14732, 5);
+    const { process, market } = bookOf(kou, [], { rate: 0.05 });
+    expect(geometricOptionControl([0.5], 98, 1).mean(process, market) * Math.exp(-0.025)).toBeCloseTo(9.14732, 5);
   });
 
   test("Zeng and Kwok's Heston Asian", () => {
@@ -89,8 +89,8 @@ describe("QuantLib's values", () => {
   });
 
   test("the Heston geometric Asian, as a control and by simulation", () => {
-    const { dynamics, market } = bookOf(HESTON, [], CARRY);
-    const exact = geometricOptionControl(spaced(5), 100, 1).mean(dynamics, market) * Math.exp(-0.03);
+    const { process, market } = bookOf(HESTON, [], CARRY);
+    const exact = geometricOptionControl(spaced(5), 100, 1).mean(process, market) * Math.exp(-0.03);
     expect(exact).toBeCloseTo(5.685833408, 4);
     check(HESTON, [[asian({ ...call(100), fixings: spaced(5), average: "geometric" }), exact]], 0.002);
   });

@@ -1,10 +1,10 @@
 import { normalJumps } from "../../pricers/monte-carlo/jumps.ts";
 import { fromCumulant } from "../from-cumulant.ts";
-import { batesDynamics } from "../heston/process.ts";
+import { batesProcess } from "../heston/process.ts";
 import { defineModel } from "../model.ts";
 import { bates } from "./cumulant.ts";
 
 export default defineModel({
   ...fromCumulant(bates),
-  process: (values) => batesDynamics(values, normalJumps(values)),
+  process: (values) => batesProcess(values, normalJumps(values)),
 });

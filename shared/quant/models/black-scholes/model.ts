@@ -1,10 +1,10 @@
 import { NO_JUMPS } from "../../pricers/monte-carlo/jumps.ts";
 import { fromCumulant } from "../from-cumulant.ts";
-import { constantVolDynamics } from "../heston/process.ts";
+import { constantVolProcess } from "../heston/process.ts";
 import { defineModel } from "../model.ts";
 import { blackScholes } from "./cumulant.ts";
 
 export default defineModel({
   ...fromCumulant(blackScholes),
-  process: ({ sigma }) => constantVolDynamics(sigma, NO_JUMPS),
+  process: ({ sigma }) => constantVolProcess(sigma, NO_JUMPS),
 });

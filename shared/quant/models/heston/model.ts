@@ -2,9 +2,9 @@ import { NO_JUMPS } from "../../pricers/monte-carlo/jumps.ts";
 import { fromCumulant } from "../from-cumulant.ts";
 import { defineModel } from "../model.ts";
 import { heston } from "./cumulant.ts";
-import { batesDynamics } from "./process.ts";
+import { batesProcess } from "./process.ts";
 
 export default defineModel({
   ...fromCumulant(heston),
-  process: (values) => batesDynamics(values, NO_JUMPS),
+  process: (values) => batesProcess(values, NO_JUMPS),
 });

@@ -28,21 +28,22 @@ import {
   SCRATCH_E,
 } from "../../pricers/monte-carlo/block.as";
 
-// The constants of one step, in the order in which bates.ts writes them.
-enum Step {
-  Pull,
-  Inflow,
-  SpreadSlope,
-  SpreadLevel,
-  PerRootTime,
-  Loading,
-  Drift,
-  EndWeight,
-  Interior,
-  Unshared,
-  RestSlope,
-  RestLevel,
-  Count,
+/** The constants of one step, which `hestonStep` in process.ts gives by these names. */
+export enum HestonStep {
+  sigma,
+  pull,
+  inflow,
+  spreadSlope,
+  spreadLevel,
+  perRootTime,
+  loading,
+  drift,
+  endWeight,
+  interior,
+  unshared,
+  restSlope,
+  restLevel,
+  size,
 }
 
 const VARIANCE = memory.data(128 * 4, 64);
@@ -63,9 +64,12 @@ const SWITCH = memory.data<f32>([0.75]);
   let worst = splat(0);
   for (let at: usize = 0; at < ROW; at += 16) {
     const v = get(VARIANCE + at);
-    const mean = add(v, sub(constant(step, Step.Inflow), mul(v, constant(step, Step.Pull))));
+    const mean = add(v, sub(constant(step, HestonStep.inflow), mul(v, constant(step, HestonStep.pull))));
     const perMean = div(constant(ONE), add(mean, constant(TINY)));
-    const spread = mul(mulAdd(v, constant(step, Step.SpreadSlope), constant(step, Step.SpreadLevel)), perMean);
+    const spread = mul(
+      mulAdd(v, constant(step, HestonStep.spreadSlope), constant(step, HestonStep.spreadLevel)),
+      perMean,
+    );
     const halfPsi = mul(mul(spread, halfSigma2), perMean);
     put(MEAN + at, mean);
     put(SPREAD + at, spread);
@@ -84,12 +88,12 @@ const SWITCH = memory.data<f32>([0.75]);
     put(CURVATURE + at, mul(share, sigma));
   }
   for (let at: usize = 0; at < ROW; at += 16) {
-    const z = mul(get(noise + at), constant(step, Step.PerRootTime));
+    const z = mul(get(noise + at), constant(step, HestonStep.perRootTime));
     const linear = get(LINEAR + at);
     const twiceQuadratic = get(CURVATURE + at);
     put(SURPRISE + at, mulAdd(mul(twiceQuadratic, constant(HALF)), sub(mul(z, z), constant(ONE)), mul(linear, z)));
-    const loaded = mul(linear, constant(step, Step.Loading));
-    const y = f32x4.neg(mul(twiceQuadratic, constant(step, Step.Loading)));
+    const loaded = mul(linear, constant(step, HestonStep.loading));
+    const y = f32x4.neg(mul(twiceQuadratic, constant(step, HestonStep.loading)));
     put(CORRECTION + at, mul(sub(div(mul(loaded, loaded), add(y, constant(ONE))), logRemainder(y)), constant(HALF)));
   }
 }
@@ -97,9 +101,9 @@ const SWITCH = memory.data<f32>([0.75]);
 /** Replaces the lanes whose variance is near zero: v′ is 0, or else exponential. */
 /* @inline */ function exponential(step: usize, noise: usize, sigma: v128): void {
   const perSigma = div(constant(ONE), sigma);
-  const loading = mul(constant(step, Step.Loading), perSigma);
+  const loading = mul(constant(step, HestonStep.loading), perSigma);
   for (let at: usize = 0; at < ROW; at += 16) {
-    const z = mul(get(noise + at), constant(step, Step.PerRootTime));
+    const z = mul(get(noise + at), constant(step, HestonStep.perRootTime));
     put(LINEAR + at, mul(scaledNormalTail(z), add(get(HALF_PSI + at), constant(HALF))));
     put(
       CURVATURE + at,
@@ -126,22 +130,13 @@ const SWITCH = memory.data<f32>([0.75]);
   }
 }
 
-/** Fills the three series of `Steps` in dynamics.ts. */
-export function heston(
-  table: usize,
-  steps: i32,
-  v0: f32,
-  volOfVariance: f32,
-  noise: usize,
-  known: usize,
-  own: usize,
-  total: usize,
-): void {
-  const sigma = splat(volOfVariance);
+/** Fills the `Moves` of variance-first.ts, and the variance of each step. */
+export function heston(table: usize, steps: i32, v0: f32, noise: usize, known: usize, own: usize, total: usize): void {
   for (let at: usize = 0; at < ROW; at += 16) put(VARIANCE + at, splat(v0));
   for (let index: usize = 0; index < <usize>steps; index++) {
-    const step = table + index * Step.Count * 4;
+    const step = table + index * HestonStep.size * 4;
     const row = index * ROW;
+    const sigma = constant(step, HestonStep.sigma);
     const nearZero = moments(step, sigma);
     quadratic(step, noise + row, sigma);
     if (nearZero) exponential(step, noise + row, sigma);
@@ -149,14 +144,18 @@ export function heston(
       const v = get(VARIANCE + at);
       const surprise = get(SURPRISE + at);
       const next = positivePart(mulAdd(surprise, sigma, get(MEAN + at)));
-      const integral = mulAdd(add(v, next), constant(step, Step.EndWeight), constant(step, Step.Interior));
-      const rest = mulAdd(v, constant(step, Step.RestSlope), constant(step, Step.RestLevel));
+      const integral = mulAdd(add(v, next), constant(step, HestonStep.endWeight), constant(step, HestonStep.interior));
+      const rest = mulAdd(v, constant(step, HestonStep.restSlope), constant(step, HestonStep.restLevel));
       put(VARIANCE + at, next);
       put(
         known + row + at,
-        mulAdd(surprise, constant(step, Step.Loading), sub(constant(step, Step.Drift), get(CORRECTION + at))),
+        mulAdd(
+          surprise,
+          constant(step, HestonStep.loading),
+          sub(constant(step, HestonStep.drift), get(CORRECTION + at)),
+        ),
       );
-      put(own + row + at, positivePart(mulAdd(integral, constant(step, Step.Unshared), rest)));
+      put(own + row + at, positivePart(mulAdd(integral, constant(step, HestonStep.unshared), rest)));
       put(total + row + at, integral);
     }
   }

@@ -3,14 +3,14 @@ import { roughCalibrator } from "./calibrator.ts";
 import { FORWARD_NETWORK } from "./network.ts";
 import { valueByNetwork } from "./network-prices.ts";
 import { type RoughBergomiParameters, roughBergomi } from "./parameters.ts";
-import { roughBergomiDynamics } from "./process.ts";
+import { roughBergomiProcess } from "./process.ts";
 
 export default defineModel<RoughBergomiParameters>({
   ...roughBergomi,
   calibrator: roughCalibrator,
   european: async (parameters, grid, { surrogates }) =>
     valueByNetwork(await surrogates.live(FORWARD_NETWORK), parameters, grid),
-  process: roughBergomiDynamics,
+  process: roughBergomiProcess,
   recipes: async () => ({
     [FORWARD_NETWORK]: (await import("./forward-recipe.ts")).roughForwardRecipe,
     [roughBergomi.name]: (await import("./inverse-recipe.ts")).roughInverseRecipe,

@@ -5,12 +5,13 @@ import { timeGrid } from "../../pricers/monte-carlo/grid.ts";
 import type { Curve } from "../../pricers/monte-carlo/paths.ts";
 import { european } from "../../pricers/monte-carlo/payoffs.ts";
 import { batchesOf, simulate } from "../../pricers/monte-carlo/simulate.ts";
-import { type RoughVariant, roughBergomiDynamics } from "./process.ts";
+import type { RoughBergomiParameters } from "./parameters.ts";
+import { roughBergomiProcess } from "./process.ts";
 
 const UNIT: Curve = { forward: () => 1, discount: () => 1 };
 
 /** The rest of the parameters, and the points at which to price. */
-export interface RoughCase extends RoughVariant {
+export interface RoughCase extends Omit<RoughBergomiParameters, "hurst"> {
   grid: Grid;
 }
 
@@ -38,11 +39,11 @@ export function roughVols(
   cases: readonly RoughCase[],
   { paths, steps, seed }: RoughSettings,
 ): SimulatedVols[] {
-  const models = cases.map((variant) => roughBergomiDynamics({ ...variant, hurst }));
-  const measurements = cases.flatMap((variant) =>
+  const models = cases.map((variant) => roughBergomiProcess({ ...variant, hurst }));
+  const measurements = cases.flatMap((variant, which) =>
     variant.grid.slices.flatMap(({ years, start, end }) =>
       Array.from(variant.grid.logMoneyness.subarray(start, end), (k) => ({
-        variant,
+        process: models[which],
         curve: UNIT,
         payoff: european({ type: k < 0 ? "put" : "call", strike: Math.exp(k), expiry: years }),
       })),
@@ -53,7 +54,7 @@ export function roughVols(
     models[0],
     expiries.map((expiry) => ({ dates: [expiry], expiry, stepsPerYear: steps / expiry })),
   );
-  const tallies = simulate(models[0], times, measurements, seed, batchesOf(0, paths));
+  const tallies = simulate(times, measurements, seed, batchesOf(0, paths));
 
   let index = 0;
   return cases.map(({ grid: { logMoneyness } }, which) => {

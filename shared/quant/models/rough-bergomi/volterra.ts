@@ -2,7 +2,7 @@
 // motion takes the mean of the kernel over its step, as in the hybrid scheme of Bennedsen, Lunde and Pakkanen (2017).
 // As in Rømer, "Hybrid multifactor scheme for stochastic Volterra equations with completely monotone kernels" (2022),
 // all but the latest are carried by a sum of exponentials.
-import { meanDecay, stepLengths } from "../../pricers/monte-carlo/dynamics.ts";
+import { meanDecay, stepLengths } from "../../pricers/monte-carlo/process.ts";
 
 /** The spacing of the log rates. The trapezoid rule's relative error is about exp(−π²/spacing). */
 const SPACING = 0.9;

@@ -15,7 +15,3 @@ export const SCRATCH_E = memory.data(128 * 4, 64);
 /* @inline */ export function put(address: usize, value: v128): void {
   v128.store(address, value);
 }
-/** The sum of `stride` successive rows, for a stride of 1 or 2. */
-/* @inline */ export function incrementAt(address: usize, stride: i32): v128 {
-  return stride === 1 ? get(address) : f32x4.add(get(address), get(address + ROW));
-}

@@ -1,8 +1,8 @@
 import { clamp } from "../../../core/numerics/statistics.ts";
-import type { Dynamics } from "./dynamics.ts";
 import { difference, type Estimate, type Measured } from "./estimate.ts";
 import type { Curve } from "./paths.ts";
 import type { Payoff } from "./payoff.ts";
+import type { Process } from "./process.ts";
 import type { Measurement } from "./simulate.ts";
 
 /** Delta and gamma move spot by at most this many standard deviations of its diffusion to expiry. */
@@ -29,7 +29,7 @@ export interface SimulatedPrice {
 
 /** Instruments that share their paths, and the measurements that their prices and Greeks need. */
 export class Book {
-  readonly dynamics: Dynamics;
+  readonly process: Process;
   readonly market: BookMarket;
   readonly payoffs: readonly Payoff[];
   readonly greeks: boolean;
@@ -37,16 +37,15 @@ export class Book {
   private readonly spotBumps: number[];
   private readonly volBump: number;
 
-  constructor(dynamics: Dynamics, market: BookMarket, payoffs: readonly Payoff[], greeks = false) {
-    this.dynamics = dynamics;
+  constructor(process: Process, market: BookMarket, payoffs: readonly Payoff[], greeks = false) {
+    this.process = process;
     this.market = market;
     this.payoffs = payoffs;
     this.greeks = greeks;
     this.spotBumps = greeks ? payoffs.map((payoff) => this.spotBump(payoff)) : [];
-    this.volBump = VOL_BUMP * Math.max(dynamics.vol, 0.01);
+    this.volBump = VOL_BUMP * Math.max(process.vol, 0.01);
 
-    const { variant } = dynamics;
-    const volVariants = [this.volBump, -this.volBump].map((shift) => dynamics.shiftVol(shift));
+    const volVariants = [this.volBump, -this.volBump].map((shift) => process.shiftVol(shift));
     const curves = new Map<number, Curve>();
     const shifted = (shift: number): Curve => {
       const forward = (years: number): number => market.forward(years) + shift * market.forwardPerSpot(years);
@@ -54,15 +53,15 @@ export class Book {
       return curves.get(shift) as Curve;
     };
     this.measurements = payoffs.flatMap((controlled, index) => {
-      const base = { variant, curve: market, payoff: controlled };
+      const base = { process, curve: market, payoff: controlled };
       if (!greeks) return [base];
       // The terms of a difference go without controls, whose fitted slopes would not cancel.
       const payoff = { ...controlled, controls: [] };
       const bump = this.spotBumps[index];
       return [
         base,
-        ...[bump, -bump].map((shift) => ({ variant, curve: shifted(shift), payoff })),
-        ...volVariants.map((moved) => ({ variant: moved, curve: market, payoff })),
+        ...[bump, -bump].map((shift) => ({ process, curve: shifted(shift), payoff })),
+        ...volVariants.map((moved) => ({ process: moved, curve: market, payoff })),
       ];
     });
   }
@@ -89,22 +88,21 @@ export class Book {
 
   /** The work of one path, counted in Heston steps. */
   cost(times: readonly number[]): number {
-    const { dynamics, payoffs, greeks } = this;
+    const { process, payoffs, greeks } = this;
     const steps = times.length - 1;
     const looks = payoffs.reduce(
       (sum, { dates, continuous }) => sum + 1 + (dates.length + (continuous ? steps : 0)) / 3,
       0,
     );
     return (
-      (greeks ? 2 : 1) * dynamics.cost(steps, times[steps]) +
-      (greeks ? WITH_GREEKS : 1) * dynamics.levels.length * looks
+      (greeks ? 2 : 1) * process.cost(steps, times[steps]) + (greeks ? WITH_GREEKS : 1) * process.levels.length * looks
     );
   }
 
   /** A power of two, so that many instruments share their bumped paths. */
   private spotBump({ expiry, kink, edge }: Payoff): number {
     const { market } = this;
-    const spreadAt = (years: number): number => Math.sqrt(this.dynamics.diffusion(years));
+    const spreadAt = (years: number): number => Math.sqrt(this.process.diffusion(years));
     // Near an edge, the price bends as sharply as that of a digital on the first date.
     const nearEdge = edge
       ? Math.max(spreadAt(edge.years), Math.abs(Math.log(edge.level / market.forward(0))))

@@ -6,7 +6,7 @@ import type { Control } from "./payoff.ts";
 export function terminalControl(expiry: number): Control {
   return {
     row: (paths) => paths.terminalSpot(expiry),
-    mean: (dynamics, curve) => (dynamics.hasHeavyTail(dynamics.variant, expiry) ? undefined : curve.forward(expiry)),
+    mean: (process, curve) => (process.hasHeavyTail(expiry) ? undefined : curve.forward(expiry)),
   };
 }
 
@@ -17,8 +17,8 @@ export function averageControl(dates: readonly number[]): Control {
 export function geometricControl(dates: readonly number[]): Control {
   return {
     row: (paths) => paths.geometricAverage(dates),
-    mean(dynamics, curve) {
-      const ratio = geometricMean(dynamics, dates);
+    mean(process, curve) {
+      const ratio = geometricMean(process, dates);
       return ratio && ratio * geometricForward(curve, dates);
     },
   };
@@ -28,10 +28,10 @@ export function geometricControl(dates: readonly number[]): Control {
 export function geometricOptionControl(dates: readonly number[], strike: number, sign: Sign): Control {
   return {
     row: (paths) => paths.option(paths.geometricAverage(dates), strike, sign),
-    mean(dynamics, curve) {
+    mean(process, curve) {
       const forward = geometricForward(curve, dates);
-      const minimum = geometricMinimum(dynamics, dates, Math.log(strike / forward));
-      const whole = sign === 1 ? geometricMean(dynamics, dates) : strike / forward;
+      const minimum = geometricMinimum(process, dates, Math.log(strike / forward));
+      const whole = sign === 1 ? geometricMean(process, dates) : strike / forward;
       return minimum === undefined || whole === undefined ? undefined : forward * (whole - minimum);
     },
   };

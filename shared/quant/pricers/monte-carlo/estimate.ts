@@ -1,5 +1,5 @@
 import { mean } from "../../../core/numerics/statistics.ts";
-import type { Dynamics } from "./dynamics.ts";
+import type { Process } from "./process.ts";
 import { type Measurement, REPLICATES, type Sums, type Tally } from "./simulate.ts";
 
 /** With fewer paying paths than this, in effect, their scatter is a poor guide to the error. */
@@ -73,20 +73,20 @@ function summarise(replicates: readonly number[], floor: number): Estimate {
 
 /** From the tally of each replicate. `means` are those of the payoff's controls, with null for one that is unknown. */
 export function measure(
-  dynamics: Dynamics,
+  process: Process,
   { payoff, curve }: Measurement,
   sums: readonly Tally[number][],
   means: readonly (number | null)[],
 ): Measured {
   const { expiry, risk, notional = curve.forward(expiry) } = payoff;
   const discount = curve.discount(expiry);
-  const levels = dynamics.levels.map((_, level) =>
+  const levels = process.levels.map((_, level) =>
     regress(
       sums.map((replicate) => replicate[level]),
       means,
     ),
   );
-  const weights = dynamics.levels.map(({ weight }) => weight * discount);
+  const weights = process.levels.map(({ weight }) => weight * discount);
   const replicates = mix(
     levels.map(({ raw }) => raw),
     weights,
@@ -95,10 +95,10 @@ export function measure(
   const rare = risk !== undefined && levels[0].rare;
 
   // The scatter says nothing of what no path has met, so the error is never less than a path or two could change.
-  const usualPayout = risk === "cash" ? notional : notional * Math.min(Math.sqrt(dynamics.variance(expiry)), 1);
+  const usualPayout = risk === "cash" ? notional : notional * Math.min(Math.sqrt(process.variance(expiry)), 1);
   const onePath = Math.max(2 * rawDeviation, rare || risk === "cash" ? usualPayout : 0) / paths;
   const rounding = ROUNDING * Math.max(discount * notional, Math.abs(mean(replicates)));
-  const floor = Math.max(discount * onePath, discount * notional * dynamics.unseen(expiry, paths), rounding);
+  const floor = Math.max(discount * onePath, discount * notional * process.unseen(expiry, paths), rounding);
   const { value, standardError } = summarise(
     mix(
       levels.map(({ values }) => values),

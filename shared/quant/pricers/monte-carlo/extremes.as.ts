@@ -38,14 +38,14 @@ export function survive(
   sign: f32,
   before: f32,
   after: f32,
-  slope: f32,
+  skew: usize,
 ): void {
   const down = splat(-sign);
   for (let at: usize = 0; at < ROW; at += 16) {
     const start = positivePart(sub(mul(add(get(path + at), get(early + at)), down), splat(before)));
     const landing = sub(mul(get(path + ROW + at), down), splat(after));
     const end = positivePart(sub(landing, mul(get(late + at), down)));
-    const variance = varianceTowards(get(total + at), add(start, end), splat(slope));
+    const variance = varianceTowards(get(total + at), add(start, end), mul(get(skew + at), splat(sign / 4)));
     const stays = sub(constant(ONE), exp(div(mul(start, end), mul(variance, splat(-0.5)))));
     const chance = mul(get(out + at), stays);
     put(out + at, v128.and(chance, v128.and(f32x4.gt(landing, splat(0)), f32x4.gt(chance, constant(TINY)))));
@@ -62,7 +62,7 @@ export function reach(
   sign: f32,
   before: f32,
   after: f32,
-  slope: f32,
+  skew: usize,
 ): void {
   const up = splat(sign);
   for (let at: usize = 0; at < ROW; at += 16) put(BITS + at, mul(log(foldedUniform(get(BITS + at))), splat(-2)));
@@ -72,7 +72,11 @@ export function reach(
     const end = sub(landing, mul(get(late + at), up));
     const rise2 = mul(sub(end, start), sub(end, start));
     const draw = get(BITS + at);
-    const variance = varianceTowards(get(total + at), f32x4.sqrt(mulAdd(get(total + at), draw, rise2)), splat(slope));
+    const variance = varianceTowards(
+      get(total + at),
+      f32x4.sqrt(mulAdd(get(total + at), draw, rise2)),
+      mul(get(skew + at), splat(sign / 4)),
+    );
     const peak = mul(add(add(start, end), f32x4.sqrt(mulAdd(variance, draw, rise2))), constant(HALF));
     put(out + at, f32x4.pmax(get(out + at), f32x4.pmax(peak, landing)));
   }

@@ -1,12 +1,12 @@
-import type { Dynamics } from "./dynamics.ts";
+import type { Process } from "./process.ts";
 
 const TOLERANCE = 1e-9;
 /** The most stretches between dates that one integral may work through. */
 const BUDGET = 400_000;
 
 /** E[G], where G is the geometric average of spot over forward, or undefined if the model has no formula. */
-export function geometricMean(dynamics: Dynamics, dates: readonly number[]): number | undefined {
-  const cumulant = dynamics.averageCumulant?.(dates, { re: 1 - 1e-12, im: 0 });
+export function geometricMean(process: Process, dates: readonly number[]): number | undefined {
+  const cumulant = process.averageCumulant?.(dates, { re: 1 - 1e-12, im: 0 });
   return cumulant && Math.exp(cumulant.re);
 }
 
@@ -14,8 +14,8 @@ export function geometricMean(dynamics: Dynamics, dates: readonly number[]): num
  * E[min(G, exp k)] by Lewis, "A simple option formula for general jump-diffusion and other exponential Lévy processes"
  * (2001), or undefined if it does not settle. With u = sinh(t)/2, the trapezoid rule converges exponentially.
  */
-export function geometricMinimum(dynamics: Dynamics, dates: readonly number[], k: number): number | undefined {
-  const { averageCumulant } = dynamics;
+export function geometricMinimum(process: Process, dates: readonly number[], k: number): number | undefined {
+  const { averageCumulant } = process;
   if (!averageCumulant) return undefined;
   const sample = (t: number): { size: number; value: number } => {
     const u = Math.sinh(t) / 2;

@@ -3,11 +3,13 @@ import { normalCdf } from "../../../core/numerics/normal.ts";
 import type { Random } from "../../../core/numerics/random.ts";
 import type { JumpName } from "../../models/merton/jumps.ts";
 import type { Values } from "../../models/parameters.ts";
-import type { Stage } from "./dynamics.ts";
-import { BLOCK, floats } from "./workspace.ts";
+import type { Stage } from "./process.ts";
+import { BLOCK, type Row, viewOf } from "./workspace.ts";
 
 /** Jumps J in log spot, at the times of a Poisson process. */
 export interface Jumps {
+  /** The same for the same law, so that processes which share it share their draws. */
+  law: string;
   /** Their expected number a year. */
   rate: number;
   /** E[exp J] − 1, which spot's drift must give back. */
@@ -25,6 +27,7 @@ export interface Jumps {
 /** Merton's. The leading normal is their sum, and each then takes its share of that. */
 export function normalJumps({ lambda, jumpMean, jumpVol }: Values<JumpName>): Jumps {
   return {
+    law: `normal ${[lambda, jumpMean, jumpVol]}`,
     rate: lambda,
     growth: lambda === 0 ? 0 : Math.expm1(jumpMean + (jumpVol * jumpVol) / 2),
     meanSquare: jumpMean ** 2 + jumpVol ** 2,
@@ -47,6 +50,7 @@ export function exponentialJumps({ lambda, upShare, upMean, downMean }: Values):
   const transform = (z: ComplexNumber): ComplexNumber =>
     plus(side(z, upShare, upMean), side(z, 1 - upShare, -downMean));
   return {
+    law: `exponential ${[lambda, upShare, upMean, downMean]}`,
     rate: lambda,
     growth: transform({ re: 1, im: 0 }).re,
     meanSquare: 2 * (upShare * upMean ** 2 + (1 - upShare) * downMean ** 2),
@@ -84,26 +88,28 @@ function search(ascending: readonly number[], value: number): number {
 }
 
 /**
- * Makes the function that draws a block's jumps. Their number and one normal come from Sobol points, and each takes a
- * uniform time. The cost is by the jump, not by the step.
+ * The series of each step's jumps. Their number and one normal come from Sobol points, and each takes a uniform time.
+ * The cost is by the jump, not by the step.
  */
-export function jumpDrawer({ rate, draw }: Jumps, { times: nodes, steps, noise }: Stage): () => void {
-  const ends = nodes.slice(1);
-  const horizon = ends[ends.length - 1];
-  const cdf = poissonCdf(rate * horizon);
-  const counts = noise.normal() / 4;
-  const leading = noise.normal() / 4;
-  const first = steps.jumps / 4;
-  return () => {
-    const random = noise.random();
-    let path = 0;
-    const land = (size: number): void => {
-      floats[first + search(ends, random.uniform(0, horizon)) * BLOCK + path] += size;
+export function drawnJumps({ law, rate, draw }: Jumps, stage: Stage): Row {
+  return stage.shared(`jumps ${law}`, () => {
+    const ends = stage.times.slice(1);
+    const horizon = ends[ends.length - 1];
+    const cdf = poissonCdf(rate * horizon);
+    const [counts, leading] = ["jump count", "jump size"].map((name) => viewOf(stage.normal(name)));
+    const result = stage.workspace.rows(ends.length);
+    const sizes = viewOf(result, ends.length);
+    const fill = (): void => {
+      const random = stage.random();
+      let path = 0;
+      const land = (size: number): void => {
+        sizes[search(ends, random.uniform(0, horizon)) * BLOCK + path] += size;
+      };
+      sizes.fill(0);
+      for (; path < BLOCK; path++) draw(search(cdf, normalCdf(counts[path])), leading[path], random, land);
     };
-    floats.fill(0, first, first + ends.length * BLOCK);
-    for (; path < BLOCK; path++)
-      draw(search(cdf, normalCdf(floats[counts + path])), floats[leading + path], random, land);
-  };
+    return { result, fill };
+  });
 }
 
 export const NO_JUMPS: Jumps = normalJumps({ lambda: 0, jumpMean: 0, jumpVol: 0 });

@@ -1,7 +1,7 @@
 import { InputError } from "../../../errors.ts";
 import type { Book } from "./book.ts";
 import { ROUNDING } from "./estimate.ts";
-import { MAX_STEPS } from "./grid.ts";
+import { MAX_STEPS, tooManySteps } from "./grid.ts";
 import type { Goal } from "./run.ts";
 
 /** The work of one job, counted in Heston path-steps. */
@@ -17,7 +17,7 @@ const MAX_VARIANCE = 16;
 const MAX_PATH_COST = 200_000;
 
 /** Refuses a book that cannot be simulated well, or a target that cannot be met. */
-export function checkLimits({ dynamics, payoffs, market }: Book, goal: Goal): void {
+export function checkLimits({ process, payoffs, market }: Book, goal: Goal): void {
   const dates = payoffs.flatMap((payoff) => payoff.dates);
   const distinct = new Set([...dates, ...market.breaks]).size;
   if (distinct > MAX_DATES || dates.length > MAX_LOOKS) {
@@ -25,15 +25,9 @@ export function checkLimits({ dynamics, payoffs, market }: Book, goal: Goal): vo
     throw new InputError("too-large", message, ["instruments"]);
   }
   const horizon = Math.max(...payoffs.map(({ expiry }) => expiry));
-  const steps =
-    horizon * Math.max(dynamics.minStepsPerYear, goal.stepsPerYear ?? 0) + dynamics.levels.length * distinct;
-  if (steps > MAX_STEPS || dynamics.cost(steps, horizon) > MAX_PATH_COST) {
-    const mend = "shorten the expiry, or lower stepsPerYear, kappa, sigma or lambda";
-    throw new InputError("too-large", `A path may have ${MAX_STEPS} steps, and this one needs more: ${mend}`, [
-      "instruments",
-    ]);
-  }
-  if (!(dynamics.variance(horizon) <= MAX_VARIANCE)) {
+  const steps = horizon * Math.max(process.minStepsPerYear, goal.stepsPerYear ?? 0) + process.levels.length * distinct;
+  if (steps > MAX_STEPS || process.cost(steps, horizon) > MAX_PATH_COST) throw tooManySteps();
+  if (!(process.variance(horizon) <= MAX_VARIANCE)) {
     const message = `The log spot's variance passes ${MAX_VARIANCE}, which paths cannot sample: check that vols are decimals`;
     throw new InputError("model-breakdown", message, ["parameters"]);
   }

@@ -1,7 +1,7 @@
 import { brownianBridge, type Split } from "../../../core/numerics/brownian-bridge.ts";
 import { Random } from "../../../core/numerics/random.ts";
 import { sobolDirections, sobolPoint } from "../../../core/numerics/sobol.ts";
-import { BLOCK, kernel, ROW_BYTES, type Row, type Workspace } from "./workspace.ts";
+import { BLOCK, kernel, type Row, rowAt, type Workspace } from "./workspace.ts";
 
 /** Later dimensions carry too little variance for Sobol points to pay, and are pseudo-random. */
 const SOBOL_DIMENSIONS = 160;
@@ -13,7 +13,7 @@ export class Noise {
   private readonly times: readonly number[];
   private readonly workspace: Workspace;
   private readonly bridge: Split[];
-  private readonly sobol: { columns: Int32Array; offsets: Row }[];
+  private readonly sobol: { columns: Int32Array; offsets: number }[];
   private readonly motions: Row[] = [];
   private readonly leading: Row[] = [];
   private keys = new Int32Array();
@@ -68,7 +68,7 @@ export class Noise {
     for (const { first, middle, share, deviation } of this.bridge) {
       for (const series of this.motions) {
         this.drawBits(dimension++);
-        kernel.split(series + first * ROW_BYTES, series + middle * ROW_BYTES, share, 1 - share, deviation);
+        kernel.split(rowAt(series, first), rowAt(series, middle), share, 1 - share, deviation);
       }
     }
   }
@@ -78,9 +78,9 @@ export class Noise {
     this.drawBits(this.keys.length / 2 - 1 - step);
   }
 
-  /** A scalar generator of this block's own. */
-  random(): Random {
-    return new Random(...this.stream, this.firstPath);
+  /** A scalar generator of this block's and this asset's own. */
+  random(asset: number): Random {
+    return new Random(...this.stream, this.firstPath + asset);
   }
 
   private drawBits(dimension: number): void {

@@ -1,6 +1,6 @@
-import type { Steps } from "./dynamics.ts";
 import type { Noise } from "./noise.ts";
-import { kernel, ROW_BYTES, type Row, type Workspace } from "./workspace.ts";
+import type { Track } from "./process.ts";
+import { kernel, type Row, rowAt, type Workspace } from "./workspace.ts";
 
 export interface Curve {
   /** At 0 it is the spot. */
@@ -12,14 +12,8 @@ export interface Curve {
 export type Sign = 1 | -1;
 
 /** Where a block's paths lie. The three series have a row for each time. */
-export interface Simulated {
+export interface Simulated extends Track {
   times: readonly number[];
-  steps: Steps;
-  /** The log of spot over forward. */
-  logRatio: Row;
-  /** The running sums of `known` and `own`, where Europeans are valued given the variance's path. */
-  conditioning?: { known: Row; own: Row };
-  leverage: number;
   hasHeavyTail(years: number): boolean;
   noise: Noise;
 }
@@ -111,7 +105,7 @@ export class Paths {
   /** For a `terminal` payoff: the spot at expiry, or its expectation given the variance's path. */
   terminalSpot(expiry: number): Row {
     const { conditioning, logRatio } = this.simulated;
-    return this.exponential(this.at(conditioning?.known ?? logRatio, expiry), this.curve.forward(expiry));
+    return this.exponential(this.at(conditioning?.logForward ?? logRatio, expiry), this.curve.forward(expiry));
   }
 
   /**
@@ -121,9 +115,9 @@ export class Paths {
   terminalClaim(expiry: number, strike: number, sign: Sign, asset: number, cash: number): Row {
     const forward = this.terminalSpot(expiry);
     const { conditioning, logRatio } = this.simulated;
-    const known = this.at(conditioning?.known ?? logRatio, expiry);
+    const known = this.at(conditioning?.logForward ?? logRatio, expiry);
     // With no variance Black's formula is the payoff itself.
-    const variance = conditioning ? this.at(conditioning.own, expiry) : this.zeros;
+    const variance = conditioning ? this.at(conditioning.variance, expiry) : this.zeros;
     const k = Math.log(strike / this.curve.forward(expiry));
     return this.shared(`claim ${expiry} ${strike} ${sign} ${asset} ${cash}`, () => (out) => {
       kernel.black(out, forward, known, variance, k, sign, asset, cash);
@@ -152,20 +146,28 @@ export class Paths {
     sign: Sign,
     expiry: number,
   ): (out: Row) => void {
-    const { times, steps, logRatio, leverage, noise } = this.simulated;
+    const { times, jumps, variance, skew, logRatio, noise } = this.simulated;
     const heights = times
       .filter((time) => time <= expiry)
       .map((time) => sign * Math.log(this.curve.forward(time) / level));
     return (out) => {
       kernel.fill(out, start);
       for (let step = 0; step < heights.length - 1; step++) {
-        const row = step * ROW_BYTES;
-        const slope = (sign * leverage * (times[step + 1] - times[step])) / 4;
         if (operation === kernel.reach) noise.drawForStep(step);
         // Jumps come last and first in turn, so that the errors in their timing cancel.
-        const early = step % 2 === 0 ? this.zeros : steps.jumps + row;
-        const late = step % 2 === 0 ? steps.jumps + row : this.zeros;
-        operation(out, logRatio + row, early, late, steps.total + row, sign, heights[step], heights[step + 1], slope);
+        const early = step % 2 === 0 ? this.zeros : rowAt(jumps, step);
+        const late = step % 2 === 0 ? rowAt(jumps, step) : this.zeros;
+        operation(
+          out,
+          rowAt(logRatio, step),
+          early,
+          late,
+          rowAt(variance, step),
+          sign,
+          heights[step],
+          heights[step + 1],
+          rowAt(skew, step),
+        );
       }
     };
   }
@@ -173,7 +175,7 @@ export class Paths {
   private at(series: Row, time: number): Row {
     const node = this.nodes.get(time);
     if (node === undefined) throw new Error(`The time ${time} is not among the payoff's dates`);
-    return series + node * ROW_BYTES;
+    return rowAt(series, node);
   }
 
   private shared(key: string, prepare: () => (out: Row) => void): Row {

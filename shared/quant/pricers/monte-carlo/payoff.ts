@@ -1,12 +1,12 @@
-import type { Dynamics, Horizon } from "./dynamics.ts";
 import type { Curve, Paths } from "./paths.ts";
-import { floats, type Row } from "./workspace.ts";
+import type { Horizon, Process } from "./process.ts";
+import { type Row, viewOf } from "./workspace.ts";
 
 /** A quantity of each path whose expectation is known. */
 export interface Control {
   row(paths: Paths): Row;
   /** Undefined if the model gives no exact value. The control is then left out. */
-  mean(dynamics: Dynamics, curve: Curve): number | undefined;
+  mean(process: Process, curve: Curve): number | undefined;
 }
 
 export interface Payoff extends Horizon {
@@ -28,6 +28,8 @@ export interface Payoff extends Horizon {
   /** For a strip of options that start in turn, how long each runs. The time step must suit one of them. */
   period?: number;
 }
+
+const floats = viewOf(0 as Row, 2 ** 30);
 
 /** One path's entry in a row. */
 export function read(row: Row, path: number): number {

@@ -127,7 +127,7 @@ export function lookback(terms: Omit<Vanilla, "strike"> & { strike?: number; mon
     value(paths) {
       const last = paths.spot(expiry);
       const discrete = monitoring && extremeOn(paths, monitoring, side);
-      const continuous = discrete ? 0 : paths.extreme(side, expiry);
+      const continuous = discrete ? last : paths.extreme(side, expiry);
       return (path) => {
         const best = discrete ? discrete(path) : read(continuous, path);
         return Math.max(sign * (strike === undefined ? read(last, path) - best : best - strike), 0);

@@ -53,22 +53,22 @@ export interface RunResult {
   warnings: Warning[];
 }
 
-function gridOf({ dynamics, payoffs, market }: Book, stepsPerYear: readonly number[]): number[] {
+function gridOf({ process, payoffs, market }: Book, stepsPerYear: readonly number[]): number[] {
   const breaks = market.breaks.flatMap((time) => [time - INSTANT, time + INSTANT]).filter((time) => time > 0);
   const demands = payoffs.map(({ dates, expiry, continuous }, index) => ({
     dates: continuous ? [...dates, ...breaks.filter((time) => time < expiry)] : dates,
     expiry,
     stepsPerYear: stepsPerYear[index],
   }));
-  return timeGrid(dynamics, demands);
+  return timeGrid(process, demands);
 }
 
 /** `tolerances` are each instrument's standard error over the deviation of one path. */
-function stepsWanted({ dynamics, payoffs }: Book, tolerances: readonly number[], most = dynamics.maxSteps): number[] {
+function stepsWanted({ process, payoffs }: Book, tolerances: readonly number[], most = process.maxSteps): number[] {
   return payoffs.map((payoff, i) => {
     const { expiry, period } = payoff;
-    const byPeriod = period ? (dynamics.stepsFor({ expiry: period }, tolerances[i]) * expiry) / period : 0;
-    return Math.min(Math.max(dynamics.stepsFor(payoff, tolerances[i]), byPeriod), most) / expiry;
+    const byPeriod = period ? (process.stepsFor({ expiry: period }, tolerances[i]) * expiry) / period : 0;
+    return Math.min(Math.max(process.stepsFor(payoff, tolerances[i]), byPeriod), most) / expiry;
   });
 }
 
@@ -108,13 +108,7 @@ function batchesOfShard({ start, end, shards }: RunState, index: number): Batch[
 }
 
 export function runShard(book: Book, { seed }: Goal, state: RunState, index: number): Tally[] {
-  return simulate(
-    book.dynamics,
-    gridOf(book, state.stepsPerYear),
-    book.measurements,
-    seed,
-    batchesOfShard(state, index),
-  );
+  return simulate(gridOf(book, state.stepsPerYear), book.measurements, seed, batchesOfShard(state, index));
 }
 
 function gather(state: RunState, outputs: readonly Tally[][]): Tally[] {
@@ -137,14 +131,14 @@ function pathsNeeded(goal: Goal, paths: number, prices: readonly Measured[]): nu
 }
 
 export function conclude(book: Book, goal: Goal, state: RunState, outputs: readonly Tally[][]): RunState | RunResult {
-  const { dynamics, measurements, payoffs } = book;
+  const { process, measurements, payoffs } = book;
   const tallies = gather(state, outputs);
   const means =
     state.means ??
-    measurements.map(({ payoff, curve }) => payoff.controls.map(({ mean }) => mean(dynamics, curve) ?? null));
+    measurements.map(({ payoff, curve }) => payoff.controls.map(({ mean }) => mean(process, curve) ?? null));
   const measured = measurements.map((measurement, i) =>
     measure(
-      dynamics,
+      process,
       measurement,
       tallies.map((tally) => tally[i]),
       means[i],
@@ -166,8 +160,8 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
       ),
       most,
     );
-  const isShort = (steps: number, index: number): boolean =>
-    densityUntil(times, payoffs[index].expiry) < NEAR_ENOUGH * steps;
+  const densityAt = densityUntil(times);
+  const isShort = (steps: number, index: number): boolean => densityAt(payoffs[index].expiry) < NEAR_ENOUGH * steps;
 
   const needed = pathsNeeded(goal, state.end, prices);
   const isFixed = "paths" in goal;

@@ -11,14 +11,14 @@ export function warningAbout(code: WarningCode, applies: readonly boolean[], mes
 
 /** `coarse` marks the instruments that had fewer steps than their errors call for. */
 export function warningsOf(
-  { dynamics, payoffs }: Book,
+  { process, payoffs }: Book,
   goal: Goal,
   prices: readonly Measured[],
   coarse: readonly boolean[],
 ): Warning[] {
   const missed = prices.map(({ standardError }) => "targetError" in goal && standardError > goal.targetError);
   const heavy = payoffs.map(
-    ({ terminal, risk, expiry }) => !terminal && risk === "option" && dynamics.hasHeavyTail(dynamics.variant, expiry),
+    ({ terminal, risk, expiry }) => !terminal && risk === "option" && process.hasHeavyTail(expiry),
   );
   return [
     ...warningAbout(
