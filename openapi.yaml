@@ -3118,9 +3118,9 @@ paths:
               - rough-bergomi
               - svi
               - sabr
-            description: For CSV only. A model that GET /v1/models lists.
+            description: For a file only. A model that GET /v1/models lists.
           required: false
-          description: For CSV only. A model that GET /v1/models lists.
+          description: For a file only. A model that GET /v1/models lists.
           name: model
           in: query
         - schema:
@@ -3129,42 +3129,42 @@ paths:
               - uniform
               - spread
               - vega
-            description: "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+            description: "For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
               where there are bids and asks; or Black vega."
           required: false
-          description: "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+          description: "For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
             where there are bids and asks; or Black vega."
           name: weighting
           in: query
         - schema:
             type: boolean
-            description: For CSV only. False gives the network's own answer, with no optimiser step.
+            description: For a file only. False gives the network's own answer, with no optimiser step.
           required: false
-          description: For CSV only. False gives the network's own answer, with no optimiser step.
+          description: For a file only. False gives the network's own answer, with no optimiser step.
           name: polish
           in: query
         - schema:
             type: boolean
-            description: "For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+            description: "For a file only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
           required: false
-          description: "For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+          description: "For a file only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
           name: allowArbitrage
           in: query
         - schema:
             type: string
             maxLength: 64
-            description: For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+            description: For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
               one near it.
           required: false
-          description: For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+          description: For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
             one near it.
           name: previous
           in: query
         - schema:
             type: boolean
-            description: For CSV only. False keeps nothing, and the reply then has no `id`.
+            description: For a file only. False keeps nothing, and the reply then has no `id`.
           required: false
-          description: For CSV only. False keeps nothing, and the reply then has no `id`.
+          description: For a file only. False keeps nothing, and the reply then has no `id`.
           name: store
           in: query
         - schema:
@@ -3172,52 +3172,52 @@ paths:
             enum:
               - quotes
               - summary
-            description: For CSV only. `summary` leaves out `quotes` and `excluded`.
+            description: For a file only. `summary` leaves out `quotes` and `excluded`.
           required: false
-          description: For CSV only. `summary` leaves out `quotes` and `excluded`.
+          description: For a file only. `summary` leaves out `quotes` and `excluded`.
           name: detail
           in: query
         - schema:
             type: string
             minLength: 1
             maxLength: 64
-            description: For CSV only. The underlying's name.
+            description: For a file only. The underlying's name.
           required: false
-          description: For CSV only. The underlying's name.
+          description: For a file only. The underlying's name.
           name: underlying
           in: query
         - schema:
             type: string
-            description: "For CSV only. When the market was seen: an ISO date or date-time."
+            description: "For a file only. When the market was seen: an ISO date or date-time."
           required: false
-          description: "For CSV only. When the market was seen: an ISO date or date-time."
+          description: "For a file only. When the market was seen: an ISO date or date-time."
           name: asOf
           in: query
         - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000000
-            description: For CSV only. The underlying's price, in currency.
+            description: For a file only. The underlying's price, in currency.
           required: false
-          description: For CSV only. The underlying's price, in currency.
+          description: For a file only. The underlying's price, in currency.
           name: spot
           in: query
         - schema:
             type: number
             exclusiveMinimum: -1
             exclusiveMaximum: 1
-            description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+            description: For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
           required: false
-          description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          description: For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
           name: rate
           in: query
         - schema:
             type: number
             exclusiveMinimum: -1
             exclusiveMaximum: 1
-            description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+            description: For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
           required: false
-          description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          description: For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
           name: dividendYield
           in: query
         - schema:
@@ -3225,20 +3225,20 @@ paths:
             enum:
               - european
               - american
-            description: For CSV only. The style of the quoted premiums; european by default.
+            description: For a file only. The style of the quoted premiums; european by default.
           required: false
-          description: For CSV only. The style of the quoted premiums; european by default.
+          description: For a file only. The style of the quoted premiums; european by default.
           name: exercise
           in: query
         - schema:
             type: number
             minimum: 0
             maximum: 1000000000000000
-            description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
-              are then shifted lognormal.
+            description: For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black
+              vols are then shifted lognormal.
           required: false
-          description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
-            are then shifted lognormal.
+          description: For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black
+            vols are then shifted lognormal.
           name: shift
           in: query
         - schema:
@@ -3246,16 +3246,17 @@ paths:
             enum:
               - black
               - normal
-            description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+            description: "For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis
+              points."
           required: false
-          description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          description: "For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
           name: volType
           in: query
         - schema:
             type: boolean
-            description: For CSV only. American options exercise into each expiry's future, not the spot.
+            description: For a file only. American options exercise into each expiry's future, not the spot.
           required: false
-          description: For CSV only. American options exercise into each expiry's future, not the spot.
+          description: For a file only. American options exercise into each expiry's future, not the spot.
           name: onFutures
           in: query
         - schema:
@@ -3263,10 +3264,20 @@ paths:
             enum:
               - currency
               - underlying
-            description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+            description: "For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for
+              coin."
           required: false
-          description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          description: "For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
           name: premiumIn
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "For a file only. The sheet of a workbook that has several tables: its name, or its number from 1."
+          required: false
+          description: "For a file only. The sheet of a workbook that has several tables: its name, or its number from 1."
+          name: sheet
           in: query
         - schema:
             type: string
@@ -3274,9 +3285,9 @@ paths:
               - dmy
               - mdy
               - ymd
-            description: For CSV only. The order of day, month and year in dates such as 03/04/26.
+            description: For a file only. The order of day, month and year in dates such as 03/04/26.
           required: false
-          description: For CSV only. The order of day, month and year in dates such as 03/04/26.
+          description: For a file only. The order of day, month and year in dates such as 03/04/26.
           name: dateOrder
           in: query
         - schema:
@@ -3284,9 +3295,9 @@ paths:
             enum:
               - point
               - comma
-            description: For CSV only. The decimal mark.
+            description: For a file only. The decimal mark.
           required: false
-          description: For CSV only. The decimal mark.
+          description: For a file only. The decimal mark.
           name: decimal
           in: query
         - schema:
@@ -3295,34 +3306,34 @@ paths:
               - decimal
               - percent
               - bp
-            description: For CSV only. The unit of vols that have no percent sign.
+            description: For a file only. The unit of vols that have no percent sign.
           required: false
-          description: For CSV only. The unit of vols that have no percent sign.
+          description: For a file only. The unit of vols that have no percent sign.
           name: volUnit
           in: query
         - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
-            description: For CSV only. The factor that turns the file's strikes into currency.
+            description: For a file only. The factor that turns the file's strikes into currency.
           required: false
-          description: For CSV only. The factor that turns the file's strikes into currency.
+          description: For a file only. The factor that turns the file's strikes into currency.
           name: strikeScale
           in: query
         - schema:
             type: string
             maxLength: 40
-            description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+            description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           required: false
-          description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+          description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           name: expiry
           in: query
         - schema:
             type: string
             pattern: ^([01]\d|2[0-3]):[0-5]\d$
-            description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+            description: For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
           required: false
-          description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          description: For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
           name: expiryTime
           in: query
       requestBody:
@@ -3388,8 +3399,18 @@ paths:
           text/csv:
             schema:
               type: string
-              description: "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
-                only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+              description: "A vendor's file or a matrix of vols. The other fields go in the query, which is for files only: nested
+                ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
       responses:
         "200":
           description: The calibration.
@@ -3641,9 +3662,9 @@ paths:
               - rough-bergomi
               - svi
               - sabr
-            description: For CSV only. A model that GET /v1/models lists.
+            description: For a file only. A model that GET /v1/models lists.
           required: false
-          description: For CSV only. A model that GET /v1/models lists.
+          description: For a file only. A model that GET /v1/models lists.
           name: model
           in: query
         - schema:
@@ -3652,42 +3673,42 @@ paths:
               - uniform
               - spread
               - vega
-            description: "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+            description: "For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
               where there are bids and asks; or Black vega."
           required: false
-          description: "For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
+          description: "For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default
             where there are bids and asks; or Black vega."
           name: weighting
           in: query
         - schema:
             type: boolean
-            description: For CSV only. The default of `optimizer.polish`.
+            description: For a file only. The default of `optimizer.polish`.
           required: false
-          description: For CSV only. The default of `optimizer.polish`.
+          description: For a file only. The default of `optimizer.polish`.
           name: polish
           in: query
         - schema:
             type: boolean
-            description: "For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+            description: "For a file only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
           required: false
-          description: "For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+          description: "For a file only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
           name: allowArbitrage
           in: query
         - schema:
             type: string
             maxLength: 64
-            description: For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+            description: For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
               one near it.
           required: false
-          description: For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
+          description: For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
             one near it.
           name: previous
           in: query
         - schema:
             type: boolean
-            description: For CSV only. False keeps nothing, and the reply then has no `id`.
+            description: For a file only. False keeps nothing, and the reply then has no `id`.
           required: false
-          description: For CSV only. False keeps nothing, and the reply then has no `id`.
+          description: For a file only. False keeps nothing, and the reply then has no `id`.
           name: store
           in: query
         - schema:
@@ -3695,52 +3716,52 @@ paths:
             enum:
               - quotes
               - summary
-            description: For CSV only. `summary` leaves out `quotes` and `excluded`.
+            description: For a file only. `summary` leaves out `quotes` and `excluded`.
           required: false
-          description: For CSV only. `summary` leaves out `quotes` and `excluded`.
+          description: For a file only. `summary` leaves out `quotes` and `excluded`.
           name: detail
           in: query
         - schema:
             type: string
             minLength: 1
             maxLength: 64
-            description: For CSV only. The underlying's name.
+            description: For a file only. The underlying's name.
           required: false
-          description: For CSV only. The underlying's name.
+          description: For a file only. The underlying's name.
           name: underlying
           in: query
         - schema:
             type: string
-            description: "For CSV only. When the market was seen: an ISO date or date-time."
+            description: "For a file only. When the market was seen: an ISO date or date-time."
           required: false
-          description: "For CSV only. When the market was seen: an ISO date or date-time."
+          description: "For a file only. When the market was seen: an ISO date or date-time."
           name: asOf
           in: query
         - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000000
-            description: For CSV only. The underlying's price, in currency.
+            description: For a file only. The underlying's price, in currency.
           required: false
-          description: For CSV only. The underlying's price, in currency.
+          description: For a file only. The underlying's price, in currency.
           name: spot
           in: query
         - schema:
             type: number
             exclusiveMinimum: -1
             exclusiveMaximum: 1
-            description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+            description: For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
           required: false
-          description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          description: For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
           name: rate
           in: query
         - schema:
             type: number
             exclusiveMinimum: -1
             exclusiveMaximum: 1
-            description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+            description: For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
           required: false
-          description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          description: For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
           name: dividendYield
           in: query
         - schema:
@@ -3748,20 +3769,20 @@ paths:
             enum:
               - european
               - american
-            description: For CSV only. The style of the quoted premiums; european by default.
+            description: For a file only. The style of the quoted premiums; european by default.
           required: false
-          description: For CSV only. The style of the quoted premiums; european by default.
+          description: For a file only. The style of the quoted premiums; european by default.
           name: exercise
           in: query
         - schema:
             type: number
             minimum: 0
             maximum: 1000000000000000
-            description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
-              are then shifted lognormal.
+            description: For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black
+              vols are then shifted lognormal.
           required: false
-          description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
-            are then shifted lognormal.
+          description: For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black
+            vols are then shifted lognormal.
           name: shift
           in: query
         - schema:
@@ -3769,16 +3790,17 @@ paths:
             enum:
               - black
               - normal
-            description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+            description: "For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis
+              points."
           required: false
-          description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          description: "For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
           name: volType
           in: query
         - schema:
             type: boolean
-            description: For CSV only. American options exercise into each expiry's future, not the spot.
+            description: For a file only. American options exercise into each expiry's future, not the spot.
           required: false
-          description: For CSV only. American options exercise into each expiry's future, not the spot.
+          description: For a file only. American options exercise into each expiry's future, not the spot.
           name: onFutures
           in: query
         - schema:
@@ -3786,10 +3808,20 @@ paths:
             enum:
               - currency
               - underlying
-            description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+            description: "For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for
+              coin."
           required: false
-          description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          description: "For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
           name: premiumIn
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "For a file only. The sheet of a workbook that has several tables: its name, or its number from 1."
+          required: false
+          description: "For a file only. The sheet of a workbook that has several tables: its name, or its number from 1."
+          name: sheet
           in: query
         - schema:
             type: string
@@ -3797,9 +3829,9 @@ paths:
               - dmy
               - mdy
               - ymd
-            description: For CSV only. The order of day, month and year in dates such as 03/04/26.
+            description: For a file only. The order of day, month and year in dates such as 03/04/26.
           required: false
-          description: For CSV only. The order of day, month and year in dates such as 03/04/26.
+          description: For a file only. The order of day, month and year in dates such as 03/04/26.
           name: dateOrder
           in: query
         - schema:
@@ -3807,9 +3839,9 @@ paths:
             enum:
               - point
               - comma
-            description: For CSV only. The decimal mark.
+            description: For a file only. The decimal mark.
           required: false
-          description: For CSV only. The decimal mark.
+          description: For a file only. The decimal mark.
           name: decimal
           in: query
         - schema:
@@ -3818,34 +3850,34 @@ paths:
               - decimal
               - percent
               - bp
-            description: For CSV only. The unit of vols that have no percent sign.
+            description: For a file only. The unit of vols that have no percent sign.
           required: false
-          description: For CSV only. The unit of vols that have no percent sign.
+          description: For a file only. The unit of vols that have no percent sign.
           name: volUnit
           in: query
         - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
-            description: For CSV only. The factor that turns the file's strikes into currency.
+            description: For a file only. The factor that turns the file's strikes into currency.
           required: false
-          description: For CSV only. The factor that turns the file's strikes into currency.
+          description: For a file only. The factor that turns the file's strikes into currency.
           name: strikeScale
           in: query
         - schema:
             type: string
             maxLength: 40
-            description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+            description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           required: false
-          description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+          description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           name: expiry
           in: query
         - schema:
             type: string
             pattern: ^([01]\d|2[0-3]):[0-5]\d$
-            description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+            description: For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
           required: false
-          description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          description: For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
           name: expiryTime
           in: query
         - schema:
@@ -3866,8 +3898,18 @@ paths:
           text/csv:
             schema:
               type: string
-              description: "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
-                only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+              description: "A vendor's file or a matrix of vols. The other fields go in the query, which is for files only: nested
+                ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
       responses:
         "202":
           description: The job is accepted.
@@ -4335,43 +4377,43 @@ paths:
             type: string
             minLength: 1
             maxLength: 64
-            description: For CSV only. The underlying's name.
+            description: For a file only. The underlying's name.
           required: false
-          description: For CSV only. The underlying's name.
+          description: For a file only. The underlying's name.
           name: underlying
           in: query
         - schema:
             type: string
-            description: "For CSV only. When the market was seen: an ISO date or date-time."
+            description: "For a file only. When the market was seen: an ISO date or date-time."
           required: false
-          description: "For CSV only. When the market was seen: an ISO date or date-time."
+          description: "For a file only. When the market was seen: an ISO date or date-time."
           name: asOf
           in: query
         - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000000
-            description: For CSV only. The underlying's price, in currency.
+            description: For a file only. The underlying's price, in currency.
           required: false
-          description: For CSV only. The underlying's price, in currency.
+          description: For a file only. The underlying's price, in currency.
           name: spot
           in: query
         - schema:
             type: number
             exclusiveMinimum: -1
             exclusiveMaximum: 1
-            description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+            description: For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
           required: false
-          description: For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+          description: For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
           name: rate
           in: query
         - schema:
             type: number
             exclusiveMinimum: -1
             exclusiveMaximum: 1
-            description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+            description: For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
           required: false
-          description: For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+          description: For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
           name: dividendYield
           in: query
         - schema:
@@ -4379,20 +4421,20 @@ paths:
             enum:
               - european
               - american
-            description: For CSV only. The style of the quoted premiums; european by default.
+            description: For a file only. The style of the quoted premiums; european by default.
           required: false
-          description: For CSV only. The style of the quoted premiums; european by default.
+          description: For a file only. The style of the quoted premiums; european by default.
           name: exercise
           in: query
         - schema:
             type: number
             minimum: 0
             maximum: 1000000000000000
-            description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
-              are then shifted lognormal.
+            description: For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black
+              vols are then shifted lognormal.
           required: false
-          description: For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols
-            are then shifted lognormal.
+          description: For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black
+            vols are then shifted lognormal.
           name: shift
           in: query
         - schema:
@@ -4400,16 +4442,17 @@ paths:
             enum:
               - black
               - normal
-            description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+            description: "For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis
+              points."
           required: false
-          description: "For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+          description: "For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
           name: volType
           in: query
         - schema:
             type: boolean
-            description: For CSV only. American options exercise into each expiry's future, not the spot.
+            description: For a file only. American options exercise into each expiry's future, not the spot.
           required: false
-          description: For CSV only. American options exercise into each expiry's future, not the spot.
+          description: For a file only. American options exercise into each expiry's future, not the spot.
           name: onFutures
           in: query
         - schema:
@@ -4417,10 +4460,20 @@ paths:
             enum:
               - currency
               - underlying
-            description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+            description: "For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for
+              coin."
           required: false
-          description: "For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+          description: "For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
           name: premiumIn
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "For a file only. The sheet of a workbook that has several tables: its name, or its number from 1."
+          required: false
+          description: "For a file only. The sheet of a workbook that has several tables: its name, or its number from 1."
+          name: sheet
           in: query
         - schema:
             type: string
@@ -4428,9 +4481,9 @@ paths:
               - dmy
               - mdy
               - ymd
-            description: For CSV only. The order of day, month and year in dates such as 03/04/26.
+            description: For a file only. The order of day, month and year in dates such as 03/04/26.
           required: false
-          description: For CSV only. The order of day, month and year in dates such as 03/04/26.
+          description: For a file only. The order of day, month and year in dates such as 03/04/26.
           name: dateOrder
           in: query
         - schema:
@@ -4438,9 +4491,9 @@ paths:
             enum:
               - point
               - comma
-            description: For CSV only. The decimal mark.
+            description: For a file only. The decimal mark.
           required: false
-          description: For CSV only. The decimal mark.
+          description: For a file only. The decimal mark.
           name: decimal
           in: query
         - schema:
@@ -4449,34 +4502,34 @@ paths:
               - decimal
               - percent
               - bp
-            description: For CSV only. The unit of vols that have no percent sign.
+            description: For a file only. The unit of vols that have no percent sign.
           required: false
-          description: For CSV only. The unit of vols that have no percent sign.
+          description: For a file only. The unit of vols that have no percent sign.
           name: volUnit
           in: query
         - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
-            description: For CSV only. The factor that turns the file's strikes into currency.
+            description: For a file only. The factor that turns the file's strikes into currency.
           required: false
-          description: For CSV only. The factor that turns the file's strikes into currency.
+          description: For a file only. The factor that turns the file's strikes into currency.
           name: strikeScale
           in: query
         - schema:
             type: string
             maxLength: 40
-            description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+            description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           required: false
-          description: "For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M."
+          description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           name: expiry
           in: query
         - schema:
             type: string
             pattern: ^([01]\d|2[0-3]):[0-5]\d$
-            description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+            description: For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
           required: false
-          description: For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+          description: For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
           name: expiryTime
           in: query
       requestBody:
@@ -4488,8 +4541,18 @@ paths:
           text/csv:
             schema:
               type: string
-              description: "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV
-                only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+              description: "A vendor's file or a matrix of vols. The other fields go in the query, which is for files only: nested
+                ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
       responses:
         "201":
           description: The market is stored.

@@ -6,6 +6,7 @@ export type Parameters = [name: string, value: string][];
 const FLAGS = {
   "--as-of <date>": "when the market was seen, if the file does not say or holds several days",
   "--underlying <name>": "its name, or the one to take from a file of several",
+  "--sheet <name>": "the sheet to read, of a workbook with several tables",
   "--spot <price>": "the underlying's price",
   "--rate <decimal>": "the interest rate (default: implied from put-call parity)",
   "--dividend-yield <decimal>": "the yield (default: implied from put-call parity)",
@@ -25,7 +26,7 @@ export function assignments(prefix = ""): (text: string, earlier?: Parameters) =
 export function withMarketOptions(command: Command): Command {
   command.argument(
     "<file>",
-    "a vendor's CSV, a matrix of vols, or a JSON market or request; plain or gzip; - for standard input",
+    "a vendor's CSV or workbook, a matrix of vols, or a JSON market or request; plain or gzip; - for standard input",
   );
   for (const [flags, description] of Object.entries(FLAGS)) command.option(flags, description);
   return command

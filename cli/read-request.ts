@@ -1,8 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
+import type { TableFile } from "../shared/core/tables/file.ts";
 import { fileRequest, nestParameters, takeFields } from "../shared/features/markets/file-request.ts";
 import { PricingMarketSchema } from "../shared/features/markets/schemas.ts";
-import { MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../shared/platform/requests/request-text.ts";
+import { fileOf, MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../shared/platform/requests/request-text.ts";
 import { EXIT, Failure, fileFailure } from "./failure.ts";
 import type { Parameters } from "./market-options.ts";
 
@@ -14,6 +15,10 @@ async function readBytes(path: string): Promise<Uint8Array> {
 
 export async function readText(path: string): Promise<string> {
   return textOf(await readBytes(path).catch(fileFailure));
+}
+
+export async function readTableFile(path: string): Promise<TableFile> {
+  return fileOf(await readBytes(path).catch(fileFailure));
 }
 
 type Tree = Record<string, unknown>;
@@ -29,11 +34,14 @@ function merged(base: Tree, over: Tree): Tree {
 
 /** The request, yet to be checked, that a file and a command's parameters stand for. Parameters win over the file. */
 export async function readRequest(path: string, parameters: Parameters): Promise<Record<string, unknown>> {
-  const text = await readText(path);
-  if (!text.trimStart().startsWith("{")) return fileRequest(text, parameters);
-  const json = parseJson(text) as { market?: object };
+  const file = await readTableFile(path);
+  if (typeof file !== "string" || !file.trimStart().startsWith("{")) return fileRequest(file, parameters);
+  const json = parseJson(file) as { market?: object };
   if (!json.market && !("quotes" in json)) {
-    throw new Failure("This JSON has neither market nor quotes. Of vendors' files, only CSV is read", EXIT.refused);
+    throw new Failure(
+      "This JSON has neither market nor quotes. Of vendors' files, only CSV and workbooks are read",
+      EXIT.refused,
+    );
   }
   const request = json.market ? json : { market: json };
   const fields = nestParameters(parameters);

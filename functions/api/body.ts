@@ -1,16 +1,19 @@
 import type { ZodRequestBody } from "@asteasolutions/zod-to-openapi";
 import type { Context } from "hono";
 import * as z from "zod";
+import { type TableFile, WORKBOOK_TYPE } from "../../shared/core/tables/file.ts";
 import { InputError } from "../../shared/errors.ts";
 import { fileRequest } from "../../shared/features/markets/file-request.ts";
 import { FileOptionsSchema } from "../../shared/features/markets/file-schemas.ts";
 import { MARKET_SCALARS } from "../../shared/features/markets/schemas.ts";
 import { parse } from "../../shared/platform/requests/parse.ts";
-import { MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../../shared/platform/requests/request-text.ts";
+import { fileOf, MAX_BODY_BYTES, parseJson, textOf, tooLarge } from "../../shared/platform/requests/request-text.ts";
 
 // A browser sends other types across origins without asking, so any web page could post to a local server.
 const JSON_TYPE = /^application\/json\b/i;
-const FILE_TYPE = /^(text\/(csv|tab-separated-values)|application\/(csv|(x-)?gzip))\b/i;
+const FILE_TYPE =
+  /^(text\/(csv|tab-separated-values)|application\/(csv|(x-)?gzip|octet-stream|vnd\.openxmlformats-officedocument\.spreadsheetml\.sheet))\b/i;
+const BYTES_TYPE = "application/octet-stream";
 
 const MANY_QUOTES = 10_000;
 const FIRST_QUOTES = 500;
@@ -34,23 +37,49 @@ async function readStream(stream: ReadableStream<Uint8Array> | null): Promise<Ui
   return Buffer.concat(chunks);
 }
 
-/** A body of declared length is read at once, which spares the Node adapter a web stream. */
-async function readText({ req }: Context, mayBePacked: boolean): Promise<string> {
-  const encoding = req.header("content-encoding");
-  if (encoding && !/^(gzip|x-gzip|identity)$/i.test(encoding)) {
+/** Undefined for a body of undeclared length. */
+function checkedLength({ req }: Context): number | undefined {
+  if (!/^(gzip|x-gzip|identity)$/i.test(req.header("content-encoding") || "identity")) {
     throw new InputError("unsupported-media-type", "Send the body plain, or with Content-Encoding: gzip");
   }
   const length = Number(req.header("content-length"));
   if (length > MAX_BODY_BYTES) throw tooLarge();
-  if (!(length >= 0)) return textOf(await readStream(req.raw.body));
-  return encoding || mayBePacked ? textOf(new Uint8Array(await req.raw.arrayBuffer())) : req.raw.text();
+  return length >= 0 ? length : undefined;
+}
+
+/** A body of declared length is read at once, which spares the Node adapter a web stream. */
+async function readBytes(context: Context): Promise<Uint8Array> {
+  const { raw } = context.req;
+  return checkedLength(context) === undefined ? readStream(raw.body) : new Uint8Array(await raw.arrayBuffer());
+}
+
+async function readText(context: Context): Promise<string> {
+  const isPlain = checkedLength(context) !== undefined && !context.req.header("content-encoding");
+  return isPlain ? context.req.raw.text() : textOf(await readBytes(context));
+}
+
+export function isFileRequest({ req }: Context): boolean {
+  return FILE_TYPE.test(req.header("content-type") ?? "");
+}
+
+/** The CSV text or workbook in a body. */
+export async function readTableFile(context: Context): Promise<TableFile> {
+  if (isFileRequest(context)) return fileOf(await readBytes(context));
+  const message = "Send the header Content-Type: text/csv, or application/octet-stream for a workbook or gzip";
+  throw new InputError("unsupported-media-type", message);
+}
+
+/** How openapi.yaml describes a body that is a file. */
+export function fileContent(description: string): ZodRequestBody["content"] {
+  const bytes = { schema: z.string().meta({ format: "binary", description: "The same as a workbook, or as gzip." }) };
+  return { "text/csv": { schema: z.string().meta({ description }) }, [WORKBOOK_TYPE]: bytes, [BYTES_TYPE]: bytes };
 }
 
 async function readJsonValue(context: Context): Promise<unknown> {
   if (!JSON_TYPE.test(context.req.header("content-type") ?? "")) {
     throw new InputError("unsupported-media-type", "Send the body with the header Content-Type: application/json");
   }
-  return parseJson(await readText(context, false));
+  return parseJson(await readText(context));
 }
 
 export function jsonBody<Content>(schema: z.ZodType<Content>, example?: unknown): Body<Content> {
@@ -71,17 +100,17 @@ function checkFirstQuotes(schema: z.ZodType, json: unknown): void {
 const shapeOf = (schema: z.ZodType): Record<string, z.ZodType> => (schema instanceof z.ZodObject ? schema.shape : {});
 
 async function readFile<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
-  const { market, ...rest } = fileRequest(await readText(context, true), new URL(context.req.url).searchParams);
+  const { market, ...rest } = fileRequest(await readTableFile(context), new URL(context.req.url).searchParams);
   return parse(schema, "quotes" in shapeOf(schema) ? { ...rest, ...market } : { ...rest, market });
 }
 
 function readMarketRequest<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
   const type = context.req.header("content-type") ?? "";
-  if (FILE_TYPE.test(type)) return readFile(context, schema);
+  if (isFileRequest(context)) return readFile(context, schema);
   if (!JSON_TYPE.test(type)) {
     throw new InputError(
       "unsupported-media-type",
-      "Send the header Content-Type: application/json, or text/csv for a file",
+      "Send the header Content-Type: application/json, or text/csv for a file, or application/octet-stream for a workbook",
     );
   }
   if (/\?./.test(context.req.url)) {
@@ -100,7 +129,7 @@ function readMarketRequest<Schema extends z.ZodType>(context: Context, schema: S
 function asParameter([name, field]: [string, z.ZodType]): [string, z.ZodType][] {
   const inner = field instanceof z.ZodOptional || field instanceof z.ZodDefault ? (field.unwrap() as z.ZodType) : field;
   if (!["string", "number", "boolean", "enum"].includes(inner.def.type)) return [];
-  const description = `For CSV only. ${field.description ?? inner.description}`;
+  const description = `For a file only. ${field.description ?? inner.description}`;
   return [[name, inner.clone(inner.def).optional().meta({ description })]];
 }
 
@@ -108,13 +137,12 @@ function asParameter([name, field]: [string, z.ZodType]): [string, z.ZodType][] 
 export function marketBody<Content>(schema: z.ZodType<Content>, example?: unknown): Body<Content> {
   const fields = Object.entries({ ...shapeOf(schema), ...MARKET_SCALARS, ...FileOptionsSchema.shape });
 
-  const file = z.string().meta({
-    description:
-      "A vendor's file or a matrix of vols, plain or gzip. The other fields go in the query, which is for CSV only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON.",
-  });
+  const file = fileContent(
+    "A vendor's file or a matrix of vols. The other fields go in the query, which is for files only: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON.",
+  );
   return {
     query: z.object(Object.fromEntries(fields.flatMap(asParameter))),
-    spec: { required: true, content: { "application/json": { schema, example }, "text/csv": { schema: file } } },
+    spec: { required: true, content: { "application/json": { schema, example }, ...file } },
     read: (context) => readMarketRequest(context, schema),
   };
 }

@@ -2406,95 +2406,99 @@ export type CreateCalibrationData = {
     path?: never;
     query?: {
         /**
-         * For CSV only. A model that GET /v1/models lists.
+         * For a file only. A model that GET /v1/models lists.
          */
         model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
         /**
-         * For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
+         * For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
         weighting?: 'uniform' | 'spread' | 'vega';
         /**
-         * For CSV only. False gives the network's own answer, with no optimiser step.
+         * For a file only. False gives the network's own answer, with no optimiser step.
          */
         polish?: boolean;
         /**
-         * For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.
+         * For a file only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.
          */
         allowArbitrage?: boolean;
         /**
-         * For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
+         * For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
          */
         previous?: string;
         /**
-         * For CSV only. False keeps nothing, and the reply then has no `id`.
+         * For a file only. False keeps nothing, and the reply then has no `id`.
          */
         store?: boolean;
         /**
-         * For CSV only. `summary` leaves out `quotes` and `excluded`.
+         * For a file only. `summary` leaves out `quotes` and `excluded`.
          */
         detail?: 'quotes' | 'summary';
         /**
-         * For CSV only. The underlying's name.
+         * For a file only. The underlying's name.
          */
         underlying?: string;
         /**
-         * For CSV only. When the market was seen: an ISO date or date-time.
+         * For a file only. When the market was seen: an ISO date or date-time.
          */
         asOf?: string;
         /**
-         * For CSV only. The underlying's price, in currency.
+         * For a file only. The underlying's price, in currency.
          */
         spot?: number;
         /**
-         * For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+         * For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
          */
         rate?: number;
         /**
-         * For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+         * For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
          */
         dividendYield?: number;
         /**
-         * For CSV only. The style of the quoted premiums; european by default.
+         * For a file only. The style of the quoted premiums; european by default.
          */
         exercise?: 'european' | 'american';
         /**
-         * For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then shifted lognormal.
+         * For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then shifted lognormal.
          */
         shift?: number;
         /**
-         * For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points.
+         * For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points.
          */
         volType?: 'black' | 'normal';
         /**
-         * For CSV only. American options exercise into each expiry's future, not the spot.
+         * For a file only. American options exercise into each expiry's future, not the spot.
          */
         onFutures?: boolean;
         /**
-         * For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.
+         * For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.
          */
         premiumIn?: 'currency' | 'underlying';
         /**
-         * For CSV only. The order of day, month and year in dates such as 03/04/26.
+         * For a file only. The sheet of a workbook that has several tables: its name, or its number from 1.
+         */
+        sheet?: string;
+        /**
+         * For a file only. The order of day, month and year in dates such as 03/04/26.
          */
         dateOrder?: 'dmy' | 'mdy' | 'ymd';
         /**
-         * For CSV only. The decimal mark.
+         * For a file only. The decimal mark.
          */
         decimal?: 'point' | 'comma';
         /**
-         * For CSV only. The unit of vols that have no percent sign.
+         * For a file only. The unit of vols that have no percent sign.
          */
         volUnit?: 'decimal' | 'percent' | 'bp';
         /**
-         * For CSV only. The factor that turns the file's strikes into currency.
+         * For a file only. The factor that turns the file's strikes into currency.
          */
         strikeScale?: number;
         /**
-         * For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M.
+         * For a file only. The expiry of a file that names none: a date, or a tenor such as 3M.
          */
         expiry?: string;
         /**
-         * For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+         * For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
          */
         expiryTime?: string;
     };
@@ -2644,95 +2648,99 @@ export type CreateCalibrationJobData = {
     path?: never;
     query?: {
         /**
-         * For CSV only. A model that GET /v1/models lists.
+         * For a file only. A model that GET /v1/models lists.
          */
         model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
         /**
-         * For CSV only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
+         * For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
         weighting?: 'uniform' | 'spread' | 'vega';
         /**
-         * For CSV only. The default of `optimizer.polish`.
+         * For a file only. The default of `optimizer.polish`.
          */
         polish?: boolean;
         /**
-         * For CSV only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.
+         * For a file only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.
          */
         allowArbitrage?: boolean;
         /**
-         * For CSV only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
+         * For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
          */
         previous?: string;
         /**
-         * For CSV only. False keeps nothing, and the reply then has no `id`.
+         * For a file only. False keeps nothing, and the reply then has no `id`.
          */
         store?: boolean;
         /**
-         * For CSV only. `summary` leaves out `quotes` and `excluded`.
+         * For a file only. `summary` leaves out `quotes` and `excluded`.
          */
         detail?: 'quotes' | 'summary';
         /**
-         * For CSV only. The underlying's name.
+         * For a file only. The underlying's name.
          */
         underlying?: string;
         /**
-         * For CSV only. When the market was seen: an ISO date or date-time.
+         * For a file only. When the market was seen: an ISO date or date-time.
          */
         asOf?: string;
         /**
-         * For CSV only. The underlying's price, in currency.
+         * For a file only. The underlying's price, in currency.
          */
         spot?: number;
         /**
-         * For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+         * For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
          */
         rate?: number;
         /**
-         * For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+         * For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
          */
         dividendYield?: number;
         /**
-         * For CSV only. The style of the quoted premiums; european by default.
+         * For a file only. The style of the quoted premiums; european by default.
          */
         exercise?: 'european' | 'american';
         /**
-         * For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then shifted lognormal.
+         * For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then shifted lognormal.
          */
         shift?: number;
         /**
-         * For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points.
+         * For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points.
          */
         volType?: 'black' | 'normal';
         /**
-         * For CSV only. American options exercise into each expiry's future, not the spot.
+         * For a file only. American options exercise into each expiry's future, not the spot.
          */
         onFutures?: boolean;
         /**
-         * For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.
+         * For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.
          */
         premiumIn?: 'currency' | 'underlying';
         /**
-         * For CSV only. The order of day, month and year in dates such as 03/04/26.
+         * For a file only. The sheet of a workbook that has several tables: its name, or its number from 1.
+         */
+        sheet?: string;
+        /**
+         * For a file only. The order of day, month and year in dates such as 03/04/26.
          */
         dateOrder?: 'dmy' | 'mdy' | 'ymd';
         /**
-         * For CSV only. The decimal mark.
+         * For a file only. The decimal mark.
          */
         decimal?: 'point' | 'comma';
         /**
-         * For CSV only. The unit of vols that have no percent sign.
+         * For a file only. The unit of vols that have no percent sign.
          */
         volUnit?: 'decimal' | 'percent' | 'bp';
         /**
-         * For CSV only. The factor that turns the file's strikes into currency.
+         * For a file only. The factor that turns the file's strikes into currency.
          */
         strikeScale?: number;
         /**
-         * For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M.
+         * For a file only. The expiry of a file that names none: a date, or a tenor such as 3M.
          */
         expiry?: string;
         /**
-         * For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+         * For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
          */
         expiryTime?: string;
     };
@@ -3098,67 +3106,71 @@ export type CreateMarketData = {
     path?: never;
     query?: {
         /**
-         * For CSV only. The underlying's name.
+         * For a file only. The underlying's name.
          */
         underlying?: string;
         /**
-         * For CSV only. When the market was seen: an ISO date or date-time.
+         * For a file only. When the market was seen: an ISO date or date-time.
          */
         asOf?: string;
         /**
-         * For CSV only. The underlying's price, in currency.
+         * For a file only. The underlying's price, in currency.
          */
         spot?: number;
         /**
-         * For CSV only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+         * For a file only. The continuous interest rate, as a decimal. Implied from put-call parity if absent.
          */
         rate?: number;
         /**
-         * For CSV only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+         * For a file only. The continuous yield, borrow included, as a decimal. Implied from parity if absent.
          */
         dividendYield?: number;
         /**
-         * For CSV only. The style of the quoted premiums; european by default.
+         * For a file only. The style of the quoted premiums; european by default.
          */
         exercise?: 'european' | 'american';
         /**
-         * For CSV only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then shifted lognormal.
+         * For a file only. Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then shifted lognormal.
          */
         shift?: number;
         /**
-         * For CSV only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points.
+         * For a file only. Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points.
          */
         volType?: 'black' | 'normal';
         /**
-         * For CSV only. American options exercise into each expiry's future, not the spot.
+         * For a file only. American options exercise into each expiry's future, not the spot.
          */
         onFutures?: boolean;
         /**
-         * For CSV only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.
+         * For a file only. The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.
          */
         premiumIn?: 'currency' | 'underlying';
         /**
-         * For CSV only. The order of day, month and year in dates such as 03/04/26.
+         * For a file only. The sheet of a workbook that has several tables: its name, or its number from 1.
+         */
+        sheet?: string;
+        /**
+         * For a file only. The order of day, month and year in dates such as 03/04/26.
          */
         dateOrder?: 'dmy' | 'mdy' | 'ymd';
         /**
-         * For CSV only. The decimal mark.
+         * For a file only. The decimal mark.
          */
         decimal?: 'point' | 'comma';
         /**
-         * For CSV only. The unit of vols that have no percent sign.
+         * For a file only. The unit of vols that have no percent sign.
          */
         volUnit?: 'decimal' | 'percent' | 'bp';
         /**
-         * For CSV only. The factor that turns the file's strikes into currency.
+         * For a file only. The factor that turns the file's strikes into currency.
          */
         strikeScale?: number;
         /**
-         * For CSV only. The expiry of a file that names none: a date, or a tenor such as 3M.
+         * For a file only. The expiry of a file that names none: a date, or a tenor such as 3M.
          */
         expiry?: string;
         /**
-         * For CSV only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
+         * For a file only. The hour at which options expire, on the clock of `asOf`. Used when `asOf` has a time.
          */
         expiryTime?: string;
     };

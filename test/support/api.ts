@@ -5,7 +5,8 @@ import { memoryServices } from "./jobs.ts";
 export function testApi(services = memoryServices(), gate = undefined, commonHeaders = {}) {
   const app = createApp(services, gate);
   async function send(method, path, body, headers = {}) {
-    const payload = body === undefined || typeof body === "string" ? body : JSON.stringify(body);
+    const payload =
+      body === undefined || typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body);
     const response = await app.request(path, {
       method,
       body: payload,

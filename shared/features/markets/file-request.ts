@@ -1,15 +1,18 @@
 // A request whose market is a file and whose other fields are named parameters, as from a query or a command line.
 
 import type * as z from "zod";
+import type { TableFile } from "../../core/tables/file.ts";
 import { InputError } from "../../errors.ts";
 import { parse } from "../../platform/requests/parse.ts";
 import { readMarketFile } from "../../quant/market/files/read-file.ts";
+import type { FileOptions } from "../../quant/market/files/reading.ts";
+import type { PricingMarket } from "../../quant/market/market.ts";
 import { FileOptionsSchema } from "./file-schemas.ts";
 import { PricingMarketSchema } from "./schemas.ts";
 
 const MAX_DEPTH = 4;
 /** Parameters that stay text even when they look like numbers, as a Tokyo ticker does. */
-const TEXT = /^(underlying|asOf|expiry|columns\..*)$/;
+const TEXT = /^(underlying|asOf|expiry|sheet|columns\..*)$/;
 
 const READING_FIELDS = new Map(
   Object.keys({ ...FileOptionsSchema.shape, ...PricingMarketSchema.shape }).map((name) => [name.toLowerCase(), name]),
@@ -58,8 +61,12 @@ export function takeFields(fields: Tree, schema: z.ZodObject): Tree {
   return taken;
 }
 
-/** The request that a CSV file and its parameters stand for, with the file as `market`. It is yet to be checked. */
-export function fileRequest(text: string, parameters: Iterable<[string, string]>): Tree & { market: object } {
+/** A file's parameters, sorted into how it is read, what is stated of its market, and the rest of the request. */
+export function fileParameters(parameters: Iterable<[string, string]>): {
+  options: FileOptions;
+  stated: PricingMarket;
+  fields: Tree;
+} {
   const fields = nestParameters(parameters);
   const options = parse(FileOptionsSchema, takeFields(fields, FileOptionsSchema));
   const stated = parse(PricingMarketSchema, takeFields(fields, PricingMarketSchema));
@@ -68,5 +75,11 @@ export function fileRequest(text: string, parameters: Iterable<[string, string]>
     const meant = READING_FIELDS.get(name.toLowerCase().replaceAll(/[-_]/g, ""));
     if (meant) throw new InputError("invalid-request", `The parameter ${name} is unknown: write ${meant}`, `/${name}`);
   }
-  return { ...fields, market: readMarketFile(text, stated, options) };
+  return { options, stated, fields };
+}
+
+/** The request that a file and its parameters stand for, with the file as `market`. It is yet to be checked. */
+export function fileRequest(file: TableFile, parameters: Iterable<[string, string]>): Tree & { market: object } {
+  const { options, stated, fields } = fileParameters(parameters);
+  return { ...fields, market: readMarketFile(file, stated, options) };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { TABLE_OPTIONS } from "../../platform/requests/table-schemas.ts";
 import { COLUMN_NAMES } from "../../quant/market/files/meanings.ts";
 
 /** The parameters that settle how a file is read. */
@@ -10,11 +11,7 @@ export const FileOptionsSchema = z.strictObject({
       description:
         "Overrides of what columns mean, written `columns.strike=K` or `columns.putBid=9`: a header, a column's number from 1, or `none`.",
     }),
-  dateOrder: z
-    .enum(["dmy", "mdy", "ymd"])
-    .optional()
-    .meta({ description: "The order of day, month and year in dates such as 03/04/26." }),
-  decimal: z.enum(["point", "comma"]).optional().meta({ description: "The decimal mark." }),
+  ...TABLE_OPTIONS,
   volUnit: z
     .enum(["decimal", "percent", "bp"])
     .optional()

@@ -1,6 +1,7 @@
 // A body or a file as text and as JSON, within the limits on size.
 
 import { gunzipSync } from "node:zlib";
+import { openFile, type TableFile } from "../../core/tables/file.ts";
 import { InputError } from "../../errors.ts";
 import { MAX_QUOTES } from "../../quant/market/market.ts";
 
@@ -12,16 +13,25 @@ export function tooLarge(): InputError {
   return new InputError("too-large", `A body may hold at most ${MAX_BODY_BYTES / 2 ** 20} MiB, packed or unpacked`);
 }
 
-/** The text of a body or file, unpacked if it is gzip. */
-export function textOf(bytes: Uint8Array): string {
+function unpacked(bytes: Uint8Array): Uint8Array {
   if (bytes.length > MAX_BODY_BYTES) throw tooLarge();
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return new TextDecoder().decode(bytes);
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return new TextDecoder().decode(gunzipSync(bytes, { maxOutputLength: MAX_BODY_BYTES }));
+    return gunzipSync(bytes, { maxOutputLength: MAX_BODY_BYTES });
   } catch (error) {
     if (error instanceof RangeError) throw tooLarge();
     throw new InputError("unreadable-file", `The gzip data is damaged: ${(error as Error).message}`);
   }
+}
+
+/** The text of a body or file, unpacked if it is gzip. */
+export function textOf(bytes: Uint8Array): string {
+  return new TextDecoder().decode(unpacked(bytes));
+}
+
+/** A body or file as text or as a workbook, unpacked if it is gzip. */
+export function fileOf(bytes: Uint8Array): Promise<TableFile> {
+  return openFile(unpacked(bytes));
 }
 
 /** A schema would check every item of an overlong list, and hold a complaint for each, before it refused the list. */

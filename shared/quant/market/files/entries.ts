@@ -1,14 +1,15 @@
 // Reads each row into one quote, or a call and a put, with expiries still as the file wrote them.
 
 import { sampleOf } from "../../../core/numerics/lists.ts";
+import { ambiguous, isBlank, memoized, quoted, type Row } from "../../../core/tables/cells.ts";
+import type { Table } from "../../../core/tables/table.ts";
 import { InputError } from "../../../errors.ts";
 import type { OptionType, Quote } from "../market.ts";
 import type { Layout, Side } from "./layout.ts";
 import { sideOf } from "./meanings.ts";
-import { isBlank } from "./numbers.ts";
-import { ambiguous, memoized, quoted, type Reading, type Row } from "./reading.ts";
+import type { Reading } from "./reading.ts";
 import { type OptionSymbol, symbolReader } from "./symbols.ts";
-import { isExpiryLabel, type Table } from "./table.ts";
+import { isExpiryLabel } from "./tenors.ts";
 
 export interface Entry {
   quote: Quote & { line: number };
@@ -21,19 +22,24 @@ export interface Entry {
 
 /** Past this share of rows that cannot be read, the file is misunderstood rather than blemished. */
 const MAX_UNREADABLE_SHARE = 0.05;
+const SAMPLE_ROWS = 500;
+/** A quote has a figure in at least so many cells: its expiry, its strike and its price or vol. */
+const FIGURES_IN_A_QUOTE = 3;
 
 /** The expiry of rows that give none: that of the heading row above them, or of the merged cell that they lie in. */
 function expiryTracker(table: Table, column: number | undefined, initial: string | undefined) {
   const cellOf = ({ cells }: Row): string => (column === undefined ? "" : (cells[column] ?? ""));
   const blank = memoized(isBlank);
-  const sample = sampleOf(table.rows, 500);
+  const sample = sampleOf(table.rows, SAMPLE_ROWS);
   const isMerged = sample.filter((row) => blank(cellOf(row))).length > sample.length / 2;
   let above = initial;
   return {
     sawHeading({ cells }: Row): boolean {
       const label = cells.find((cell) => !isBlank(cell));
       const isHeading =
-        label !== undefined && isExpiryLabel(label) && cells.filter((cell) => /\d/.test(cell)).length < 3;
+        label !== undefined &&
+        isExpiryLabel(label) &&
+        cells.filter((cell) => /\d/.test(cell)).length < FIGURES_IN_A_QUOTE;
       if (isHeading) above = label;
       return isHeading;
     },

@@ -1,23 +1,23 @@
 // Gives each entry its expiry, to the hour where that is known.
-
+import { ambiguous, memoized, quoted } from "../../../core/tables/cells.ts";
+import { dateOf, hasTime, offsetOf } from "../../../core/tables/iso-dates.ts";
+import { inNewYork, newYorkOffsetOn } from "../../../core/tables/zones.ts";
 import { InputError } from "../../../errors.ts";
-import { dateOf, hasTime, offsetOf } from "../dates.ts";
 import type { Expiry } from "../surface.ts";
-import { readTenor } from "./date-cells.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import {
   CRYPTO_EXPIRY,
   exchangeOffset,
-  inNewYork,
-  newYorkOffsetOn,
   settlementDate,
   settlesAtOpen,
   US_CLOSE,
+  US_LAST_TRADE,
   US_OPEN,
 } from "./listing.ts";
-import { ambiguous, memoized, quoted, type Reading } from "./reading.ts";
+import type { Reading } from "./reading.ts";
 import type { Venue } from "./symbols.ts";
+import { readTenor } from "./tenors.ts";
 
 /** Whole numbers past this, in a column that names no unit, may as well be days or months as years. */
 const MAX_PLAIN_YEARS = 10;
@@ -45,7 +45,7 @@ function expiryReader(
     if (count <= MAX_PLAIN_YEARS || !Number.isInteger(count) || reading.options.columns?.years) return count;
     throw ambiguous(
       `The expiry ${quoted(cell)} has no unit: name its column with columns.days, columns.months or columns.years`,
-      "columns/days",
+      "columns.days",
     );
   };
 }
@@ -69,7 +69,7 @@ export function setExpiries(
     (venue === "crypto" ? CRYPTO_EXPIRY : venue === "us" || hasMornings ? US_CLOSE : undefined);
   // After the close the quotes stand still, so a later stamp on the exchange's clock means the close.
   const local = venue === "us" ? inNewYork(stamp) : "";
-  const seen = local.slice(11) >= "16:15" ? dateOf(local) : stamp;
+  const seen = local.slice(11) >= US_LAST_TRADE ? dateOf(local) : stamp;
   const read = expiryReader(layout, readDate, reading);
   let timeOfDay = "";
 

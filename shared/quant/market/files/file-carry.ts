@@ -2,6 +2,8 @@
 
 import { groupBy, sampleOf } from "../../../core/numerics/lists.ts";
 import { median } from "../../../core/numerics/statistics.ts";
+import { ambiguous, quoted } from "../../../core/tables/cells.ts";
+import type { Table } from "../../../core/tables/table.ts";
 import { InputError } from "../../../errors.ts";
 import { clockAt } from "../dates.ts";
 import type { Forward, PricingMarket } from "../market.ts";
@@ -9,7 +11,7 @@ import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
 import type { Meaning } from "./meanings.ts";
-import { ambiguous, quoted, type Reading } from "./reading.ts";
+import type { Reading } from "./reading.ts";
 import type { Venue } from "./symbols.ts";
 
 const SAMPLE = 50;
@@ -17,6 +19,10 @@ const SAMPLE = 50;
 const SPOT_DRIFT = 0.003;
 /** A rate in a file above this is in percent. */
 const PERCENT_RATE = 0.25;
+/** The spot may be this much staler than the quotes, as a share of itself, before an offer counts as below exercise value. */
+const SPOT_SLACK = 0.002;
+/** Even an American chain has this share of stale offers below exercise value. */
+const STALE_SHARE = 0.005;
 
 /** The middle value of a column over some entries. */
 function typical(
@@ -45,13 +51,19 @@ function hasPairs(group: readonly Entry[]): boolean {
 }
 
 /** The factors that make decimals of the rates and of the yields. A cell with a percent sign is one already. */
-function rateUnits(groups: readonly Entry[][], layout: Layout, header: readonly string[], reading: Reading): number[] {
+function rateUnits(groups: readonly Entry[][], layout: Layout, { header, sheet }: Table, reading: Reading): number[] {
   const columns = (["rate", "dividendYield"] as const).map((meaning) => {
     const position = layout.sides[0].at[meaning];
     if (position === undefined || reading.stated[meaning] !== undefined) return { unit: 1, largest: 0 };
     const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
     const unit = isSigned ? 1 : /%|pct|percent/i.test(header[position]) ? 0.01 : undefined;
-    return { unit, largest: Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0))) };
+    const largest = Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0)));
+    // A workbook holds 0.04 for a cell that it shows as 4%.
+    if (sheet !== undefined && unit === 0.01 && largest > 0 && largest <= PERCENT_RATE) {
+      const message = `${quoted(header[position])} says percent, but its cells hold ${largest} at most, as cells formatted as percent would: take % out of the header if they are, or set ${meaning}`;
+      throw ambiguous(message, meaning);
+    }
+    return { unit, largest };
   });
   const largest = Math.max(0, ...columns.flatMap((column) => (column.unit ? [] : column.largest)));
   if (largest > 0 && largest <= PERCENT_RATE && columns.some(({ unit }) => unit === 0.01)) {
@@ -68,7 +80,7 @@ function rateUnits(groups: readonly Entry[][], layout: Layout, header: readonly 
 export function carryInFile(
   entries: Entry[],
   layout: Layout,
-  header: readonly string[],
+  table: Table,
   asOf: string,
   titleSpot: number | undefined,
   reading: Reading,
@@ -88,7 +100,7 @@ export function carryInFile(
   const [rateUnit, yieldUnit] = rateUnits(
     groups.map(([, group]) => group),
     layout,
-    header,
+    table,
     reading,
   );
   const nodes = groups.map(([expiry, group]) => {
@@ -139,9 +151,9 @@ export function exerciseInFile(
   if (venue === "crypto" || (venue === "us" && (!symbol || isIndexRoot(root)))) return undefined;
   // Options on US shares are American, and so are never offered below what exercise would pay.
   const isBelowExercise = ({ quote: { type, strike, ask } }: Entry): boolean =>
-    !!ask && spot !== undefined && ask < (type === "call" ? spot - strike : strike - spot) - 0.002 * spot;
+    !!ask && spot !== undefined && ask < (type === "call" ? spot - strike : strike - spot) - SPOT_SLACK * spot;
   const isAmerican =
-    venue === "us" && spot !== undefined && entries.filter(isBelowExercise).length <= 0.005 * entries.length;
+    venue === "us" && spot !== undefined && entries.filter(isBelowExercise).length <= STALE_SHARE * entries.length;
   reading.note(
     isAmerican
       ? "The symbols are those of US shares, so exercise is American."

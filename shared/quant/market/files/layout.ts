@@ -1,21 +1,23 @@
 // Decides what each column means, and whether calls and puts share a row.
 import { sampleOf } from "../../../core/numerics/lists.ts";
 import { quantile } from "../../../core/numerics/statistics.ts";
+import { ambiguous, isBlank, quoted, someOf } from "../../../core/tables/cells.ts";
+import { decimalMarkOf, isNumber, NUMBER_READERS, type NumberReader } from "../../../core/tables/numbers.ts";
+import type { Table } from "../../../core/tables/table.ts";
 import type { FileSource, OptionType } from "../market.ts";
 import {
   COLUMN_NAMES,
   type Heading,
   headingOf,
+  LAST_RESORT,
   MEANINGS,
   type Meaning,
   sidedName,
   sideOf,
   wordsOf,
 } from "./meanings.ts";
-import { isBlank, isNumber, type NumberReader, numberReader } from "./numbers.ts";
-import { ambiguous, quoted, type Reading, someOf } from "./reading.ts";
+import type { Reading } from "./reading.ts";
 import { symbolReader } from "./symbols.ts";
-import type { Table } from "./table.ts";
 
 /** The columns that make one quote of a row. */
 export interface Side {
@@ -34,7 +36,12 @@ interface Column extends Heading {
 }
 
 const SAMPLE_ROWS = 200;
+/** The cells that vote on what a column holds. An odd number cannot tie. */
+const VOTING_CELLS = 9;
+/** The rank of a column that the caller names. */
 const STATED = -1;
+/** Bids with no type are vols if all but the lowest 5% and the highest 10% lie between these. */
+const [LOWEST_VOL, HIGHEST_VOL] = [0.03, 3];
 /** The forms of a quote, the most trusted first: vendors' own vols are often junk, but a last trade is older still. */
 const FORMS: Meaning[][] = [["bid", "ask"], ["price"], ["bidVol", "askVol"], ["impliedVol"], ["last"]];
 const QUOTE_MEANINGS = FORMS.flat();
@@ -48,12 +55,13 @@ function recognise(
 ): Heading | undefined {
   const heading = headingOf(header);
   const mostly = (test: (cell: string) => unknown): boolean =>
-    sampleOf(cells, 9).filter(test).length > Math.min(cells.length, 9) / 2;
+    sampleOf(cells, VOTING_CELLS).filter(test).length > Math.min(cells.length, VOTING_CELLS) / 2;
   if (mostly(readSymbol)) return { meaning: "symbol", rank: 0, side: heading?.side };
-  if (mostly((cell) => sideOf(cell.trim()))) return { meaning: "type", rank: heading?.meaning === "type" ? 0 : 99 };
+  if (mostly((cell) => sideOf(cell.trim())))
+    return { meaning: "type", rank: heading?.meaning === "type" ? 0 : LAST_RESORT };
   if (cells.length === 0 || heading?.meaning === "type") return undefined;
   if (heading?.meaning === "underlying" && heading.rank > 0 && mostly((cell) => /\d[.,]\d/.test(cell)))
-    return { meaning: "spot", rank: 99 };
+    return { meaning: "spot", rank: LAST_RESORT };
   if (heading && QUOTE_MEANINGS.includes(heading.meaning))
     return cells.some((cell) => /[1-9]/.test(cell) && isNumber(cell)) ? heading : undefined;
   return heading;
@@ -68,7 +76,7 @@ function statedColumns(header: readonly string[], reading: Reading, found: Colum
     if (target !== "none" && header[position] === undefined) {
       throw ambiguous(
         `columns.${name}: the file has no column ${quoted(target)}; it has ${someOf(header)}`,
-        `columns/${name}`,
+        `columns.${name}`,
       );
     }
     columns = columns.filter(
@@ -133,18 +141,21 @@ export function findLayout(table: Table, reading: Reading): Layout {
   // "Vol" is volume beside premiums, and volatility without them.
   const vol = header.findIndex((name) => /^vols?(pct)?$/.test(wordsOf(name).join("")));
   if (vol >= 0 && !(isTyped && QUOTE_MEANINGS.some(has)))
-    columns.push({ meaning: "impliedVol", rank: 99, position: vol });
+    columns.push({ meaning: "impliedVol", rank: LAST_RESORT, position: vol });
 
   const numeric = columns
     .filter(({ meaning }) => NUMERIC.includes(meaning))
     .flatMap(({ position }) => cellsAt(position));
   const vols = columns.filter(({ meaning }) => meaning.endsWith("Vol")).flatMap(({ position }) => cellsAt(position));
-  const readNumber = numberReader(numeric, vols, table.delimiter, reading);
+  const stated = table.decimal ?? reading.options.decimal;
+  const mark = stated ?? decimalMarkOf(numeric, table.delimiter, vols);
+  if (!stated && mark === "comma") reading.note("Numbers have decimal commas.");
+  const readNumber = NUMBER_READERS[mark];
   if (!isTyped && has("bid") && has("ask") && !has("bidVol")) {
     const bids = cellsAt(sideFrom(columns).at.bid as number)
       .map((cell) => readNumber(cell) || 0)
       .filter(Boolean);
-    if (reading.options.volUnit || (quantile(bids, 0.05) > 0.03 && quantile(bids, 0.9) < 3)) {
+    if (reading.options.volUnit || (quantile(bids, 0.05) > LOWEST_VOL && quantile(bids, 0.9) < HIGHEST_VOL)) {
       for (const column of columns)
         if (column.meaning === "bid" || column.meaning === "ask") column.meaning = `${column.meaning}Vol`;
       reading.note("Bid and ask are read as vols, since no column says call or put.");
@@ -159,7 +170,7 @@ export function findLayout(table: Table, reading: Reading): Layout {
   if (!form && QUOTE_MEANINGS.some(has) && !isTyped) {
     throw ambiguous(
       "No column says call or put: name it with columns.type, or name vols with columns.bidVol and columns.askVol",
-      "columns/type",
+      "columns.type",
     );
   }
   if (!form) throw missingColumn(header, "quotes", "bid and columns.ask, columns.price or columns.impliedVol");

@@ -1,5 +1,6 @@
 // Conventions of listed options that files leave unsaid.
-import { DAY_MS, dateOf, instantOf, offsetOf } from "../dates.ts";
+import { DAY_MS, dateOf, instantOf, offsetOf } from "../../../core/tables/iso-dates.ts";
+import { newYorkOffsetOn } from "../../../core/tables/zones.ts";
 import type { Venue } from "./symbols.ts";
 
 /** Cash-settled European index options in the US, by root. */
@@ -20,9 +21,10 @@ const MORNING_ROOTS = new Set(["SPX", "NDX", "RUT", "DJX", "VIX", "VIXW"]);
 
 export const US_OPEN = "09:30";
 export const US_CLOSE = "16:00";
+/** Index options trade for a quarter of an hour after shares. */
+export const US_LAST_TRADE = "16:15";
 export const CRYPTO_EXPIRY = "08:00";
 const [SUNDAY, SATURDAY] = [0, 6];
-let newYork: Intl.DateTimeFormat | undefined;
 
 export const isIndexRoot = (root: string | undefined): boolean => INDEX_OF_ROOT.has(root ?? "");
 export const settlesAtOpen = (root: string | undefined): boolean => MORNING_ROOTS.has(root ?? "");
@@ -57,21 +59,4 @@ export function exchangeOffset(asOf: string, venue: Venue, date: string): string
   const offset = offsetOf(asOf);
   if (offset === "" || venue !== "us") return offset;
   return newYorkOffsetOn(date);
-}
-
-export function newYorkOffsetOn(date: string): string {
-  return newYorkOffset(instantOf(dateOf(date)) + DAY_MS / 2);
-}
-
-function newYorkOffset(instant: number): string {
-  newYork ??= new Intl.DateTimeFormat("en-US", { timeZone: "America/New_York", timeZoneName: "longOffset" });
-  return newYork.format(instant).slice(-6);
-}
-
-/** A stamp that has an offset, as the same instant in New York. */
-export function inNewYork(stamp: string): string {
-  if (!offsetOf(stamp)) return stamp;
-  const offset = newYorkOffset(instantOf(stamp));
-  const local = new Date(instantOf(stamp) + (Number.parseInt(offset, 10) * DAY_MS) / 24).toISOString();
-  return local.slice(0, 19).replace(/:00$/, "") + offset;
 }

@@ -1,9 +1,10 @@
+import { isBlank, type Row } from "../../../core/tables/cells.ts";
+import { isNumber } from "../../../core/tables/numbers.ts";
+import type { Table } from "../../../core/tables/table.ts";
 import { InputError } from "../../../errors.ts";
 import { type FileSource, MAX_QUOTES } from "../market.ts";
 import { headingOf, type Meaning } from "./meanings.ts";
-import { isBlank, isNumber } from "./numbers.ts";
-import type { Row } from "./reading.ts";
-import { isExpiryLabel, type Table } from "./table.ts";
+import { isExpiryLabel } from "./tenors.ts";
 
 const TIMES: readonly (Meaning | undefined)[] = ["expiry", "years", "days", "months"];
 

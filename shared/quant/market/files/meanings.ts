@@ -50,6 +50,9 @@ export interface Heading {
   side?: OptionType;
 }
 
+/** The rank of a meaning that is only inferred, and so gives way to any column that is named for it. */
+export const LAST_RESORT = 99;
+
 const PATTERNS = MEANINGS.flatMap((meaning) =>
   (NAMES[meaning].match(/\S+/g) ?? []).map((names, rank) => ({ meaning, rank, pattern: new RegExp(`^(?:${names})$`) })),
 );
@@ -89,7 +92,7 @@ export function headingOf(header: string): Heading | undefined {
   if (whole || words.length === 0) return whole;
   // A bare "Call" heads that side's price, unless its cells turn out to be symbols.
   if (words.length === 1 && words[0].length > 2 && sideOf(words[0]))
-    return { meaning: "price", rank: 99, side: sideOf(words[0]) };
+    return { meaning: "price", rank: LAST_RESORT, side: sideOf(words[0]) };
   const joined = /^(call|put)s?(.+)$/.exec(words.join(""));
   for (const [word, ...rest] of [words, [words[words.length - 1], ...words.slice(0, -1)], joined?.slice(1) ?? [""]]) {
     const side = sideOf(word);

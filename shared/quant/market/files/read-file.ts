@@ -1,73 +1,136 @@
+// From a file to its table, from the table to quotes by its layout, and from the quotes to markets.
+import { memoized } from "../../../core/tables/cells.ts";
+import { findDate, readDate } from "../../../core/tables/dates.ts";
+import type { TableFile } from "../../../core/tables/file.ts";
+import { readTable, type Table } from "../../../core/tables/table.ts";
 import { InputError } from "../../../errors.ts";
-import { MAX_QUOTES, type Market, type PricingMarket, UNNAMED } from "../market.ts";
-import { dateOrderOf, findDate, readDate } from "./date-cells.ts";
-import { readEntries } from "./entries.ts";
+import { type FileSource, MAX_QUOTES, type Market, type PricingMarket, UNNAMED } from "../market.ts";
+import { dateOrderOf } from "./date-order.ts";
+import { type Entry, readEntries } from "./entries.ts";
 import { setExpiries } from "./expiries.ts";
 import { carryInFile, exerciseInFile } from "./file-carry.ts";
-import { describeColumns, findLayout } from "./layout.ts";
+import { marketHeader } from "./header.ts";
+import { describeColumns, findLayout, type Layout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
 import { unfoldMatrix } from "./matrix.ts";
-import { type FileOptions, memoized, startReading } from "./reading.ts";
-import { distinct, selectSnapshot, selectUnderlying } from "./selection.ts";
+import { type FileOptions, type Reading, startReading } from "./reading.ts";
+import { distinct, selectSnapshot, selectUnderlying, splitBySnapshot, splitByUnderlying } from "./selection.ts";
 import { stampReader } from "./stamps.ts";
-import { readTable } from "./table.ts";
-import { readTitles } from "./titles.ts";
+import type { Venue } from "./symbols.ts";
+import { readTitles, type Titles } from "./titles.ts";
 import { scaleStrikes, scaleVols } from "./units.ts";
 
-/** The market in a vendor's file or a spreadsheet. What the caller states wins over what the file says. */
-export function readMarketFile(text: string, stated: PricingMarket = {}, options: FileOptions = {}): Market {
-  const reading = startReading(options, stated);
-  const found = readTable(text, options);
-  const matrix = found.isMatrix ? unfoldMatrix(found) : undefined;
+/** Every quote in a file, of whatever underlying and day. */
+interface FileQuotes {
+  table: Table;
+  layout: Layout;
+  titles: Titles;
+  entries: Entry[];
+  source: Pick<FileSource, "layout" | "columns">;
+}
+
+/** One underlying's quotes, and how its dates are read. */
+interface Underlying {
+  name?: string;
+  entries: Entry[];
+  venue: Venue;
+  dateIn(cell: string): string | undefined;
+  stampOf(entry: Entry): string | undefined;
+}
+
+function readQuotes(file: TableFile, reading: Reading): FileQuotes {
+  const found = readTable(file, marketHeader(reading.options), reading.options);
+  if (found.sheet !== undefined) reading.note(`The quotes are from the sheet "${found.sheet.slice(0, 64)}".`);
+  const matrix = found.place.isMatrix ? unfoldMatrix(found) : undefined;
   const table = matrix?.table ?? found;
   const layout = findLayout(table, reading);
-  const [side] = layout.sides;
   const titles = readTitles(table.titles, layout.readNumber);
+  return {
+    table,
+    layout,
+    titles,
+    entries: readEntries(table, layout, reading, titles.expiry),
+    source: {
+      layout: matrix ? "matrix" : layout.sides.length > 1 ? "side-by-side" : "rows",
+      columns: matrix?.columns ?? describeColumns(table.header, layout),
+    },
+  };
+}
 
-  const chosen = selectUnderlying(readEntries(table, layout, reading, titles.expiry), side, reading);
-  const [{ symbol, root }] = chosen.entries;
-  const venue = isIndexRoot(root ?? chosen.name)
+function readUnderlying({ layout, titles }: FileQuotes, among: Entry[], reading: Reading): Underlying {
+  const { stated, options } = reading;
+  const [side] = layout.sides;
+  const { entries, name } = selectUnderlying(among, side, reading);
+  const [{ symbol, root }] = entries;
+  const venue = isIndexRoot(root ?? name)
     ? "us"
     : (symbol?.venue ?? (stated.premiumIn === "underlying" ? "crypto" : "other"));
 
   const dateAt = side.at.date ?? side.at.time;
   const stamps = [
     stated.asOf ?? titles.date ?? "",
-    ...(dateAt === undefined ? [] : distinct(chosen.entries, ({ cells }) => cells[dateAt])),
+    ...(dateAt === undefined ? [] : distinct(entries, ({ cells }) => cells[dateAt])),
   ];
   // Even where symbols give the expiries, a column of them shows the order of day and month.
   const expiries = distinct(
-    chosen.entries,
+    entries,
     ({ cells, expiry }) => (side.at.expiry !== undefined && cells[side.at.expiry]) || expiry,
   );
   const order = options.dateOrder ?? dateOrderOf(stamps, expiries, venue === "us" && root ? "mdy" : undefined);
   const dateIn = memoized((cell) => readDate(cell, order));
-  const titleStamp = titles.date && findDate(titles.date, order);
-  const stampOf = stampReader(side, dateIn, titleStamp, venue);
-  const snapshot = selectSnapshot(chosen.entries, side, stampOf, venue === "crypto", reading);
+  const stampOf = stampReader(side, dateIn, titles.date && findDate(titles.date, order), venue);
+  return { name, entries, venue, dateIn, stampOf };
+}
 
+function readMarket({ table, layout, titles, source }: FileQuotes, underlying: Underlying, reading: Reading): Market {
+  const { stated } = reading;
+  const { name, venue, dateIn, stampOf } = underlying;
+  const snapshot = selectSnapshot(underlying.entries, layout.sides[0], stampOf, venue === "crypto", reading);
   const entries = layout.hasVols ? scaleVols(snapshot.entries, layout, reading) : snapshot.entries;
   if (entries.length === 0) throw new InputError("unreadable-file", "No row holds a possible vol: check volUnit");
   if (entries.length > MAX_QUOTES) throw new InputError("too-large", `A market may have at most ${MAX_QUOTES} quotes`);
   const asOf = setExpiries(entries, layout, dateIn, venue, snapshot.asOf, reading);
-  const carry = carryInFile(entries, layout, table.header, asOf, titles.spot, reading);
+  const carry = carryInFile(entries, layout, table, asOf, titles.spot, reading);
   const { spot, forwards = stated.forwards, rateCurve = stated.rateCurve } = carry;
   scaleStrikes(entries, layout, { spot, forwards }, reading);
   const exercise = exerciseInFile(entries, layout, venue, spot, reading);
 
   return {
     ...stated,
-    underlying: stated.underlying ?? (chosen.name ?? titles.underlying ?? UNNAMED).slice(0, 64),
+    underlying: stated.underlying ?? (name ?? titles.underlying ?? UNNAMED).slice(0, 64),
     asOf,
     spot,
     forwards,
     rateCurve,
     exercise,
     quotes: entries.map(({ quote }) => quote),
-    source: {
-      layout: matrix ? "matrix" : layout.sides.length > 1 ? "side-by-side" : "rows",
-      columns: matrix?.columns ?? describeColumns(table.header, layout),
-      ...reading.account(),
-    },
+    source: { ...source, ...reading.account() },
   };
+}
+
+/**
+ * The market in a vendor's file or a spreadsheet. What the caller states wins over what the file says, and where the
+ * file holds several markets, the stated `underlying` and `asOf` pick one.
+ */
+export function readMarketFile(file: TableFile, stated: PricingMarket = {}, options: FileOptions = {}): Market {
+  const reading = startReading(options, stated);
+  const quotes = readQuotes(file, reading);
+  return readMarket(quotes, readUnderlying(quotes, quotes.entries, reading), reading);
+}
+
+/** Every market in a file, by underlying and then by time. A stated `underlying` or `asOf` keeps only its own. */
+export function readMarketsInFile(file: TableFile, stated: PricingMarket = {}, options: FileOptions = {}): Market[] {
+  const ofFile = startReading(options, stated);
+  const quotes = readQuotes(file, ofFile);
+  const [side] = quotes.layout.sides;
+  return (stated.underlying ? [quotes.entries] : splitByUnderlying(quotes.entries, side)).flatMap((among) => {
+    const ofUnderlying = startReading(options, stated, ofFile);
+    const underlying = readUnderlying(quotes, among, ofUnderlying);
+    const snapshots = stated.asOf
+      ? [underlying.entries]
+      : splitBySnapshot(underlying.entries, side, underlying.stampOf);
+    return snapshots.map((entries) =>
+      readMarket(quotes, { ...underlying, entries }, startReading(options, stated, ofUnderlying)),
+    );
+  });
 }

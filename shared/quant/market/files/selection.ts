@@ -1,9 +1,14 @@
-// Picks one underlying at one time from a file that may hold several.
-import { dateOf, hasTime, instantOf } from "../dates.ts";
+// The markets in a file that may hold several underlyings, days or times, and the one of them that a request picks.
+import { groupBy } from "../../../core/numerics/lists.ts";
+import { ambiguous, memoized, someOf } from "../../../core/tables/cells.ts";
+import { dateOf, hasTime, instantOf } from "../../../core/tables/iso-dates.ts";
 import type { Entry } from "./entries.ts";
 import type { Side } from "./layout.ts";
 import { lastTradingStamp, underlyingOfRoot } from "./listing.ts";
-import { ambiguous, memoized, type Reading, someOf } from "./reading.ts";
+import type { Reading } from "./reading.ts";
+
+/** A file lists most options twice if fewer than this share of its rows are distinct: midway between once and twice. */
+const DISTINCT_SHARE = 0.75;
 
 function keep(entries: Entry[], reading: Reading, reason: string, wanted: (entry: Entry) => boolean): Entry[] {
   let lastSkipped = 0;
@@ -27,25 +32,42 @@ export function distinct(entries: readonly Entry[], keyOf: (entry: Entry) => str
   return [...keys].sort();
 }
 
-export function selectUnderlying(all: Entry[], { at }: Side, reading: Reading): { entries: Entry[]; name?: string } {
-  const plain = memoized((name) =>
-    underlyingOfRoot(
-      name
-        .normalize("NFKC")
-        .trim()
-        .toUpperCase()
-        .replace(/^[\^$._]/, ""),
-      undefined,
-    ),
-  );
+function plainName(name: string): string {
+  const ticker = name.normalize("NFKC").trim().toUpperCase();
+  return underlyingOfRoot(ticker.replace(/^[\^$._]/, ""), undefined);
+}
+
+function underlyingReader(all: readonly Entry[], { at }: Side): (entry: Entry) => string | undefined {
+  const plain = memoized(plainName);
   const ofRoot = memoized((root) => underlyingOfRoot(root, all[0].symbol?.venue));
-  const nameOf = ({ cells, root }: Entry): string | undefined =>
-    at.underlying === undefined ? root && ofRoot(root) : plain(cells[at.underlying] ?? "");
+  return ({ cells, root }) => (at.underlying === undefined ? root && ofRoot(root) : plain(cells[at.underlying] ?? ""));
+}
+
+/** The entries of each key, in the keys' order. One with no key belongs to the only group, or to none. */
+function split(all: Entry[], keyOf: (entry: Entry) => string | undefined): Entry[][] {
+  const keys = distinct(all, keyOf);
+  if (keys.length <= 1) return [all];
+  const groups = groupBy(all, keyOf);
+  return keys.map((key) => groups.get(key) as Entry[]);
+}
+
+export function splitByUnderlying(all: Entry[], side: Side): Entry[][] {
+  return split(all, underlyingReader(all, side));
+}
+
+/** One underlying's entries by day, and by time where a day lists its options again and again. */
+export function splitBySnapshot(all: Entry[], side: Side, stampOf: (entry: Entry) => string | undefined): Entry[][] {
+  const days = split(all, (entry) => dateOf(stampOf(entry) ?? ""));
+  return days.flatMap((day) => (repeatsOptions(day, side) ? split(day, stampOf) : [day]));
+}
+
+export function selectUnderlying(all: Entry[], side: Side, reading: Reading): { entries: Entry[]; name?: string } {
+  const nameOf = underlyingReader(all, side);
   const names = distinct(all, nameOf);
   let entries = all;
   let name: string | undefined = names[0];
   if (names.length > 1) {
-    const wanted = plain(reading.stated.underlying ?? "");
+    const wanted = plainName(reading.stated.underlying ?? "");
     name = names.find((each) => each === wanted);
     if (!name)
       throw ambiguous(
@@ -68,7 +90,7 @@ function repeatsOptions(entries: readonly Entry[], { at }: Side): boolean {
       ({ quote, expiry, root, cells }) => `${root} ${settlement(cells)} ${expiry} ${quote.strike} ${quote.type}`,
     ),
   );
-  return options.size < 0.75 * entries.length;
+  return options.size < DISTINCT_SHARE * entries.length;
 }
 
 /** The entries of one snapshot, and its time. `stampOf` gives an entry's ISO date or date-time. */

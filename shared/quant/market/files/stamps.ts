@@ -1,10 +1,10 @@
 // When each row of a file was quoted.
-import { dateOf, hasTime } from "../dates.ts";
-import { timeIn } from "./date-cells.ts";
+import { memoized } from "../../../core/tables/cells.ts";
+import { timeIn } from "../../../core/tables/dates.ts";
+import { dateOf, hasTime } from "../../../core/tables/iso-dates.ts";
+import { inNewYork } from "../../../core/tables/zones.ts";
 import type { Entry } from "./entries.ts";
 import type { Side } from "./layout.ts";
-import { inNewYork } from "./listing.ts";
-import { memoized } from "./reading.ts";
 import type { Venue } from "./symbols.ts";
 
 /** Gives an entry's ISO date or date-time: from its date, with the hour from its time if that is a column apart. */

@@ -1,6 +1,6 @@
+import { memoized } from "../../../core/tables/cells.ts";
+import { isoDate } from "../../../core/tables/dates.ts";
 import type { OptionType } from "../market.ts";
-import { isoDate } from "./date-cells.ts";
-import { memoized } from "./reading.ts";
 
 /** Where an option trades, as far as its symbol tells. It decides the hour at which it expires. */
 export type Venue = "us" | "crypto" | "other";

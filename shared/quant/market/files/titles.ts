@@ -1,6 +1,6 @@
 // What the rows above the header say: often the underlying, its price and the date.
-import { findDate, withoutDates } from "./date-cells.ts";
-import { isNumber, type NumberReader } from "./numbers.ts";
+import { findDate, withoutDates } from "../../../core/tables/dates.ts";
+import { isNumber, type NumberReader } from "../../../core/tables/numbers.ts";
 
 export interface Titles {
   underlying?: string;

@@ -1,8 +1,9 @@
-import { DAY_MS, instantOf } from "../dates.ts";
-import { newYorkOffsetOn } from "./listing.ts";
-import { ambiguous, type FileOptions, quoted } from "./reading.ts";
+// Dates and times as people spell them, brought to ISO 8601.
+import { ambiguous, quoted } from "./cells.ts";
+import { instantOf } from "./iso-dates.ts";
+import { offsetOfZone, ZONE_NAMES } from "./zones.ts";
 
-type DateOrder = NonNullable<FileOptions["dateOrder"]>;
+export type DateOrder = "dmy" | "mdy" | "ymd";
 
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const MONTH = `(${MONTHS.join("|")})[a-z]{0,6}\\.?`;
@@ -12,23 +13,13 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0)?(?!\d)/;
 const YEAR_LAST = /(?<![\d.])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)/;
 const DAY_FIRST = new RegExp(`(?<![\\d.:])(\\d\\d?)(?:st|nd|rd|th|\\.)?[- /]?${MONTH}[-, /]{0,2}${YEAR}`, "i");
 const MONTH_FIRST = new RegExp(`\\b${MONTH}[- /]?(\\d\\d?)(?:st|nd|rd|th)?(?:[-, /]{1,2}|(?='))${YEAR}`, "i");
-// biome-ignore format: a table
-const ZONES: Record<string, string> = {
-  Z: "Z", UTC: "Z", GMT: "Z", BST: "+01:00", CET: "+01:00", CEST: "+02:00", HKT: "+08:00", SGT: "+08:00", JST: "+09:00",
-};
-/** By their first letter, as in CT, CST or CDT. A time in New York's own zone needs no offset. */
-const BEHIND_NEW_YORK: Record<string, number> = { C: 1, M: 2, P: 3 };
 const TIME = new RegExp(
-  `(?<![\\d:+-])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.\\d+)?)?\\s?([ap]m)?\\s?(?:(?:UTC|GMT)?([+-])(\\d\\d?):?(\\d\\d)?|(${Object.keys(ZONES).join("|")}|[CMP][SD]?T)\\b)?`,
+  `(?<![\\d:+-])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.\\d+)?)?\\s?([ap]m)?\\s?(?:(?:UTC|GMT)?([+-])(\\d\\d?):?(\\d\\d)?|(${ZONE_NAMES})\\b)?`,
   "i",
 );
-const TENOR = /^(\d+(?:\.\d+)?)\s?(d|w|m|y)(?:ays?|eeks?|ks?|o|onths?|ears?|rs?)?$/i;
-const YEARS_PER_UNIT: Record<string, number> = { d: 1 / 365, w: 7 / 365, m: 1 / 12, y: 1 };
 const SPREADSHEET_DAYS_TO_1970 = 25_569;
+/** Longer than any date, and short enough that no pattern can take long. */
 const MAX_LENGTH = 120;
-const LONGEST_FIRST_EXPIRY_MS = 730 * DAY_MS;
-/** So many more weekdays among the expiries rule a reading out. */
-const CLEARLY_ODDER = 3;
 
 const twoDigits = (value: string | number): string => String(value).padStart(2, "0");
 
@@ -40,7 +31,8 @@ export function isoDate(year: string, month: string | number, day: string): stri
   return Number.isNaN(instantOf(date)) ? undefined : date;
 }
 
-function dateIn(cell: string, order: DateOrder): string | undefined {
+/** The ISO date in a text, without its time. */
+export function dateIn(cell: string, order: DateOrder): string | undefined {
   const text = cell.slice(0, MAX_LENGTH);
   let match = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
   if (match) return isoDate(match[1], match[2], match[3]);
@@ -51,10 +43,6 @@ function dateIn(cell: string, order: DateOrder): string | undefined {
   if (match) return isoDate(match[3], match[1], match[2]);
   match = DAY_FIRST.exec(text);
   return match ? isoDate(match[3], match[2], match[1]) : undefined;
-}
-
-function offsetOfZone(zone: string, date: string): string {
-  return ZONES[zone] ?? `-${twoDigits(BEHIND_NEW_YORK[zone[0]] - Number.parseInt(newYorkOffsetOn(date), 10))}:00`;
 }
 
 /** Such as "T16:00" or "T16:00:30-04:00", or nothing. */
@@ -96,13 +84,8 @@ export function readDate(cell: string, order: DateOrder): string | undefined {
   return findDate(cell, order) ?? fromCount(cell.trim());
 }
 
-/** The years in a tenor such as 3M. */
-export function readTenor(cell: string): number | undefined {
-  const match = TENOR.exec(cell.trim().slice(0, MAX_LENGTH));
-  return match ? Number(match[1]) * YEARS_PER_UNIT[match[2].toLowerCase()] : undefined;
-}
-
-function dayOrMonthFirst(cells: readonly string[], usual?: DateOrder): DateOrder {
+/** Which comes first in dates such as 03/04/26, from all those in a file. `usual` settles it where none shows. */
+export function dayOrMonthFirst(cells: readonly string[], usual?: DateOrder): DateOrder {
   let doubtful: string | undefined;
   for (const cell of cells) {
     const match = YEAR_FIRST.test(cell) ? null : YEAR_LAST.exec(cell.slice(0, MAX_LENGTH));
@@ -114,30 +97,4 @@ function dayOrMonthFirst(cells: readonly string[], usual?: DateOrder): DateOrder
   }
   if (!doubtful || usual) return usual ?? "mdy";
   throw ambiguous(`${quoted(doubtful)} may have the day or the month first: set dateOrder to dmy or mdy`, "dateOrder");
-}
-
-/** Days mistaken for years scatter a chain's dates, so that options expire before they are seen, or on any weekday. */
-function oddness(stamps: readonly string[], expiries: readonly string[], order: DateOrder): number {
-  const [seen, ends] = [stamps, expiries].map((cells) => cells.map((cell) => instantOf(dateIn(cell, order) ?? "")));
-  if ([...seen, ...ends].some(Number.isNaN)) return Infinity;
-  const first = seen.reduce((a, b) => Math.min(a, b), Infinity);
-  const isNear = ends.some((end) => end < first + LONGEST_FIRST_EXPIRY_MS);
-  const isChain = isNear && ends.every((end) => end >= first);
-  return (isChain ? 0 : 10) + new Set(ends.map((end) => new Date(end).getUTCDay())).size;
-}
-
-/** The order of the figures in dates such as 03/04/26, from all those in a file. */
-export function dateOrderOf(
-  stampCells: readonly string[],
-  expiryCells: readonly string[],
-  usual?: DateOrder,
-): DateOrder {
-  const order = dayOrMonthFirst([...stampCells, ...expiryCells], usual);
-  const [stamps, expiries] = [stampCells, expiryCells].map((cells) => cells.filter((cell) => dateIn(cell, order)));
-  const short =
-    stamps.length > 0 &&
-    expiries.length > 0 &&
-    [...expiries, ...stamps].find((cell) => dateIn(cell, "ymd") !== dateIn(cell, order));
-  if (!short || oddness(stamps, expiries, "ymd") >= oddness(stamps, expiries, order) + CLEARLY_ODDER) return order;
-  throw ambiguous(`${quoted(short)} may have the year first: set dateOrder to ymd or ${order}`, "dateOrder");
 }

@@ -1,14 +1,18 @@
-import { ambiguous, quoted, type Reading } from "./reading.ts";
+// Numbers as people spell them: with either decimal mark, thousands marks, currencies and percent signs.
+import { ambiguous, isBlank, quoted } from "./cells.ts";
+
+export type DecimalMark = "point" | "comma";
 
 /** Undefined for an empty cell or a placeholder, NaN for other text. A percentage is divided by 100. */
 export type NumberReader = (cell: string | undefined) => number | undefined;
 
-const PLACEHOLDER = /^(|[-–—.*?]+|n\.?\/?a\.?|nan|null|none|nil|missing|unch|#.*)$/i;
 const DECORATION = /[\s'’$€£¥₹\ufffd]|^[A-Z]{3}|[A-Z]{3}$/g;
 const WITH_POINT = /^[+-]?(\d{1,3}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?(e[+-]?\d+)?$/i;
 const PLAINLY_POINT = /\.(\d{1,2}|\d{4,})(e[+-]?\d+)?$|^[+-]?(0|\d{4,})?\.|,\d{3}[.,]/i;
 /** Longer than any number, and short enough that no pattern can take long. */
 const MAX_LENGTH = 64;
+/** So many digits make a whole number that a double holds exactly. */
+const EXACT_DIGITS = 15;
 
 const swapMarks = (text: string): string => text.replace(/[.,]/g, (mark) => (mark === "," ? "." : ","));
 const bare = (cell: string): string =>
@@ -18,10 +22,6 @@ const bare = (cell: string): string =>
     .replace(DECORATION, "")
     .replace("−", "-")
     .replace(/^="(.*)"$/, "$1");
-
-export function isBlank(cell: string | undefined): boolean {
-  return cell === undefined || PLACEHOLDER.test(cell.trim());
-}
 
 const [ZERO, POINT, COMMA] = [..."0.,"].map((character) => character.charCodeAt(0));
 
@@ -37,7 +37,7 @@ function plainDecimal(cell: string, mark: number): number {
     } else if (code === mark && divisor === 0 && at > 0) divisor = 1;
     else return Number.NaN;
   }
-  return cell.length <= 15 ? digits / (divisor || 1) : Number.NaN;
+  return cell.length <= EXACT_DIGITS ? digits / (divisor || 1) : Number.NaN;
 }
 
 function reader(hasComma: boolean): NumberReader {
@@ -56,32 +56,27 @@ function reader(hasComma: boolean): NumberReader {
   };
 }
 
-const READERS = { point: reader(false), comma: reader(true) };
+export const NUMBER_READERS: Record<DecimalMark, NumberReader> = { point: reader(false), comma: reader(true) };
 
 /** Whether a cell is a number in either convention. */
 export function isNumber(cell: string): boolean {
-  return Object.values(READERS).some((read) => Number.isFinite(read(cell)));
+  return Object.values(NUMBER_READERS).some((read) => Number.isFinite(read(cell)));
 }
 
-/** The reader for the decimal mark that samples of the file's numbers show. Vols never have a thousands mark. */
-export function numberReader(
+/** The decimal mark that a sample of a file's numbers shows. `small` are those that cannot have a thousands mark. */
+export function decimalMarkOf(
   sample: readonly string[],
-  vols: readonly string[],
   delimiter: string,
-  reading: Reading,
-): NumberReader {
-  if (reading.options.decimal) return READERS[reading.options.decimal];
+  small: readonly string[] = [],
+): DecimalMark {
   const cells = sample.filter((cell) => /[.,]/.test(cell)).map((cell) => bare(cell).replace(/%$/, ""));
   const shows = (cell: string): boolean => PLAINLY_POINT.test(cell) && WITH_POINT.test(cell);
-  const points = cells.filter(shows).length + vols.filter((cell) => cell.includes(".")).length;
+  const points = cells.filter(shows).length + small.filter((cell) => cell.includes(".")).length;
   const commas =
-    cells.filter((cell) => shows(swapMarks(cell))).length + vols.filter((cell) => cell.includes(",")).length;
-  if (commas > points) {
-    reading.note("Numbers have decimal commas.");
-    return READERS.comma;
-  }
+    cells.filter((cell) => shows(swapMarks(cell))).length + small.filter((cell) => cell.includes(",")).length;
+  if (commas > points) return "comma";
   const doubtful = points === 0 && cells.find((cell) => /\d/.test(cell) && (delimiter === ";" || cell.includes(",")));
-  if (!doubtful) return READERS.point;
+  if (!doubtful) return "point";
   const message = `${quoted(doubtful)} may have a decimal mark or a thousands mark: set decimal to point or comma`;
   throw ambiguous(message, "decimal");
 }

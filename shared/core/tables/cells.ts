@@ -1,0 +1,47 @@
+// What every reader of cells needs.
+import { InputError } from "../../errors.ts";
+
+/** A row of cells, and the line of the file that it is on. */
+export interface Row {
+  line: number;
+  cells: string[];
+}
+
+const SHOWN_CHARACTERS = 40;
+const SHOWN_CELLS = 6;
+const PLACEHOLDER = /^(|[-–—.*?]+|n\.?\/?a\.?|nan|null|none|nil|missing|unch|#.*)$/i;
+
+/** Whether a cell is empty, or holds a sign for "no value" such as N/A. */
+export function isBlank(cell: string | undefined): boolean {
+  return cell === undefined || PLACEHOLDER.test(cell.trim());
+}
+
+/** The file does not settle something; the message names the parameter that does. */
+export function ambiguous(message: string, parameter: string): InputError {
+  return new InputError("ambiguous-file", message, parameter.split(".") as [string]);
+}
+
+/** A cell as an error message shows it. */
+export function quoted(cell: string): string {
+  return `"${cell.trim().slice(0, SHOWN_CHARACTERS)}"`;
+}
+
+export function someOf(values: readonly string[]): string {
+  const more = values.length > SHOWN_CELLS ? ` and ${values.length - SHOWN_CELLS} more` : "";
+  return values.slice(0, SHOWN_CELLS).map(quoted).join(", ") + more;
+}
+
+/** A file repeats a few dates and names thousands of times, and each needs reading only once. */
+export function memoized<Value>(read: (text: string) => Value): (text: string) => Value {
+  const known = new Map<string, Value>();
+  let lastText: string | undefined;
+  let lastValue: Value;
+  return (text) => {
+    // Comparing with the row before is cheaper than hashing.
+    if (text === lastText) return lastValue;
+    if (!known.has(text)) known.set(text, read(text));
+    lastText = text;
+    lastValue = known.get(text) as Value;
+    return lastValue;
+  };
+}

@@ -1,0 +1,210 @@
+// Finds the table in a file: its sheet or delimiter, its header, and the title rows above it.
+import Papa from "papaparse";
+import { InputError } from "../../errors.ts";
+import { ambiguous, quoted, type Row, someOf } from "./cells.ts";
+import type { TableFile } from "./file.ts";
+import type { Sheet } from "./sheet.ts";
+
+/** A file's first rows, as one delimiter splits them. A sheet's delimiter is "". */
+export interface Head {
+  delimiter: string;
+  rows: string[][];
+}
+
+/** Where a header is: the head that it is in, and its row there. */
+export interface HeaderPlace {
+  head: Head;
+  at: number;
+}
+
+/** How the reader of one kind of file knows its header. */
+export interface HeaderRule<Place extends HeaderPlace = HeaderPlace> {
+  find(heads: readonly Head[]): Place | undefined;
+  /** What to tell someone whose file has no such header. */
+  advice: string;
+}
+
+export interface TableTop {
+  /** Its name, in a workbook. */
+  sheet?: string;
+  delimiter: string;
+  /** Set where the file's format settles the decimal mark. */
+  decimal?: "point";
+  titles: string[][];
+  header: string[];
+}
+
+export interface Table extends TableTop {
+  /** Those under the header that are not empty. */
+  rows: Row[];
+}
+
+/** A table whose rows are yet to be read. */
+export interface FoundTable<Place = HeaderPlace> extends TableTop {
+  place: Place;
+  /** Hands on the rows in batches of about so many characters, so that they need not all be in memory at once. */
+  readRows(visit: (rows: Row[]) => void, characters?: number): void;
+}
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const HEADER_WITHIN_ROWS = 40;
+const HEADER_WITHIN_CHARACTERS = 65_536;
+const MAX_LINES = 500_000;
+const MAX_COLUMNS = 2000;
+/** A single line longer than this is a whole file that has lost its line breaks. */
+const LONGEST_HEADER = 300;
+
+const unreadable = (message: string): InputError => new InputError("unreadable-file", message);
+const hasContent = ({ cells }: Row): boolean => cells.some((cell) => cell.trim());
+
+function checkText(text: string, maxLines: number): void {
+  if (/^\s*[[{]\s*["{]/.test(text.slice(0, 100)))
+    throw unreadable("This is JSON, not CSV: send it as application/json");
+  if (text.slice(0, 1000).includes("\0"))
+    throw unreadable("This is an old workbook or UTF-16 text: save it as .xlsx, or as CSV in UTF-8");
+  if (text.length > LONGEST_HEADER && !text.includes("\n"))
+    throw unreadable("The file is one long line. With curl, send it by --data-binary: -d drops the line breaks");
+  if (text.length < maxLines) return;
+  let lines = 0;
+  for (let at = 0; at >= 0 && lines <= maxLines; at = text.indexOf("\n", at + 1)) lines++;
+  checkLines(lines, maxLines);
+}
+
+function checkLines(lines: number, maxLines: number): void {
+  if (lines > maxLines) throw new InputError("too-large", `A file may have at most ${maxLines} lines`);
+}
+
+function checkWidth(header: readonly string[]): void {
+  if (header.length > MAX_COLUMNS) throw new InputError("too-large", `A file may have at most ${MAX_COLUMNS} columns`);
+}
+
+/** Text with each line ended by a line feed alone. */
+export function withLineFeeds(text: string): string {
+  return text.includes("\r") ? text.replace(/\r+\n?/g, "\n") : text;
+}
+
+/** The rows of delimited text that are not empty, in batches. */
+export function readDelimited(
+  text: string,
+  delimiter: string,
+  firstLine: number,
+  visit: (rows: Row[]) => void,
+  characters = text.length,
+): void {
+  let line = firstLine;
+  Papa.parse<string[]>(text as unknown as Papa.LocalFile, {
+    delimiter,
+    newline: "\n",
+    chunkSize: characters,
+    chunk({ data, errors }) {
+      const unclosed = errors.find(({ code }) => code === "MissingQuotes");
+      if (unclosed) throw unreadable(`Line ${line + (unclosed.row ?? 0)} opens a quotation mark that never closes`);
+      visit(data.map((cells) => ({ line: line++, cells })).filter(hasContent));
+    },
+    complete() {},
+  });
+}
+
+function inText<Place extends HeaderPlace>(
+  raw: string,
+  rule: HeaderRule<Place>,
+  maxLines: number,
+): FoundTable<Place> | undefined {
+  const text = withLineFeeds(raw);
+  checkText(text, maxLines);
+  const start = text.slice(0, HEADER_WITHIN_CHARACTERS);
+  const split = (delimiter: string, preview: number, fastMode?: boolean): Papa.ParseResult<string[]> =>
+    Papa.parse<string[]>(start, { delimiter, newline: "\n", preview, fastMode });
+  // A table of one column has no delimiter, and one that is absent keeps its lines whole.
+  const absent = DELIMITERS.findLast((delimiter) => !start.includes(delimiter));
+  const heads = DELIMITERS.filter((delimiter) => delimiter === absent || start.includes(delimiter)).map(
+    (delimiter) => ({
+      delimiter,
+      rows: split(delimiter, HEADER_WITHIN_ROWS).data.map((cells) => cells.slice(0, MAX_COLUMNS)),
+    }),
+  );
+  const place = rule.find(heads);
+  if (!place) return undefined;
+
+  // Titles often hold the file's only quotation marks, and without any the parser takes its fast path.
+  const { delimiter, rows } = place.head;
+  const { data, meta } = split(delimiter, place.at + 1, false);
+  checkWidth(data[place.at]);
+  const firstLine = start.slice(0, meta.cursor).split("\n").length;
+  return {
+    place,
+    delimiter,
+    titles: rows.slice(0, place.at),
+    header: rows[place.at],
+    readRows: (visit, characters) => readDelimited(text.slice(meta.cursor), delimiter, firstLine, visit, characters),
+  };
+}
+
+function inSheet<Place extends HeaderPlace>(
+  { name, rows, hasFractions }: Sheet,
+  rule: HeaderRule<Place>,
+  maxLines: number,
+): FoundTable<Place> | undefined {
+  const place = rule.find([
+    { delimiter: "", rows: rows.slice(0, HEADER_WITHIN_ROWS).map((cells) => cells.slice(0, MAX_COLUMNS)) },
+  ]);
+  if (!place) return undefined;
+  const { at } = place;
+  checkLines(rows.length, maxLines);
+  checkWidth(rows[at]);
+  return {
+    place,
+    sheet: name,
+    delimiter: "",
+    decimal: hasFractions ? "point" : undefined,
+    titles: rows.slice(0, at),
+    header: rows[at],
+    readRows: (visit) =>
+      visit(rows.map((cells, i) => ({ line: i + 1, cells })).filter((row) => row.line > at + 1 && hasContent(row))),
+  };
+}
+
+/** By its name, in any case, or else by its number from 1. */
+function sheetCalled(sheets: readonly Sheet[], wanted: string): Sheet {
+  const key = (name: string): string => name.trim().toLowerCase();
+  const sheet = sheets.find(({ name }) => key(name) === key(wanted)) ?? sheets[Number(wanted) - 1];
+  if (sheet) return sheet;
+  const names = someOf(sheets.map(({ name }) => name));
+  throw ambiguous(`The workbook has no sheet ${quoted(wanted)}; it has ${names}`, "sheet");
+}
+
+/** The one table in a file that has such a header. Of a workbook with several, `sheet` must name one. */
+export function findTable<Place extends HeaderPlace>(
+  file: TableFile,
+  rule: HeaderRule<Place>,
+  { sheet, maxLines = MAX_LINES }: { sheet?: string; maxLines?: number } = {},
+): FoundTable<Place> {
+  const isText = typeof file === "string";
+  if (isText && sheet !== undefined) throw ambiguous("The file is text, which has no sheets: leave out sheet", "sheet");
+  const found = isText
+    ? [inText(file, rule, maxLines)]
+    : (sheet === undefined ? file : [sheetCalled(file, sheet)]).map((each) => inSheet(each, rule, maxLines));
+  const tables = found.filter((table) => table !== undefined);
+  if (tables.length === 1) return tables[0];
+  if (tables.length === 0) {
+    const where = isText ? "" : sheet === undefined ? " of any sheet" : ` of the sheet ${quoted(sheet)}`;
+    throw unreadable(`No header was found in the first ${HEADER_WITHIN_ROWS} lines${where}. ${rule.advice}`);
+  }
+  const names = someOf(tables.map((table) => table.sheet as string));
+  throw ambiguous(`Several sheets hold a table (${names}): set sheet to one of them`, "sheet");
+}
+
+/** The table in a file, with all its rows. */
+export function readTable<Place extends HeaderPlace>(
+  file: TableFile,
+  rule: HeaderRule<Place>,
+  options: { sheet?: string } = {},
+): Table & { place: Place } {
+  const { readRows, ...top } = findTable(file, rule, options);
+  let rows: Row[] = [];
+  readRows((batch) => {
+    rows = rows.concat(batch);
+  });
+  if (rows.length === 0) throw unreadable("The file has a header but no rows under it");
+  return { ...top, rows };
+}
