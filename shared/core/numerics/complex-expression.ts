@@ -1,10 +1,12 @@
+import type { ComplexArithmetic } from "./complex-number.ts";
+
 export type Operation = "add" | "sub" | "mul" | "reciprocal" | "sqrt" | "exp" | "expm1" | "log1p" | "real";
 
 export type Term =
   { kind: "constant"; value: number } | { kind: "variable"; name: string } | { kind: Operation; operands: Complex[] };
 
 /** A formula over complex numbers. It is recorded, not computed, so that it can be differentiated and vectorised. */
-export class Complex {
+export class Complex implements ComplexArithmetic<Complex> {
   readonly term: Term;
 
   private constructor(term: Term) {

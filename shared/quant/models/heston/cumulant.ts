@@ -1,6 +1,7 @@
 import type { FourierModel } from "../parameters.ts";
+import { cumulantOf, explosionTime, riccati, riccatiStep, type VarianceName } from "./riccati.ts";
 
-export type HestonName = "v0" | "kappa" | "theta" | "sigma" | "rho";
+export type HestonName = "v0" | VarianceName;
 
 const NON_NEGATIVE = { min: 0, max: Infinity };
 
@@ -44,32 +45,8 @@ export const heston: FourierModel<HestonName> = {
     },
   },
 
-  // The form that stays on the principal branch (Albrecher et al., "The little Heston trap", 2007), with
-  // (β − d)/σ² rewritten as z(z − 1)/(β + d) so that nothing cancels as σ falls to 0.
-  cumulant({ v0, kappa, theta, sigma, rho }, z, t) {
-    const halfSigma2 = sigma.squared().times(0.5).plus(1e-60);
-    const convexity = z.times(z.minus(1));
-    const beta = kappa.minus(z.times(rho.times(sigma)));
-    const d = beta
-      .squared()
-      .minus(convexity.times(halfSigma2.times(2)))
-      .sqrt();
-    const root = convexity.over(beta.plus(d));
-    const negativeDuration = d.times(t.times(-1)).expm1().over(d);
-    const growth = root.times(negativeDuration).times(halfSigma2.times(-1));
-    const level = root.times(t).minus(growth.log1p().over(halfSigma2)).times(kappa.times(theta));
-    return level.minus(convexity.times(negativeDuration).over(growth.plus(1)).times(v0.times(0.5)));
-  },
-
-  // Andersen and Piterbarg, "Moment explosions in stochastic volatility models" (2007), proposition 3.1.
-  hasMoment({ kappa, sigma, rho }, order, t) {
-    const beta = kappa - rho * sigma * order;
-    const discriminant = beta * beta - sigma * sigma * order * (order - 1);
-    const root = Math.sqrt(Math.abs(discriminant));
-    if (discriminant < 0) return t < (2 * Math.atan2(root, -beta)) / root;
-    return beta >= 0 || t < Math.log((beta - root) / (beta + root)) / root;
-  },
-
+  cumulant: (parameters, z, t) => cumulantOf(riccatiStep(riccati(parameters, z), t), parameters.v0),
+  hasMoment: (parameters, order, t) => t < explosionTime(parameters, order),
   spotVolatility: "v0",
 
   starts(level) {
