@@ -4,7 +4,7 @@ import { mean, median } from "../../shared/core/numerics/statistics.ts";
 import { levenbergMarquardt } from "../../shared/core/solvers/levenberg-marquardt.ts";
 import { FourierCalibration } from "../../shared/quant/calibration/fourier-calibration.ts";
 import { descend, THOROUGH } from "../../shared/quant/calibration/multi-start.ts";
-import { meanSquare, VolObjective } from "../../shared/quant/calibration/objective.ts";
+import { meanSquare } from "../../shared/quant/calibration/objective.ts";
 import { heston } from "../../shared/quant/models/heston/cumulant.ts";
 import { toVector } from "../../shared/quant/models/parameters.ts";
 import { MODELS, modelsWith } from "../../shared/quant/models/registry.ts";
@@ -57,9 +57,7 @@ describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (
       const smiles = syntheticMarket(random, { expiries: 3 + (market % 8) });
       const search = new FourierCalibration(model, smiles);
       const start = descend(search.objective, search.otherStarts()).best.point;
-      const best = Math.sqrt(
-        levenbergMarquardt(new VolObjective(model, smiles, search.box, 1e-7), start, THOROUGH).cost,
-      );
+      const best = Math.sqrt(levenbergMarquardt(search.misfitOn(smiles, 1e-7), start, THOROUGH).cost);
       alone.push(rmse(smiles, await calibrate(model, smiles, { polish: false })) / best);
       polished.push(rmse(smiles, await calibrate(model, smiles)) / best);
     }

@@ -57,7 +57,8 @@ export async function listSurrogates(only: string | undefined, services: Service
   const models = only === undefined ? Object.values(MODELS) : [MODELS[only]];
   const warnings: Warning[] = [];
   const lists = models.map(async ({ name, calibrator: { network } }) => {
-    if (network === undefined) return [];
+    // A model that borrows another's network shows it only when asked for by name.
+    if (network === undefined || (only === undefined && network !== name)) return [];
     const [trained, { record: live }, { record: shipped }] = await Promise.all([
       listRecords(services.commonStore, network, MAX_LISTED),
       services.surrogates.live(network),

@@ -5,6 +5,7 @@ import {
   type Minimum,
 } from "../../core/solvers/levenberg-marquardt.ts";
 import { POLISH } from "./multi-start.ts";
+import type { Objective } from "./objective.ts";
 
 /** The most by which staying near earlier parameters may raise the mean squared error: 1% of the RMSE. */
 export const ALLOWED_RISE = 0.02;
@@ -30,19 +31,27 @@ function pulled(objective: LeastSquares, anchor: readonly number[], strength: nu
 /**
  * Among fits within 1% of the best RMSE, one near `anchor`, by Tikhonov regularisation with the discrepancy principle
  * (Cont and Tankov, "Non-parametric calibration of jump-diffusion option pricing models", 2004).
+ * Where the objective holds a penalty, `misfit` is the error without it, which may rise no further either.
  */
-export function stayNear(objective: LeastSquares, found: Minimum, anchor: readonly number[]): Minimum {
+export function stayNear(
+  objective: LeastSquares,
+  found: Minimum,
+  anchor: readonly number[],
+  misfit?: Objective,
+): Minimum {
   const fromAnchor = levenbergMarquardt(objective, anchor, POLISH);
   const best = fromAnchor.cost < found.cost ? fromAnchor : found;
-  const allowed = best.cost * (1 + ALLOWED_RISE);
+  const allowedMisfit = misfit ? misfit.cost(found.point) * (1 + ALLOWED_RISE) : Infinity;
+  const isGoodEnough = (point: number[], cost: number): boolean =>
+    cost <= best.cost * (1 + ALLOWED_RISE) && (misfit?.cost(point) ?? 0) <= allowedMisfit;
   // The anchor's own basin is preferred if it is good enough.
-  const basin = fromAnchor.cost <= allowed ? fromAnchor : found;
+  const basin = isGoodEnough(fromAnchor.point, fromAnchor.cost) ? fromAnchor : found;
   let iterations = found.iterations + fromAnchor.iterations;
   for (const pull of PULLS) {
     const near = levenbergMarquardt(pulled(objective, anchor, pull * best.cost), basin.point, POLISH);
     iterations += near.iterations;
     const at = objective.linearise(near.point);
-    if (at.cost <= allowed) return { ...near, ...at, iterations };
+    if (isGoodEnough(near.point, at.cost)) return { ...near, ...at, iterations };
   }
   return { ...basin, iterations };
 }

@@ -1,4 +1,3 @@
-import { levenbergMarquardt } from "../../core/solvers/levenberg-marquardt.ts";
 import type { FourierModel } from "../models/parameters.ts";
 import { encodeExogenous } from "../surrogate/exogenous.ts";
 import { proposeStarts } from "../surrogate/inverse-network.ts";
@@ -6,13 +5,8 @@ import type { Calibrator, FitSettings, Tools } from "./calibrator.ts";
 import { guardedDescent } from "./fast-path.ts";
 import { FourierCalibration } from "./fourier-calibration.ts";
 import { leastSquaresSearch } from "./global.ts";
-import { THOROUGH } from "./multi-start.ts";
-import { VolObjective } from "./objective.ts";
 
-/** The slow path's last polish can afford a pricer this exact. */
-const THOROUGH_TOLERANCE = 1e-6;
-
-async function askNetwork(
+export async function askNetwork(
   calibration: FourierCalibration,
   { exogenous }: FitSettings,
   tools: Tools,
@@ -43,12 +37,7 @@ export function fourierCalibrator(model: FourierModel): Calibrator {
       const warmStarts = async (): Promise<number[][]> => (await askNetwork(calibration, settings, tools)).starts;
       return {
         problems: [leastSquaresSearch(calibration.objective, calibration.box, warmStarts)],
-        async finish([point], polish) {
-          if (!polish) return calibration.unpolishedFit(point);
-          const objective = new VolObjective(model, calibration.smiles, calibration.box, THOROUGH_TOLERANCE);
-          const best = levenbergMarquardt(objective, point, THOROUGH);
-          return calibration.polishedFit(best, { iterations: best.iterations });
-        },
+        finish: async ([point], polish) => calibration.finish(point, polish),
       };
     },
   };

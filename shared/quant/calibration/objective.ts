@@ -1,11 +1,13 @@
 import { type LeastSquares, type Linearisation, weightedSquares } from "../../core/solvers/levenberg-marquardt.ts";
 import type { Smiles } from "../market/surface.ts";
-import { coordinateSlope, type FourierModel } from "../models/parameters.ts";
-import { ImpliedVols } from "../pricers/fourier/implied-vols.ts";
+import { coordinateSlope } from "../models/parameters.ts";
+import type { VolPricer } from "../pricers/fourier/implied-vols.ts";
 import type { Box } from "./box.ts";
 
-/** The pricer's tolerance while searching. Its error estimate is cautious: real errors are near a hundredth of this. */
-const SEARCH_TOLERANCE = 5e-4;
+/** What a calibration minimises, in solver coordinates. */
+export interface Objective extends LeastSquares {
+  cost(point: readonly number[]): number;
+}
 
 /** The weighted mean of squared vol errors, or Infinity where a vol is missing. */
 export function meanSquare({ vol, weight }: Smiles, modelVols: Float64Array): number {
@@ -19,19 +21,19 @@ export function meanSquare({ vol, weight }: Smiles, modelVols: Float64Array): nu
 }
 
 /** The weighted mean of squared vol errors, as a function of solver coordinates. */
-export class VolObjective implements LeastSquares {
+export class VolObjective implements Objective {
   readonly lower: readonly number[];
   readonly upper: readonly number[];
   /** Holds the vols of the latest point. */
-  readonly pricer: ImpliedVols;
+  readonly pricer: VolPricer;
   private readonly smiles: Smiles;
   private readonly box: Box;
   private readonly perMass: number;
 
-  constructor(model: FourierModel, smiles: Smiles, box: Box, tolerance = SEARCH_TOLERANCE) {
+  constructor(pricer: VolPricer, smiles: Smiles, box: Box) {
     this.lower = box.lower;
     this.upper = box.upper;
-    this.pricer = new ImpliedVols(model, smiles, tolerance);
+    this.pricer = pricer;
     this.smiles = smiles;
     this.box = box;
     let mass = 0;

@@ -12,7 +12,6 @@ import { overVols, VOL_FEATURES } from "../surrogate/features.ts";
 import { networkInputs, toStarts } from "../surrogate/inverse-network.ts";
 import type { FourierCalibration } from "./fourier-calibration.ts";
 import { THOROUGH } from "./multi-start.ts";
-import { VolObjective } from "./objective.ts";
 
 export interface Gradients {
   point: number[];
@@ -51,13 +50,14 @@ function misfitCurvature(objective: LeastSquares, point: readonly number[], at =
  * `isStrict` is false where the minimum is flat, and only the Gauss-Newton part could be used.
  */
 export function optimumGradients(
-  { model, box, smiles }: FourierCalibration,
+  calibration: FourierCalibration,
   quotes: Smiles,
   start: readonly number[],
 ): Gradients & { isStrict: boolean } {
-  const objective = new VolObjective(model, quotes, box, PRICER_TOLERANCE);
+  const { box, smiles } = calibration;
+  const objective = calibration.misfitOn(quotes, PRICER_TOLERANCE);
   // The condensed smiles give the curvature well enough for Newton's steps, of which two or three suffice.
-  const nearby = misfitCurvature(new VolObjective(model, smiles, box, PRICER_TOLERANCE), start);
+  const nearby = misfitCurvature(calibration.misfitOn(smiles, PRICER_TOLERANCE), start);
   const linearise = (at: readonly number[]): Linearisation => {
     const found = objective.linearise(at);
     return { ...found, normal: found.normal.map((entry, i) => entry + nearby[i]) };

@@ -1,8 +1,9 @@
 import { levenbergMarquardt, type Minimum } from "../../../core/solvers/levenberg-marquardt.ts";
 import { InputError } from "../../../errors.ts";
 import { ALLOWED_RISE, stayNear } from "../../calibration/anchor.ts";
-import { Box } from "../../calibration/box.ts";
+import type { Box } from "../../calibration/box.ts";
 import type { Fit, FitSettings, SolverReport } from "../../calibration/calibrator.ts";
+import { piecewiseBox } from "../../calibration/curves.ts";
 import { POLISH } from "../../calibration/multi-start.ts";
 import { meanSquare } from "../../calibration/objective.ts";
 import { volAtMoney } from "../../calibration/smiles/linear-fit.ts";
@@ -10,7 +11,6 @@ import { parameterWarnings, uncertainty } from "../../calibration/uncertainty.ts
 import type { Smiles } from "../../market/surface.ts";
 import { condense } from "../../surrogate/condense.ts";
 import { volLevel } from "../../surrogate/features.ts";
-import type { Values } from "../parameters.ts";
 import { LocalObjective, parametersAt, type RoughLayout, SHAPE_SIZE, volsOf } from "./objective.ts";
 import { type RoughBergomiParameters, roughBergomi, totalVariance } from "./parameters.ts";
 import type { RoughExpiry, RoughSmiles } from "./smiles.ts";
@@ -38,16 +38,6 @@ function knotsOf({ slices }: Smiles): number[] {
   return knots;
 }
 
-/** `value` in `fixed` and `bounds` stands for every forward variance. */
-function boxOf(knots: readonly number[], settings: FitSettings): Box {
-  const { value } = roughBergomi.rows?.columns ?? {};
-  const named = new Box({ ...roughBergomi.parameters, value }, settings);
-  const names = [...named.names.slice(0, SHAPE_SIZE), ...knots.map((_, i) => `forwardVariance[${i}]`)];
-  const byName = <T>(items: readonly T[]): Values<string, T> =>
-    Object.fromEntries(names.map((name, i) => [name, items[Math.min(i, SHAPE_SIZE)]]));
-  return new Box(byName(named.parameters), named.isDefault ? {} : { bounds: byName(named.ranges) });
-}
-
 /** One market under rough Bergomi, whichever source its smiles come from. */
 export class RoughCalibration implements RoughLayout {
   readonly box: Box;
@@ -61,7 +51,7 @@ export class RoughCalibration implements RoughLayout {
   constructor(quotes: Smiles, settings: FitSettings = {}) {
     this.quotes = quotes;
     this.knots = knotsOf(quotes);
-    this.box = boxOf(this.knots, settings);
+    this.box = piecewiseBox(roughBergomi, this.knots.length, settings);
     this.box.requireQuotes(quotes.vol.length);
     this.previous = settings.previous as RoughBergomiParameters | undefined;
     const condensed = condense(quotes);

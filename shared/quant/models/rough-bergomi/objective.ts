@@ -1,8 +1,9 @@
 import { type LeastSquares, type Linearisation, weightedSquares } from "../../../core/solvers/levenberg-marquardt.ts";
 import type { Box } from "../../calibration/box.ts";
+import { addRoughness } from "../../calibration/curves.ts";
 import type { Smiles } from "../../market/surface.ts";
 import { coordinateSlope } from "../parameters.ts";
-import { type RoughBergomiParameters, totalVariance } from "./parameters.ts";
+import { type RoughBergomiParameters, roughBergomi, totalVariance } from "./parameters.ts";
 import { StandardSmile } from "./standard-smile.ts";
 
 /** A point is hurst, eta and rho, and then the forward variance up to each knot. */
@@ -45,7 +46,7 @@ export function volsOf(
 }
 
 /**
- * The objective near one point. Standard smiles are dear, and change slowly, so they are held to first order in hurst,
+ * The objective near one point. Standard smiles are expensive, and change slowly, so they are held to first order in hurst,
  * eta and rho; what the forward variance does to their size is cheap, and is followed in full.
  */
 export class LocalObjective implements LeastSquares {
@@ -105,18 +106,7 @@ export class LocalObjective implements LeastSquares {
     });
 
     const at = weightedSquares(vols, smiles.vol, smiles.weight, jacobian);
-    for (let i = SHAPE_SIZE + 1, size = point.length; i < size; i++) {
-      const step = point[i] - point[i - 1];
-      at.cost += roughness * step * step;
-      for (const [row, column, sign] of [
-        [i, i - 1, 1],
-        [i - 1, i, -1],
-      ]) {
-        at.gradient[row] += sign * roughness * step;
-        at.normal[row * size + row] += roughness;
-        at.normal[row * size + column] -= roughness;
-      }
-    }
+    addRoughness(roughBergomi, point, roughness, at);
     return at;
   }
 }

@@ -1,4 +1,4 @@
-import type { Parameterisation } from "../parameters.ts";
+import type { Piecewise } from "../piecewise.ts";
 
 /** The forward variance from the `until` of the row before to this one's. The last row holds for ever. */
 export type ForwardVariance = readonly Readonly<{ until: number; value: number }>[];
@@ -14,7 +14,7 @@ export type RoughBergomiParameters = Readonly<{
  * Bayer, Friz and Gatheral, "Pricing under rough volatility" (2016): the variance is ξ(t)·exp(ηY − η²t^2H/2), where
  * Y = √(2H) ∫ (t − s)^(H − ½) dW and spot has correlation ρ with W.
  */
-export const roughBergomi: Parameterisation<"hurst" | "eta" | "rho"> = {
+export const roughBergomi: Piecewise<"hurst" | "eta" | "rho", "value"> = {
   name: "rough-bergomi",
   description: "A lognormal variance driven by a rough Volterra process, around a forward variance curve.",
   parameters: {

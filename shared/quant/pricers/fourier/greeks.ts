@@ -2,8 +2,9 @@ import { gradient } from "../../../core/numerics/complex-expression.ts";
 import { clamp } from "../../../core/numerics/statistics.ts";
 import { InputError } from "../../../errors.ts";
 import type { Grid } from "../../market/surface.ts";
-import { type FourierModel, toVector, type Values } from "../../models/parameters.ts";
+import type { Values } from "../../models/parameters.ts";
 import type { Valuation } from "../valuation.ts";
+import type { Cumulant } from "./kernel.ts";
 import { pricerCache } from "./pricer.ts";
 
 const VOL_TOLERANCE = 1e-11;
@@ -20,7 +21,7 @@ const pricerOf = pricerCache(({ model, cumulant, parameters, z, t }) => [
 ]);
 
 /** Prices and Greeks, each from an integral of its own with controlled error. */
-export function valueByFourier(model: FourierModel, values: Values, grid: Grid): Valuation[] {
+export function valueByFourier(model: Cumulant, values: Values, grid: Grid): Valuation[] {
   const pricer = pricerOf(model);
   const { sums, capacity, totalVols, perVega } = pricer.kernel;
   const isVariance = model.parameters[model.spotVolatility].levelPower === 2;
@@ -28,7 +29,8 @@ export function valueByFourier(model: FourierModel, values: Values, grid: Grid):
   const valuations: Valuation[] = new Array(grid.logMoneyness.length);
   const settled: boolean[] = new Array(valuations.length);
 
-  pricer.run(toVector(model, values), {
+  const vector = pricer.kernel.inputs.map((name) => values[name]);
+  pricer.run(vector, {
     grid,
     tolerance: VOL_TOLERANCE,
     channels: 5,

@@ -1,23 +1,39 @@
 import { gradient } from "../../../core/numerics/complex-expression.ts";
 import type { Grid } from "../../market/surface.ts";
-import type { FourierModel } from "../../models/parameters.ts";
+import type { Cumulant } from "./kernel.ts";
 import { type FourierPricer, type Pass, pricerCache, type Task } from "./pricer.ts";
 
-const pricerOf = pricerCache(({ cumulant, parameters }) => gradient(cumulant, Object.values(parameters)));
+const pricerOf = pricerCache(({ model, cumulant, parameters }) =>
+  gradient(
+    cumulant,
+    Object.keys(model.parameters).map((name) => parameters[name]),
+  ),
+);
+
+/** A grid, with vols near the model's if they are known. */
+export type VolGrid = Grid & { vol?: Float64Array };
 
 /** A model's implied vols on one grid, for one set of parameters after another. Each call overwrites the last. */
-export class ImpliedVols implements Task {
+export interface VolPricer {
+  readonly vols: Float64Array;
+  /** The estimated error of each vol. It is above the tolerance only where no contour could meet that. */
+  readonly errors: Float64Array;
+  compute(vector: readonly number[]): Float64Array;
+  /** Computes the vols and returns their derivatives, one parameter's column after another. */
+  computeJacobian(vector: readonly number[]): Float64Array;
+}
+
+export class ImpliedVols implements VolPricer, Task {
   readonly grid: Grid;
   readonly tolerance: number;
   readonly expectedVols: Float64Array | undefined;
   channels = 1;
   readonly vols: Float64Array;
-  /** The estimated error of each vol. It is above the tolerance only where no contour could meet that. */
   readonly errors: Float64Array;
   private derivatives: Float64Array | undefined;
   private readonly pricer: FourierPricer;
 
-  constructor(model: FourierModel, grid: Grid & { vol?: Float64Array }, tolerance: number) {
+  constructor(model: Cumulant, grid: VolGrid, tolerance: number) {
     this.grid = grid;
     this.tolerance = tolerance;
     this.expectedVols = grid.vol;
@@ -34,10 +50,10 @@ export class ImpliedVols implements Task {
     return this.vols;
   }
 
-  /** Computes the vols and returns their derivatives, one parameter's column after another. */
   computeJacobian(vector: readonly number[]): Float64Array {
-    this.channels = 1 + vector.length;
-    this.derivatives ??= new Float64Array(vector.length * this.vols.length);
+    const columns = vector.length - (this.pricer.kernel.model.constants?.length ?? 0);
+    this.channels = 1 + columns;
+    this.derivatives ??= new Float64Array(columns * this.vols.length);
     this.pricer.run(vector, this);
     return this.derivatives;
   }

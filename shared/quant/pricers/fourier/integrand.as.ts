@@ -4,7 +4,7 @@ import { add, cosine, exp, mul, mulAdd, scale, sinCos, splat, sub } from "../../
 import { ABSCISSAS } from "./filon.as";
 import { exponential, IMAGINARY, im, multiply, put, REGISTERS, re, reciprocal, run } from "./program.as";
 
-export const MAX_CHANNELS: i32 = 24;
+export const MAX_CHANNELS: i32 = 56;
 /** The first register holds z. */
 export const Z = REGISTERS;
 /** Filled by the host: the addresses of four routines, of two results, and of each channel's multiplier. */

@@ -20,8 +20,15 @@ interface Exports extends Record<Address | Count, WebAssembly.Global> {
   invert(count: number, alpha: number, logLevel: number, blackVariance: number, error: number, lastStep: number): void;
 }
 
+/** What the pricer needs of a model. */
+export interface Cumulant
+  extends Pick<FourierModel, "name" | "parameters" | "cumulant" | "envelope" | "hasMoment" | "spotVolatility"> {
+  /** Further inputs, by which nothing is differentiated. In a vector they follow the parameters. */
+  constants?: readonly string[];
+}
+
 interface Symbols {
-  model: FourierModel;
+  model: Cumulant;
   cumulant: Complex;
   parameters: Record<string, Complex>;
   z: Complex;
@@ -41,7 +48,9 @@ export const SMOOTHING_VARIANCE = 1e-20;
 
 /** The Fourier kernel, loaded with one model and the multipliers of its further channels. */
 export class FourierKernel {
-  readonly model: FourierModel;
+  readonly model: Cumulant;
+  /** The names of a vector's entries. */
+  readonly inputs: readonly string[];
   readonly exports: Exports;
   readonly capacity: number;
   readonly logMoneyness: Float64Array;
@@ -55,10 +64,11 @@ export class FourierKernel {
   private readonly cumulantRoutine: number;
   private readonly cumulantRegister: number;
 
-  constructor(model: FourierModel, multipliersOf: Multipliers) {
+  constructor(model: Cumulant, multipliersOf: Multipliers) {
     const { exports, doubles, memory } = loadKernel<Exports>("fourier");
     const [z, t] = [Complex.variable("z"), Complex.variable("t")];
-    const parameters = Object.fromEntries(Object.keys(model.parameters).map((name) => [name, Complex.variable(name)]));
+    this.inputs = [...Object.keys(model.parameters), ...(model.constants ?? [])];
+    const parameters = Object.fromEntries(this.inputs.map((name) => [name, Complex.variable(name)]));
     const smoothing = z.times(z.minus(1)).times(SMOOTHING_VARIANCE / 2);
     const cumulant = model.cumulant(parameters, z, t).plus(smoothing);
     const envelope = model.envelope?.(parameters, z, t).plus(smoothing) ?? cumulant;

@@ -1,6 +1,5 @@
 import type { Grid } from "../../market/surface.ts";
-import { type FourierModel, toValues } from "../../models/parameters.ts";
-import { FourierKernel, type Multipliers, SMOOTHING_VARIANCE } from "./kernel.ts";
+import { type Cumulant, FourierKernel, type Multipliers, SMOOTHING_VARIANCE } from "./kernel.ts";
 import { saddleContour } from "./saddle.ts";
 
 /** What to compute on a grid, and where the results go. */
@@ -104,7 +103,7 @@ export class FourierPricer {
     if (points.length === 0) return;
     const middle = points[points.length >> 1];
     const k = task.grid.logMoneyness[middle];
-    const contour = saddleContour(this.kernel, toValues(this.kernel.model, this.vector), years, k);
+    const contour = saddleContour(this.kernel, this.vector, years, k);
     if (!contour) return;
     const { alpha, logLevel } = contour;
     const frequency = Math.min(1 / deviation, Math.abs(alpha));
@@ -186,8 +185,8 @@ export class FourierPricer {
 }
 
 /** Makes each model's pricer for these multipliers when it is first asked for. */
-export function pricerCache(multipliers: Multipliers): (model: FourierModel) => FourierPricer {
-  const pricers = new Map<FourierModel, FourierPricer>();
+export function pricerCache(multipliers: Multipliers): (model: Cumulant) => FourierPricer {
+  const pricers = new Map<Cumulant, FourierPricer>();
   return (model) => {
     const pricer = pricers.get(model) ?? new FourierPricer(new FourierKernel(model, multipliers));
     pricers.set(model, pricer);

@@ -1,4 +1,3 @@
-import type { Values } from "../../models/parameters.ts";
 import { type FourierKernel, LANES } from "./kernel.ts";
 
 export interface Contour {
@@ -13,7 +12,14 @@ const MAX_ROUNDS = 12;
  * The contour on which a far option's integrand is least, and so hardly cancels: Lord and Kahl, "Optimal Fourier
  * inversion in semi-analytical option pricing" (2007). Undefined if the model has no moment on that side.
  */
-export function saddleContour(kernel: FourierKernel, values: Values, years: number, k: number): Contour | undefined {
+export function saddleContour(
+  kernel: FourierKernel,
+  vector: readonly number[],
+  years: number,
+  k: number,
+): Contour | undefined {
+  const values: Record<string, number> = {};
+  for (let i = 0; i < vector.length; i++) values[kernel.inputs[i]] = vector[i];
   // The search is over the logarithm of the distance from the pole, on ever finer ladders.
   let low = Math.log(1e-3);
   let rung = Math.log(10);

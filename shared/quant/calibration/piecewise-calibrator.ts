@@ -1,0 +1,136 @@
+// Fits a model of pieces: first the model with constant parameters, and from there every piece at once.
+import { levenbergMarquardt } from "../../core/solvers/levenberg-marquardt.ts";
+import type { Smiles } from "../market/surface.ts";
+import type { ParameterSet } from "../models/parameters.ts";
+import {
+  flattened,
+  fromPiecewiseVector,
+  type PiecewiseFourierModel,
+  pieceAt,
+  splitPieces,
+  toPiecewiseVector,
+} from "../models/piecewise.ts";
+import { PiecewiseVols } from "../pricers/fourier/piecewise.ts";
+import type { Calibrator, FitSettings } from "./calibrator.ts";
+import { addRoughness, piecewiseBox, roughness } from "./curves.ts";
+import { guardedDescent } from "./fast-path.ts";
+import { FourierCalibration } from "./fourier-calibration.ts";
+import { askNetwork } from "./fourier-calibrator.ts";
+import { leastSquaresSearch } from "./global.ts";
+import { POLISH } from "./multi-start.ts";
+import type { Objective } from "./objective.ts";
+import { VolCalibration } from "./vol-calibration.ts";
+
+/** Pieces end at standard tenors, not at expiries, so that a piece means the same from one day to the next. */
+const TENORS = [1 / 12, 1 / 4, 1, 3, 10];
+/** For a market so short that those would give it under three pieces. */
+const WEEK = 7 / 365;
+/** An expiry tells of a piece only if it is this many times the piece's start. */
+const CLEAR_OF_START = 1.2;
+/** Of quotes in each piece, for each parameter of the constant model. */
+const QUOTES_PER_PARAMETER = 2;
+/**
+ * A step of 0.1 between neighbouring pieces, about 10% in a vol, must lower the squared error by 0.3%. On index, stock
+ * and crypto surfaces this removes most zigzags for 1% of the RMSE or so; at 1 it costs up to 15%.
+ */
+const ROUGHNESS_PRICE = 0.3;
+
+/** The ends of the pieces: each tenor that has enough quotes on both sides, and the last expiry. */
+export function defaultEnds(model: PiecewiseFourierModel, { slices }: Smiles): number[] {
+  const fewest = QUOTES_PER_PARAMETER * Object.keys(model.constant.parameters).length;
+  const areEnough = (from: number, to: number): boolean => {
+    const within = slices.filter(({ years }) => years > CLEAR_OF_START * from && years <= to);
+    return within.reduce((count, { start, end }) => count + end - start, 0) >= fewest;
+  };
+  const endsAmong = (tenors: readonly number[]): number[] => {
+    const ends: number[] = [];
+    for (const tenor of tenors) if (areEnough(ends.at(-1) ?? 0, tenor) && areEnough(tenor, Infinity)) ends.push(tenor);
+    return [...ends, slices[slices.length - 1].years];
+  };
+  const ends = endsAmong(TENORS);
+  return ends.length < 3 ? endsAmong([WEEK, ...TENORS]) : ends;
+}
+
+/**
+ * The misfit times 1 + price·roughness. A factor, unlike a sum, needs no estimate of the quotes' noise, and does not
+ * bias a perfect fit: van den Berg and Abubakar, "Contrast source inversion method: state of art" (2001).
+ */
+function smoothed(model: PiecewiseFourierModel, misfit: Objective): Objective {
+  const factorAt = (point: readonly number[]): number => 1 + ROUGHNESS_PRICE * roughness(model, point);
+  return {
+    lower: misfit.lower,
+    upper: misfit.upper,
+    cost: (point) => misfit.cost(point) * factorAt(point),
+    linearise(point) {
+      const { cost, gradient, normal } = misfit.linearise(point);
+      const factor = factorAt(point);
+      const at = { cost, gradient: gradient.map((x) => factor * x), normal: normal.map((x) => factor * x) };
+      if (cost < Infinity) addRoughness(model, point, ROUGHNESS_PRICE * cost, at);
+      return at;
+    },
+  };
+}
+
+class PiecewiseCalibration extends VolCalibration {
+  /** The same market, for the model with one piece. */
+  readonly constant: FourierCalibration;
+  /** Repeats a point of that model in every piece. */
+  readonly repeated: (point: readonly number[]) => number[];
+
+  constructor(model: PiecewiseFourierModel, quotes: Smiles, { fixed, bounds, previous }: FitSettings) {
+    const ends = defaultEnds(model, quotes);
+    const box = piecewiseBox(model, ends.length, { fixed, bounds });
+    const constant = new FourierCalibration(model.constant, quotes, { fixed, bounds });
+    const layout = {
+      name: model.name,
+      box,
+      anchor: previous && box.pointAt(resampled(model, previous, ends)),
+      pricer: (smiles: Smiles, tolerance: number) => new PiecewiseVols(model, ends, smiles, tolerance),
+      penalised: (misfit: Objective) => smoothed(model, misfit),
+      parameters(vector: readonly number[]): ParameterSet {
+        const { singles, pieces } = fromPiecewiseVector(model, ends, vector);
+        return { ...singles, [model.rows.name]: pieces };
+      },
+      indicators: (vector: readonly number[]) => model.indicators?.(fromPiecewiseVector(model, ends, vector)),
+    };
+    super(quotes, layout, constant.smiles);
+    this.constant = constant;
+    this.repeated = (point) => Object.values(flattened(model, ends.length, constant.box.named(point)));
+  }
+}
+
+/** Earlier parameters as a vector for these pieces, each with the values that held at its middle. */
+function resampled(model: PiecewiseFourierModel, previous: ParameterSet, ends: readonly number[]): number[] {
+  const { singles, pieces } = splitPieces(model, previous);
+  const earlierEnds = pieces.map(({ until }) => until);
+  const atMiddles = ends.map((until, i) => pieces[pieceAt(earlierEnds, ((ends[i - 1] ?? 0) + until) / 2)]);
+  return toPiecewiseVector(model, { singles, pieces: atMiddles });
+}
+
+export function piecewiseCalibrator(model: PiecewiseFourierModel): Calibrator {
+  return {
+    network: model.constant.name,
+
+    async calibrate(surface, settings, tools) {
+      const calibration = new PiecewiseCalibration(model, surface, settings);
+      const { constant, objective, repeated } = calibration;
+      const { surrogate, starts } = await askNetwork(constant, settings, tools);
+      if (settings.polish === false) return calibration.unpolishedFit(repeated(starts[0]), { surrogate });
+      const { best: flat, iterations, starts: tried, fallback, warnings } = guardedDescent(constant, starts, tools);
+      const best = levenbergMarquardt(objective, repeated(flat.point), POLISH);
+      const solver = { surrogate, iterations: iterations + best.iterations, starts: tried, fallback };
+      return calibration.polishedFit(best, solver, warnings);
+    },
+
+    search(surface, settings, tools) {
+      const calibration = new PiecewiseCalibration(model, surface, settings);
+      const { constant, objective, box, repeated } = calibration;
+      const warmStarts = async (): Promise<number[][]> =>
+        [...(await askNetwork(constant, settings, tools)).starts, ...constant.otherStarts()].map(repeated);
+      return {
+        problems: [leastSquaresSearch(objective, box, warmStarts)],
+        finish: async ([point], polish) => calibration.finish(point, polish),
+      };
+    },
+  };
+}

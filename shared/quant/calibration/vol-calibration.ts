@@ -1,0 +1,142 @@
+import { clamp } from "../../core/numerics/statistics.ts";
+import { levenbergMarquardt, type Minimum } from "../../core/solvers/levenberg-marquardt.ts";
+import { InputError } from "../../errors.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
+import type { Smiles } from "../market/surface.ts";
+import type { ParameterSet } from "../models/parameters.ts";
+import type { VolPricer } from "../pricers/fourier/implied-vols.ts";
+import { condense } from "../surrogate/condense.ts";
+import { volLevel } from "../surrogate/features.ts";
+import { stayNear } from "./anchor.ts";
+import type { Box } from "./box.ts";
+import type { Fit, SolverReport } from "./calibrator.ts";
+import { NEAR_PERFECT, THOROUGH } from "./multi-start.ts";
+import { type Objective, VolObjective } from "./objective.ts";
+import { parameterWarnings, uncertainty } from "./uncertainty.ts";
+
+/** The pricer's tolerance while searching. Its error estimate is cautious: real errors are near a hundredth of this. */
+const SEARCH_TOLERANCE = 5e-4;
+/** The slow path's last polish can afford a pricer this exact. */
+const THOROUGH_TOLERANCE = 1e-6;
+/** A near-perfect fit is polished further, so its pricer must suit a cost this many times the present one. */
+const FURTHER_FALL = 1e-4;
+/** The pricer's tolerance for the reported vols: a thousandth of the RMSE, within these limits. */
+const REPORTED_TOLERANCE = { min: 1e-10, max: 1e-5 };
+/** Quotes × steps in a polish on all the quotes, which along a flat valley would otherwise hold up the API. */
+const MAX_QUOTE_STEPS = 2e6;
+
+function toleranceFor(cost: number): number {
+  return clamp(1e-3 * Math.sqrt(cost), REPORTED_TOLERANCE.min, REPORTED_TOLERANCE.max);
+}
+
+/** How a model's parameters lie in a vector, and what prices them. */
+export interface Layout {
+  name: string;
+  box: Box;
+  /** The earlier calibration to stay near, as a point. */
+  anchor?: number[];
+  pricer(smiles: Smiles, tolerance: number): VolPricer;
+  /** Adds a penalty to the mean squared error. */
+  penalised?(misfit: Objective): Objective;
+  parameters(vector: readonly number[]): ParameterSet;
+  indicators(vector: readonly number[]): Fit["indicators"];
+}
+
+/** A least-squares fit of vols to one market. The search runs on condensed smiles; what is reported is priced in full. */
+export class VolCalibration {
+  readonly box: Box;
+  /** Condensed. */
+  readonly smiles: Smiles;
+  readonly level: number;
+  readonly objective: Objective;
+  private readonly layout: Layout;
+  private readonly quotes: Smiles;
+
+  constructor(quotes: Smiles, layout: Layout, condensed = condense(quotes)) {
+    this.layout = layout;
+    this.box = layout.box;
+    this.box.requireQuotes(quotes.vol.length);
+    this.quotes = quotes;
+    this.smiles = condensed;
+    this.level = volLevel(condensed);
+    this.objective = this.objectiveOn(condensed, SEARCH_TOLERANCE);
+  }
+
+  /** The mean squared vol error alone. */
+  misfitOn(smiles: Smiles, tolerance: number): VolObjective {
+    return new VolObjective(this.layout.pricer(smiles, tolerance), smiles, this.box);
+  }
+
+  private objectiveOn(smiles: Smiles, tolerance: number): Objective {
+    const misfit = this.misfitOn(smiles, tolerance);
+    return this.layout.penalised?.(misfit) ?? misfit;
+  }
+
+  /** The slow path's last step, from the best point of its search. */
+  finish(point: readonly number[], polish: boolean): Fit {
+    if (!polish) return this.unpolishedFit(point);
+    const best = levenbergMarquardt(this.objectiveOn(this.smiles, THOROUGH_TOLERANCE), point, THOROUGH);
+    return this.polishedFit(best, { iterations: best.iterations });
+  }
+
+  /** The fit at a point, as it stands. */
+  unpolishedFit(point: readonly number[], solver: Partial<SolverReport> = {}): Fit {
+    const { cost, normal } = this.objective.linearise(point);
+    return this.report(point, cost, normal, { ...solver, iterations: 0, stop: "unpolished" }, []);
+  }
+
+  /** The fit from a minimum of the condensed objective. */
+  polishedFit(found: Minimum, solver: Omit<SolverReport, "stop">, warnings: Warning[] = []): Fit {
+    let { objective } = this;
+    let best = found;
+    let { iterations } = solver;
+    if (best.cost < (NEAR_PERFECT * this.level) ** 2) {
+      objective = this.objectiveOn(this.quotes, toleranceFor(FURTHER_FALL * best.cost));
+      const maxIterations = Math.min(THOROUGH.maxIterations, Math.ceil(MAX_QUOTE_STEPS / this.quotes.vol.length));
+      best = levenbergMarquardt(objective, best.point, { ...THOROUGH, maxIterations });
+      iterations += best.iterations;
+    }
+    const { anchor, penalised } = this.layout;
+    if (anchor) {
+      const misfit = penalised && this.misfitOn(this.quotes, toleranceFor(best.cost));
+      best = stayNear(objective, { ...best, iterations }, anchor, misfit);
+      iterations = best.iterations;
+    }
+    return this.report(best.point, best.cost, best.normal, { ...solver, iterations, stop: best.stop }, warnings);
+  }
+
+  private report(
+    point: readonly number[],
+    roughCost: number,
+    normal: number[],
+    solver: SolverReport,
+    warnings: Warning[],
+  ): Fit {
+    const { box, layout } = this;
+    const exact = this.misfitOn(this.quotes, toleranceFor(roughCost));
+    const cost = exact.cost(point);
+    if (cost === Infinity) {
+      const message = `The ${layout.name} model cannot be priced on this market within these bounds: check \`fixed\` and \`bounds\``;
+      throw new InputError("model-breakdown", message);
+    }
+    const { vols, errors } = exact.pricer;
+    const vector = box.vectorAt(point);
+    const spread = uncertainty(box, vector, cost, normal, vols);
+    warnings.push(...parameterWarnings(spread));
+
+    let imprecise = 0;
+    for (const error of errors) if (!(error <= 10 * REPORTED_TOLERANCE.max)) imprecise++;
+    if (imprecise > 0) {
+      const message = `At ${imprecise} quotes the model's price is too near its bound to fix a vol, so modelVol is approximate there`;
+      warnings.push({ code: "imprecise-model-vol", message });
+    }
+    return {
+      parameters: layout.parameters(vector),
+      standardErrors: layout.parameters(spread.standardErrors),
+      indicators: layout.indicators(vector),
+      modelVols: vols,
+      solver,
+      warnings,
+    };
+  }
+}

@@ -1,0 +1,20 @@
+import { piecewiseCalibrator } from "../calibration/piecewise-calibrator.ts";
+import { valuePiecewise } from "../pricers/fourier/piecewise.ts";
+import type { Model } from "./model.ts";
+import { type PiecewiseFourierModel, splitPieces } from "./piecewise.ts";
+
+/** All that follows from a cumulant whose parameters change in pieces of time: Fourier prices, and a calibrator. */
+export function fromPieces(model: PiecewiseFourierModel): Model {
+  const { name, description, parameters, rows } = model;
+  return {
+    name,
+    description,
+    parameters,
+    rows,
+    calibrator: piecewiseCalibrator(model),
+    european: async (values, grid) => ({
+      valuations: valuePiecewise(model, splitPieces(model, values), grid),
+      warnings: [],
+    }),
+  };
+}

@@ -1,0 +1,75 @@
+// Parameters that are constant within each piece of time. A piece ends at its `until`, and the last one holds for ever.
+import type { Complex } from "../../core/numerics/complex-expression.ts";
+import { indices } from "../../core/numerics/lists.ts";
+import type { FourierModel, Parameter, Parameterisation, Rows, Values } from "./parameters.ts";
+
+export type Piece<Column extends string = string> = Values<Column | "until">;
+
+/** A piece as far as one option sees it: `years` is how long it lasts before the expiry. */
+export type Period<Column extends string = string, Value = number> = Values<Column | "years", Value>;
+
+/** Parameters taken apart. On the wire the pieces stand among the single numbers, under the list's name. */
+export interface PiecewiseValues<Name extends string = string, Column extends string = string> {
+  singles: Values<Name>;
+  pieces: readonly Piece<Column>[];
+}
+
+export interface Piecewise<Name extends string = string, Column extends string = string>
+  extends Parameterisation<Name> {
+  rows: Rows & { time: "until"; columns: Values<Column, Parameter> };
+}
+
+/** A model of pieces that is given by the cumulant generating function of X = ln(S(t) / forward). */
+export interface PiecewiseFourierModel<Name extends string = string, Column extends string = string>
+  extends Piecewise<Name, Column> {
+  /** The model that a single piece is. Its fit starts this one's. */
+  constant: FourierModel;
+  /** ln E[exp(zX)] at the end of the periods, which are in order of time. */
+  cumulant(singles: Values<Name, Complex>, periods: readonly Period<Column, Complex>[], z: Complex): Complex;
+  /** Whether E[exp(order·X)] is finite, for an order outside [0, 1]. */
+  hasMoment(singles: Values<Name>, periods: readonly Period<Column>[], order: number): boolean;
+  indicators?(values: PiecewiseValues<Name, Column>): Record<string, number>;
+}
+
+/** The position of the piece that holds just before `years`. */
+export function pieceAt(ends: readonly number[], years: number): number {
+  const position = ends.findIndex((until) => years <= until);
+  return position < 0 ? ends.length - 1 : position;
+}
+
+/** How one cell is named in a warning, and among the inputs of a formula. */
+export function cellName({ rows }: Piecewise, position: number, column: string): string {
+  return Object.keys(rows.columns).length > 1 ? `${rows.name}[${position}].${column}` : `${rows.name}[${position}]`;
+}
+
+/** A table in the order of a vector: the single numbers, and then each piece's columns in turn. */
+export function flattened<Item>(model: Piecewise, count: number, byName: Values<string, Item>): Values<string, Item> {
+  const cells = indices(count).flatMap((position) =>
+    Object.keys(model.rows.columns).map((column) => [cellName(model, position, column), byName[column]]),
+  );
+  return Object.fromEntries([...Object.keys(model.parameters).map((name) => [name, byName[name]]), ...cells]);
+}
+
+export function toPiecewiseVector(model: Piecewise, { singles, pieces }: PiecewiseValues): number[] {
+  const columns = Object.keys(model.rows.columns);
+  return [
+    ...Object.keys(model.parameters).map((name) => singles[name]),
+    ...pieces.flatMap((piece) => columns.map((column) => piece[column])),
+  ];
+}
+
+export function fromPiecewiseVector(
+  model: Piecewise,
+  ends: readonly number[],
+  vector: readonly number[],
+): PiecewiseValues {
+  let next = 0;
+  const take = (table: object): Values => Object.fromEntries(Object.keys(table).map((name) => [name, vector[next++]]));
+  return { singles: take(model.parameters), pieces: ends.map((until) => ({ until, ...take(model.rows.columns) })) };
+}
+
+/** Takes apart parameters that have been checked against the model's table. */
+export function splitPieces({ rows }: Piecewise, parameters: object): PiecewiseValues {
+  const { [rows.name]: pieces, ...singles } = parameters as Record<string, unknown>;
+  return { singles, pieces } as PiecewiseValues;
+}
