@@ -133,7 +133,10 @@ describe("SABR", () => {
     [0.1, 0.38473652729285296],
   ])("Hagan's lognormal vol at strike %d", (strike, vol) => {
     expect(
-      sabr.vol([0.05, 0.4, -0.35, 0.6], { forward: 0.03, k: Math.log(strike / 0.03), years: 3, isNormal: false }),
+      sabr.vol(
+        { alpha: 0.05, beta: 0.4, rho: -0.35, nu: 0.6 },
+        { forward: 0.03, k: Math.log(strike / 0.03), years: 3, isNormal: false },
+      ),
     ).toBeCloseTo(vol, 12);
   });
 

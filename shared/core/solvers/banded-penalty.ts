@@ -3,7 +3,7 @@
 import { zeros } from "../numerics/linear-algebra.ts";
 
 /** A linearised inequality, already weighted. It reads the variables from `first` on. */
-export interface Row {
+export interface Inequality {
   first: number;
   slopes: number[];
   value: number;
@@ -13,7 +13,7 @@ const MAX_ROUNDS = 25;
 /** A step that promises less than this share of the gain so far is the last. */
 const SHORTFALL = 1e-3;
 
-export function rowValue({ first, slopes, value }: Row, x: Float64Array): number {
+export function slackAt({ first, slopes, value }: Inequality, x: Float64Array): number {
   let sum = value;
   for (let i = 0; i < slopes.length; i++) sum += slopes[i] * x[first + i];
   return sum;
@@ -80,7 +80,7 @@ export class BandedPenalty {
   }
 
   /** Near the minimum: it ends once a whole Newton step would gain little beside what has been gained. */
-  solve(rows: readonly Row[]): Float64Array {
+  solve(rows: readonly Inequality[]): Float64Array {
     const x = new Float64Array(this.gradient.length);
     const values = zeros(rows.length);
     const changes = zeros(rows.length);
@@ -95,7 +95,7 @@ export class BandedPenalty {
         this.count(rows[i], isCounted[i] ? 1 : -1);
       }
       const direction = this.minimum();
-      for (let i = 0; i < rows.length; i++) changes[i] = rowValue(rows[i], direction) - values[i];
+      for (let i = 0; i < rows.length; i++) changes[i] = slackAt(rows[i], direction) - values[i];
       for (let i = 0; i < x.length; i++) direction[i] -= x[i];
       const { share, gain, promised } = searchLine(this.curvatureAlong(direction), values, changes);
       if (!(gain > 0)) break;
@@ -124,7 +124,7 @@ export class BandedPenalty {
   }
 
   /** Adds a row's square to the quadratic, or with a sign of −1, takes it out. */
-  private count({ first, slopes, value }: Row, sign: number): void {
+  private count({ first, slopes, value }: Inequality, sign: number): void {
     const { matrix, gradient } = this.counted;
     for (let i = 0, base = this.entry(first, first); i < slopes.length; i++, base += this.band - 1) {
       const slope = sign * slopes[i];

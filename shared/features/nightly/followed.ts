@@ -34,7 +34,7 @@ export function smileShape(
   const shapeOf = (row: Values): Values => {
     const { years } = row;
     const forward = shift + (forwards.find((each) => each.years === years)?.forward as number);
-    const slice = Object.keys(model.rows.columns).map((name) => row[name]);
+    const slice = model.sliceOf(Object.keys(model.rows.columns).map((name) => row[name]));
     const volAt = (k: number): number => model.vol(slice, { forward, k, years, isNormal });
     const atTheMoney = volAt(0);
     const deviation = Math.min((atTheMoney * Math.sqrt(years)) / (isNormal ? forward : 1), 1);

@@ -3,7 +3,7 @@ import { valueSlices } from "../pricers/smiles/slice-prices.ts";
 import type { Model } from "./model.ts";
 
 /** All that follows from a formula for one expiry's smile and the way to fit it. */
-export function fromSlices(fitter: SliceFitter): Model {
+export function fromSlices<Slice>(fitter: SliceFitter<Slice>): Model {
   const { model: smile } = fitter;
   const { name, description, parameters, rows } = smile;
   return {

@@ -2,9 +2,10 @@ import type { Calibrator, Tools } from "../calibration/calibrator.ts";
 import type { ForwardGrid } from "../market/surface.ts";
 import type { LocalVolatility } from "../pricers/local-volatility.ts";
 import type { Process } from "../pricers/monte-carlo/process.ts";
+import type { SliceModel } from "../pricers/smiles/slice-model.ts";
 import type { Valuations } from "../pricers/valuation.ts";
 import type { Recipe } from "../training/recipe.ts";
-import type { FourierModel, Parameterisation, ParameterSet, SliceModel } from "./parameters.ts";
+import type { FourierModel, Parameterisation, ParameterSet } from "./parameters.ts";
 
 /** What a smile may depend on besides its parameters. */
 export type SmileContext = Pick<ForwardGrid, "shift" | "isNormal" | "forwardAt">;
@@ -16,7 +17,7 @@ export interface Model<Parameters = ParameterSet> extends Parameterisation {
   takesNormalVols?: true;
   cumulant?: FourierModel;
   /** A formula for the smile at each expiry. */
-  smile?: SliceModel;
+  smile?: SliceModel<unknown>;
   /** Its paths, for Monte Carlo. */
   process?(parameters: Parameters): Process;
   /** The one-factor diffusion that gives its European prices. */

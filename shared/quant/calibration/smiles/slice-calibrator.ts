@@ -1,8 +1,8 @@
 import { InputError } from "../../../errors.ts";
 import type { Warning } from "../../../warnings/catalogue.ts";
 import type { Expiry, ForwardGrid, Surface } from "../../market/surface.ts";
-import type { ParameterSet, SliceModel, Values } from "../../models/parameters.ts";
-import { type DatedSlice, nearestSlice } from "../../pricers/smiles/slice-prices.ts";
+import type { ParameterSet, Values } from "../../models/parameters.ts";
+import { type Dated, nearestSlice, type SliceModel } from "../../pricers/smiles/slice-model.ts";
 import { Box } from "../box.ts";
 import type { Calibrator, Fit, FitSettings, SolverReport } from "../calibrator.ts";
 import { leastSquaresSearch } from "../global.ts";
@@ -10,43 +10,43 @@ import { meanSquare } from "../objective.ts";
 import { parameterWarnings, uncertainty } from "../uncertainty.ts";
 import { type SliceProblem, sliceProblems } from "./slice-problem.ts";
 
-export interface FittedSlices {
-  vectors: number[][];
+export interface FittedSlices<Slice> {
+  slices: Slice[];
   solver: SolverReport;
   warnings?: Warning[];
 }
 
-export interface SliceTask {
+export interface SliceTask<Slice> {
   expiries: Expiry[];
-  problems: SliceProblem[];
+  problems: SliceProblem<Slice>[];
   /** The same problems, on a few well-placed quotes. */
-  condensed: SliceProblem[];
+  condensed: SliceProblem<Slice>[];
   settings: FitSettings;
   /** For each problem, the slice of `previous` that is nearest in time, carried to its expiry. */
-  anchors?: number[][];
+  anchors?: Slice[];
   /** A further start for each problem, from a global search. */
-  found?: number[][];
+  found?: Slice[];
 }
 
 /** What is particular to one model of slices. */
-export interface SliceFitter {
-  model: SliceModel;
+export interface SliceFitter<Slice> {
+  model: SliceModel<Slice>;
   /** A slice in closed form. */
-  start(problem: SliceProblem): number[];
-  fit(task: SliceTask): FittedSlices;
+  start(problem: SliceProblem<Slice>): Slice;
+  fit(task: SliceTask<Slice>): FittedSlices<Slice>;
   /** Arbitrage in the slices, or a breakdown of their formula, at least at the points of the grid. */
-  faults(slices: readonly DatedSlice[], grid: ForwardGrid): Warning[];
+  faults(slices: readonly Dated<Slice>[], grid: ForwardGrid): Warning[];
 }
 
-export function datedSlices({ rows }: SliceModel, parameters: ParameterSet): DatedSlice[] {
+export function datedSlices<Slice>({ rows, sliceOf }: SliceModel<Slice>, parameters: ParameterSet): Dated<Slice>[] {
   const names = Object.keys(rows.columns);
   return (parameters[rows.name] as readonly Values[]).map((row) => ({
     years: row.years,
-    vector: names.map((name) => row[name]),
+    slice: sliceOf(names.map((name) => row[name])),
   }));
 }
 
-function taskOf({ model }: SliceFitter, surface: Surface, settings: FitSettings): SliceTask {
+function taskOf<Slice>({ model }: SliceFitter<Slice>, surface: Surface, settings: FitSettings): SliceTask<Slice> {
   const box = new Box(model.rows.columns, settings);
   box.requireQuotes(surface.vol.length);
   const problems = sliceProblems(model, box, surface);
@@ -55,7 +55,7 @@ function taskOf({ model }: SliceFitter, surface: Surface, settings: FitSettings)
     earlier &&
     surface.slices.map(({ years }) => {
       const nearest = nearestSlice(earlier, years);
-      return [...model.extend(nearest.vector, nearest.years, years)];
+      return model.extend(nearest.slice, nearest.years, years);
     });
   return {
     expiries: surface.slices.map(({ expiry }) => expiry),
@@ -66,18 +66,19 @@ function taskOf({ model }: SliceFitter, surface: Surface, settings: FitSettings)
   };
 }
 
-function report(
-  fitter: SliceFitter,
+function report<Slice>(
+  fitter: SliceFitter<Slice>,
   surface: Surface,
-  task: SliceTask,
-  { vectors, solver, warnings = [] }: FittedSlices,
+  task: SliceTask<Slice>,
+  { slices, solver, warnings = [] }: FittedSlices<Slice>,
 ): Fit {
   const { model } = fitter;
   const { box } = task.problems[0];
+  const vectors = slices.map(model.vectorOf);
   const modelVols = new Float64Array(surface.vol.length);
   const onBound = new Set<string>();
   const errors = surface.slices.map(({ expiry, start, end }, i) => {
-    const cost = meanSquare(task.problems[i].smile, task.problems[i].vols(vectors[i], modelVols.subarray(start, end)));
+    const cost = meanSquare(task.problems[i].smile, task.problems[i].vols(slices[i], modelVols.subarray(start, end)));
     if (cost === Infinity) {
       throw new InputError(
         "model-breakdown",
@@ -97,7 +98,7 @@ function report(
     [model.rows.name]: surface.slices.map(({ expiry, years }, i) => ({ expiry, years, ...box.named(rows[i]) })),
   });
   const faults = fitter.faults(
-    surface.slices.map(({ years }, i) => ({ years, vector: vectors[i] })),
+    surface.slices.map(({ years }, i) => ({ years, slice: slices[i] })),
     surface,
   );
   return {
@@ -109,9 +110,9 @@ function report(
   };
 }
 
-export function sliceCalibrator(fitter: SliceFitter): Calibrator {
-  const unpolished = (vectors: number[][]): FittedSlices => ({
-    vectors,
+export function sliceCalibrator<Slice>(fitter: SliceFitter<Slice>): Calibrator {
+  const unpolished = (slices: Slice[]): FittedSlices<Slice> => ({
+    slices,
     solver: { iterations: 0, stop: "unpolished" },
   });
   return {
@@ -129,10 +130,10 @@ export function sliceCalibrator(fitter: SliceFitter): Calibrator {
       const task = taskOf(fitter, surface, settings);
       return {
         problems: task.condensed.map((problem) =>
-          leastSquaresSearch(problem, problem.box, async () => [problem.box.pointAt(fitter.start(problem))]),
+          leastSquaresSearch(problem, problem.box, async () => [problem.pointAt(fitter.start(problem))]),
         ),
         async finish(points, polish) {
-          const found = points.map((point) => task.problems[0].box.vectorAt(point));
+          const found = points.map((point, i) => task.problems[i].sliceAt(point));
           return report(fitter, surface, task, polish ? fitter.fit({ ...task, found }) : unpolished(found));
         },
       };

@@ -1,15 +1,18 @@
+import { clamp } from "../../../core/numerics/statistics.ts";
 import { type LeastSquares, type Linearisation, weightedSquares } from "../../../core/solvers/levenberg-marquardt.ts";
 import type { Smiles, Surface } from "../../market/surface.ts";
-import type { SliceModel, SmilePoint } from "../../models/parameters.ts";
+import type { SmilePoint } from "../../models/parameters.ts";
+import type { SliceModel } from "../../pricers/smiles/slice-model.ts";
 import { condense } from "../../surrogate/condense.ts";
 import type { Box } from "../box.ts";
 import { meanSquare } from "../objective.ts";
 
+/** For forward differences, in solver coordinates. */
 const BUMP = 1e-7;
 
 /** The weighted mean of squared vol errors at one expiry, as a function of solver coordinates. */
-export class SliceProblem implements LeastSquares {
-  readonly model: SliceModel;
+export class SliceProblem<Slice> implements LeastSquares {
+  readonly model: SliceModel<Slice>;
   readonly box: Box;
   readonly smile: Smiles;
   /** At the money. */
@@ -26,7 +29,7 @@ export class SliceProblem implements LeastSquares {
       }
     | undefined;
 
-  constructor(model: SliceModel, box: Box, smile: Smiles, point: SmilePoint) {
+  constructor(model: SliceModel<Slice>, box: Box, smile: Smiles, point: SmilePoint) {
     this.model = model;
     this.box = box;
     this.smile = smile;
@@ -36,7 +39,7 @@ export class SliceProblem implements LeastSquares {
   }
 
   /** The same problem on a few well-placed quotes. */
-  condensed(): SliceProblem {
+  condensed(): SliceProblem<Slice> {
     const { smile, point } = this;
     // Runs are laid out in standard deviations of the log-strike, so normal vols need the forward divided out.
     const years = point.isNormal ? point.years / point.forward ** 2 : point.years;
@@ -48,20 +51,35 @@ export class SliceProblem implements LeastSquares {
     );
   }
 
+  sliceAt(point: readonly number[]): Slice {
+    return this.model.sliceOf(this.box.vectorAt(point));
+  }
+
+  /** The nearest point in the box. */
+  pointAt(slice: Slice): number[] {
+    return this.box.pointAt(this.model.vectorOf(slice));
+  }
+
+  /** The nearest value of one parameter that its bounds allow. */
+  held(name: keyof Slice & string, value: number): number {
+    const { min, max } = this.box.ranges[this.box.names.indexOf(name)];
+    return clamp(value, min, max);
+  }
+
   /** NaN where the formula breaks down. */
-  vols(vector: readonly number[], into = new Float64Array(this.smile.vol.length)): Float64Array {
-    if (this.model.isSound?.(vector, this.point) === false) return into.fill(NaN);
+  vols(slice: Slice, into = new Float64Array(this.smile.vol.length)): Float64Array {
+    if (this.model.isSound?.(slice, this.point) === false) return into.fill(NaN);
     const point = { ...this.point };
     for (let i = 0; i < into.length; i++) {
       point.k = this.smile.logMoneyness[i];
-      const vol = this.model.vol(vector, point);
+      const vol = this.model.vol(slice, point);
       into[i] = vol > 0 ? vol : NaN;
     }
     return into;
   }
 
   cost(point: readonly number[]): number {
-    return meanSquare(this.smile, this.vols(this.box.vectorAt(point)));
+    return meanSquare(this.smile, this.vols(this.sliceAt(point)));
   }
 
   linearise(point: readonly number[]): Linearisation {
@@ -75,18 +93,18 @@ export class SliceProblem implements LeastSquares {
       this.work = { vols, bumped, shares, jacobian: all.subarray(3 * count) };
     }
     const { vols, bumped, shares, jacobian } = this.work;
-    this.vols(this.box.vectorAt(point), vols);
+    this.vols(this.sliceAt(point), vols);
     for (let column = 0; column < point.length; column++) {
       if (this.lower[column] === this.upper[column]) continue;
       const bump = point[column] + BUMP > this.upper[column] ? -BUMP : BUMP;
-      this.vols(this.box.vectorAt(point.with(column, point[column] + bump)), bumped);
+      this.vols(this.sliceAt(point.with(column, point[column] + bump)), bumped);
       for (let i = 0; i < count; i++) jacobian[column * count + i] = (bumped[i] - vols[i]) / bump;
     }
     return weightedSquares(vols, vol, shares, jacobian);
   }
 }
 
-export function sliceProblems(model: SliceModel, box: Box, surface: Surface): SliceProblem[] {
+export function sliceProblems<Slice>(model: SliceModel<Slice>, box: Box, surface: Surface): SliceProblem<Slice>[] {
   const { shift = 0, isNormal = false } = surface;
   return surface.slices.map(({ years, forward, start, end }) => {
     const [logMoneyness, vol, weight] = [surface.logMoneyness, surface.vol, surface.weight].map((column) =>

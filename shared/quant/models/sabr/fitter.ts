@@ -3,24 +3,31 @@ import { levenbergMarquardt } from "../../../core/solvers/levenberg-marquardt.ts
 import { listed } from "../../../errors.ts";
 import type { Warning } from "../../../warnings/catalogue.ts";
 import { stayNear } from "../../calibration/anchor.ts";
+import type { SolverReport } from "../../calibration/calibrator.ts";
 import { descend, NEAR_PERFECT, THOROUGH } from "../../calibration/multi-start.ts";
 import { PlaneFit, volAtMoney } from "../../calibration/smiles/linear-fit.ts";
 import type { FittedSlices, SliceFitter, SliceTask } from "../../calibration/smiles/slice-calibrator.ts";
 import type { SliceProblem } from "../../calibration/smiles/slice-problem.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
-import { type DatedSlice, hasNegativeDensity, nearestSlice } from "../../pricers/smiles/slice-prices.ts";
-import { sabr } from "./formula.ts";
+import { type Dated, nearestSlice } from "../../pricers/smiles/slice-model.ts";
+import { hasNegativeDensity } from "../../pricers/smiles/slice-prices.ts";
+import { type SabrSlice, sabr } from "./formula.ts";
 
 /** How many strikes of each expiry are checked for a negative density, from the lowest to the highest. */
 const DENSITY_CHECKS = 8;
+/** A start keeps nu·√years below this, past which the expansion's correction in time is no longer small. */
+const MAX_TOTAL_NU = 1.5;
+/** A start keeps off the edges, where the fit has no slope in rho. */
+const START = { leastNu: 0.01, mostRho: 0.9, nuOverRhoNu: 1.1 };
 
 /**
  * Matches the level, slope and curvature of a parabola through the quotes near the money: Le Floc'h and Kennedy,
  * "Explicit SABR calibration through simple expansions" (2014).
  */
-function explicitGuess({ smile, point, box }: SliceProblem, wantedBeta: number): number[] {
+function explicitGuess(problem: SliceProblem<SabrSlice>, wantedBeta: number): SabrSlice {
+  const { smile, point } = problem;
   const { forward, years, isNormal } = point;
-  const beta = clamp(wantedBeta, box.ranges[1].min, box.ranges[1].max);
+  const beta = problem.held("beta", wantedBeta);
   const asBlack = (vol: number, k: number): number => (isNormal ? vol / (forward * Math.exp(k / 2)) : vol);
   const level = asBlack(volAtMoney(smile), 0);
   const deviation = level * Math.sqrt(years);
@@ -32,45 +39,48 @@ function explicitGuess({ smile, point, box }: SliceProblem, wantedBeta: number):
   const { byU, byV } = parabola.solve();
   const rhoNu = (2 * byU) / deviation + (1 - beta) * level;
   const nu2 = (6 * level * byV) / deviation ** 2 - 0.5 * ((1 - beta) * level) ** 2 + 1.5 * rhoNu ** 2;
-  // Beyond this vol of vol the expansion's correction in time is no longer small.
-  const nu = clamp(Math.sqrt(Math.max(nu2, (1.1 * rhoNu) ** 2)), 0.01, 1.5 / Math.sqrt(years));
-  const guess = box.vectorAt(box.pointAt([level * forward ** (1 - beta), beta, clamp(rhoNu / nu, -0.9, 0.9), nu]));
-  const alpha = guess[0] * clamp(volAtMoney(smile) / sabr.vol(guess, point), 0.5, 2);
-  return guess.with(0, clamp(alpha, box.ranges[0].min, box.ranges[0].max));
+  const nu = clamp(
+    Math.sqrt(Math.max(nu2, (START.nuOverRhoNu * rhoNu) ** 2)),
+    START.leastNu,
+    MAX_TOTAL_NU / Math.sqrt(years),
+  );
+  const rho = clamp(rhoNu / nu, -START.mostRho, START.mostRho);
+  const guess = problem.sliceAt(problem.pointAt({ alpha: level * forward ** (1 - beta), beta, rho, nu }));
+  const alpha = guess.alpha * clamp(volAtMoney(smile) / sabr.vol(guess, point), 0.5, 2);
+  return { ...guess, alpha: problem.held("alpha", alpha) };
 }
 
-function fitSlices({ problems, condensed, anchors, found }: SliceTask): FittedSlices {
-  const solver: FittedSlices["solver"] = { iterations: 0, stop: "converged" };
-  const vectors = problems.map((whole, i) => {
+function fitSlices({ problems, condensed, anchors, found }: SliceTask<SabrSlice>): FittedSlices<SabrSlice> {
+  const solver: SolverReport = { iterations: 0, stop: "converged" };
+  const slices = problems.map((whole, i) => {
     let problem = condensed[i];
-    const { box } = problem;
     // Beta trades off against rho along a valley that often falls away towards both ends.
-    const betas = box.lower[1] < box.upper[1] ? [1, 0] : [1];
+    const betas = [...new Set([1, 0].map((beta) => whole.held("beta", beta)))];
     const starts = [...betas.map((beta) => explicitGuess(problem, beta)), ...(found ? [found[i]] : [])];
     let { best, iterations } = descend(
       problem,
-      starts.map((start) => box.pointAt(start)),
+      starts.map((start) => whole.pointAt(start)),
     );
     if (best.cost < (NEAR_PERFECT * volAtMoney(whole.smile)) ** 2) {
       problem = whole;
       best = levenbergMarquardt(problem, best.point, THOROUGH);
       iterations += best.iterations;
     }
-    if (anchors) best = stayNear(problem, best, box.pointAt(anchors[i]));
+    if (anchors) best = stayNear(problem, best, whole.pointAt(anchors[i]));
     solver.iterations += iterations;
     if (best.stop === "iteration-limit") solver.stop = best.stop;
-    return box.vectorAt(best.point);
+    return whole.sliceAt(best.point);
   });
-  return { vectors, solver };
+  return { slices, solver };
 }
 
-function negativeDensities(slices: readonly DatedSlice[], grid: ForwardGrid): Warning[] {
+function negativeDensities(slices: readonly Dated<SabrSlice>[], grid: ForwardGrid): Warning[] {
   const { logMoneyness, shift = 0, isNormal = false } = grid;
   const places = grid.slices.flatMap(({ years, forward, start, end }) => {
-    const { vector } = nearestSlice(slices, years);
+    const { slice } = nearestSlice(slices, years);
     const [low, high] = [logMoneyness[start], logMoneyness[end - 1]];
     const strikes = Array.from({ length: DENSITY_CHECKS }, (_, i) => low + ((high - low) * i) / (DENSITY_CHECKS - 1))
-      .filter((k) => hasNegativeDensity(sabr, vector, { forward: forward + shift, k, years, isNormal }))
+      .filter((k) => hasNegativeDensity(sabr, slice, { forward: forward + shift, k, years, isNormal }))
       .map((k) => rounded((forward + shift) * Math.exp(k) - shift, 4));
     return strikes.length > 0 ? [`${rounded(years, 4)} years, strikes ${strikes[0]} to ${strikes.at(-1)}`] : [];
   });
@@ -79,7 +89,7 @@ function negativeDensities(slices: readonly DatedSlice[], grid: ForwardGrid): Wa
   return [{ code: "negative-density", message }];
 }
 
-export const sabrFitter: SliceFitter = {
+export const sabrFitter: SliceFitter<SabrSlice> = {
   model: sabr,
   start: (problem) => explicitGuess(problem, 1),
   fit: fitSlices,

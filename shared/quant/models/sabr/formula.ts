@@ -1,6 +1,11 @@
-import type { SliceModel, SmilePoint } from "../parameters.ts";
+import type { SliceModel } from "../../pricers/smiles/slice-model.ts";
+import type { SmilePoint, Values } from "../parameters.ts";
+
+export type SabrSlice = Values<"alpha" | "beta" | "rho" | "nu">;
 
 const NON_NEGATIVE = { min: 0, max: Infinity };
+/** Huge values of alpha and nu can fit well, with a correction that cancels most of the vol. They describe no SABR model. */
+const LEAST_TIME_FACTOR = 0.6;
 
 /** z / x(z) of Hagan's (2.17c), with the logarithm's argument arranged not to cancel at small or negative z. */
 function smileFactor(z: number, rho: number): number {
@@ -17,14 +22,13 @@ function evenSeries(x: number): number {
 }
 
 /** The expansion's correction for the time to expiry, where `level` is the lognormal vol to leading order. */
-function timeFactor(slice: readonly number[], level: number, { years, isNormal }: SmilePoint): number {
-  const [beta, rho, nu] = [slice[1], slice[2], slice[3]];
+function timeFactor({ beta, rho, nu }: SabrSlice, level: number, { years, isNormal }: SmilePoint): number {
   const convexity = isNormal ? -beta * (2 - beta) : (1 - beta) * (1 - beta);
   return 1 + (years * (convexity * level * level + 6 * rho * beta * nu * level + (2 - 3 * rho * rho) * nu * nu)) / 24;
 }
 
 /** Hagan, Kumar, Lesniewski and Woodward, "Managing smile risk" (2002): (2.17a) for Black vols, (A.67a) for normal. */
-export const sabr: SliceModel = {
+export const sabr: SliceModel<SabrSlice> = {
   name: "sabr",
   description: "Hagan's SABR smile for each expiry, in Black or normal vols, with an optional shift.",
   parameters: {},
@@ -55,8 +59,11 @@ export const sabr: SliceModel = {
     },
   },
 
+  sliceOf: ([alpha, beta, rho, nu]) => ({ alpha, beta, rho, nu }),
+  vectorOf: ({ alpha, beta, rho, nu }) => [alpha, beta, rho, nu],
+
   vol(slice, point) {
-    const [alpha, beta, rho, nu] = slice;
+    const { alpha, beta, rho, nu } = slice;
     const { forward, k, isNormal } = point;
     const logMean = Math.log(forward) + k / 2;
     const level = alpha * Math.exp((beta - 1) * logMean);
@@ -68,9 +75,14 @@ export const sabr: SliceModel = {
     return vol * Math.exp(logMean) * stretch * smileFactor((-nu * gap) / level, rho);
   },
 
-  // Huge values of alpha and nu can fit well, with a correction that cancels most of the vol. They describe no SABR model.
-  isSound: (slice, point) => timeFactor(slice, slice[0] * point.forward ** (slice[1] - 1), point) > 0.6,
+  isSound: (slice, point) =>
+    timeFactor(slice, slice.alpha * point.forward ** (slice.beta - 1), point) > LEAST_TIME_FACTOR,
 
-  rebased: (slice, ratio, isNormal) => slice.with(0, slice[0] * ratio ** ((isNormal ? 0 : 1) - slice[1])),
+  rebased: ({ alpha, beta, rho, nu }, ratio, isNormal) => ({
+    alpha: alpha * ratio ** ((isNormal ? 0 : 1) - beta),
+    beta,
+    rho,
+    nu,
+  }),
   extend: (slice) => slice,
 };

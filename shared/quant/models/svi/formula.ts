@@ -1,15 +1,22 @@
-import type { SliceModel } from "../parameters.ts";
+import type { SliceModel } from "../../pricers/smiles/slice-model.ts";
+import type { Values } from "../parameters.ts";
 
 const ANY = { min: -Infinity, max: Infinity };
 const NON_NEGATIVE = { min: 0, max: Infinity };
 
-export function sviVariance(slice: ArrayLike<number>, k: number): number {
-  const offset = k - slice[3];
-  return slice[0] + slice[1] * (slice[2] * offset + Math.sqrt(offset * offset + slice[4] * slice[4]));
+export type SviSlice = Values<"a" | "b" | "rho" | "m" | "sigma">;
+
+/** Where each parameter stands in a solver's vector. */
+export const PLACE = { a: 0, b: 1, rho: 2, m: 3, sigma: 4 } as const;
+export const SVI_SIZE = 5;
+
+export function sviVariance({ a, b, rho, m, sigma }: SviSlice, k: number): number {
+  const offset = k - m;
+  return a + b * (rho * offset + Math.sqrt(offset * offset + sigma * sigma));
 }
 
 /** Raw SVI: Gatheral and Jacquier, "Arbitrage-free SVI volatility surfaces" (2014). */
-export const svi: SliceModel = {
+export const svi: SliceModel<SviSlice> = {
   name: "svi",
   description: "A raw SVI smile for each expiry, free of butterfly and calendar arbitrage.",
   parameters: {},
@@ -36,13 +43,17 @@ export const svi: SliceModel = {
     },
   },
 
+  sliceOf: ([a, b, rho, m, sigma]) => ({ a, b, rho, m, sigma }),
+  vectorOf: ({ a, b, rho, m, sigma }) => [a, b, rho, m, sigma],
   vol: (slice, { k, years }) => Math.sqrt(Math.max(sviVariance(slice, k), 0) / years),
 
   // Both keep the vol at the money. Durrleman's g is concave in a factor on the variance, so scaling down keeps it
   // positive; adding a constant is the extrapolation of Gatheral and Jacquier's section 5.3.
   extend(slice, ownYears, years) {
-    const [a, b, ...shape] = slice;
+    const { a, b, rho, m, sigma } = slice;
     const ratio = years / ownYears;
-    return ratio < 1 ? [a * ratio, b * ratio, ...shape] : [a + sviVariance(slice, 0) * (ratio - 1), b, ...shape];
+    return ratio < 1
+      ? { a: a * ratio, b: b * ratio, rho, m, sigma }
+      : { a: a + sviVariance(slice, 0) * (ratio - 1), b, rho, m, sigma };
   },
 };

@@ -2,27 +2,46 @@
 // "Numerical optimization", 2006, chapter 17). Each slice meets only its neighbours, so a step costs time in
 // proportion to the number of expiries.
 
+import { checkBudget } from "../../../core/numerics/budget.ts";
 import { clamp } from "../../../core/numerics/statistics.ts";
-import { BandedPenalty, type Row, rowValue } from "../../../core/solvers/banded-penalty.ts";
+import { BandedPenalty, type Inequality, slackAt } from "../../../core/solvers/banded-penalty.ts";
 import type { Linearisation, Stop } from "../../../core/solvers/levenberg-marquardt.ts";
 import type { Range } from "../parameters.ts";
-import { moved, SVI_SIZE, type SviSlice } from "./slice.ts";
+import { type ExpiryFit, moved, type SviRanges } from "./expiry-fit.ts";
+import { PLACE, SVI_SIZE, type SviSlice, svi } from "./formula.ts";
 
 /** The weight of a squared shortfall, relative to that of a squared relative vol error on all of one slice's quotes. */
 const PENALTY = { first: 0.1, growth: 3, enough: 2, most: 1e5 };
 const MAX_ITERATIONS = 80;
-/** After this many steps, the first surface that is free of arbitrage ends the fit. */
+/** After this many steps, the first surface that is free of arbitrage ends the fit, whether or not it has settled. */
 const PATIENCE = 25;
 /** A step that is predicted to gain less than this share of the cost is the last. */
 const TOLERANCE = 0.01;
 /** With the vertex (m and sigma) held, the variance is linear in a, b and b·rho. */
-const FIRST_OF_VERTEX = 3;
+const FIRST_OF_VERTEX = PLACE.m;
+/** The damping that holds a parameter still. */
 const PINNED = 1e20;
 /** The price of a large move, in the unit of the penalty. The linear parameters pay only a share of it. */
 const DAMPING = { first: 1e-3, least: 1e-5, most: 1e3, linear: 1e-3 };
+/**
+ * Factors on a slice's damping, as in a trust region: after a step that was taken or refused, and whose gain at that
+ * slice was or was not overestimated. A refused step costs an iteration, so it is answered more sharply.
+ */
+const AFTER_TAKEN = { overestimated: 2, otherwise: 0.3 };
+const AFTER_REFUSED = { overestimated: 6, otherwise: 1.5 };
+/** A slice's gain was overestimated if it fell short by over this share of the prediction. */
+const ALLOWED_SHORTFALL = 0.5;
+/** While the fit is closing, the damping is at least this share of the penalty. */
+const CLOSING_DAMPING = 1e-3;
+/** A step is taken again if the strikes that it newly imposes raise the merit to this multiple of what it was. */
+const ALLOWED_MERIT_RISE = 3;
+/** As a share of the unit cost, a gain that is lost in rounding: a billionth of each vol, squared. */
+const ROUNDING = 1e-18;
+/** How much stiffer than the quotes and the constraints a bound is. `moved` clamps what little gets past it. */
+const BOUND_STIFFNESS = 30;
 
 export interface SurfaceFit {
-  vectors: number[][];
+  slices: SviSlice[];
   /** The weighted sum of squared vol errors. */
   cost: number;
   isArbitrageFree: boolean;
@@ -33,54 +52,58 @@ export interface SurfaceFit {
 const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value);
 
 export class SviSurface {
-  private readonly slices: readonly SviSlice[];
+  private readonly expiries: readonly ExpiryFit[];
   private readonly ranges: readonly Range[];
+  private readonly namedRanges: SviRanges;
   /** The cost of missing all of an average slice's vols by their own size. */
   private readonly unitCost: number;
   private readonly system: BandedPenalty;
   private readonly damping: number[];
   private penalty: number;
 
-  constructor(slices: readonly SviSlice[], ranges: readonly Range[], isConstrained: boolean) {
-    this.slices = slices;
+  constructor(expiries: readonly ExpiryFit[], ranges: readonly Range[], isConstrained: boolean) {
+    this.expiries = expiries;
     this.ranges = ranges;
+    const [a, b, rho, m, sigma] = ranges;
+    this.namedRanges = { a, b, rho, m, sigma };
     this.unitCost =
-      total(slices.map(({ smile }) => smile.vol.reduce((sum, vol, i) => sum + smile.weight[i] * vol * vol, 0))) /
-      slices.length;
-    this.system = new BandedPenalty(slices.length, SVI_SIZE);
-    this.damping = slices.map(() => DAMPING.first);
+      total(expiries.map(({ smile }) => smile.vol.reduce((sum, vol, i) => sum + smile.weight[i] * vol * vol, 0))) /
+      expiries.length;
+    this.system = new BandedPenalty(expiries.length, SVI_SIZE);
+    this.damping = expiries.map(() => DAMPING.first);
     this.penalty = isConstrained ? PENALTY.first : 0;
   }
 
   /** Gives the best surface seen that is free of arbitrage, or else the last. */
-  fit(start: number[][]): SurfaceFit {
-    const { slices } = this;
-    let vectors = start;
-    let isArbitrageFree = this.inspect(vectors);
+  fit(start: SviSlice[]): SurfaceFit {
+    const { expiries } = this;
+    let slices = start;
+    let isArbitrageFree = this.inspect(slices);
     let best: Omit<SurfaceFit, "iterations" | "stop"> | undefined;
     let isSettled = false;
     let hasMoved = true;
     let leastDamping = DAMPING.least;
     for (let iterations = 0; ; iterations++) {
+      checkBudget();
       if (hasMoved) {
-        const cost = total(slices.map((slice, i) => slice.squares(vectors[i])));
-        if (!best?.isArbitrageFree || (isArbitrageFree && cost < best.cost)) best = { vectors, cost, isArbitrageFree };
+        const cost = total(expiries.map((expiry, i) => expiry.squares(slices[i])));
+        if (!best?.isArbitrageFree || (isArbitrageFree && cost < best.cost)) best = { slices, cost, isArbitrageFree };
       }
       const isClosing = isSettled || iterations > PATIENCE;
       if (best && isClosing && isArbitrageFree && (isSettled || this.penalty > 0))
-        return { ...best, iterations, stop: "converged" };
+        return { ...best, iterations, stop: isSettled ? "converged" : "iteration-limit" };
       if (best && iterations === MAX_ITERATIONS) return { ...best, iterations, stop: "iteration-limit" };
       if (iterations > 0 && this.penalty > 0 && (hasMoved || isSettled)) {
         const growth =
           !isArbitrageFree && this.penalty < (isClosing ? PENALTY.most : PENALTY.enough) ? PENALTY.growth : 1;
-        for (let i = 0; i < slices.length; i++) slices[i].updateLifts(vectors[i], vectors[i - 1], growth);
+        for (let i = 0; i < expiries.length; i++) expiries[i].updateMultipliers(slices[i], slices[i - 1], growth);
         this.penalty *= growth;
       }
-      // At the end, ever shorter steps let the constraints catch up with the dips.
-      if (isClosing && this.penalty > 0) leastDamping = Math.max(leastDamping, 1e-3 * this.penalty);
+      // At the end, ever shorter steps let the constraints catch up with the margins' minima.
+      if (isClosing && this.penalty > 0) leastDamping = Math.max(leastDamping, CLOSING_DAMPING * this.penalty);
 
-      const before = this.merits(vectors);
-      const { next, predicted } = this.step(vectors, SVI_SIZE);
+      const before = this.merits(slices);
+      const { next, predicted } = this.step(slices, SVI_SIZE);
       // Raw SVI's valleys curve. Solving again for the linear parameters brings the step back to the valley's floor.
       const corrected = this.step(next, FIRST_OF_VERTEX).next;
       const after = this.merits(corrected);
@@ -89,46 +112,53 @@ export class SviSurface {
       if (hasMoved) {
         const holds = this.inspect(corrected);
         // A step that opens much arbitrage between the imposed strikes is taken again, with those strikes imposed.
-        hasMoved = holds || total(this.merits(corrected)) < 3 * total(before);
+        hasMoved = holds || total(this.merits(corrected)) < ALLOWED_MERIT_RISE * total(before);
         if (hasMoved) isArbitrageFree = holds;
       }
-      isSettled = gain < TOLERANCE * total(before) + 1e-18 * this.unitCost;
-      const isToBlame = after.map(
-        (merit, i) => !(merit - predicted[i] < 0.5 * Math.max(Math.abs(before[i] - predicted[i]), gain / after.length)),
+      isSettled = gain < TOLERANCE * total(before) + ROUNDING * this.unitCost;
+      const isOverestimated = after.map(
+        (merit, i) =>
+          !(
+            merit - predicted[i] <
+            ALLOWED_SHORTFALL * Math.max(Math.abs(before[i] - predicted[i]), gain / after.length)
+          ),
       );
-      isToBlame.forEach((blamed, i) => {
-        const factor = hasMoved ? (blamed ? 2 : 0.3) : blamed || isToBlame[i + 1] ? 6 : 1.5;
+      const factors = hasMoved ? AFTER_TAKEN : AFTER_REFUSED;
+      isOverestimated.forEach((own, i) => {
+        // A slice's merit includes its calendar constraints, which the slice before it also moves.
+        const factor = own || (!hasMoved && isOverestimated[i + 1]) ? factors.overestimated : factors.otherwise;
         this.damping[i] = clamp(this.damping[i] * factor, leastDamping, DAMPING.most);
       });
-      if (hasMoved) vectors = corrected;
+      if (hasMoved) slices = corrected;
     }
   }
 
-  private inspect(vectors: number[][]): boolean {
+  private inspect(slices: SviSlice[]): boolean {
     return (
-      this.penalty === 0 || this.slices.map((slice, i) => slice.inspect(vectors[i], vectors[i - 1])).every(Boolean)
+      this.penalty === 0 || this.expiries.map((expiry, i) => expiry.inspect(slices[i], slices[i - 1])).every(Boolean)
     );
   }
 
-  private merits(vectors: number[][]): number[] {
+  private merits(slices: SviSlice[]): number[] {
     const weight = this.penalty * this.unitCost;
-    return this.slices.map(
-      (slice, i) => slice.squares(vectors[i]) + (weight > 0 ? weight * slice.shortfall(vectors[i], vectors[i - 1]) : 0),
+    return this.expiries.map(
+      (expiry, i) => expiry.squares(slices[i]) + (weight > 0 ? weight * expiry.shortfall(slices[i], slices[i - 1]) : 0),
     );
   }
 
   /** Moves the first `moving` parameters of every slice, and predicts each slice's merit afterwards. */
-  private step(vectors: number[][], moving: number): { next: number[][]; predicted: number[] } {
-    const { slices, system, ranges, unitCost } = this;
+  private step(slices: SviSlice[], moving: number): { next: SviSlice[]; predicted: number[] } {
+    const { expiries, system, ranges, unitCost } = this;
     const weight = Math.sqrt(this.penalty * unitCost);
-    const local = slices.map((slice, i) => slice.linearise(vectors[i]));
-    const constraints = slices.map((slice, i) =>
-      weight > 0 ? slice.constraintRows(vectors[i], vectors[i - 1], SVI_SIZE * i, weight) : [],
+    const local = expiries.map((expiry, i) => expiry.linearise(slices[i]));
+    const constraints = expiries.map((expiry, i) =>
+      weight > 0 ? expiry.inequalities(slices[i], slices[i - 1], SVI_SIZE * i, weight) : [],
     );
-    const rows: Row[] = [];
-    slices.forEach((slice, i) => {
-      for (const row of constraints[i]) rows.push(row);
-      slice.scales(vectors[i]).forEach((scale, row) => {
+    const inequalities: Inequality[] = [];
+    expiries.forEach((expiry, i) => {
+      for (const each of constraints[i]) inequalities.push(each);
+      const vector = svi.vectorOf(slices[i]);
+      expiry.scales(slices[i]).forEach((scale, row) => {
         const variable = SVI_SIZE * i + row;
         const { min, max } = ranges[row];
         const isMoving = row < moving && min < max;
@@ -139,26 +169,26 @@ export class SviSurface {
         }
         system.matrix[system.entry(variable, variable)] += (damping * unitCost) / scale ** 2;
         if (!isMoving) return;
-        const stiffness = (30 * Math.sqrt(unitCost * (1 + this.penalty))) / scale;
+        const stiffness = (BOUND_STIFFNESS * Math.sqrt(unitCost * (1 + this.penalty))) / scale;
         for (const [sign, room] of [
-          [1, vectors[i][row] - min],
-          [-1, max - vectors[i][row]],
+          [1, vector[row] - min],
+          [-1, max - vector[row]],
         ]) {
           if (room > scale) continue;
           // It is b·rho that moves in a straight line, so the room left for rho grows with b.
           const slopes =
-            row === 2 ? [(stiffness * room) / (vectors[i][1] + 1e-9), sign * stiffness] : [sign * stiffness];
-          rows.push({ first: variable + 1 - slopes.length, slopes, value: stiffness * room });
+            row === PLACE.rho ? [(stiffness * room) / (slices[i].b + 1e-9), sign * stiffness] : [sign * stiffness];
+          inequalities.push({ first: variable + 1 - slopes.length, slopes, value: stiffness * room });
         }
       });
     });
 
-    const move = system.solve(rows);
+    const move = system.solve(inequalities);
     return {
-      next: vectors.map((vector, i) => moved(vector, move.subarray(SVI_SIZE * i, SVI_SIZE * (i + 1)), ranges)),
+      next: slices.map((slice, i) => moved(slice, move.subarray(SVI_SIZE * i, SVI_SIZE * (i + 1)), this.namedRanges)),
       predicted: local.map((at, i) =>
         constraints[i].reduce(
-          (sum, row) => sum + Math.min(rowValue(row, move), 0) ** 2,
+          (sum, each) => sum + Math.min(slackAt(each, move), 0) ** 2,
           predictedCost(at, move, SVI_SIZE * i),
         ),
       ),

@@ -3,17 +3,9 @@ import { InputError } from "../../../errors.ts";
 import { bachelierPrice, bachelierTotalVol } from "../../market/bachelier.ts";
 import { blackPrice, impliedTotalVol } from "../../market/black.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
-import type { SliceModel, SmilePoint } from "../../models/parameters.ts";
+import type { SmilePoint } from "../../models/parameters.ts";
 import type { Valuation } from "../valuation.ts";
-
-export interface DatedSlice {
-  years: number;
-  vector: readonly number[];
-}
-
-export function nearestSlice(slices: readonly DatedSlice[], years: number): DatedSlice {
-  return slices.reduce((a, b) => (Math.abs(b.years - years) < Math.abs(a.years - years) ? b : a));
-}
+import type { Dated, SliceModel } from "./slice-model.ts";
 
 /** Greeks are central differences over this share of a standard deviation, of the vol, or of the time. */
 const BUMP = 1e-3;
@@ -30,8 +22,8 @@ function volOfPrice({ forward, k, years, isNormal }: SmilePoint, price: number):
   );
 }
 
-function checkedVol(model: SliceModel, vector: readonly number[], point: SmilePoint): number {
-  const vol = model.vol(vector, point);
+function checkedVol<Slice>(model: SliceModel<Slice>, slice: Slice, point: SmilePoint): number {
+  const vol = model.vol(slice, point);
   if (vol > 0 && vol < Infinity) return vol;
   const where = `${rounded(point.years, 4)} years and log-strike ${rounded(point.k, 4)}`;
   const message = `The ${model.name} formula breaks down at ${where}: it gives no positive vol there. Use a nearer strike or expiry, or other parameters`;
@@ -42,19 +34,23 @@ function checkedVol(model: SliceModel, vector: readonly number[], point: SmilePo
  * The out-of-the-money price on a forward of 1, and the vol where one slice gives it. Between slices it mixes their
  * prices at equal moneyness, which adds no arbitrage (Gatheral and Jacquier, 2014, lemma 5.1).
  */
-function priceAt(model: SliceModel, slices: readonly DatedSlice[], point: SmilePoint): { price: number; vol?: number } {
+function priceAt<Slice>(
+  model: SliceModel<Slice>,
+  slices: readonly Dated<Slice>[],
+  point: SmilePoint,
+): { price: number; vol?: number } {
   const later = slices.find(({ years }) => years >= point.years);
   const earlier = slices.findLast(({ years }) => years <= point.years);
   if (!earlier || !later || earlier === later) {
-    const { vector, years } = earlier ?? slices[0];
-    const vol = checkedVol(model, model.extend(vector, years, point.years), point);
+    const { slice, years } = earlier ?? slices[0];
+    const vol = checkedVol(model, model.extend(slice, years, point.years), point);
     return { price: priceAtVol(point, vol), vol };
   }
-  const ends = [earlier, later].map(({ vector, years }) => {
+  const ends = [earlier, later].map(({ slice, years }) => {
     const own = { ...point, years };
     return {
-      price: priceAtVol(own, checkedVol(model, vector, own)),
-      deviation: checkedVol(model, vector, { ...own, k: 0 }) * Math.sqrt(years),
+      price: priceAtVol(own, checkedVol(model, slice, own)),
+      deviation: checkedVol(model, slice, { ...own, k: 0 }) * Math.sqrt(years),
     };
   });
   // The weight that keeps the total variance at the money linear in time.
@@ -81,7 +77,7 @@ export function forwardGreeks(
 }
 
 /** The parameters are held as the forward moves, and vega is to a parallel move of the smile. */
-function valueAt(model: SliceModel, slices: readonly DatedSlice[], point: SmilePoint): Valuation {
+function valueAt<Slice>(model: SliceModel<Slice>, slices: readonly Dated<Slice>[], point: SmilePoint): Valuation {
   const { years } = point;
   const { price, vol = volOfPrice(point, price) } = priceAt(model, slices, point);
   if (Number.isNaN(vol)) return { price, delta: 0, gamma: 0, vega: 0, timeSlope: 0 };
@@ -100,16 +96,20 @@ function valueAt(model: SliceModel, slices: readonly DatedSlice[], point: SmileP
   };
 }
 
-export function valueSlices(model: SliceModel, slices: readonly DatedSlice[], grid: ForwardGrid): Valuation[] {
+export function valueSlices<Slice>(
+  model: SliceModel<Slice>,
+  slices: readonly Dated<Slice>[],
+  grid: ForwardGrid,
+): Valuation[] {
   const { logMoneyness, shift = 0, isNormal = false } = grid;
   const forwards = slices.map(({ years }) => grid.forwardAt?.(years));
   return grid.slices.flatMap(({ years, forward, start, end }) => {
     // Only the slices on either side count, and the one before them for a step back in time.
     const first = Math.max(slices.findLastIndex((slice) => slice.years <= years) - 1, 0);
     // Each slice was fitted on the forward of its own expiry.
-    const rebased = slices.slice(first, first + 3).map((slice, i) => {
+    const rebased = slices.slice(first, first + 3).map((own, i) => {
       const ratio = (forward + shift) / ((forwards[first + i] ?? forward) + shift);
-      return { ...slice, vector: model.rebased?.(slice.vector, ratio, isNormal) ?? slice.vector };
+      return { ...own, slice: model.rebased?.(own.slice, ratio, isNormal) ?? own.slice };
     });
     return Array.from(logMoneyness.subarray(start, end), (k) =>
       valueAt(model, rebased, { forward: forward + shift, k, years, isNormal }),
@@ -118,12 +118,12 @@ export function valueSlices(model: SliceModel, slices: readonly DatedSlice[], gr
 }
 
 /** Whether a butterfly around the strike costs less than nothing, or a vol there is not positive. */
-export function hasNegativeDensity(model: SliceModel, vector: readonly number[], point: SmilePoint): boolean {
+export function hasNegativeDensity<Slice>(model: SliceModel<Slice>, slice: Slice, point: SmilePoint): boolean {
   const step =
-    0.01 * Math.min((model.vol(vector, point) * Math.sqrt(point.years)) / (point.isNormal ? point.forward : 1), 1);
+    0.01 * Math.min((model.vol(slice, point) * Math.sqrt(point.years)) / (point.isNormal ? point.forward : 1), 1);
   const [below, middle, above] = [1 - step, 1, 1 + step].map((factor) => {
     const moved = { ...point, k: point.k + Math.log(factor) };
-    const vol = model.vol(vector, moved);
+    const vol = model.vol(slice, moved);
     return vol > 0 ? priceAtVol(moved, vol) + Math.max((point.k >= 0 ? -1 : 1) * Math.expm1(moved.k), 0) : NaN;
   });
   return !(below - 2 * middle + above > -1e-12 * middle - 1e-290);

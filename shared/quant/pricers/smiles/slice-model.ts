@@ -1,0 +1,26 @@
+import type { Parameterisation, Rows, SmilePoint } from "../../models/parameters.ts";
+
+/** A model that is a formula for the smile, with parameters of its own, a `Slice`, at each expiry. */
+export interface SliceModel<Slice> extends Parameterisation {
+  rows: Rows;
+  /** Solvers see a slice as a vector, in the order of the columns. */
+  sliceOf(vector: readonly number[]): Slice;
+  vectorOf(slice: Slice): number[];
+  /** Not positive where the formula breaks down. */
+  vol(slice: Slice, point: SmilePoint): number;
+  /** Whether a fit may end at this slice, if not every slice with positive vols will do. The point is at the money. */
+  isSound?(slice: Slice, point: SmilePoint): boolean;
+  /** Where vols depend on the level of the forward: the slice that keeps its vol at the money on `ratio` times its own. */
+  rebased?(slice: Slice, ratio: number, isNormal: boolean): Slice;
+  /** The slice that carries the first one back, or the last one on, to another time. */
+  extend(slice: Slice, ownYears: number, years: number): Slice;
+}
+
+export interface Dated<Slice> {
+  years: number;
+  slice: Slice;
+}
+
+export function nearestSlice<Slice>(slices: readonly Dated<Slice>[], years: number): Dated<Slice> {
+  return slices.reduce((a, b) => (Math.abs(b.years - years) < Math.abs(a.years - years) ? b : a));
+}
