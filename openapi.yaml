@@ -2139,8 +2139,8 @@ components:
         expression:
           type: string
           maxLength: 20000
-          description: Arithmetic with + - * / ^, pi, e, abs, acos, asin, atan, ceil, cos, cosh, exp, floor, log, log10, log2,
-            round, sign, sin, sinh, sqrt, tan, tanh, min, max.
+          description: "Arithmetic with + - * / ^, comparisons, a ? b : c, pi, e, abs, cos, exp, floor, log, ncdf, sign, sin,
+            sqrt, tanh, acos, asin, atan, ceil, cosh, log10, log2, round, sinh, tan, npdf, min, max, black."
         variables:
           type: object
           additionalProperties:

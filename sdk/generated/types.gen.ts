@@ -1616,7 +1616,7 @@ export type Optimizer = {
  */
 export type MinimizationRequest = {
     /**
-     * Arithmetic with + - * / ^, pi, e, abs, acos, asin, atan, ceil, cos, cosh, exp, floor, log, log10, log2, round, sign, sin, sinh, sqrt, tan, tanh, min, max.
+     * Arithmetic with + - * / ^, comparisons, a ? b : c, pi, e, abs, cos, exp, floor, log, ncdf, sign, sin, sqrt, tanh, acos, asin, atan, ceil, cosh, log10, log2, round, sinh, tan, npdf, min, max, black.
      */
     expression: string;
     /**

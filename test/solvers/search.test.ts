@@ -3,12 +3,13 @@ import { describe, expect, test } from "vitest";
 import { searchInTurn } from "../../shared/core/solvers/archipelago.ts";
 import { bfgs } from "../../shared/core/solvers/bfgs.ts";
 import { FORMULA_EFFORT, formulaProblem } from "../../shared/core/solvers/formula-problem.ts";
-import { METHODS } from "../../shared/core/solvers/island.ts";
 import { searchSettings } from "../../shared/core/solvers/search-settings.ts";
+import { boxSearch, METHODS } from "../../shared/core/solvers/vectors.ts";
 
 const cube = (dimension, low, high) => ({ lower: Array(dimension).fill(low), upper: Array(dimension).fill(high) });
 const sum = (values) => values.reduce((a, b) => a + b, 0);
-const search = (problems, options) => searchInTurn(problems, searchSettings(problems, FORMULA_EFFORT, options));
+const search = (problems, options) =>
+  searchInTurn(boxSearch(problems, searchSettings(problems, FORMULA_EFFORT, options)));
 
 const rosenbrock = (p) => sum(p.slice(1).map((x, i) => 100 * (x - p[i] ** 2) ** 2 + (1 - p[i]) ** 2));
 const rastrigin = (p) => sum(p.map((x) => 10 + (x - 1) ** 2 - 10 * Math.cos(2 * Math.PI * (x - 1))));

@@ -2,12 +2,10 @@
 // several independent problems at once, such as one for each expiry.
 import { Random } from "../numerics/random.ts";
 import { mean } from "../numerics/statistics.ts";
-import { distinctMinima } from "./basins.ts";
-import { byCost, fittest, type Member, UNDEFINED_COST } from "./evolution.ts";
-import { type BoxProblem, type EpochResult, type Found, hasCollapsed, type MethodName, runEpoch } from "./island.ts";
+import { byCost, fittest, type Member, type Scored, UNDEFINED_COST } from "./evolution.ts";
+import { type EpochResult, runEpoch, type Species } from "./island.ts";
 
-export interface SearchSettings {
-  method: MethodName;
+export interface IslandSettings {
   islands: number;
   /** Of each island. */
   population: number;
@@ -20,42 +18,47 @@ export interface SearchSettings {
   warmStart: boolean;
 }
 
-export interface ProblemState {
-  populations: Member[][];
+export interface Search<Genome, Found extends Scored<Genome>> {
+  /** One for each problem. */
+  species: readonly Species<Genome, Found>[];
+  settings: IslandSettings;
+}
+
+export interface ProblemState<Genome, Found> {
+  populations: Member<Genome>[][];
   best: Found;
   /** Best first. */
   minima: Found[];
 }
 
-export interface SearchState {
+export interface SearchState<Genome, Found> {
   generation: number;
   evaluations: number;
   /** The mean, over the problems, of the lowest cost so far. */
   history: { generation: number; cost: number }[];
   /** Empty at the start. */
-  problems: ProblemState[];
+  problems: ProblemState<Genome, Found>[];
 }
 
-export const NEW_SEARCH: SearchState = { generation: 0, evaluations: 0, history: [], problems: [] };
+export const NEW_SEARCH: SearchState<never, never> = { generation: 0, evaluations: 0, history: [], problems: [] };
 
 const HISTORY_POINTS = 100;
 /** After its first epoch a population has mostly settled on one basin, and further polishes find little that is new. */
 const LATER_POLISHES = 3;
 
-export function epochEnd({ generations, epochLength }: SearchSettings, { generation }: SearchState): number {
+export function epochEnd({ generations, epochLength }: IslandSettings, generation: number): number {
   return Math.min(generation + epochLength, generations);
 }
 
 /** One island's next epoch, on each problem. */
-export async function evolveIsland(
-  problems: readonly BoxProblem[],
-  settings: SearchSettings,
-  state: SearchState,
+export async function evolveIsland<Genome, Found extends Scored<Genome>>(
+  { species, settings }: Search<Genome, Found>,
+  state: SearchState<Genome, Found>,
   island: number,
-): Promise<EpochResult[]> {
-  const results: EpochResult[] = [];
-  for (const [index, problem] of problems.entries()) {
-    const earlier: ProblemState | undefined = state.problems[index];
+): Promise<EpochResult<Genome, Found>[]> {
+  const results: EpochResult<Genome, Found>[] = [];
+  for (const [index, problem] of species.entries()) {
+    const earlier: ProblemState<Genome, Found> | undefined = state.problems[index];
     const result = await runEpoch(problem, {
       ...settings,
       random: new Random(settings.seed, index, island, state.generation),
@@ -63,7 +66,7 @@ export async function evolveIsland(
       // Only one island is told, so that the others remain a second opinion.
       warmStart: settings.warmStart && island === 0 && !earlier,
       from: state.generation,
-      to: epochEnd(settings, state),
+      to: epochEnd(settings, state.generation),
       polishes: earlier ? Math.min(settings.polishes, LATER_POLISHES) : settings.polishes,
       known: earlier?.minima ?? [],
     });
@@ -73,7 +76,7 @@ export async function evolveIsland(
 }
 
 /** Each island's best member replaces the worst of the next island on a ring. */
-function migrate(populations: Member[][]): Member[][] {
+function migrate<Genome>(populations: Member<Genome>[][]): Member<Genome>[][] {
   if (populations.length === 1) return populations;
   return populations.map((population, island) => {
     const worst = population.indexOf(byCost(population)[population.length - 1]);
@@ -82,15 +85,20 @@ function migrate(populations: Member[][]): Member[][] {
 }
 
 /** The state after an epoch, from each island's results. */
-export function mergeIslands(settings: SearchSettings, state: SearchState, islands: EpochResult[][]): SearchState {
-  const end = epochEnd(settings, state);
+export function mergeIslands<Genome, Found extends Scored<Genome>>(
+  search: Search<Genome, Found>,
+  state: SearchState<Genome, Found>,
+  islands: EpochResult<Genome, Found>[][],
+): SearchState<Genome, Found> {
+  const { species, settings } = search;
+  const end = epochEnd(settings, state.generation);
   const byProblem = islands[0].map((_, index) => islands.map((results) => results[index]));
-  const problems = byProblem.map((results, index): ProblemState => {
+  const problems = byProblem.map((results, index): ProblemState<Genome, Found> => {
     const earlier = state.problems.slice(index, index + 1);
     return {
       populations: migrate(results.map(({ population }) => population)),
       best: fittest([...earlier, ...results].map(({ best }) => best)),
-      minima: distinctMinima([...earlier, ...results].flatMap(({ minima }) => minima)),
+      minima: species[index].distinct([...earlier, ...results].flatMap(({ minima }) => minima)),
     };
   });
 
@@ -104,25 +112,32 @@ export function mergeIslands(settings: SearchSettings, state: SearchState, islan
       const evolved = results.map((result) => result.history[generation - state.generation]);
       return Math.min(state.problems[index]?.best.cost ?? UNDEFINED_COST, ...evolved);
     });
-    const isKept = generation % stride === 0 || (generation === end && isFinished(settings, merged));
+    const isKept = generation % stride === 0 || (generation === end && isFinished(search, merged));
     if (isKept && !costs.includes(UNDEFINED_COST)) history.push({ generation, cost: mean(costs) });
   }
   return merged;
 }
 
-/** Whether the generations are used up, or every population has shrunk to a point. */
-export function isFinished(settings: SearchSettings, { generation, problems }: SearchState): boolean {
+/** Whether the generations are used up, or no problem has more to gain. */
+export function isFinished<Genome, Found extends Scored<Genome>>(
+  { species, settings }: Search<Genome, Found>,
+  { generation, problems }: SearchState<Genome, Found>,
+): boolean {
   if (problems.length === 0) return false;
-  return generation === settings.generations || problems.every(({ populations }) => populations.every(hasCollapsed));
+  return (
+    generation === settings.generations || problems.every(({ populations }, i) => species[i].isSettled(populations))
+  );
 }
 
 /** The whole search in this thread. A job gives the same state, bit for bit. */
-export async function searchInTurn(problems: readonly BoxProblem[], settings: SearchSettings): Promise<SearchState> {
-  let state = NEW_SEARCH;
-  while (!isFinished(settings, state)) {
-    const islands: EpochResult[][] = [];
-    for (let i = 0; i < settings.islands; i++) islands.push(await evolveIsland(problems, settings, state, i));
-    state = mergeIslands(settings, state, islands);
+export async function searchInTurn<Genome, Found extends Scored<Genome>>(
+  search: Search<Genome, Found>,
+): Promise<SearchState<Genome, Found>> {
+  let state: SearchState<Genome, Found> = NEW_SEARCH;
+  while (!isFinished(search, state)) {
+    const islands: EpochResult<Genome, Found>[][] = [];
+    for (let i = 0; i < search.settings.islands; i++) islands.push(await evolveIsland(search, state, i));
+    state = mergeIslands(search, state, islands);
   }
   return state;
 }

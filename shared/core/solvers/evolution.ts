@@ -3,28 +3,28 @@ import type { Random } from "../numerics/random.ts";
 /** Stands for Infinity, which JSON cannot hold. */
 export const UNDEFINED_COST = Number.MAX_VALUE;
 
-export interface Scored {
-  point: number[];
+/** A genome is whatever is evolved, as JSON. Unless another is named, it is a vector in the unit cube. */
+export interface Scored<Genome = number[]> {
+  point: Genome;
   cost: number;
 }
 
-export interface Trial {
-  /** In the unit cube. */
-  point: number[];
+export interface Trial<Genome = number[]> {
+  point: Genome;
   /** Whatever a method keeps about one member. Empty in a newcomer. */
   memory: number[];
 }
 
-export interface Member extends Trial, Scored {}
+export interface Member<Genome = number[]> extends Trial<Genome>, Scored<Genome> {}
 
-export interface Generation {
-  population: readonly Member[];
+export interface Generation<Genome = number[]> {
+  population: readonly Member<Genome>[];
   random: Random;
   /** The share of the generations that have passed. */
   progress: number;
 }
 
-/** A population method, as one generation's two steps. All its state is in the members. */
+/** A population method for vectors, as one generation's two steps. All its state is in the members. */
 export interface Method {
   propose(generation: Generation): Trial[];
   /** The next population, of the same size. `trials` are those proposed, in order, with their costs. */

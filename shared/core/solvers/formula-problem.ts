@@ -1,8 +1,8 @@
 import type { Formula } from "../expressions/formula.ts";
 import { bfgs } from "./bfgs.ts";
-import type { BoxProblem } from "./island.ts";
 import type { Effort } from "./search-settings.ts";
 import type { Bounds } from "./unit-cube.ts";
+import type { BoxProblem } from "./vectors.ts";
 
 /** A formula costs microseconds and may have any number of minima, so the evolution is long. */
 export const FORMULA_EFFORT: Effort = {
@@ -15,5 +15,9 @@ export const FORMULA_EFFORT: Effort = {
 };
 
 export function formulaProblem(formula: Formula, bounds: Bounds): BoxProblem {
-  return { ...bounds, costs: (points) => points.map(formula), polish: async (start) => bfgs(formula, bounds, start) };
+  return {
+    ...bounds,
+    costs: formula.each ?? ((points) => points.map(formula)),
+    polish: async (start) => bfgs(formula, bounds, start),
+  };
 }

@@ -1,31 +1,12 @@
-import { thinned } from "../numerics/lists.ts";
+// One island's epoch, for any genome: found a population, breed it for some generations, and polish.
 import type { Random } from "../numerics/random.ts";
-import { quantile } from "../numerics/statistics.ts";
-import { annealing } from "./annealing.ts";
-import { basinSeeds } from "./basins.ts";
-import { differentialEvolution } from "./differential-evolution.ts";
-import { fittest, latinHypercube, type Member, type Scored, type Trial, UNDEFINED_COST } from "./evolution.ts";
-import { geneticAlgorithm } from "./genetic.ts";
-import { particleSwarm } from "./particle-swarm.ts";
-import { type Bounds, UnitCube } from "./unit-cube.ts";
-
-export const METHODS = { de: differentialEvolution, ga: geneticAlgorithm, pso: particleSwarm, annealing };
-export type MethodName = keyof typeof METHODS;
-
-export interface BoxProblem extends Bounds {
-  /** Scores a generation. A cost that is not finite marks a point where the problem is undefined. */
-  costs(points: readonly (readonly number[])[]): number[] | Promise<number[]>;
-  /** Descends to the nearest minimum. */
-  polish(start: readonly number[]): Promise<Scored & { evaluations: number }>;
-  warmStarts?(): Promise<number[][]>;
-}
+import { fittest, type Generation, type Member, type Scored } from "./evolution.ts";
 
 /** One island's work between two migrations. */
-export interface Epoch {
-  method: MethodName;
+export interface Epoch<Genome> {
   random: Random;
   /** The members, or how many to draw. */
-  population: Member[] | number;
+  population: Member<Genome>[] | number;
   warmStart: boolean;
   /** It runs the generations after `from`, up to `to`, of `generations` in all. */
   from: number;
@@ -33,17 +14,32 @@ export interface Epoch {
   generations: number;
   /** How many distinct candidates to polish. */
   polishes: number;
-  /** Minima found earlier, in the unit cube. */
-  known: readonly Scored[];
+  /** Minima found earlier, on any island. */
+  known: readonly Scored<Genome>[];
 }
 
-export interface Found extends Scored {
-  /** `point` in the box's own coordinates, which the unit cube would round. */
-  exact: number[];
+/** The steps of one epoch, with whatever they remember between them. */
+export interface Breeder<Genome, Found> {
+  /** The first population. */
+  draw(size: number): Promise<Member<Genome>[]>;
+  /** The next population, and the trials that were scored for it. */
+  breed(generation: Generation<Genome>): Promise<{ population: Member<Genome>[]; trials: Member<Genome>[] }>;
+  /** What the epoch has found, given the members that it began with and the best that it saw. */
+  polish(founders: readonly Member<Genome>[], best: Scored<Genome>): Promise<{ best: Found; minima: Found[] }>;
+  evaluations(): number;
 }
 
-export interface EpochResult {
-  population: Member[];
+/** A genome on one problem. `Found` is a result, which may hold more than its genome. */
+export interface Species<Genome, Found extends Scored<Genome>> {
+  breeder(epoch: Epoch<Genome>): Breeder<Genome, Found>;
+  /** The results worth keeping, each once, best first. */
+  distinct(minima: readonly Found[]): Found[];
+  /** Whether more generations of these populations would gain nothing. */
+  isSettled(populations: readonly (readonly Member<Genome>[])[]): boolean;
+}
+
+export interface EpochResult<Genome, Found> {
+  population: Member<Genome>[];
   best: Found;
   minima: Found[];
   /** The lowest cost seen after each generation from `from` to `to`, before any polish. */
@@ -51,71 +47,22 @@ export interface EpochResult {
   evaluations: number;
 }
 
-/** Candidates are chosen among about this many points, since the choice takes quadratic time. */
-const SAMPLE_SIZE = 400;
-const COLLAPSED_WIDTH = 1e-10;
-
-export function hasCollapsed(population: readonly Member[]): boolean {
-  const [{ point: first }] = population;
-  return population.every(({ point }) => point.every((x, i) => Math.abs(x - first[i]) < COLLAPSED_WIDTH));
-}
-
-/**
- * Evolves a population, then polishes candidates from different basins. The polished points do not join the
- * population: one of them would beat all other members and draw them into its basin, which may be the wrong one.
- */
-export async function runEpoch(problem: BoxProblem, epoch: Epoch): Promise<EpochResult> {
-  const { random } = epoch;
-  const method = METHODS[epoch.method];
-  const cube = new UnitCube(problem);
-  let evaluations = 0;
-  async function score(trials: Trial[]): Promise<Member[]> {
-    const costs = await problem.costs(trials.map(({ point }) => cube.toBox(point)));
-    evaluations += trials.length;
-    return trials.map(({ point, memory }, i) => {
-      return { point, memory, cost: Number.isFinite(costs[i]) ? costs[i] : UNDEFINED_COST };
-    });
-  }
-
-  const guesses = ((epoch.warmStart && (await problem.warmStarts?.())) || []).map((point) => cube.fromBox(point));
-  const draw = (size: number): Trial[] =>
-    [...guesses, ...latinHypercube(random, Math.max(size - guesses.length, 0), cube.dimension)]
-      .slice(0, size)
-      .map((point) => ({ point, memory: [] }));
-  const founders = typeof epoch.population === "number" ? await score(draw(epoch.population)) : epoch.population;
-
-  const typicalCost = quantile(
-    founders.map(({ cost }) => cost),
-    0.5,
-  );
-  const isPromising = ({ cost }: Scored): boolean => cost <= typicalCost && cost < UNDEFINED_COST;
-  const visited: Scored[] = [];
+export async function runEpoch<Genome, Found extends Scored<Genome>>(
+  species: Species<Genome, Found>,
+  epoch: Epoch<Genome>,
+): Promise<EpochResult<Genome, Found>> {
+  const breeder = species.breeder(epoch);
+  const founders = typeof epoch.population === "number" ? await breeder.draw(epoch.population) : epoch.population;
   let population = founders;
   let best = fittest(founders);
   const history = [best.cost];
   for (let passed = epoch.from; passed < epoch.to; passed++) {
-    if (!hasCollapsed(population)) {
-      const generation = { population, random, progress: passed / epoch.generations };
-      const trials = await score(method.propose(generation));
-      population = method.select(generation, trials);
-      best = fittest([best, ...trials]);
-      visited.push(...trials.filter(isPromising));
+    if (!species.isSettled([population])) {
+      const next = await breeder.breed({ population, random: epoch.random, progress: passed / epoch.generations });
+      population = next.population;
+      best = fittest([best, ...next.trials]);
     }
     history.push(best.cost);
   }
-
-  const minima: Found[] = [];
-  if (epoch.polishes > 0) {
-    const sample = [best, ...founders, ...thinned(visited, Math.ceil(visited.length / SAMPLE_SIZE))].filter(
-      isPromising,
-    );
-    const seeds = basinSeeds(sample, epoch.known, epoch.polishes).map(({ point }) => point);
-    for (const start of new Set([...guesses, ...seeds])) {
-      const { point, cost, evaluations: used } = await problem.polish(cube.toBox(start));
-      evaluations += used;
-      if (Number.isFinite(cost)) minima.push({ point: cube.fromBox(point), exact: point, cost });
-    }
-  }
-  const evolved = { point: best.point, exact: cube.toBox(best.point), cost: best.cost };
-  return { population, best: fittest([...minima, evolved]), minima, history, evaluations };
+  return { population, ...(await breeder.polish(founders, best)), history, evaluations: breeder.evaluations() };
 }

@@ -1,7 +1,6 @@
 import { InputError } from "../../errors.ts";
-import type { SearchSettings } from "./archipelago.ts";
-import type { MethodName } from "./island.ts";
 import { type Bounds, UnitCube } from "./unit-cube.ts";
+import type { MethodName, SearchSettings } from "./vectors.ts";
 
 export interface SearchOptions {
   method?: MethodName;

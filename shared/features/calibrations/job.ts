@@ -1,20 +1,13 @@
-import {
-  evolveIsland,
-  isFinished,
-  mergeIslands,
-  NEW_SEARCH,
-  type SearchSettings,
-  type SearchState,
-} from "../../core/solvers/archipelago.ts";
-import type { EpochResult } from "../../core/solvers/island.ts";
+import { boxSearch, type SearchSettings } from "../../core/solvers/vectors.ts";
 import { inRequest } from "../../errors.ts";
-import type { JobKind } from "../../platform/jobs/kind.ts";
+import type { JobKind, Step } from "../../platform/jobs/kind.ts";
 import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
 import type { GlobalSearch } from "../../quant/calibration/calibrator.ts";
 import { calibrationSettings, fitOfSearch } from "../../quant/calibration/global.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
-import { type Presentation, searchReport, searchRound } from "../search/rounds.ts";
+import { bestSoFar, type Presentation, searchReport } from "../search/report.ts";
+import { firstRound, searchSteps } from "../search/rounds.ts";
 import { completeCalibration, type Prepared, prepareCalibration } from "./calibrate.ts";
 import {
   type GlobalCalibration,
@@ -31,11 +24,6 @@ interface Spec {
   previous?: ParameterSet;
 }
 
-interface Output {
-  results: EpochResult[];
-  endedAt: number;
-}
-
 async function open(
   { request, previous }: Omit<Spec, "settings">,
   services: Services,
@@ -48,7 +36,7 @@ async function open(
   return { prepared, search, show };
 }
 
-export const calibrations: JobKind<GlobalCalibrationRequest, Spec, SearchState, Output, GlobalCalibration> = {
+export const calibrations: JobKind<GlobalCalibrationRequest, Spec, unknown, unknown, GlobalCalibration> = {
   name: "calibrations",
   api: {
     operationId: "createCalibrationJob",
@@ -60,40 +48,28 @@ export const calibrations: JobKind<GlobalCalibrationRequest, Spec, SearchState, 
   },
 
   async plan(request, services) {
-    const { prepared, search, show } = await open({ request }, services);
+    const { prepared, search } = await open({ request }, services);
     const settings = calibrationSettings(search, { polish: request.polish, ...request.optimizer });
     return {
       spec: { request, settings, previous: prepared.settings.previous },
-      ...searchRound(settings, NEW_SEARCH, show),
+      ...firstRound(settings),
     };
   },
 
-  async shard({ spec, state, services }, island) {
-    const { search } = await open(spec, services);
-    return { results: await evolveIsland(search.problems, spec.settings, state, island), endedAt: services.now() };
-  },
-
-  async reduce({ job, spec, state: earlier, services }, outputs) {
+  ...searchSteps(async ({ job, spec, services }: Step<Spec, unknown>) => {
     const { settings } = spec;
     const { prepared, search, show } = await open(spec, services);
-    const state = mergeIslands(
-      settings,
-      earlier,
-      outputs.map(({ results }) => results),
-    );
-    if (!isFinished(settings, state)) return searchRound(settings, state, show);
-
-    const fit = await fitOfSearch(search, settings, state);
-    const { createdAt } = job;
-    // Not the clock now: two reduces that race must store the same calibration.
-    const computeMs = Math.max(...outputs.map(({ endedAt }) => endedAt), createdAt) - createdAt;
-    const id = (): string => newId("cal", createdAt, job.id);
-    const calibration = await completeCalibration(
-      prepared,
-      fit,
-      { id, createdAt, path: "global", computeMs },
-      services,
-    );
-    return { result: { ...calibration, search: searchReport(settings, state, show) } };
-  },
+    return {
+      search: boxSearch(search.problems, settings),
+      best: (state) => bestSoFar(state, show),
+      async finish(state, endedAt) {
+        const fit = await fitOfSearch(search, settings, state);
+        const { createdAt } = job;
+        const id = (): string => newId("cal", createdAt, job.id);
+        const stamp = { id, createdAt, path: "global", computeMs: endedAt - createdAt } as const;
+        const calibration = await completeCalibration(prepared, fit, stamp, services);
+        return { ...calibration, search: searchReport(settings, state, show) };
+      },
+    };
+  }),
 };

@@ -1,6 +1,7 @@
 // One underlying and model on one night.
 
 import { searchInTurn } from "../../core/solvers/archipelago.ts";
+import { boxSearch } from "../../core/solvers/vectors.ts";
 import { InputError } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { skipDamaged, skipUnreadable } from "../../platform/storage/damage.ts";
@@ -27,7 +28,7 @@ async function searchGlobally({ model, market, settings }: Prepared, services: S
   try {
     const search = model.calibrator.search(market.surface, settings, services);
     const effort = calibrationSettings(search);
-    return await fitOfSearch(search, effort, await searchInTurn(search.problems, effort));
+    return await fitOfSearch(search, effort, await searchInTurn(boxSearch(search.problems, effort)));
   } catch (error) {
     if (error instanceof InputError) throw error;
     console.error("A nightly calibration failed:", error);

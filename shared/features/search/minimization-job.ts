@@ -1,21 +1,14 @@
 import { compileFormula } from "../../core/expressions/formula.ts";
 import { Random } from "../../core/numerics/random.ts";
-import {
-  evolveIsland,
-  isFinished,
-  mergeIslands,
-  NEW_SEARCH,
-  type SearchSettings,
-  type SearchState,
-} from "../../core/solvers/archipelago.ts";
 import { latinHypercube, UNDEFINED_COST } from "../../core/solvers/evolution.ts";
 import { FORMULA_EFFORT, formulaProblem } from "../../core/solvers/formula-problem.ts";
-import type { BoxProblem, EpochResult } from "../../core/solvers/island.ts";
 import { searchSettings } from "../../core/solvers/search-settings.ts";
 import { UnitCube } from "../../core/solvers/unit-cube.ts";
+import { type BoxProblem, boxSearch, type SearchSettings } from "../../core/solvers/vectors.ts";
 import { InputError } from "../../errors.ts";
 import type { JobKind } from "../../platform/jobs/kind.ts";
-import { type Presentation, searchReport, searchRound } from "./rounds.ts";
+import { bestSoFar, type Presentation, searchReport } from "./report.ts";
+import { firstRound, searchSteps } from "./rounds.ts";
 import {
   type Minimization,
   type MinimizationRequest,
@@ -55,7 +48,7 @@ async function requireDefined(problem: BoxProblem): Promise<void> {
   throw nowhereDefined();
 }
 
-export const minimizations: JobKind<MinimizationRequest, Spec, SearchState, EpochResult[], Minimization> = {
+export const minimizations: JobKind<MinimizationRequest, Spec, unknown, unknown, Minimization> = {
   name: "minimizations",
   api: {
     operationId: "createMinimizationJob",
@@ -72,19 +65,20 @@ export const minimizations: JobKind<MinimizationRequest, Spec, SearchState, Epoc
     const problem = problemOf(request);
     const settings = searchSettings([problem], FORMULA_EFFORT, request.optimizer);
     await requireDefined(problem);
-    return { spec: { ...request, settings }, ...searchRound(settings, NEW_SEARCH, presentation(request)) };
+    return { spec: { ...request, settings }, ...firstRound(settings) };
   },
 
-  shard: ({ spec, state }, island) => evolveIsland([problemOf(spec)], spec.settings, state, island),
-
-  async reduce({ spec, state: earlier }, islands) {
-    const { settings } = spec;
+  ...searchSteps(async ({ spec }: { spec: Spec }) => {
     const show = presentation(spec);
-    const state = mergeIslands(settings, earlier, islands);
-    if (!isFinished(settings, state)) return searchRound(settings, state, show);
-    const { exact, cost } = state.problems[0].best;
-    if (cost === UNDEFINED_COST) throw nowhereDefined();
-    const search = searchReport(settings, state, show);
-    return { result: { point: show.point(exact, 0), value: cost, evaluations: state.evaluations, search } };
-  },
+    return {
+      search: boxSearch([problemOf(spec)], spec.settings),
+      best: (state) => bestSoFar(state, show),
+      async finish(state) {
+        const { exact, cost } = state.problems[0].best;
+        if (cost === UNDEFINED_COST) throw nowhereDefined();
+        const search = searchReport(spec.settings, state, show);
+        return { point: show.point(exact, 0), value: cost, evaluations: state.evaluations, search };
+      },
+    };
+  }),
 };

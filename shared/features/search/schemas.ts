@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { CONSTANTS, FUNCTION_NAMES } from "../../core/expressions/formula.ts";
-import { METHODS, type MethodName } from "../../core/solvers/island.ts";
+import { CONSTANTS, FUNCTIONS } from "../../core/expressions/language.ts";
+import { METHODS, type MethodName } from "../../core/solvers/vectors.ts";
 
 const MAX_VARIABLES = 100;
 const MAX_MAGNITUDE = 1e100;
@@ -73,7 +73,9 @@ export const MinimizationRequestSchema = z
     expression: z
       .string()
       .max(20_000)
-      .meta({ description: `Arithmetic with + - * / ^, ${[...CONSTANTS.keys(), ...FUNCTION_NAMES].join(", ")}.` }),
+      .meta({
+        description: `Arithmetic with + - * / ^, comparisons, a ? b : c, ${[...CONSTANTS.keys(), ...FUNCTIONS.keys()].join(", ")}.`,
+      }),
     variables: z
       .record(z.string(), VariableSchema)
       .refine((variables) => {

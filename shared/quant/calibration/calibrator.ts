@@ -1,7 +1,7 @@
 import type { Surrogates } from "../../core/networks/surrogate.ts";
-import type { BoxProblem } from "../../core/solvers/island.ts";
 import type { Stop } from "../../core/solvers/levenberg-marquardt.ts";
 import type { Effort } from "../../core/solvers/search-settings.ts";
+import type { BoxProblem } from "../../core/solvers/vectors.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { Surface } from "../market/surface.ts";
 import type { ParameterSet, Range, Values } from "../models/parameters.ts";

@@ -1,6 +1,6 @@
-import type { SearchSettings, SearchState } from "../../core/solvers/archipelago.ts";
 import { type LeastSquares, levenbergMarquardt } from "../../core/solvers/levenberg-marquardt.ts";
 import { type Effort, type SearchOptions, searchSettings } from "../../core/solvers/search-settings.ts";
+import type { BoxSearchState, SearchSettings } from "../../core/solvers/vectors.ts";
 import type { Box } from "./box.ts";
 import type { Fit, GlobalSearch, SearchProblem } from "./calibrator.ts";
 import { POLISH } from "./multi-start.ts";
@@ -23,7 +23,7 @@ export function calibrationSettings({ problems, effort }: GlobalSearch, options?
 }
 
 /** The fit at the best points of a finished search. */
-export function fitOfSearch(search: GlobalSearch, { polishes }: SearchSettings, state: SearchState): Promise<Fit> {
+export function fitOfSearch(search: GlobalSearch, { polishes }: SearchSettings, state: BoxSearchState): Promise<Fit> {
   const points = state.problems.map(({ best }) => best.exact);
   return search.finish(points, polishes > 0);
 }

@@ -32,7 +32,7 @@ test.each([
   ["exp(x, y)", "one argument"],
   ["min(x)", "two or more"],
   ["'1'", "one formula"],
-  ["x ? 1 : 2", "one formula"],
+  ["sma(x, 3)", "not a function here"],
   ["constructor(1)", "not a function"],
   ["toString", "not among the variables"],
   ["Math.exp(x)", "one formula"],

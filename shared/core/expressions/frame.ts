@@ -1,0 +1,153 @@
+// Named columns in the engine's memory, and expressions over them. What a rolling function gives is kept as a column
+// too, so the many candidates that share a moving average work it out once.
+import { ColumnPool, Machine, Scratch } from "./machine.ts";
+import { WINDOW_DEVIATION, WINDOW_HIGHEST, WINDOW_LOWEST, WINDOW_MEAN } from "./opcodes.ts";
+import { printExpression } from "./print.ts";
+import { Program } from "./program.ts";
+import { reachOf, windowOf } from "./reach.ts";
+import { Steps } from "./steps.ts";
+import type { Expression } from "./tree.ts";
+
+/** A program, and where it leaves its results. It is valid until the frame compiles or loads again. */
+export interface Compiled {
+  program: Program;
+  /** A column for each tree. */
+  outputs: number[];
+  /** For each tree, the column of its derivative by each parameter that it depends on. */
+  derivatives: { parameter: number; column: number }[][];
+}
+
+const WINDOW_KINDS: Record<string, number> = {
+  sma: WINDOW_MEAN,
+  std: WINDOW_DEVIATION,
+  lowest: WINDOW_LOWEST,
+  highest: WINDOW_HIGHEST,
+};
+/** The kept columns are forgotten when they pass either of these. */
+const KEPT = { bytes: 128e6, columns: 1024 };
+const ROW_NANOSECONDS = { window: 3, meanOfSums: 0.25 };
+
+export class Frame extends Machine {
+  rows = 0;
+  private readonly inputs = new Map<string, number>();
+  private readonly results = new ColumnPool(this);
+  private readonly code = new Scratch(this);
+  private readonly scans = new Scratch(this);
+  private readonly keptColumns = new ColumnPool(this);
+  private readonly kept = new Map<string, number>();
+  private readonly sumBuffers: number[] = [];
+  /** The running sums of a column, or NaN if it has a value that is not finite. */
+  private readonly sums = new Map<number, number>();
+  private located = new WeakMap<Expression, number>();
+
+  /** Columns of one length, which take the place of those of the same names. */
+  load(columns: Record<string, ArrayLike<number>>): this {
+    for (const [name, values] of Object.entries(columns)) {
+      this.rows = values.length;
+      const column = this.input(name);
+      this.view(column).set(values);
+    }
+    this.forget();
+    return this;
+  }
+
+  /** The column of a name. */
+  input(name: string): number {
+    if (!this.inputs.has(name)) this.inputs.set(name, this.newColumn());
+    return this.inputs.get(name) as number;
+  }
+
+  /** The program may run on rows from the trees' warm-up on. */
+  compile(trees: readonly Expression[], withDerivatives = false): Compiled {
+    if (this.kept.size > Math.min(KEPT.columns, KEPT.bytes / (this.capacity * this.bytesPerNumber))) this.forget();
+    const steps = new Steps(this.bytesPerNumber === 8);
+    const values = trees.map((tree) => steps.add(tree, (node) => this.locate(node)));
+    const columns = values.map((_, index) => this.results.at(index));
+    const derivatives = trees.map((_, index) => {
+      const found: Compiled["derivatives"][number] = [];
+      if (!withDerivatives) return found;
+      steps.gradient(values[index]).forEach((value, parameter) => {
+        if (value === undefined) return;
+        const column = this.results.at(values.length);
+        found.push({ parameter, column });
+        values.push(value);
+        columns.push(column);
+      });
+      return found;
+    });
+    return {
+      program: new Program(this, this.code, steps, values, columns),
+      outputs: columns.slice(0, trees.length),
+      derivatives,
+    };
+  }
+
+  /** A tree's value at every row, which is NaN before its warm-up. The next use of the frame overwrites it. */
+  evaluate(tree: Expression): Float32Array | Float64Array {
+    const first = Math.min(reachOf(tree).warmUp, this.rows);
+    if (first < this.rows) this.compile([tree]).program.run(first, this.rows);
+    const column = this.results.at(0);
+    return this.view(column).subarray(0, this.rows).fill(Number.NaN, 0, first);
+  }
+
+  private forget(): void {
+    this.kept.clear();
+    this.sums.clear();
+    this.located = new WeakMap();
+  }
+
+  /** The column that holds a tree with no parameters. */
+  private locate(tree: Expression): number {
+    if (tree.op === "name") return this.input(tree.name);
+    // A lag is the same memory, read further back.
+    if (tree.op === "lag") return this.locate(tree.args[0]) - windowOf(tree) * this.bytesPerNumber;
+    let column = this.located.get(tree);
+    if (column === undefined) {
+      const text = printExpression(tree);
+      column =
+        this.kept.get(text) ??
+        (tree.op === "ema" || tree.op in WINDOW_KINDS ? this.roll(tree, text) : this.store(tree, text));
+      this.located.set(tree, column);
+    }
+    return column;
+  }
+
+  private keep(text: string): number {
+    const column = this.keptColumns.at(this.kept.size);
+    this.kept.set(text, column);
+    return column;
+  }
+
+  private store(tree: Expression, text: string): number {
+    const steps = new Steps(this.bytesPerNumber === 8);
+    const value = steps.add(tree, (node) => this.locate(node));
+    const column = this.keep(text);
+    new Program(this, this.code, steps, [value], [column]).run(reachOf(tree).warmUp, this.rows);
+    return column;
+  }
+
+  private roll(tree: Expression, text: string): number {
+    const { op, args } = tree;
+    const first = reachOf(args[0]).warmUp;
+    const [window, rows, offset] = [windowOf(tree), this.rows - first, first * this.bytesPerNumber];
+    const source = this.locate(args[0]) + offset;
+    const column = this.keep(text);
+    const sums = op === "sma" && this.bytesPerNumber === 4 ? this.sumsOf(source, rows) : Number.NaN;
+    if (sums > 0) this.kernel.meanOfSums(column + offset, sums, rows, window);
+    else if (op === "ema") this.kernel.exponentialMean(column + offset, source, rows, window);
+    else this.kernel.windows(WINDOW_KINDS[op], column + offset, source, rows, window, this.scans.reserve(16 * window));
+    this.work += rows * (sums > 0 ? ROW_NANOSECONDS.meanOfSums : ROW_NANOSECONDS.window);
+    return column;
+  }
+
+  private sumsOf(source: number, rows: number): number {
+    const key = source * this.capacity + rows;
+    if (!this.sums.has(key)) {
+      this.sumBuffers[this.sums.size] ??= this.allocate(8 * (this.capacity + 1));
+      const sums = this.sumBuffers[this.sums.size];
+      this.sums.set(key, Number.isFinite(this.kernel.runningSums(sums, source, rows)) ? sums : Number.NaN);
+      this.work += rows;
+    }
+    return this.sums.get(key) as number;
+  }
+}
