@@ -15,6 +15,7 @@ import { parse } from "../shared/platform/requests/parse.ts";
 import { MemoryQueue } from "../shared/platform/storage/memory-queue.ts";
 import type { ObjectStore } from "../shared/platform/storage/object-store.ts";
 import { follow, POLL_SECONDS } from "./follow.ts";
+import { interruptible } from "./signals.ts";
 
 /** About what it takes to start worker threads. Many jobs end sooner. */
 const IN_THIS_THREAD_MS = 400;
@@ -32,6 +33,10 @@ export async function runAlone<Result>(name: string, body: object): Promise<Resu
   const request = parse(kind.api.request, body) as { calibrationId?: string; previous?: string };
   const folder = await mkdtemp(join(tmpdir(), "smilefit-"));
   let runner: Runner | undefined;
+  const cleanUp = async (): Promise<void> => {
+    await runner?.close();
+    await rm(folder, { recursive: true, force: true });
+  };
   try {
     const { queue, ...rest } = localServices(folder);
     const here = new MemoryQueue();
@@ -45,12 +50,14 @@ export async function runAlone<Result>(name: string, body: object): Promise<Resu
       await queue.send(here.bodies, id);
       runner = (await import("../infra/local/runner.ts")).startRunner(folder);
     }
-    const result = await follow<Result & { id?: string }>(() => getJob(services, id, POLL_SECONDS));
+    const result = await interruptible(
+      follow<Result & { id?: string }>(() => getJob(services, id, POLL_SECONDS)),
+      cleanUp,
+    );
     await copyCalibration(result.id, own, kept);
     if (result.id) await copyExamples(own(), kept());
     return result;
   } finally {
-    await runner?.close();
-    await rm(folder, { recursive: true, force: true });
+    await cleanUp();
   }
 }

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { InputError } from "../shared/errors.ts";
+import { Outage } from "../shared/platform/storage/outage.ts";
 import { calibrateCommand } from "./calibrate.ts";
 import { compareCommand } from "./compare.ts";
 import { EXIT, Failure, printable } from "./failure.ts";
@@ -19,7 +20,7 @@ const program = new Command("smilefit")
   .showHelpAfterError("Add --help for the options.")
   .addHelpText(
     "after",
-    "\nExit codes: 0 done, 1 input was refused or skipped, 2 wrong usage, 3 the service failed or is out of reach.",
+    "\nExit codes: 0 done, 1 input was refused or skipped, 2 wrong usage, 3 the service failed or is out of reach, 130 interrupted.",
   )
   .exitOverride();
 
@@ -37,8 +38,12 @@ for (const command of [
 ])
   program.addCommand(command.copyInheritedSettings(program));
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : EXIT.failed));
+process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early.
+  if (code === "EPIPE") process.exit(0);
+  console.error(`smilefit: The output could not be written: ${message}`);
+  process.exit(EXIT.failed);
+});
 
 try {
   await program.parseAsync();
@@ -50,7 +55,9 @@ try {
       console.error("Give a parameter by its option, such as --as-of, or as --set NAME=VALUE.");
     process.exitCode = error instanceof Failure ? error.exitCode : EXIT.refused;
   } else {
-    console.error(error);
+    // A fault of the system, such as a full disk, is no bug and needs no stack trace.
+    const isOfSystem = error instanceof Outage || (error as NodeJS.ErrnoException).syscall;
+    console.error(isOfSystem ? `smilefit: ${printable((error as Error).message)}` : error);
     process.exitCode = EXIT.failed;
   }
 }

@@ -2,6 +2,7 @@ import { SmilefitError } from "../sdk/error.ts";
 import type { Smilefit } from "../sdk/index.ts";
 import type { Page } from "../shared/platform/requests/schemas.ts";
 import { EXIT, Failure, printable, warningLine } from "./failure.ts";
+import { checkReply } from "./reply-check.ts";
 
 const SERVICE_FAULTS = ["internal", "damaged-object", "newer-format", "unavailable", "gateway", "unreachable"];
 
@@ -35,11 +36,11 @@ export function callService<Reply>(
   method: "GET" | "POST" | "PUT" | "DELETE" = body === undefined ? "GET" : "POST",
 ): Promise<Reply> {
   const security = [{ scheme: "bearer", type: "http" } as const];
-  return withService(
-    url,
-    ({ client }) =>
-      client.request({ method, url: path, body, security, parseAs: "json", responseStyle: "data" }) as Promise<Reply>,
-  );
+  return withService(url, async ({ client }) => {
+    const reply = await client.request({ method, url: path, body, security, parseAs: "json", responseStyle: "data" });
+    checkReply(method, path, reply);
+    return reply as Reply;
+  });
 }
 
 export async function allPages<Item>(url: string, path: string, query: Record<string, string>): Promise<Item[]> {
@@ -54,5 +55,9 @@ export async function allPages<Item>(url: string, path: string, query: Record<st
 }
 
 export function fetchReport(url: string, id: string): Promise<string> {
-  return withService(url, (service) => service.getCalibrationReport({ path: { id } }));
+  return withService(url, async (service) => {
+    const page = await service.getCalibrationReport({ path: { id } });
+    if (/^<!doctype html>/.test(page)) return page;
+    throw new Error("its reply is no report");
+  });
 }

@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { DEFAULT_DATA_FOLDER } from "../infra/local/data-folder.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { DEFAULT_PORT, dataOption, wholeNumber } from "./options.ts";
+import { onStop } from "./signals.ts";
 
 export const serveCommand = new Command("serve")
   .description("serve the API, and run its jobs")
@@ -22,12 +23,15 @@ export const serveCommand = new Command("serve")
   .action(async (options: { port?: number; host?: string; data?: string; workers?: number; timeZone?: string }) => {
     const { startServer } = await import("../infra/local/server.ts");
     const { port = DEFAULT_PORT, data = DEFAULT_DATA_FOLDER, ...rest } = options;
-    const { url } = await startServer({ port, dataFolder: data, ...rest }).catch((error: NodeJS.ErrnoException) => {
-      if (error.code === "EADDRNOTAVAIL" || error.syscall === "getaddrinfo")
-        throw new Failure(`--host must be an address of this machine, and ${options.host} is not`, EXIT.usage);
-      throw error.code === "EADDRINUSE"
-        ? new Failure(`Port ${port} is in use: choose another with --port`, EXIT.failed)
-        : error;
-    });
+    const { url, close } = await startServer({ port, dataFolder: data, ...rest }).catch(
+      (error: NodeJS.ErrnoException) => {
+        if (error.code === "EADDRNOTAVAIL" || error.syscall === "getaddrinfo")
+          throw new Failure(`--host must be an address of this machine, and ${options.host} is not`, EXIT.usage);
+        throw error.code === "EADDRINUSE"
+          ? new Failure(`Port ${port} is in use: choose another with --port`, EXIT.failed)
+          : error;
+      },
+    );
+    onStop(close);
     console.log(`Smilefit is serving on ${url}, with its reference at ${url}/docs`);
   });

@@ -19,6 +19,8 @@ export async function bundleFunctions(folder: string): Promise<void> {
     platform: "node",
     format: "esm",
     target: "node24",
+    // It starts its threads from a file of its own.
+    external: ["piscina"],
     // The AWS SDK's ES modules let esbuild drop the commands that are not used.
     mainFields: ["module", "main"],
     // Names stay, for the sake of stack traces.
@@ -31,7 +33,12 @@ export async function bundleFunctions(folder: string): Promise<void> {
   const { type, imports } = JSON.parse(readFileSync("package.json", "utf8"));
   writeFileSync(join(folder, "package.json"), JSON.stringify({ type, imports }));
   const assets = readdirSync("dist").filter((name) => /\.(wasm|json|css)$|^(echarts|swagger)/.test(name));
-  for (const path of [...assets.map((name) => `dist/${name}`), "shared/quant/surrogate/weights"]) {
+  for (const path of [
+    ...assets.map((name) => `dist/${name}`),
+    "shared/quant/surrogate/weights",
+    "node_modules/piscina/package.json",
+    "node_modules/piscina/dist",
+  ]) {
     cpSync(path, join(folder, path), { recursive: true });
   }
   copyOnnxRuntime(folder, [LAMBDA_PLATFORM]);

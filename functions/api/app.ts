@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { InputError } from "../../shared/errors.ts";
 import type { Services } from "../../shared/platform/services.ts";
+import { Outage } from "../../shared/platform/storage/outage.ts";
 import type { Gate } from "./gate.ts";
 import { problemResponse } from "./problem.ts";
 import { ROUTES } from "./routes/index.ts";
@@ -41,6 +42,11 @@ export function createApp(services: Services, gate?: Gate): Hono {
   app.onError((error, { req }) => {
     if (error instanceof InputError) return problemResponse(error);
     console.error(`${req.method} ${req.routePath} failed:`, error);
+    if (error instanceof Outage) {
+      return problemResponse(
+        new InputError("unavailable", `The store or the queue is failing (${error.reason}). It is safe to try again`),
+      );
+    }
     return problemResponse(
       new InputError("internal", "The fault is the service's, and its log has the cause. It is safe to try again"),
     );

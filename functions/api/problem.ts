@@ -4,6 +4,7 @@ import type { Problem } from "../../shared/platform/requests/schemas.ts";
 const HEADERS: Partial<Record<ProblemCode, Record<string, string>>> = {
   unauthorized: { "www-authenticate": "Bearer" },
   "too-much-work": { "retry-after": "5" },
+  unavailable: { "retry-after": "5" },
 };
 
 export function problemResponse({ code, message, errors }: InputError): Response {

@@ -1,11 +1,9 @@
 import { BatchProcessor, EventType, processPartialResponse } from "@aws-lambda-powertools/batch";
 import { Logger } from "@aws-lambda-powertools/logger";
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
-import { JOB_KINDS } from "../../shared/features/job-kinds.ts";
-import { type JobKind, TASK_TIMEOUT_SECONDS } from "../../shared/platform/jobs/kind.ts";
-import { abandonTask, readTask, runTask } from "../../shared/platform/jobs/run-task.ts";
+import { abandonTask } from "../../shared/platform/jobs/run-task.ts";
+import { type Executor, openTask, supervisor } from "../../shared/platform/jobs/supervisor.ts";
 import type { Services } from "../../shared/platform/services.ts";
-import { MAX_DELIVERIES } from "../../shared/platform/storage/queue.ts";
 
 export type SqsHandler = (event: SQSEvent) => Promise<SQSBatchResponse>;
 
@@ -21,28 +19,16 @@ function batchHandler(handle: (record: SQSRecord) => Promise<void>): SqsHandler 
     processPartialResponse(event, logged, new BatchProcessor(EventType.SQS), { throwOnFullBatchFailure: false });
 }
 
-function abandonCrashed(services: Services, body: string): Promise<void> {
-  const reason = `its worker crashed, or took over ${TASK_TIMEOUT_SECONDS} seconds, ${MAX_DELIVERIES} times`;
-  return abandonTask(services, readTask(body), reason);
-}
-
 /** The handler of the task queue. */
-export function workerHandler(services: Services, kinds: readonly JobKind[] = JOB_KINDS): SqsHandler {
-  return batchHandler(async ({ body, attributes }) => {
-    const deliveries = Number(attributes.ApproximateReceiveCount);
-    // Only a queue with no dead-letter queue, such as the embedded one, goes on delivering.
-    if (deliveries > MAX_DELIVERIES) return abandonCrashed(services, body);
-    const task = readTask(body);
-    try {
-      await runTask(services, kinds, task);
-    } catch (error) {
-      if (deliveries === MAX_DELIVERIES) await abandonTask(services, task, String(error));
-      throw error;
-    }
-  });
+export function workerHandler(services: Services, execute: Executor): SqsHandler {
+  const supervise = supervisor(services, execute);
+  return batchHandler(({ body, attributes }) => supervise({ body, count: Number(attributes.ApproximateReceiveCount) }));
 }
 
-/** The handler of the dead-letter queue: it fails the jobs of tasks that never got to report a reason. */
+/** The handler of the dead-letter queue: it fails the jobs of tasks that the queue has given up on. */
 export function deadLetterHandler(services: Services): SqsHandler {
-  return batchHandler(({ body }) => abandonCrashed(services, body));
+  return batchHandler(async ({ body }) => {
+    const task = await openTask(services, body);
+    if (task) await abandonTask(services, task, "for days, no worker could run it or reach the store");
+  });
 }

@@ -12,13 +12,14 @@ import type { Construct } from "constructs";
 interface Watched {
   gateway: HttpApi;
   api: IFunction;
+  worker: IFunction;
   schedule: IFunction;
   tasks: IQueue;
   deadLetters: IQueue;
 }
 
 export function addAlarms(scope: Construct, watched: Watched, email: string): Topic {
-  const { gateway, api, schedule, tasks, deadLetters } = watched;
+  const { gateway, api, worker, schedule, tasks, deadLetters } = watched;
   const topic = new Topic(scope, "Alarms", { enforceSSL: true });
   // A topic with a policy of its own loses the default one, which is what lets alarms publish.
   topic.addToResourcePolicy(
@@ -43,9 +44,25 @@ export function addAlarms(scope: Construct, watched: Watched, email: string): To
       .addAlarmAction(new SnsAction(topic));
   alarm("ApiFails", gateway.metricServerError({ statistic: "Sum" }), 1, "The API answered 5xx. Its log has the cause.");
   alarm("ApiThrottled", api.metricThrottles(), 1, "Raise the account's quota of concurrent Lambda executions.");
+  alarm(
+    "WorkersThrottled",
+    worker.metricThrottles(),
+    1,
+    "Tasks are delayed: raise the quota of concurrent Lambda executions, or lower `workers`.",
+  );
   alarm("ScheduleFails", schedule.metricErrors(), 1, "A nightly run or a weekly training could not start.");
-  alarm("TasksWait", tasks.metricApproximateAgeOfOldestMessage(), 3600, "A task has waited an hour: raise `workers`.");
+  alarm(
+    "TasksWait",
+    tasks.metricApproximateAgeOfOldestMessage(),
+    3600,
+    "A task has waited an hour: read the worker's log for an outage, or raise `workers`.",
+  );
   // The dead-letter queue is emptied at once, and a message that is moved there does not count as sent.
-  alarm("TasksDie", deadLetters.metricNumberOfMessagesReceived(), 1, "A task kept failing, and its job has failed.");
+  alarm(
+    "TasksDie",
+    deadLetters.metricNumberOfMessagesReceived(),
+    1,
+    "A task could not be run for days, and its job has failed.",
+  );
   return topic;
 }

@@ -12,8 +12,8 @@ import type { Construct } from "constructs";
 import { TIMETABLE } from "../../functions/schedule/handler.ts";
 import { ACCESS } from "../../shared/platform/access/desks.ts";
 import { TASK_LEASE_SECONDS, TASK_TIMEOUT_SECONDS } from "../../shared/platform/jobs/kind.ts";
+import { DAMAGED } from "../../shared/platform/storage/damage.ts";
 import { SCRATCH_ROOT } from "../../shared/platform/storage/desk-store.ts";
-import { MAX_DELIVERIES } from "../../shared/platform/storage/queue.ts";
 import { addAlarms } from "./alarms.ts";
 import { addFunction, logGroup } from "./function.ts";
 
@@ -25,7 +25,20 @@ export interface Settings {
   alarmEmail: string;
 }
 
+/** The longest that SQS keeps a message. */
 const MESSAGE_DAYS = 14;
+/**
+ * The most that SQS allows, which is nearly four days of leases. SQS also counts deliveries to a throttled worker and
+ * during an outage, so the workers count a task's failures themselves.
+ */
+const MAX_RECEIVES = 1000;
+/** How long a replaced or deleted object can be restored. */
+const OLD_VERSION_DAYS = 30;
+/** Time for a worker to record that its task ran out of time. */
+const REPORTING_SECONDS = 15;
+const ATTEMPTS = `${SCRATCH_ROOT}*/attempts/*`;
+/** A desk's copies of damaged objects, and the deployment's. */
+const DAMAGED_COPIES = [`${DAMAGED}*`, `desks/*/${DAMAGED}*`];
 const RUNNING_MARKS = `${SCRATCH_ROOT}*running/*`;
 /** No path and no header: they can hold an underlying or a key. */
 const ACCESS_LOG = {
@@ -51,6 +64,8 @@ function addBucket(stack: Stack): Bucket {
         expiration: Duration.days(MESSAGE_DAYS + 1),
         noncurrentVersionExpiration: Duration.days(1),
       },
+      // S3 refuses a rule that has both an age of expiry and this treatment of delete markers.
+      { noncurrentVersionExpiration: Duration.days(OLD_VERSION_DAYS), expiredObjectDeleteMarker: true },
     ],
   });
   Validations.of(bucket).acknowledge({
@@ -112,13 +127,14 @@ export function smilefitStack(scope: Construct, bundle: string, settings: Settin
   const deadLetters = new Queue(stack, "DeadLetters", queueProps);
   const tasks = new Queue(stack, "Tasks", {
     ...queueProps,
-    deadLetterQueue: { queue: deadLetters, maxReceiveCount: MAX_DELIVERIES },
+    deadLetterQueue: { queue: deadLetters, maxReceiveCount: MAX_RECEIVES },
   });
 
   const common = { code: Code.fromAsset(bundle), bucket };
   const api = addFunction(stack, "Api", {
     ...common,
     handler: "api.handler",
+    // Just within the gateway's 30.
     timeoutSeconds: 29,
     queue: tasks,
     objects: {
@@ -131,15 +147,15 @@ export function smilefitStack(scope: Construct, bundle: string, settings: Settin
   const worker = addFunction(stack, "Worker", {
     ...common,
     handler: "worker.handler",
-    timeoutSeconds: TASK_TIMEOUT_SECONDS,
+    timeoutSeconds: TASK_TIMEOUT_SECONDS + REPORTING_SECONDS,
     queue: tasks,
     // Each round is a hop from Lambda to SQS, and a job's limit on rounds takes the place of loop detection.
     recursiveLoop: RecursiveLoop.ALLOW,
     objects: {
       read: ["*"],
       write: ["*"],
-      delete: [RUNNING_MARKS],
-      neverRead: [`${ACCESS}*`],
+      delete: [RUNNING_MARKS, ATTEMPTS],
+      neverRead: [`${ACCESS}*`, `${DAMAGED}${ACCESS}*`],
       neverWrite: [`${ACCESS}*`],
     },
   });
@@ -149,7 +165,12 @@ export function smilefitStack(scope: Construct, bundle: string, settings: Settin
     timeoutSeconds: 60,
     // A dead letter from a late round has made as many hops.
     recursiveLoop: RecursiveLoop.ALLOW,
-    objects: { read: ["*jobs/*"], write: ["*jobs/ended/*"], delete: [RUNNING_MARKS], neverWrite: [`${ACCESS}*`] },
+    objects: {
+      read: ["*jobs/*", `${DAMAGED}queue/*`],
+      write: ["*jobs/ended/*", ...DAMAGED_COPIES],
+      delete: [RUNNING_MARKS],
+      neverWrite: [`${ACCESS}*`],
+    },
   });
   const schedule = addFunction(stack, "Schedule", {
     ...common,
@@ -157,8 +178,8 @@ export function smilefitStack(scope: Construct, bundle: string, settings: Settin
     timeoutSeconds: 120,
     queue: tasks,
     objects: {
-      read: ["*jobs/*", "*schedules/*", "learning/*"],
-      write: ["*jobs/*"],
+      read: ["*jobs/*", "*schedules/*", "learning/*", `${DAMAGED}learning/*`],
+      write: ["*jobs/*", ...DAMAGED_COPIES],
       delete: [RUNNING_MARKS],
       neverWrite: [`${ACCESS}*`],
     },
@@ -170,7 +191,7 @@ export function smilefitStack(scope: Construct, bundle: string, settings: Settin
   deadLetterWorker.addEventSource(new SqsEventSource(deadLetters, { ...source, maxConcurrency: 2 }));
   addTimetable(stack, schedule, settings);
   const gateway = addGateway(stack, api, settings);
-  const alarms = addAlarms(stack, { gateway, api, schedule, tasks, deadLetters }, settings.alarmEmail);
+  const alarms = addAlarms(stack, { gateway, api, worker, schedule, tasks, deadLetters }, settings.alarmEmail);
 
   const outputs = {
     Url: gateway.apiEndpoint,

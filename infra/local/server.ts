@@ -71,6 +71,7 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
   await once(server.listen(port, host), "listening");
   const keyWatch = setInterval(() => lookForKeys().catch(console.error), KEY_CACHE_MS).unref();
   const runner = startRunner(dataFolder, workers);
+  services.workers = runner.health;
   const timetable = startTimetable(services, zone);
   const closing = new AbortController();
   const warming = warmUp(server, closing.signal).catch((error) => closing.signal.aborted || console.error(error));

@@ -1,9 +1,9 @@
 import { workerData } from "node:worker_threads";
-import { workerHandler } from "../../functions/worker/handler.ts";
+import { threadHandler } from "../../functions/worker/thread.ts";
 import { localServices } from "./services.ts";
 
 const { dataFolder } = workerData as { dataFolder?: string };
 
-export default workerHandler(
+export default threadHandler(
   dataFolder === undefined ? (await import("../aws/services.ts")).awsServices() : localServices(dataFolder),
 );

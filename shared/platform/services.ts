@@ -1,6 +1,13 @@
 import type { Surrogates } from "../core/networks/surrogate.ts";
+import type { Warning } from "../warnings/catalogue.ts";
 import type { ObjectStore } from "./storage/object-store.ts";
 import type { Queue } from "./storage/queue.ts";
+
+export interface WorkerHealth {
+  /** Why they cannot run tasks, if they cannot. */
+  failure?: string;
+  warnings: Warning[];
+}
 
 /** What the product needs from the machine or cloud that it runs on. */
 export interface Services {
@@ -14,6 +21,8 @@ export interface Services {
   desk?: string;
   /** Set for a desk's own requests. What the timetable starts is never refused. */
   maxRunningJobs?: number;
+  /** Set where this process runs the jobs itself. */
+  workers?(): WorkerHealth;
   /** Milliseconds since 1970, with a fraction. */
   now(): number;
 }

@@ -4,9 +4,9 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { DeleteMessageCommand, ReceiveMessageCommand, SendMessageCommand } from "@aws-sdk/client-sqs";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { gatewayEvent } from "../../bench/support/lambda.ts";
-import { SKEWED_MARKET } from "../support/jobs.ts";
+import { ENDLESS, SKEWED_MARKET } from "../support/jobs.ts";
 import { deploy } from "./deployment.ts";
 import { sqs } from "./resources.ts";
 import { allows } from "./roles.ts";
@@ -52,10 +52,22 @@ test("the template keeps the data, and fits a new account's quotas", () => {
   expect(bucket).toMatchObject({
     DeletionPolicy: "Retain",
     VersioningConfiguration: { Status: "Enabled" },
-    LifecycleConfiguration: { Rules: [{ Prefix: "scratch/" }] },
+    LifecycleConfiguration: {
+      Rules: [
+        { Prefix: "scratch/" },
+        { NoncurrentVersionExpiration: { NoncurrentDays: 30 }, ExpiredObjectDeleteMarker: true },
+      ],
+    },
   });
+  expect(Object.keys(bucket.LifecycleConfiguration.Rules[1]).join()).not.toMatch(/Prefix|ExpirationInDays/);
+  expect(stack.resources("CloudWatch::Alarm")).toContainEqual(
+    expect.objectContaining({
+      MetricName: "Throttles",
+      Dimensions: [{ Name: "FunctionName", Value: stack.tasks.target.id }],
+    }),
+  );
   const queue = stack.resources("SQS::Queue").find(({ RedrivePolicy }) => RedrivePolicy);
-  expect(queue.RedrivePolicy).toEqual({ deadLetterTargetArn: stack.deadLetters.arn, maxReceiveCount: 5 });
+  expect(queue.RedrivePolicy).toEqual({ deadLetterTargetArn: stack.deadLetters.arn, maxReceiveCount: 1000 });
   expect(bucket.LifecycleConfiguration.Rules[0].ExpirationInDays * 86_400).toBeGreaterThan(
     queue.MessageRetentionPeriod,
   );
@@ -92,6 +104,24 @@ test("jobs fan out over the queue", async () => {
   const [simulated] = (await runJob("rates", "prices", { calibrationId: fitted.id, instruments, paths: 65_536 }))
     .prices;
   expect(simulated.price / exact.price).toBeCloseTo(1, 1);
+});
+
+test("a task that waited for a throttled worker runs, and a cancelled shard frees its function", async () => {
+  const { id } = await call("rates", "POST", "/v1/jobs/minimizations", ENDLESS);
+  const QueueUrl = stack.tasks.url;
+  const [{ Body, ReceiptHandle }] = (await sqs.send(new ReceiveMessageCommand({ QueueUrl }))).Messages;
+  await sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
+  const before = stack.calls.length;
+  const made = (action) =>
+    stack.calls.slice(before).filter((call) => call.action === action && call.resource.includes("/attempts/"));
+  const running = stack.tasks.target.invoke({
+    Records: [{ messageId: "m", body: Body, attributes: { ApproximateReceiveCount: "50" } }],
+  });
+  await vi.waitFor(() => expect(made("s3:PutObject")).toHaveLength(1), 20_000);
+  expect((await call("rates", "POST", `/v1/jobs/${id}/cancel`)).status).toBe("cancelled");
+  expect((await running).reply).toEqual({ batchItemFailures: [] });
+  expect(made("s3:DeleteObject")).toHaveLength(1);
+  expect(await call("nobody", "GET", "/health")).toMatchObject({ http: 200, store: "ok", workers: "elsewhere" });
 });
 
 test("a dead letter fails its job", async () => {

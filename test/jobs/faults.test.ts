@@ -1,9 +1,16 @@
 import { expect, test, vi } from "vitest";
+import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
 import { calibrations } from "../../shared/features/calibrations/job.ts";
+import { trainingKind } from "../../shared/features/learning/training-job.ts";
+import { recalibrations } from "../../shared/features/nightly/job.ts";
+import { setSchedule } from "../../shared/features/nightly/schedules.ts";
+import { saveSnapshot } from "../../shared/features/nightly/snapshots.ts";
+import { prices } from "../../shared/features/pricing/book-job.ts";
 import { minimizations } from "../../shared/features/search/minimization-job.ts";
 import { getJob, listJobs } from "../../shared/platform/jobs/status.ts";
 import { submitJob } from "../../shared/platform/jobs/submit.ts";
-import { FaultyCloud } from "../support/faulty-cloud.ts";
+import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
+import { FaultyCloud, NOW } from "../support/faulty-cloud.ts";
 import { chain, memoryServices, runJob, SKEWED_MARKET } from "../support/jobs.ts";
 
 vi.hoisted(() => {
@@ -15,6 +22,27 @@ const formula = { expression: "x^2 + y^2 - 3 * cos(5 * x * y)", variables: { x: 
 const optimizer = { islands: 3, population: 5, generations: 21, polish: false };
 const heston = { model: "heston", market: SKEWED_MARKET, fixed: { kappa: 2, rho: -0.6, sigma: 0.7 } };
 
+const book = {
+  model: "black-scholes",
+  parameters: { sigma: 0.2 },
+  market: { spot: 100, rate: 0, dividendYield: 0 },
+  instruments: [{ kind: "asian", type: "call", strike: 100, fixings: [0.5, 1], average: "arithmetic" }],
+  paths: 32_768,
+};
+const workload = () => ({ nearRows: 2, broadRows: 2, steps: 2 });
+const trainings = trainingKind({ broadMarkets: 4, stepsPerTask: 1, workload });
+
+async function enrol(services) {
+  for (const underlying of ["A", "B", "no market"])
+    await setSchedule(services.store, { underlying, models: ["black-scholes"] });
+  for (const underlying of ["A", "B"]) await saveSnapshot({ ...SKEWED_MARKET, underlying }, services);
+}
+
+async function storeExamples(services) {
+  for (const asOf of ["2026-06-01", "2026-06-02"])
+    await calibrate({ model: "black-scholes", market: { ...SKEWED_MARKET, asOf } }, services);
+}
+
 const JOBS = [
   ["rounds of one to four shards", 260, chain, [3, 1, 4]],
   ["rounds wider than one folder of outputs", 20, chain, [33, 66]],
@@ -22,18 +50,41 @@ const JOBS = [
     return [`a minimization by ${method}`, 50, minimizations, { ...formula, optimizer: { ...optimizer, method } }];
   }),
   ["a calibration", 20, calibrations, { ...heston, optimizer: { islands: 2, population: 4, generations: 11 } }],
+  ["a book", 20, prices, book],
+  ["a night", 20, recalibrations, { asOf: "2026-06-01" }, enrol],
+  ["a training", 8, trainings, { model: "black-scholes", seed: 1 }, storeExamples],
 ];
 
-/** A calibration's id follows from its job's, which is random. */
-const bits = (result) => JSON.stringify(result, (name, value) => (name === "id" ? undefined : value));
+async function servicesOn(objects) {
+  const store = new MemoryStore();
+  for (const [key, body] of objects) await store.put(key, body);
+  return memoryServices({ store, commonStore: store, now: () => NOW });
+}
+
+/** The folder of each object, apart from jobs' own records. */
+async function leftIn({ store }) {
+  const folders = (await store.list(""))
+    .filter((key) => !/^(scratch|jobs)\//.test(key))
+    .map((key) => key.split("/")[0]);
+  return folders.join();
+}
+
+/** Ids follow from the job's, which is random. */
+const bits = (result) => JSON.stringify(result, (name, value) => (name === "id" || name === "job" ? undefined : value));
 
 test.each(JOBS)(
   "%s gives the undisturbed result on each of %i faulty schedules",
-  async (name, count, kind, request) => {
-    const calm = bits(await runJob(kind, request, memoryServices({ now: () => 0 })));
+  async (name, count, kind, given, prepare) => {
+    const request = kind.api.request.parse(given);
+    const undisturbed = await servicesOn([]);
+    await prepare?.(undisturbed);
+    const { store } = undisturbed;
+    const stored = await Promise.all((await store.list("")).map(async (key) => [key, await store.get(key)]));
+    const calm = bits(await runJob(kind, given, undisturbed));
     const faults = new Set();
     for (let schedule = 0; schedule < count; schedule++) {
       const cloud = new FaultyCloud(1000 * JOBS.findIndex(([other]) => other === name) + schedule, [kind]);
+      cloud.objects = new Map(stored);
       const ids = [];
       // Clients repeat their request until it is answered, and some send it twice at once.
       const submit = () =>
@@ -45,13 +96,12 @@ test.each(JOBS)(
       for (let clients = schedule % 4 === 0 ? 2 : 1; clients > 0; clients--) submit();
       await cloud.run();
 
-      const services = memoryServices();
-      for (const [key, body] of cloud.objects) await services.store.put(key, body);
+      const services = await servicesOn(cloud.objects);
       const { data } = await listJobs(services, { limit: 10 });
       expect(data, `schedule ${schedule}`).toMatchObject([{ id: ids[0], status: "succeeded" }]);
       expect(new Set(ids).size).toBe(1);
       expect(bits((await getJob(services, ids[0])).result), `schedule ${schedule}`).toBe(calm);
-      expect(await services.store.list("calibrations/")).toHaveLength(kind === calibrations ? 1 : 0);
+      expect(await leftIn(services)).toBe(await leftIn(undisturbed));
       for (const fault in cloud.faults) faults.add(fault);
     }
     expect([...faults]).toEqual(expect.arrayContaining(["crash", "409", "lost reply", "failed entry", "duplicate"]));

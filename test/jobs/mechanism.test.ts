@@ -1,19 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { deadLetterHandler, workerHandler } from "../../functions/worker/handler.ts";
 import { InputError } from "../../shared/errors.ts";
 import { readTask, runTask } from "../../shared/platform/jobs/run-task.ts";
 import { cancelJob, getJob } from "../../shared/platform/jobs/status.ts";
 import { submitJob } from "../../shared/platform/jobs/submit.ts";
-import { MAX_DELIVERIES } from "../../shared/platform/storage/queue.ts";
 import { chain, drain, memoryServices, runJob } from "../support/jobs.ts";
-
-vi.hoisted(() => {
-  process.env.POWERTOOLS_LOG_LEVEL = "SILENT";
-});
-
-const event = (bodies, count = 1) => ({
-  Records: bodies.map((body, i) => ({ messageId: `m${i}`, body, attributes: { ApproximateReceiveCount: `${count}` } })),
-});
 
 async function submitted(sizes, changes = {}) {
   const kind = { ...chain, ...changes };
@@ -57,26 +47,6 @@ test("a cancelled job starts no more shards, and an ended job cannot be cancelle
   const done = await submitted([1]);
   await done.step();
   expect((await cancelJob(done.services, done.id)).status).toBe("succeeded");
-});
-
-test("only the failing record of a batch is retried, and its last delivery fails the job with the reason", async () => {
-  const shard = async (_, index) => (index === 1 ? Promise.reject(new Error("the disk is full")) : 1);
-  const { kind, services, bodies, read } = await submitted([3], { shard });
-  const handle = workerHandler(services, [kind]);
-  for (let count = 1; count <= MAX_DELIVERIES; count++) {
-    expect((await read()).status).not.toBe("failed");
-    expect(await handle(event(bodies, count))).toEqual({ batchItemFailures: [{ itemIdentifier: "m1" }] });
-  }
-  expect((await read()).error).toEqual({ code: "internal", detail: expect.stringContaining("the disk is full") });
-});
-
-test.each([
-  ["the dead-letter handler", deadLetterHandler],
-  ["the worker itself", (services) => workerHandler(services, [chain])],
-])("a task that only ever crashes has its job failed by %s", async (_, handlerOf) => {
-  const { services, bodies, read } = await submitted([1]);
-  expect(await handlerOf(services)(event(bodies, MAX_DELIVERIES + 1))).toEqual({ batchItemFailures: [] });
-  expect((await read()).error.detail).toContain("crashed");
 });
 
 test("an InputError fails the job at once, with its code", async () => {

@@ -16,5 +16,8 @@ test("a read whose body stalls is given up", async () => {
     forcePathStyle: true,
     requestHandler: timeouts(0.2),
   });
-  await expect(new S3Store(client, "bucket").get("key")).rejects.toMatchObject({ name: "TimeoutError" });
+  await expect(new S3Store(client, "bucket").get("key")).rejects.toMatchObject({
+    name: "Outage",
+    reason: "TimeoutError",
+  });
 });

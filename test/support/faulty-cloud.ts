@@ -2,12 +2,16 @@
 import { setImmediate as settle } from "node:timers/promises";
 import { workerHandler } from "../../functions/worker/handler.ts";
 import { Random } from "../../shared/core/numerics/random.ts";
-import { MAX_DELIVERIES } from "../../shared/platform/storage/queue.ts";
+import { MAX_ATTEMPTS } from "../../shared/platform/jobs/kind.ts";
 import { S3Store } from "../../shared/platform/storage/s3-store.ts";
 import { SqsQueue } from "../../shared/platform/storage/sqs-queue.ts";
 import { shippedSurrogates } from "../../shared/quant/surrogate/surrogates.ts";
+import { inThisThread } from "./jobs.ts";
 
 const awsError = (name, httpStatusCode) => Object.assign(new Error(name), { name, $metadata: { httpStatusCode } });
+
+/** After the dates of the tests' markets. */
+export const NOW = Date.parse("2026-07-01");
 
 export class FaultyCloud {
   objects = new Map();
@@ -31,7 +35,7 @@ export class FaultyCloud {
     const send = (command) => new Promise((resolve, reject) => this.calls.push({ process, command, resolve, reject }));
     const [store, queue] = [new S3Store({ send }, "bucket"), new SqsQueue({ send }, "url")];
     this.processes.add(process);
-    run({ store, commonStore: store, queue, surrogates: shippedSurrogates, now: () => 0 }).then(process.end, () =>
+    run({ store, commonStore: store, queue, surrogates: shippedSurrogates, now: () => NOW }).then(process.end, () =>
       process.end(),
     );
   }
@@ -75,8 +79,12 @@ export class FaultyCloud {
       });
     };
     // A task's last deliveries are spared, or its job would rightly fail.
-    const isFragile = batch.every(({ count }) => count < MAX_DELIVERIES - 1);
-    this.spawn((services) => workerHandler(services, this.kinds)({ Records }), ended, isFragile);
+    const isFragile = batch.every(({ count }) => count < MAX_ATTEMPTS - 1);
+    this.spawn(
+      (services) => workerHandler(services, inThisThread(services, this.kinds))({ Records }),
+      ended,
+      isFragile,
+    );
   }
 
   answer({ process, command, resolve, reject }) {
@@ -109,6 +117,11 @@ export class FaultyCloud {
   PutObjectCommand({ Key, Body, IfNoneMatch }) {
     if (IfNoneMatch && this.objects.has(Key)) throw awsError("PreconditionFailed", 412);
     this.objects.set(Key, Body);
+    return {};
+  }
+
+  DeleteObjectCommand({ Key }) {
+    this.objects.delete(Key);
     return {};
   }
 

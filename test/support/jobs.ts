@@ -4,7 +4,7 @@ import { Random } from "../../shared/core/numerics/random.ts";
 import { JOB_KINDS } from "../../shared/features/job-kinds.ts";
 import { storedSurrogates } from "../../shared/features/learning/stored-surrogates.ts";
 import { transientServices } from "../../shared/features/transient-services.ts";
-import { runQueued } from "../../shared/platform/jobs/run-task.ts";
+import { runQueued, runTask } from "../../shared/platform/jobs/run-task.ts";
 import { MemoryStore } from "../../shared/platform/storage/memory-store.ts";
 
 /** Services whose tasks wait in `queue.bodies` until `drain` runs them. */
@@ -14,6 +14,9 @@ export function memoryServices(overrides = {}) {
 }
 
 export const drain = (services, kinds = JOB_KINDS) => runQueued(services, kinds);
+
+/** Runs a worker's tasks in this thread. */
+export const inThisThread = (services, kinds) => (task) => runTask(services, kinds, task);
 
 /** Checks a request, runs its job in this thread, and gives the result. */
 export async function runJob(kind, request, services = memoryServices()) {
@@ -33,6 +36,13 @@ export const chain = {
     if (round + 1 === sizes.length) return { result: state };
     return { shards: sizes[round + 1], state, progress: (round + 2) / sizes.length, best: { value: round } };
   },
+};
+
+/** A minimization whose one shard takes minutes. */
+export const ENDLESS = {
+  expression: Array(900).fill("sin(x)").join("+"),
+  variables: { x: { min: -5, max: 5 } },
+  optimizer: { islands: 1, population: 2000, generations: 20_000 },
 };
 
 export const SKEWED_MARKET = {

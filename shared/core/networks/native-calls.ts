@@ -15,7 +15,7 @@ export function countCallsIn(shared: Int32Array): void {
   counter = shared;
 }
 
-/** Makes a call into the library. Once calls are forbidden it never returns. */
+/** Makes a call into the library. While calls are forbidden it waits: to be terminated, or for a new counter. */
 export function nativeCall<Result>(call: () => Promise<Result>): Promise<Result> {
   const shared = counter;
   if (!shared) return call();
@@ -23,7 +23,7 @@ export function nativeCall<Result>(call: () => Promise<Result>): Promise<Result>
   const leave = (): number => Atomics.sub(shared, UNDER_WAY, 1);
   if (!Atomics.load(shared, FORBIDDEN)) return (async () => call())().finally(leave);
   leave();
-  return new Promise(() => {});
+  return sleep(1).then(() => nativeCall(call));
 }
 
 /** Ends when the thread that counts in `shared` is safe to terminate. */

@@ -8,6 +8,8 @@ export const MAX_SHARDS = 10_000;
 export const MAX_ROUNDS = 2_000;
 /** A shard and the reduce after it are cut off and retried after this long. Aim for seconds. */
 export const TASK_TIMEOUT_SECONDS = 300;
+/** A job fails once one of its tasks has thrown, crashed or timed out this often. */
+export const MAX_ATTEMPTS = 5;
 /** How long SQS hides a task that a worker has taken. */
 export const TASK_LEASE_SECONDS = TASK_TIMEOUT_SECONDS + 30;
 
@@ -36,7 +38,7 @@ export interface Step<Spec, State> {
  * A kind of job: plan, then shards and a reduce, for as many rounds as the reduce asks.
  *
  * Spec, State, Output and Result are stored as JSON, so they hold no typed arrays, NaN or Infinity. A shard or reduce
- * may run twice, even at the same time, so its writes to the store must be safe to repeat. The first value returned is
+ * may be cut off anywhere, or run twice at the same time, so its writes to the store must be safe to repeat. The first value returned is
  * the one that counts. An InputError fails the job at once with its message; any other error is retried.
  */
 export interface JobKind<Request = unknown, Spec = unknown, State = unknown, Output = unknown, Result = unknown> {

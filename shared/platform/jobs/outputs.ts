@@ -2,6 +2,7 @@ import { indices } from "../../core/numerics/lists.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import { OUTPUT, SCRATCH } from "./records.ts";
 
+/** Outputs to a folder: few enough to list cheaply, and enough that 10,000 shards need only three levels. */
 const FAN_IN = 32;
 
 /**

@@ -44,6 +44,8 @@ export const RESULT = new DocumentType<unknown>("job-result", 1);
 export const CLAIM = new DocumentType<{ header: Header; fingerprint: string }>("idempotency-claim", 1);
 /** When the job was admitted. */
 export const MARK = new DocumentType<number>("job-mark", 1);
+/** When an attempt at a task began or failed. It is deleted if the attempt does not count against the task. */
+export const ATTEMPT = new DocumentType<number>("job-attempt", 1);
 export const TASK = new DocumentType<Task>("job-task", 1);
 
 export const HEADERS = "jobs/submitted/";
@@ -57,6 +59,7 @@ export const keys = {
   result: (id: string): string => `jobs/results/${id}`,
   claim: (segment: string): string => `jobs/idempotency/${segment}`,
   plan: (id: string): string => `${SCRATCH}${id}/plan`,
+  attempts: ({ job, id }: Task): string => `${SCRATCH}${job}/attempts/${id}/`,
   rounds: (id: string): string => `${SCRATCH}${id}/rounds/`,
   /** Rounds list latest first. Round 0 is part of the plan. */
   round: (id: string, round: number): string =>

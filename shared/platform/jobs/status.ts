@@ -7,8 +7,21 @@ import { skipUnreadable } from "../storage/damage.ts";
 import { isId, listPage } from "../storage/documents.ts";
 import { release } from "./admission.ts";
 import { Outputs } from "./outputs.ts";
-import { ENDING, HEADER, HEADERS, type Header, keys, type Outcome, RESULT, ROUND } from "./records.ts";
+import {
+  ENDING,
+  HEADER,
+  HEADERS,
+  type Header,
+  keys,
+  type Outcome,
+  RESULT,
+  ROUND,
+  type StoredRound,
+} from "./records.ts";
 import type { Best, Job } from "./schemas.ts";
+
+/** A wait polls at a share of the time waited so far, so it adds about that share to a job's latency. */
+const POLL = { share: 1 / 30, leastMs: 2, mostMs: 250 };
 
 async function findHeader({ store }: Services, id: string): Promise<Header> {
   const header = isId("job", id) && (await HEADER.read(store, keys.header(id)));
@@ -16,15 +29,18 @@ async function findHeader({ store }: Services, id: string): Promise<Header> {
   return header;
 }
 
-async function measureProgress({ store }: Services, id: string): Promise<{ progress: number; best?: Best }> {
-  const [latest] = await store.list(keys.rounds(id), { limit: 1 });
-  // A job whose records are damaged must still be able to end.
-  const round = await skipUnreadable(
-    latest ? ROUND.read(store, latest) : HEADER.read(store, keys.header(id)).then((header) => header?.first),
-  );
+/** `round` is undefined if its record is damaged: such a job must still be able to end. */
+export async function latestRound({ store }: Services, id: string): Promise<{ number: number; round?: StoredRound }> {
+  const [key] = await store.list(keys.rounds(id), { limit: 1 });
+  if (key) return { number: Number(key.split("-").pop()), round: await skipUnreadable(ROUND.read(store, key)) };
+  return { number: 0, round: (await skipUnreadable(HEADER.read(store, keys.header(id))))?.first };
+}
+
+async function measureProgress(services: Services, id: string): Promise<{ progress: number; best?: Best }> {
+  const { number, round } = await latestRound(services, id);
   if (!round) return { progress: 0 };
   const { shards, progressBefore, progress, best } = round;
-  const missing = await new Outputs(store, id, latest ? Number(latest.split("-").pop()) : 0, shards).missing();
+  const missing = await new Outputs(services.store, id, number, shards).missing();
   return { progress: progressBefore + (progress - progressBefore) * (1 - missing.length / shards), best };
 }
 
@@ -51,7 +67,7 @@ export async function getJob(services: Services, id: string, waitSeconds = 0): P
   const start = performance.now();
   for (let waited = 0; waited < waitSeconds * 1000; waited = performance.now() - start) {
     if (await services.store.get(keys.ending(id))) break;
-    await sleep(clamp(waited / 30, 2, 250));
+    await sleep(clamp(waited * POLL.share, POLL.leastMs, POLL.mostMs));
   }
   return describeJob(services, header);
 }
@@ -68,7 +84,7 @@ export async function endJob(services: Services, id: string, outcome: Outcome): 
   await release(services, id);
 }
 
-/** Shards that are running finish, and no others start. A job that has ended stays as it is. */
+/** Its running shards are stopped, and no others start. A job that has ended stays as it is. */
 export async function cancelJob(services: Services, id: string): Promise<Job> {
   const header = await findHeader(services, id);
   await endJob(services, id, { status: "cancelled" });

@@ -14,19 +14,25 @@ export class UnreadableObject extends InputError {
 
 export const isNewerFormat = (error: unknown): boolean => error instanceof InputError && error.code === "newer-format";
 
-/** Keeps a copy of damaged bytes, which a later write cannot replace. Gives the error that names both places. */
-export async function setAside(store: ObjectStore, key: string, body: Uint8Array): Promise<UnreadableObject> {
+/** Keeps a copy of damaged bytes, which a later write cannot replace. Logs, and gives, a message with both places. */
+export async function setAside(
+  store: ObjectStore,
+  key: string,
+  body: Uint8Array,
+): Promise<{ message: string; isCopied: boolean }> {
   const copy = `${DAMAGED}${key}/${hash("sha256", body).slice(0, 16)}`;
-  let message = `The stored object ${key} is damaged`;
-  try {
-    if (!(await store.get(copy))) await store.create(copy, body);
-    message += `. Its bytes are kept as ${copy}`;
-  } catch {
-    // A full disk is a likely cause of damage, and must not stop the rest from being served.
-    message += ", and no copy of it could be made yet";
-  }
+  // A full disk is a likely cause of damage, and must not stop the rest from being served.
+  const isCopied = await store
+    .get(copy)
+    .then((held) => held ?? store.create(copy, body))
+    .then(
+      () => true,
+      () => false,
+    );
+  const fate = isCopied ? `Its bytes are kept as ${copy}` : "No copy of it could be made yet";
+  const message = `The stored object ${key} is damaged. ${fate}`;
   console.warn(message);
-  return new UnreadableObject("damaged-object", message);
+  return { message, isCopied };
 }
 
 /** Runs `parse` on an object's bytes, and sets the object aside if it throws. */
@@ -39,7 +45,7 @@ export async function parseStored<Value>(
   try {
     return parse(body, key);
   } catch (error) {
-    if (!isNewerFormat(error)) throw await setAside(store, key, body);
+    if (!isNewerFormat(error)) throw new UnreadableObject("damaged-object", (await setAside(store, key, body)).message);
     console.warn((error as Error).message);
     throw error;
   }

@@ -1,13 +1,18 @@
 // Each send is one file: a line that holds its messages, on disk before send returns, then a line for each delivery
 // and acknowledgement. Those later lines are not flushed, since losing one only delivers a message again.
 import { appendFileSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { BroadcastChannel } from "node:worker_threads";
+import type { Warning } from "../../warnings/catalogue.ts";
+import { isNewerFormat, setAside } from "./damage.ts";
 import { DocumentType, newId } from "./documents.ts";
 import { FileStore, unless } from "./file-store.ts";
 import type { Delivery, Inbox, Queue } from "./queue.ts";
 
 const BATCH = new DocumentType<{ group: string; bodies: readonly string[] }>("queue-batch", 1);
+
+/** The pause before a file that the system could not read is tried again. */
+const RELOAD_MS = 1000;
 
 const channelFor = (folder: string): BroadcastChannel => new BroadcastChannel(`queue:${realpathSync(folder)}`);
 
@@ -40,6 +45,9 @@ interface Message {
 
 /** Delivers what earlier processes left unacknowledged, then whatever this one sends. Groups take turns. */
 export class FileInbox implements Inbox {
+  /** Of the files that could not be read. */
+  readonly warnings: Warning[] = [];
+  private readonly damaged = new Map<string, Uint8Array>();
   private readonly folder: string;
   private readonly channel: BroadcastChannel;
   private readonly ready = new Map<string, Message[]>();
@@ -77,18 +85,50 @@ export class FileInbox implements Inbox {
     return undefined;
   }
 
+  /** Sets damaged files aside, once `resend` has made up for the messages that they may have held. */
+  async replaceDamaged(resend: () => Promise<void>): Promise<void> {
+    if (this.damaged.size === 0) return;
+    await resend();
+    const files = new FileStore(this.folder);
+    for (const [name, bytes] of this.damaged) {
+      const { message, isCopied } = await setAside(files, name, bytes);
+      if (!isCopied) continue;
+      await files.delete(name);
+      this.damaged.delete(name);
+      this.warnings.push({
+        code: "damaged-object",
+        message: `${message}, in the queue's folder. Its tasks were sent again`,
+      });
+    }
+  }
+
   close(): void {
     this.channel.close();
   }
 
   private load(name: string): void {
     const path = join(this.folder, name);
-    const [first, ...notes] = (unless("ENOENT", () => readFileSync(path, "utf8")) ?? "").split("\n");
-    if (first === "") {
+    let bytes: Buffer | undefined;
+    try {
+      bytes = unless("ENOENT", () => readFileSync(path));
+      if (bytes) this.offerAll(path, bytes.toString());
+    } catch (error) {
+      const { message } = error as Error;
+      console.warn(`The queue's file ${name} cannot be read: ${message}`);
+      if (!bytes) setTimeout(() => this.load(name), RELOAD_MS).unref();
+      else if (isNewerFormat(error)) this.warnings.push({ code: "newer-format", message });
+      else this.damaged.set(name, bytes);
+    }
+  }
+
+  private offerAll(path: string, text: string): void {
+    // Only notes: another process wrote one just as the finished batch was removed.
+    if (text.startsWith("\n")) {
       rmSync(path, { force: true });
       return;
     }
-    const { group, bodies } = BATCH.decode(Buffer.from(first), path);
+    const [first, ...notes] = text.split("\n");
+    const { group, bodies } = BATCH.decode(Buffer.from(first), basename(path));
     const batch = { path, group, unacknowledged: 0 };
     const messages = new Map(bodies.map((body, index) => [index, { batch, index, body, count: 0 }]));
     for (const note of notes) {
@@ -112,8 +152,12 @@ export class FileInbox implements Inbox {
   private deliver(message: Message): Delivery {
     const { batch, index, body } = message;
     const note = (event: string): void => {
-      // Another process on this folder may have finished the batch and removed it.
-      if (existsSync(batch.path)) appendFileSync(batch.path, `\n${index} ${event}`);
+      try {
+        // Another process on this folder may have finished the batch and removed it.
+        if (existsSync(batch.path)) appendFileSync(batch.path, `\n${index} ${event}`);
+      } catch {
+        // A full disk must not lose the message, which is already out of its list.
+      }
     };
     note("delivered");
     return {

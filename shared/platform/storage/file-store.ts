@@ -5,8 +5,10 @@ import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { checkKey, type ListOptions, type ObjectStore } from "./object-store.ts";
+import { Outage } from "./outage.ts";
 
 const fsync = promisify(fs.fsync);
+/** Far longer than a write can take. */
 const ABANDONED_AFTER_MS = 3_600_000;
 
 /** Undefined if `action` fails with this code. */
@@ -16,6 +18,15 @@ export function unless<T>(code: string, action: () => T): T | undefined {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== code) throw error;
     return undefined;
+  }
+}
+
+/** Whatever the system refuses, such as a write to a full disk, is an outage. */
+async function onDisk<T>(action: () => T | Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).syscall ? new Outage(error) : error;
   }
 }
 
@@ -40,22 +51,24 @@ export class FileStore implements ObjectStore {
     fs.mkdirSync(this.drafts, { recursive: true, mode: 0o700 });
   }
 
-  async get(key: string): Promise<Uint8Array | undefined> {
-    return unless("ENOENT", () => fs.readFileSync(this.pathOf(key)));
+  get(key: string): Promise<Uint8Array | undefined> {
+    return onDisk(() => unless("ENOENT", () => fs.readFileSync(this.pathOf(key))));
   }
 
   put(key: string, body: Uint8Array): Promise<void> {
-    return this.publish(key, body, fs.renameSync);
+    return onDisk(() => this.publish(key, body, fs.renameSync));
   }
 
   async create(key: string, body: Uint8Array): Promise<Uint8Array> {
     let held: Uint8Array | undefined;
     while (!held) {
-      await this.publish(key, body, (draft, path) => {
-        // Unlike a rename, a link fails if the name is taken.
-        unless("EEXIST", () => fs.linkSync(draft, path));
-        held = unless("ENOENT", () => fs.readFileSync(path));
-      });
+      await onDisk(() =>
+        this.publish(key, body, (draft, path) => {
+          // Unlike a rename, a link fails if the name is taken.
+          unless("EEXIST", () => fs.linkSync(draft, path));
+          held = unless("ENOENT", () => fs.readFileSync(path));
+        }),
+      );
     }
     return held;
   }
@@ -63,8 +76,10 @@ export class FileStore implements ObjectStore {
   async delete(key: string): Promise<void> {
     const path = this.pathOf(key);
     if (!fs.existsSync(path)) return;
-    fs.rmSync(path, { force: true });
-    await flush(dirname(path));
+    await onDisk(() => {
+      fs.rmSync(path, { force: true });
+      return flush(dirname(path));
+    });
   }
 
   async list(prefix: string, { after = "", limit = Infinity }: ListOptions = {}): Promise<string[]> {
@@ -81,7 +96,7 @@ export class FileStore implements ObjectStore {
         } else if (name > after) keys.push(name);
       }
     };
-    visit(prefix);
+    await onDisk(() => visit(prefix));
     return keys;
   }
 

@@ -1,6 +1,3 @@
-/** A message is delivered this many times. If it is still not acknowledged, it becomes a dead letter. */
-export const MAX_DELIVERIES = 5;
-
 /** The part of SQS's behaviour that the product relies on: each message arrives at least once, in any order. */
 export interface Queue {
   /** If it throws, any of the messages may still have been sent. Groups get fair shares of the workers. */
@@ -9,7 +6,7 @@ export interface Queue {
 
 export interface Delivery {
   body: string;
-  /** 1 the first time. */
+  /** 1 the first time. It also counts deliveries that never reached a worker. */
   count: number;
   acknowledge(): Promise<void>;
   /** Gives the message back, to be delivered again after a pause. */

@@ -5,11 +5,16 @@ import {
   SendMessageBatchCommand,
   type SQSClient,
 } from "@aws-sdk/client-sqs";
+import { Outage } from "./outage.ts";
 import type { Delivery, Inbox, Queue } from "./queue.ts";
 
+/** The most that SQS takes in one request. */
 const BATCH_SIZE = 10;
+/** Half of the SDK's 50 sockets. */
 const BATCHES_AT_ONCE = 25;
+/** For entries that SQS refuses. The SDK itself repeats a request that fails whole. */
 const SEND_ATTEMPTS = 4;
+/** The longest that SQS allows. */
 export const LONG_POLL_SECONDS = 20;
 
 /** A standard SQS queue. Messages must be small: ten of them share a request of 1 MiB. */
@@ -29,7 +34,7 @@ export class SqsQueue implements Queue {
     };
     // All are awaited: a request still under way when a Lambda returns would be frozen with it.
     for (const sent of await Promise.allSettled(Array.from({ length: BATCHES_AT_ONCE }, sender))) {
-      if (sent.status === "rejected") throw sent.reason;
+      if (sent.status === "rejected") throw new Outage(sent.reason);
     }
   }
 
