@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { runThere } from "../../cli/follow.ts";
 import { callService, fetchReport } from "../../cli/remote.ts";
+import { testFolder } from "../support/folders.ts";
 
 async function serve(answer) {
   const server = createServer(async (request, reply) => {
@@ -33,6 +34,13 @@ test.each(["POST /v1/jobs/prices", "GET /v1/jobs/job_1"])("Ctrl-C during %s show
   });
   const { child, ended } = start(["price", "examples/book.json", "--url", url]);
   expect(await ended).toEqual([130, "Cancelling job job_1\njob_1: cancelled.\n"]);
+});
+
+test("a server ends in good order at SIGTERM", async () => {
+  const { child, ended } = start(["serve", "--port", "0", "--workers", "1", "--data", testFolder()], "pipe");
+  await once(child.stdout, "data");
+  child.kill("SIGTERM");
+  expect(await ended).toEqual([0, ""]);
 });
 
 test.each([[{}], [{ status: "ok" }], [null], [[]], ["text"]])("a URL that answers %j is not Smilefit", async (body) => {

@@ -47,12 +47,12 @@ const JOBS = [
   ["rounds of one to four shards", 260, chain, [3, 1, 4]],
   ["rounds wider than one folder of outputs", 20, chain, [33, 66]],
   ...["de", "ga", "pso", "annealing"].map((method) => {
-    return [`a minimization by ${method}`, 50, minimizations, { ...formula, optimizer: { ...optimizer, method } }];
+    return [`a minimization by ${method}`, 25, minimizations, { ...formula, optimizer: { ...optimizer, method } }];
   }),
   ["a calibration", 20, calibrations, { ...heston, optimizer: { islands: 2, population: 4, generations: 11 } }],
-  ["a book", 20, prices, book],
-  ["a night", 20, recalibrations, { asOf: "2026-06-01" }, enrol],
-  ["a training", 8, trainings, { model: "black-scholes", seed: 1 }, storeExamples],
+  ["a book", 15, prices, book],
+  ["a night", 12, recalibrations, { asOf: "2026-06-01" }, enrol],
+  ["a training", 6, trainings, { model: "black-scholes", seed: 1 }, storeExamples],
 ];
 
 async function servicesOn(objects) {

@@ -12,6 +12,7 @@ import { addDesk, deskServices } from "../../shared/platform/access/desks.ts";
 import { SCRATCH } from "../../shared/platform/jobs/records.ts";
 import { cancelJob, getJob } from "../../shared/platform/jobs/status.ts";
 import { submitJob } from "../../shared/platform/jobs/submit.ts";
+import { FileStore } from "../../shared/platform/storage/file-store.ts";
 import { testFolder } from "../support/folders.ts";
 import { ENDLESS, runJob, SKEWED_MARKET } from "../support/jobs.ts";
 
@@ -53,7 +54,11 @@ test("a stop hands a running shard back uncounted, and cancelling it frees the t
     model: "heston",
   });
   const first = startRunner(folder, 1);
-  await until(async () => (await scratch("/rounds/")).length > 1);
+  const queued = async () => {
+    const files = new FileStore(queueFolder(folder));
+    return (await Promise.all((await files.list("")).map((name) => files.get(name)))).join();
+  };
+  await until(async () => /"round\\":2.*\n0 delivered/.test(await queued()));
   await first.close();
 
   const second = startRunner(folder, 1);
