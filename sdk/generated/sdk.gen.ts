@@ -60,7 +60,7 @@ export class Operations extends HeyApiClient {
     /**
      * Check that the service is ready
      *
-     * Answers once the service can calibrate.
+     * Answers 503, `unavailable`, while the store or this server's workers are failing.
      */
     public getHealth<ThrowOnError extends boolean = true>(options?: Options<GetHealthData, ThrowOnError>) {
         return (options?.client ?? this.client).get<GetHealthResponses, GetHealthErrors, ThrowOnError, 'data'>({

@@ -6,10 +6,73 @@ export type ClientOptions = {
 
 export type Health = {
     /**
-     * Always `ok`.
+     * Always `ok`: a service that is failing answers 503.
      */
     status: 'ok';
+    /**
+     * The store took a write and a read within the last second.
+     */
+    store: 'ok';
+    /**
+     * `elsewhere` on AWS, where alarms watch the workers.
+     */
+    workers: 'ok' | 'elsewhere';
+    /**
+     * Present if stored objects could not be read. It names each.
+     */
+    warnings?: Array<Warning>;
 };
+
+/**
+ * Something to know about a result that is still given.
+ */
+export type Warning = {
+    code: WarningCode;
+    /**
+     * What was found, and what to do about it.
+     */
+    message: string;
+};
+
+/**
+ * A stable name for the kind of warning. Later versions may add others.
+ *
+ * - `damaged-object`: A stored object is damaged. Its bytes are kept, and the rest is served.
+ * - `newer-format`: A stored object was written by a later version, and is left out.
+ * - `unusual-rate`: A rate or yield is 25% or more, and may have been meant as percent.
+ * - `uncertain-rate`: Put-call parity fixes the interest rate only roughly.
+ * - `carry-contradicts-parity`: The given carry disagrees with put-call parity by more than the spreads explain.
+ * - `calendar-arbitrage`: The quotes' total variance falls from one expiry to the next.
+ * - `butterfly-arbitrage`: The quotes of one expiry hold a butterfly of negative cost.
+ * - `unnamed-market`: The file names no underlying.
+ * - `not-the-latest`: The nightly run will use another market of that date.
+ * - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
+ * - `not-converged`: The optimiser was still improving at its limit of steps.
+ * - `other-starts-tried`: The network's start was in doubt, so others were tried.
+ * - `time-budget-spent`: There was no time to try all the other starts.
+ * - `parameter-on-bound`: A free parameter ended on a bound.
+ * - `parameter-not-identified`: Very different values of a parameter fit as well.
+ * - `imprecise-model-vol`: At some quotes the model's price is too near a bound to fix a vol.
+ * - `flat-optimum`: The fit is flat in some direction, so its sensitivities are approximate.
+ * - `network-vols`: The vols come from a network, within its measured error.
+ * - `outside-trained-range`: Some quotes lie outside the network's training.
+ * - `arbitrage-prevented`: A constraint against arbitrage held the fit back.
+ * - `arbitrage-in-parameters`: The slices admit arbitrage.
+ * - `negative-density`: Hagan's expansion gives a negative density.
+ * - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
+ * - `other-date`: The prices are as of another date than the calibration.
+ * - `european-exercise`: The market says american, and the prices are for European exercise.
+ * - `unusual-carry`: Spot and a forward imply a yield of over 15% a year.
+ * - `unusual-level`: A level is over five times from the forward.
+ * - `unusual-decimal`: A coupon, floor, cap or vol is past 100%.
+ * - `barrier-reached`: Spot is at or past a barrier already.
+ * - `follows-futures-curve`: The path rolls along the curve of futures, and is not that of one future.
+ * - `heavy-tail`: Spot's upper tail is too heavy to sample.
+ * - `target-not-met`: The job reached its cap on work before the target error.
+ * - `coarse-time-step`: The time step's bias may pass the standard error.
+ * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
+ */
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'poor-fit' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -110,57 +173,6 @@ export type ParameterInfo = {
      */
     within?: string;
 };
-
-/**
- * Something to know about a result that is still given.
- */
-export type Warning = {
-    code: WarningCode;
-    /**
-     * What was found, and what to do about it.
-     */
-    message: string;
-};
-
-/**
- * A stable name for the kind of warning. Later versions may add others.
- *
- * - `damaged-object`: A stored object is damaged. Its bytes are kept, and the rest is served.
- * - `newer-format`: A stored object was written by a later version, and is left out.
- * - `unusual-rate`: A rate or yield is 25% or more, and may have been meant as percent.
- * - `uncertain-rate`: Put-call parity fixes the interest rate only roughly.
- * - `carry-contradicts-parity`: The given carry disagrees with put-call parity by more than the spreads explain.
- * - `calendar-arbitrage`: The quotes' total variance falls from one expiry to the next.
- * - `butterfly-arbitrage`: The quotes of one expiry hold a butterfly of negative cost.
- * - `unnamed-market`: The file names no underlying.
- * - `not-the-latest`: The nightly run will use another market of that date.
- * - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
- * - `not-converged`: The optimiser was still improving at its limit of steps.
- * - `other-starts-tried`: The network's start was in doubt, so others were tried.
- * - `time-budget-spent`: There was no time to try all the other starts.
- * - `parameter-on-bound`: A free parameter ended on a bound.
- * - `parameter-not-identified`: Very different values of a parameter fit as well.
- * - `imprecise-model-vol`: At some quotes the model's price is too near a bound to fix a vol.
- * - `flat-optimum`: The fit is flat in some direction, so its sensitivities are approximate.
- * - `network-vols`: The vols come from a network, within its measured error.
- * - `outside-trained-range`: Some quotes lie outside the network's training.
- * - `arbitrage-prevented`: A constraint against arbitrage held the fit back.
- * - `arbitrage-in-parameters`: The slices admit arbitrage.
- * - `negative-density`: Hagan's expansion gives a negative density.
- * - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
- * - `other-date`: The prices are as of another date than the calibration.
- * - `european-exercise`: The market says american, and the prices are for European exercise.
- * - `unusual-carry`: Spot and a forward imply a yield of over 15% a year.
- * - `unusual-level`: A level is over five times from the forward.
- * - `unusual-decimal`: A coupon, floor, cap or vol is past 100%.
- * - `barrier-reached`: Spot is at or past a barrier already.
- * - `follows-futures-curve`: The path rolls along the curve of futures, and is not that of one future.
- * - `heavy-tail`: Spot's upper tail is too heavy to sample.
- * - `target-not-met`: The job reached its cap on work before the target error.
- * - `coarse-time-step`: The time step's bias may pass the standard error.
- * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
- */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'poor-fit' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 export type Calibration = {
     /**

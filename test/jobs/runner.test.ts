@@ -41,33 +41,40 @@ test("threads take up old and new jobs, agree with one thread to the bit, and le
 const QUICK = { expression: "x^2", variables: ENDLESS.variables, optimizer: { islands: 1, generations: 1 } };
 const until = (holds) => vi.waitFor(async () => expect(await holds()).toBeTruthy(), { timeout: 30_000, interval: 10 });
 
-test("a stop hands a running shard back uncounted, and cancelling it frees the thread, even inside ONNX Runtime", async () => {
+async function isDelivered(folder, round) {
+  const files = new FileStore(queueFolder(folder));
+  const batches = await Promise.all((await files.list("")).map(async (name) => `${await files.get(name)}`));
+  return batches.some((text) => text.includes(`"round\\":${round}`) && text.includes("delivered"));
+}
+
+test("cancelling a job frees its running shard's thread, even inside ONNX Runtime", async () => {
   const folder = testFolder();
   const services = localServices(folder);
-  const scratch = async (part) => (await services.store.list(SCRATCH)).filter((key) => key.includes(part));
   for (const asOf of ["2026-06-01", "2026-06-02"]) {
     await calibrate({ model: "heston", market: { ...SKEWED_MARKET, asOf } }, services);
   }
-  // Its tuning never ends, and is nearly all calls into the library.
-  const steps = 1e9;
-  const { id } = await submitJob(services, trainingKind({ workload: () => ({ nearRows: 2, broadRows: 2, steps }) }), {
-    model: "heston",
-  });
-  const first = startRunner(folder, 1);
-  const queued = async () => {
-    const files = new FileStore(queueFolder(folder));
-    return (await Promise.all((await files.list("")).map((name) => files.get(name)))).join();
-  };
-  await until(async () => /"round\\":2.*\n0 delivered/.test(await queued()));
-  await first.close();
-
-  const second = startRunner(folder, 1);
-  await until(async () => (await scratch("/attempts/")).length > 0);
+  // Its third round is hundreds of steps of tuning, which are nearly all calls into the library.
+  const trainings = trainingKind({ workload: () => ({ nearRows: 2, broadRows: 2, steps: 1e9 }) });
+  const { id } = await submitJob(services, trainings, { model: "heston", seed: 1 });
+  onTestFinished(startRunner(folder, 1).close);
+  await until(() => isDelivered(folder, 2));
   await cancelJob(services, id);
   const next = await submitJob(services, minimizations, QUICK);
   expect((await getJob(services, next.id, 50)).status).toBe("succeeded");
-  await second.close();
-  expect([await scratch("/attempts/"), await scratch("/checkpoints/")]).toEqual([[], []]);
+  expect(await services.store.list(`${SCRATCH}${id}/training/checkpoints/`)).toEqual([]);
+});
+
+test("a stop hands a running shard back, and leaves no attempt against it", async () => {
+  const folder = testFolder();
+  const services = localServices(folder);
+  const { id } = await submitJob(services, minimizations, ENDLESS);
+  const attempts = () => services.store.list(`${SCRATCH}${id}/attempts/`);
+  for (const hasStarted of [() => isDelivered(folder, 0), async () => (await attempts()).length === 1]) {
+    const runner = startRunner(folder, 1);
+    await until(hasStarted);
+    await runner.close();
+    expect([await attempts(), await isDelivered(folder, 0)]).toEqual([[], true]);
+  }
 });
 
 test("the jobs of a truncated queue file finish, after an outage too, and the health says what happened", async () => {

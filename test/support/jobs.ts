@@ -38,7 +38,7 @@ export const chain = {
   },
 };
 
-/** A minimization whose one shard takes minutes. */
+/** A minimization whose first shard outlasts any test. */
 export const ENDLESS = {
   expression: Array(900).fill("sin(x)").join("+"),
   variables: { x: { min: -5, max: 5 } },
