@@ -177,6 +177,7 @@ components:
             - too-few-quotes
             - model-breakdown
             - outside-trained-range
+            - over-budget
             - idempotency-mismatch
             - too-much-work
             - internal
@@ -1449,6 +1450,7 @@ components:
             - too-few-quotes
             - model-breakdown
             - outside-trained-range
+            - over-budget
             - idempotency-mismatch
             - too-much-work
             - internal
@@ -1903,6 +1905,7 @@ components:
             - too-few-quotes
             - model-breakdown
             - outside-trained-range
+            - over-budget
             - idempotency-mismatch
             - too-much-work
             - internal
@@ -3417,8 +3420,9 @@ paths:
           text/csv:
             schema:
               type: string
-              description: "A vendor's file or a matrix of vols. The other fields go in the query, which is for files only: nested
-                ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+              description: "A vendor's file or a matrix of vols. The other fields go in the query: nested ones with dots
+                (`fixed.kappa=2`, `columns.strike=K`), lists as JSON. Send gzip as `application/octet-stream`. For long
+                lists, send `multipart/form-data` with the part `file` and a part for each parameter."
           application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
             schema:
               type: string
@@ -3916,8 +3920,9 @@ paths:
           text/csv:
             schema:
               type: string
-              description: "A vendor's file or a matrix of vols. The other fields go in the query, which is for files only: nested
-                ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+              description: "A vendor's file or a matrix of vols. The other fields go in the query: nested ones with dots
+                (`fixed.kappa=2`, `columns.strike=K`), lists as JSON. Send gzip as `application/octet-stream`. For long
+                lists, send `multipart/form-data` with the part `file` and a part for each parameter."
           application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
             schema:
               type: string
@@ -4559,8 +4564,9 @@ paths:
           text/csv:
             schema:
               type: string
-              description: "A vendor's file or a matrix of vols. The other fields go in the query, which is for files only: nested
-                ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON."
+              description: "A vendor's file or a matrix of vols. The other fields go in the query: nested ones with dots
+                (`fixed.kappa=2`, `columns.strike=K`), lists as JSON. Send gzip as `application/octet-stream`. For long
+                lists, send `multipart/form-data` with the part `file` and a part for each parameter."
           application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
             schema:
               type: string
@@ -4702,6 +4708,16 @@ paths:
           description: The underlying's name.
           name: underlying
           in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "The name again, if it has a question mark: API Gateway cuts the path there."
+            example: SPX
+          required: false
+          description: "The name again, if it has a question mark: API Gateway cuts the path there."
+          name: underlying
+          in: query
       requestBody:
         required: true
         content:
@@ -4749,6 +4765,16 @@ paths:
           description: The underlying's name.
           name: underlying
           in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "The name again, if it has a question mark: API Gateway cuts the path there."
+            example: SPX
+          required: false
+          description: "The name again, if it has a question mark: API Gateway cuts the path there."
+          name: underlying
+          in: query
       responses:
         "200":
           description: The schedule.
@@ -4787,6 +4813,16 @@ paths:
           description: The underlying's name.
           name: underlying
           in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "The name again, if it has a question mark: API Gateway cuts the path there."
+            example: SPX
+          required: false
+          description: "The name again, if it has a question mark: API Gateway cuts the path there."
+          name: underlying
+          in: query
       responses:
         "200":
           description: The schedule that was deleted.

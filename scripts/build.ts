@@ -6,6 +6,7 @@ import { buildKernels } from "./kernels.ts";
 
 const ENTRY_POINTS = {
   "local-worker": "infra/local/worker-thread.ts",
+  "request-thread": "infra/local/request-thread.ts",
   cli: "cli/main.ts",
   index: "index.ts",
   "label-worker": "scripts/train/label-worker.ts",

@@ -1,5 +1,6 @@
 // The generated operations, with errors as exceptions, files, large bodies packed, and a wait for jobs.
 
+import { packLarge } from "./bodies.ts";
 import { SmilefitError } from "./error.ts";
 import { type Client, createClient } from "./generated/client/index.ts";
 import { Operations, type Options } from "./generated/sdk.gen.ts";
@@ -7,14 +8,13 @@ import type * as api from "./generated/types.gen.ts";
 import type { Job, JobResult, Problem } from "./generated/types.gen.ts";
 import { type JobOf, resultOf, type WaitOptions } from "./jobs.ts";
 
+export { type FileParameters, fromFile } from "./bodies.ts";
 export { SmilefitError } from "./error.ts";
 export type * from "./generated/types.gen.ts";
 export type { JobOf, WaitOptions } from "./jobs.ts";
 
 const TIMEOUT_MS = 60_000;
-/** The most that a deployment on Lambda takes as sent. */
-const PLAIN_BYTES = 4 * 2 ** 20;
-const LOOK_ATTEMPTS = 5;
+const POLL_ATTEMPTS = 5;
 
 export interface SmilefitOptions {
   /** Such as http://127.0.0.1:8787. */
@@ -29,18 +29,13 @@ function errorOf(body: unknown, { status, url }: Response): SmilefitError {
   return new SmilefitError({ code: "gateway", status, detail });
 }
 
-async function packLarge(
-  request: Request,
-  { serializedBody, body: given }: { serializedBody?: string; body?: unknown },
-): Promise<Request> {
-  const content = serializedBody ?? (given as string | undefined) ?? "";
-  // A character takes at most three bytes, so most bodies need no measuring.
-  if (3 * content.length <= PLAIN_BYTES) return request;
-  const body = new Blob([content]);
-  if (body.size <= PLAIN_BYTES) return request;
-  request.headers.set("content-encoding", "gzip");
-  const packed = await new Response(body.stream().pipeThrough(new CompressionStream("gzip"))).blob();
-  return new Request(request, { body: packed });
+/** API Gateway cuts a path at a question mark, even an encoded one, so such a name goes in the query as well. */
+function repeatName(request: Request): Request | Promise<Request> {
+  const name = /\/v1\/schedules\/([^?]*%3F[^?]*)$/i.exec(request.url)?.[1];
+  if (!name) return request;
+  const { method, headers, signal, redirect } = request;
+  const url = `${request.url}?underlying=${name}`;
+  return request.text().then((text) => new Request(url, { method, headers, signal, redirect, body: text || null }));
 }
 
 async function send(request: Request): Promise<Response> {
@@ -52,24 +47,6 @@ async function send(request: Request): Promise<Response> {
     const detail = `${new URL(request.url).origin} is out of reach: ${message}`;
     throw new SmilefitError({ code: "unreachable", detail }, { cause: error });
   }
-}
-
-/** The other fields of a request whose market is a file. Nested ones have dots, as in `fixed.kappa` or `columns.strike`. */
-export type FileParameters = NonNullable<api.CreateCalibrationData["query"]> &
-  Pick<api.Market, "forwards" | "rateCurve" | "dividends"> &
-  Record<`${string}.${string}`, string | number | boolean>;
-
-/** The options of `createCalibration`, `createCalibrationJob` or `createMarket` for a vendor's file. */
-export function fromFile(
-  file: string | Uint8Array,
-  parameters: FileParameters = {},
-  headers: Record<string, string> = {},
-): { body: never } {
-  const query = Object.fromEntries(
-    Object.entries(parameters).map(([name, value]) => [name, Array.isArray(value) ? JSON.stringify(value) : value]),
-  );
-  const options = { body: file, query, bodySerializer: null, headers: { ...headers, "Content-Type": "text/csv" } };
-  return options as unknown as { body: never };
 }
 
 type Submit<Data extends { url: string }, Result> = (options: Options<Data, true>) => Promise<JobOf<Result>>;
@@ -97,26 +74,27 @@ export class Smilefit extends Operations {
       fetch: (request) => send(request as Request),
     });
     client.interceptors.request.use(packLarge);
+    client.interceptors.request.use(repeatName);
     client.interceptors.error.use((error, response) => (response ? errorOf(error, response) : error));
     super({ client });
   }
 
-  /** Gives a job's result, or throws its error. It rides out a few failed looks in a row. */
+  /** Gives a job's result, or throws its error. It rides out a few failed polls in a row. */
   waitForJob<Result = JobResult>(
     job: JobOf<Result> | string,
     { onProgress, signal }: WaitOptions = {},
   ): Promise<Result> {
     const id = typeof job === "string" ? job : job.id;
-    const look = async (attempt = 1): Promise<Job> => {
+    const poll = async (attempt = 1): Promise<Job> => {
       try {
         return await this.getJob({ path: { id }, query: { wait: onProgress ? 1 : 20 }, signal });
       } catch (error) {
         const { status = 500 } = error as SmilefitError;
-        if (signal?.aborted || attempt === LOOK_ATTEMPTS || (status < 500 && status !== 429)) throw error;
+        if (signal?.aborted || attempt === POLL_ATTEMPTS || (status < 500 && status !== 429)) throw error;
         await new Promise((resolve) => setTimeout(resolve, 100 * 2 ** attempt));
-        return look(attempt + 1);
+        return poll(attempt + 1);
       }
     };
-    return resultOf<Result>(look, onProgress);
+    return resultOf<Result>(poll, onProgress);
   }
 }

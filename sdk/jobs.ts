@@ -10,13 +10,13 @@ export interface WaitOptions {
   signal?: AbortSignal;
 }
 
-/** The result of a job, from looks at it that each wait a while. */
+/** The result of a job, from polls that each wait a while. */
 export async function resultOf<Result>(
-  look: () => Promise<Job>,
+  poll: () => Promise<Job>,
   onProgress?: WaitOptions["onProgress"],
 ): Promise<Result> {
   for (;;) {
-    const job = await look();
+    const job = await poll();
     if (job.status === "succeeded") return job.result as Result;
     if (job.error) throw new SmilefitError(job.error);
     if (job.status === "cancelled") throw new SmilefitError({ code: "cancelled", detail: "The job was cancelled" });

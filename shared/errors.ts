@@ -16,6 +16,7 @@ export const PROBLEMS = {
   "too-few-quotes": [422, "Too few quotes are usable"],
   "model-breakdown": [422, "The model gives no reliable number here"],
   "outside-trained-range": [422, "The request is outside the network's trained range"],
+  "over-budget": [422, "The request needs more work than one reply may take"],
   "idempotency-mismatch": [422, "The idempotency key was used with another request"],
   "too-much-work": [429, "Too much work is running"],
   internal: [500, "The service failed"],

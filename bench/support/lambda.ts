@@ -3,13 +3,19 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
 
+/**
+ * The event that an HTTP API makes of a request. It decodes the path and cuts it at a decoded question mark, and it reads
+ * a body of a text type as UTF-8, whatever its bytes are.
+ */
 export function gatewayEvent(
   method: string,
   target: string,
   headers: Record<string, string>,
   body?: string | Buffer,
 ): APIGatewayProxyEventV2 {
-  const [rawPath, rawQueryString = ""] = target.split("?");
+  const [path, rawQueryString = ""] = target.split("?");
+  const [rawPath] = decodeURIComponent(path).split("?");
+  const isBase64Encoded = !/^(text\/|application\/json)/.test(headers["content-type"] ?? "application/json");
   const domainName = "api.example";
   return {
     version: "2.0",
@@ -29,8 +35,8 @@ export function gatewayEvent(
       time: "01/Jun/2026:12:00:00 +0000",
       timeEpoch: 1780315200000,
     },
-    body: body?.toString("base64"),
-    isBase64Encoded: Buffer.isBuffer(body),
+    body: body && Buffer.from(body).toString(isBase64Encoded ? "base64" : "utf8"),
+    isBase64Encoded,
   };
 }
 

@@ -1,26 +1,30 @@
 import { Hono } from "hono";
+import { BudgetSpent, withBudget } from "../../shared/core/numerics/budget.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { Services } from "../../shared/platform/services.ts";
 import { Outage } from "../../shared/platform/storage/outage.ts";
 import type { Gate } from "./gate.ts";
 import { problemResponse } from "./problem.ts";
 import { ROUTES } from "./routes/index.ts";
+import { refuseAfter, type WorkPolicy } from "./work.ts";
 
 /**
  * The whole API, as a function from Request to Response. Lambda and the local server are adapters around it.
  * Without a gate it is open, and every caller is the default desk's admin.
  */
-export function createApp(services: Services, gate?: Gate): Hono {
+export function createApp(services: Services, gate?: Gate, policy: WorkPolicy = refuseAfter()): Hono {
   const app = new Hono();
   for (const route of ROUTES) {
     const { spec, access, handle } = route;
-    app.on(
-      spec.method,
-      spec.path.replaceAll(/\{(\w+)\}/g, ":$1"),
-      gate && access !== "public"
-        ? async (context) => handle(context, await gate(context, route))
-        : (context) => handle(context, services),
-    );
+    app.on(spec.method, spec.path.replaceAll(/\{(\w+)\}/g, ":$1"), async (context) => {
+      const own = gate && access !== "public" ? await gate(context, route) : services;
+      try {
+        return await withBudget(policy.newBudget(), () => handle(context, own));
+      } catch (error) {
+        if (error instanceof BudgetSpent) return policy.whenSpent(route, context);
+        throw error;
+      }
+    });
   }
 
   app.notFound(({ req: { method, path } }) => {

@@ -3,12 +3,13 @@ import { Metrics, MetricUnit } from "@aws-lambda-powertools/metrics";
 import { handle } from "@hono/aws-lambda";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import { parseAccept } from "hono/utils/accept";
-import { InputError } from "../../shared/errors.ts";
+import { InputError, type ProblemCode } from "../../shared/errors.ts";
 import type { ApiKey } from "../../shared/platform/access/api-keys.ts";
 import type { Services } from "../../shared/platform/services.ts";
 import { createApp } from "./app.ts";
 import { keyGate } from "./gate.ts";
 import { problemResponse } from "./problem.ts";
+import { ROUTES } from "./routes/index.ts";
 
 const MIB = 2 ** 20;
 /** Lambda takes 6 MiB each way, and that counts a body after it has been escaped for JSON or put in base64. */
@@ -17,6 +18,23 @@ const MAX_PAYLOAD_BYTES = 6 * MIB - 4096;
 /** Below this, packing a reply takes longer than sending it. */
 const PACK_FROM = MIB / 4;
 const KEY_CACHE_MS = 15_000;
+/** What UTF-8 decoding makes of gzip's first two bytes. */
+const GZIP_READ_AS_TEXT = "\x1f\ufffd";
+
+/** The paths that hold an underlying's name, which is the caller's own text, in three parts around it. */
+const NAMING_PATHS = ROUTES.filter(({ spec }) => spec.path.includes("{underlying}"))
+  .map(({ spec }) => spec.path.split("{underlying}"))
+  .sort((a, b) => b[1].length - a[1].length)
+  .map(([before, after]) => new RegExp(`^(${before})(.+)(${after})$`, "s"));
+
+/** API Gateway hands on a path decoded: EUR%2FUSD as two segments, and ES%231 as if it had a fragment. */
+function encodedPath(decoded: string): string {
+  // Half of a surrogate pair cannot be encoded, and the way through UTF-8 replaces it.
+  const path = Buffer.from(decoded).toString();
+  const parts = NAMING_PATHS.map((pattern) => pattern.exec(path)).find(Boolean);
+  if (parts) return parts[1] + encodeURIComponent(parts[2]) + parts[3];
+  return path.split("/").map(encodeURIComponent).join("/");
+}
 
 export interface Reply {
   statusCode: number;
@@ -25,8 +43,8 @@ export interface Reply {
   isBase64Encoded: boolean;
 }
 
-async function refusal(detail: string): Promise<Reply> {
-  const response = problemResponse(new InputError("too-large", detail));
+async function refusal(code: ProblemCode, detail: string): Promise<Reply> {
+  const response = problemResponse(new InputError(code, detail));
   const headers = Object.fromEntries(response.headers);
   return { statusCode: response.status, headers, body: await response.text(), isBase64Encoded: false };
 }
@@ -44,33 +62,40 @@ function fitted(whole: Reply, { headers }: APIGatewayProxyEventV2): Reply | Prom
   );
   const reply = takesGzip ? packed(whole) : whole;
   if (Buffer.byteLength(JSON.stringify(reply)) <= MAX_PAYLOAD_BYTES) return reply;
-  const mend = takesGzip
+  const remedy = takesGzip
     ? "ask for detail=summary, or for a page of a stored calibration or a list with limit"
     : "send the header Accept-Encoding: gzip";
-  return refusal(`The reply is past Lambda's 6 MiB: ${mend}. Whatever the request stored is kept`);
+  return refusal("too-large", `The reply is past Lambda's 6 MiB: ${remedy}. Whatever the request stored is kept`);
 }
 
 /** The handler for API Gateway's events. It always asks for a key, and logs nothing that a caller wrote. */
 export function apiHandler(services: Services): (event: APIGatewayProxyEventV2) => Promise<Reply> {
   const metrics = new Metrics({ namespace: "Smilefit", serviceName: "api" });
   const callers = new WeakMap<object, ApiKey>();
-  const gate = keyGate(services, KEY_CACHE_MS, ({ env }, key) => callers.set(env.event, key));
+  const gate = keyGate(services, KEY_CACHE_MS, ({ env }, key) => callers.set(env.event.requestContext, key));
   const serve = handle(createApp(services, gate)) as unknown as (event: APIGatewayProxyEventV2) => Promise<Reply>;
 
   async function answer(event: APIGatewayProxyEventV2): Promise<Reply> {
     if (Buffer.byteLength(event.body ?? "", event.isBase64Encoded ? "base64" : "utf8") > MAX_REQUEST_BYTES) {
       return refusal(
-        `On Lambda a body may be ${MAX_REQUEST_BYTES / MIB} MiB as sent: pack it, with Content-Encoding: gzip`,
+        "too-large",
+        `On Lambda a body may be ${MAX_REQUEST_BYTES / MIB} MiB as sent: pack it with gzip, and send it as Content-Type: application/octet-stream`,
       );
     }
-    const reply = await serve(event);
+    if (!event.isBase64Encoded && event.body?.startsWith(GZIP_READ_AS_TEXT)) {
+      return refusal(
+        "unsupported-media-type",
+        "API Gateway read this gzip as text, which destroys it: send it as Content-Type: application/octet-stream",
+      );
+    }
+    const reply = await serve({ ...event, rawPath: encodedPath(event.rawPath) });
     return reply.body.length < PACK_FROM ? reply : fitted(reply, event);
   }
 
   return async (event) => {
     const start = performance.now();
     const reply = await answer(event);
-    const caller = callers.get(event);
+    const caller = callers.get(event.requestContext);
     metrics.addMetric("HandlerTime", MetricUnit.Milliseconds, performance.now() - start);
     metrics.addMetadata("requestId", event.requestContext.requestId).addMetadata("status", `${reply.statusCode}`);
     if (caller) metrics.addMetadata("desk", caller.desk).addMetadata("keyId", caller.id);

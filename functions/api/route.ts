@@ -17,12 +17,14 @@ export interface Route {
   spec: Operation & Pick<RouteConfig, "request">;
   /** Who may call it where keys are needed. By default, any desk. */
   access?: "public" | "admin";
+  /** What to do instead, for a request that is past its budget of work. Name the job, if there is one. */
+  whenTooSlow?: string;
   handle(context: Context, services: Services): Promise<Response>;
 }
 
 type Fields<Parsed> = z.ZodType<Parsed> & { shape: z.ZodRawShape };
 
-interface Definition<Params, Query, Headers, Content> extends Operation, Pick<Route, "access"> {
+interface Definition<Params, Query, Headers, Content> extends Operation, Pick<Route, "access" | "whenTooSlow"> {
   params?: Fields<Params>;
   query?: Fields<Query>;
   headers?: Fields<Headers>;
@@ -49,12 +51,13 @@ function parsePath<Params>(schema: Fields<Params>, { req }: Context): Params {
 export function route<Params = undefined, Query = undefined, Headers = undefined, Content = undefined>(
   definition: Definition<Params, Query, Headers, Content>,
 ): Route {
-  const { params, query, headers, body, access, handle, ...operation } = definition;
+  const { params, query, headers, body, access, whenTooSlow, handle, ...operation } = definition;
   const headerNames = Object.keys(headers?.shape ?? {});
   const request = { params, headers, query: query ?? body?.query, body: body?.spec } as RouteConfig["request"];
   return {
     spec: { ...operation, request },
     access,
+    whenTooSlow,
     async handle(context, services) {
       const { req } = context;
       const parsed = {

@@ -8,6 +8,7 @@ import { problemResponse } from "../../functions/api/problem.ts";
 import { InputError } from "../../shared/errors.ts";
 import { listModels } from "../../shared/features/models/list.ts";
 import { hasKeys } from "../../shared/platform/access/api-keys.ts";
+import { startRequestPool } from "./request-pool.ts";
 import { startRunner } from "./runner.ts";
 import { localServices } from "./services.ts";
 import { checkedTimeZone, startTimetable } from "./timetable.ts";
@@ -54,7 +55,9 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
   if (!needsKey && !LOOPBACK_HOST.test(hostInUrl)) {
     throw new InputError("forbidden", `To serve on ${host}, first make a key with \`smilefit keys create\``);
   }
-  const [open, guarded] = [createApp(services), createApp(services, keyGate(services, KEY_CACHE_MS))];
+  const pool = startRequestPool(dataFolder);
+  const open = createApp(services, undefined, pool.policy(false));
+  const guarded = createApp(services, keyGate(services, KEY_CACHE_MS), pool.policy(true));
   const lookForKeys = async (): Promise<void> => {
     if (!needsKey && (await hasKeys(services.commonStore))) needsKey = true;
   };
@@ -81,7 +84,7 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
       clearInterval(keyWatch);
       timetable.stop();
       closing.abort();
-      await Promise.all([once(server.close(), "close"), runner.close(), warming]);
+      await Promise.all([once(server.close(), "close").then(pool.close), runner.close(), warming]);
     },
   };
 }

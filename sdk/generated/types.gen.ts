@@ -93,7 +93,7 @@ export type Problem = {
     /**
      * A stable name to branch on.
      */
-    code: 'invalid-json' | 'unreadable-file' | 'unauthorized' | 'forbidden' | 'not-found' | 'method-not-allowed' | 'conflict' | 'too-large' | 'unsupported-media-type' | 'invalid-request' | 'ambiguous-file' | 'invalid-market' | 'missing-carry' | 'too-few-quotes' | 'model-breakdown' | 'outside-trained-range' | 'idempotency-mismatch' | 'too-much-work' | 'internal' | 'damaged-object' | 'newer-format' | 'unavailable';
+    code: 'invalid-json' | 'unreadable-file' | 'unauthorized' | 'forbidden' | 'not-found' | 'method-not-allowed' | 'conflict' | 'too-large' | 'unsupported-media-type' | 'invalid-request' | 'ambiguous-file' | 'invalid-market' | 'missing-carry' | 'too-few-quotes' | 'model-breakdown' | 'outside-trained-range' | 'over-budget' | 'idempotency-mismatch' | 'too-much-work' | 'internal' | 'damaged-object' | 'newer-format' | 'unavailable';
     /**
      * The cause, and how to mend it.
      */
@@ -1075,7 +1075,7 @@ export type JobError = {
     /**
      * A stable name to branch on.
      */
-    code: 'invalid-json' | 'unreadable-file' | 'unauthorized' | 'forbidden' | 'not-found' | 'method-not-allowed' | 'conflict' | 'too-large' | 'unsupported-media-type' | 'invalid-request' | 'ambiguous-file' | 'invalid-market' | 'missing-carry' | 'too-few-quotes' | 'model-breakdown' | 'outside-trained-range' | 'idempotency-mismatch' | 'too-much-work' | 'internal' | 'damaged-object' | 'newer-format' | 'unavailable';
+    code: 'invalid-json' | 'unreadable-file' | 'unauthorized' | 'forbidden' | 'not-found' | 'method-not-allowed' | 'conflict' | 'too-large' | 'unsupported-media-type' | 'invalid-request' | 'ambiguous-file' | 'invalid-market' | 'missing-carry' | 'too-few-quotes' | 'model-breakdown' | 'outside-trained-range' | 'over-budget' | 'idempotency-mismatch' | 'too-much-work' | 'internal' | 'damaged-object' | 'newer-format' | 'unavailable';
     /**
      * The cause.
      */
@@ -1422,7 +1422,7 @@ export type SkippedCalibration = {
     /**
      * `no-snapshot`, or the code with which the calibration was refused.
      */
-    reason: 'no-snapshot' | 'invalid-json' | 'unreadable-file' | 'unauthorized' | 'forbidden' | 'not-found' | 'method-not-allowed' | 'conflict' | 'too-large' | 'unsupported-media-type' | 'invalid-request' | 'ambiguous-file' | 'invalid-market' | 'missing-carry' | 'too-few-quotes' | 'model-breakdown' | 'outside-trained-range' | 'idempotency-mismatch' | 'too-much-work' | 'internal' | 'damaged-object' | 'newer-format' | 'unavailable';
+    reason: 'no-snapshot' | 'invalid-json' | 'unreadable-file' | 'unauthorized' | 'forbidden' | 'not-found' | 'method-not-allowed' | 'conflict' | 'too-large' | 'unsupported-media-type' | 'invalid-request' | 'ambiguous-file' | 'invalid-market' | 'missing-carry' | 'too-few-quotes' | 'model-breakdown' | 'outside-trained-range' | 'over-budget' | 'idempotency-mismatch' | 'too-much-work' | 'internal' | 'damaged-object' | 'newer-format' | 'unavailable';
     /**
      * The cause, and how to fix it.
      */
@@ -3253,7 +3253,12 @@ export type DeleteScheduleData = {
          */
         underlying: string;
     };
-    query?: never;
+    query?: {
+        /**
+         * The name again, if it has a question mark: API Gateway cuts the path there.
+         */
+        underlying?: string;
+    };
     url: '/v1/schedules/{underlying}';
 };
 
@@ -3287,7 +3292,12 @@ export type GetScheduleData = {
          */
         underlying: string;
     };
-    query?: never;
+    query?: {
+        /**
+         * The name again, if it has a question mark: API Gateway cuts the path there.
+         */
+        underlying?: string;
+    };
     url: '/v1/schedules/{underlying}';
 };
 
@@ -3321,7 +3331,12 @@ export type SetScheduleData = {
          */
         underlying: string;
     };
-    query?: never;
+    query?: {
+        /**
+         * The name again, if it has a question mark: API Gateway cuts the path there.
+         */
+        underlying?: string;
+    };
     url: '/v1/schedules/{underlying}';
 };
 

@@ -8,6 +8,7 @@ import { memoryServices } from "../support/jobs.ts";
 const app = createApp(memoryServices());
 const CSV = { "content-type": "text/csv" };
 const JSON_TYPE = { "content-type": "application/json" };
+const BINARY = { "content-type": "application/octet-stream" };
 const GZIP = { "content-encoding": "gzip" };
 const request = JSON.stringify({ model: "heston", fixed: { kappa: 2 }, market: knownMarket() });
 
@@ -31,7 +32,29 @@ test("JSON, CSV and their gzip give one fit", async () => {
   }
 });
 
+test("JSON may come as a file: a whole request, or a market beside parameters, plain or gzip", async () => {
+  const { parameters } = await post("", request, JSON_TYPE);
+  const market = JSON.stringify(knownMarket());
+  for (const pack of [Buffer.from, gzipSync]) {
+    expect((await post("", pack(request), BINARY)).parameters).toEqual(parameters);
+    expect((await post("?model=heston&fixed.kappa=2", pack(market), BINARY)).parameters).toEqual(parameters);
+    expect((await app.request("/v1/markets", { method: "POST", body: pack(market), headers: BINARY })).status).toBe(
+      201,
+    );
+  }
+});
+
+function formOf(...parts) {
+  const form = new FormData();
+  for (const [name, value] of parts) form.append(name, value);
+  return form;
+}
+
 test.each([
+  ["a form with no file", "", formOf(["model", "heston"]), {}, 400, /`file`/],
+  ["a broken form", "", "--a", { "content-type": "multipart/form-data; boundary=a" }, 400, /well-formed/],
+  ["a form of many parts", "", formOf(...Array(300).fill(["a", "1"])), {}, 413, /200 parts/],
+  ["a form with a huge parameter", "", formOf(["file", "a"], ["rate", "[".repeat(2e5)]), {}, 413, /characters/],
   ["a misspelt parameter", "?model=heston&wieghting=vega", knownCsv(), CSV, 422, /wieghting/],
   ["a rate in percent", "?model=heston&rate=3.5", knownCsv(), CSV, 422, /rate.*percent/],
   ["an unknown meaning", "?model=heston&columns.strik=K", knownCsv(), CSV, 422, /strik/],
@@ -39,8 +62,7 @@ test.each([
   ["a prototype's name", "?model=heston&__proto__.x=1", knownCsv(), CSV, 422, /unknown/],
   ["a query beside JSON", "?rate=0.03", request, JSON_TYPE, 422, /in the body/],
   ["an empty file", "?model=heston", "", CSV, 400, /header/],
-  ["JSON sent as CSV", "?model=heston", request, CSV, 400, /application\/json/],
-  ["a form", "", "a=1", { "content-type": "text/plain" }, 415, /text\/csv/],
+  ["plain text", "", "a=1", { "content-type": "text/plain" }, 415, /text\/csv/],
   ["another encoding", "", request, { ...JSON_TYPE, "content-encoding": "br" }, 415, /gzip/],
   ["half a gzip", "?model=heston", gzipSync(knownCsv()).subarray(0, 99), CSV, 400, /damaged/],
   ["too much, unpacked", "?model=heston", gzipSync(Buffer.alloc(MAX_BODY_BYTES + 1)), CSV, 413, /32 MiB/],

@@ -2,7 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { get } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { Piscina } from "piscina";
+import { afterAll, expect, test, vi } from "vitest";
 import { startServer } from "../../infra/local/server.ts";
 import { localServices } from "../../infra/local/services.ts";
 import { createKey } from "../../shared/platform/access/api-keys.ts";
@@ -48,4 +49,20 @@ test("the first key never sees the default desk, however soon it is used", async
   const { text } = await createKey(localServices(dataFolder).commonStore, "rates");
   const reply = await fetch(`${server.url}/v1/calibrations`, { headers: { authorization: `Bearer ${text}` } });
   expect(await reply.json()).toEqual({ data: [] });
+});
+
+test("a large request is served on another thread, for the same desk and with the same result", async () => {
+  const { text } = await createKey(localServices(dataFolder).commonStore, "credit");
+  const headers = { authorization: `Bearer ${text}`, "content-type": "application/json" };
+  const body = JSON.stringify({ model: "heston", market: sampleChain() });
+  const run = vi.spyOn(Piscina.prototype, "run");
+  const post = async (sent) =>
+    (await fetch(`${server.url}/v1/calibrations`, { method: "POST", headers, body: sent })).json();
+  const small = await post(body);
+  run.mockClear();
+  const large = await post(body.padEnd(4e6));
+  expect(run).toHaveBeenCalledOnce();
+  expect(large.parameters).toEqual(small.parameters);
+  expect(await (await fetch(`${server.url}/v1/calibrations/${large.id}`, { headers })).json()).toEqual(large);
+  expect(await post("{}".padEnd(4e6))).toMatchObject({ status: 422, code: "invalid-request" });
 });

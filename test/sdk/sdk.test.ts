@@ -113,7 +113,7 @@ test("a body too large for Lambda is packed, and the gateway's own refusal is ex
   const { client, requests } = await scripted([413, { message: "Request Entity Too Large" }]);
   const body = { ...market, quotes: Array(100_000).fill(market.quotes[0]) };
   await expect(client.createMarket({ body })).rejects.toThrow("413: the body is too large");
-  expect(requests[0].headers["content-encoding"]).toBe("gzip");
+  expect(requests[0].headers["content-type"]).toBe("application/octet-stream");
   expect(`${gunzipSync(requests[0].body)}` === JSON.stringify(body)).toBe(true);
 });
 

@@ -14,7 +14,7 @@ import {
   getSummary,
   listCalibrations,
 } from "../../../shared/features/calibrations/store.ts";
-import { marketBody } from "../body.ts";
+import { marketBody } from "../market-body.ts";
 import { jsonReply, type Route, route } from "../route.ts";
 
 const tags = ["Calibrations"];
@@ -60,6 +60,7 @@ export const calibrationRoutes: Route[] = [
     description:
       "The fast path: a network proposes parameters, a few exact steps polish them, and the exact pricer reports the fit.",
     tags,
+    whenTooSlow: "Send it to POST /v1/jobs/calibrations, which has no such limit",
     body: marketBody(CalibrationRequestSchema, EXAMPLE),
     responses: { 200: jsonReply("The calibration.", CalibrationSchema) },
     async handle({ body }, services, context) {

@@ -13,7 +13,8 @@ import {
 import { cancelJob, getJob, listJobs } from "../../../shared/platform/jobs/status.ts";
 import { submitJob } from "../../../shared/platform/jobs/submit.ts";
 import { PAGE_QUERY, pageSchema } from "../../../shared/platform/requests/schemas.ts";
-import { jsonBody, marketBody } from "../body.ts";
+import { jsonBody } from "../body.ts";
+import { marketBody } from "../market-body.ts";
 import { jsonReply, type Route, route } from "../route.ts";
 
 const tags = ["Jobs"];
@@ -30,6 +31,7 @@ function submitRoute(kind: JobKind): Route {
     summary,
     description,
     tags,
+    whenTooSlow: "A job has no such limit, but its request must be read and checked within it: split the request",
     headers: IdempotencyHeadersSchema,
     body: (takesChain ? marketBody : jsonBody)(request, example),
     responses: { 202: { ...jsonReply("The job is accepted.", JobSchema), headers: location } },

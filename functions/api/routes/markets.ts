@@ -7,7 +7,7 @@ import {
   SnapshotSchema,
 } from "../../../shared/features/nightly/schemas.ts";
 import { getSnapshot, listSnapshots, saveSnapshot } from "../../../shared/features/nightly/snapshots.ts";
-import { marketBody } from "../body.ts";
+import { marketBody } from "../market-body.ts";
 import { jsonReply, type Route, route } from "../route.ts";
 
 const tags = ["Nightly"];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { InputError } from "../../../shared/errors.ts";
 import { UnderlyingSchema } from "../../../shared/features/markets/schemas.ts";
 import { deleteSchedule, getSchedule, listSchedules, setSchedule } from "../../../shared/features/nightly/schedules.ts";
 import { ScheduleListSchema, ScheduleRequestSchema, ScheduleSchema } from "../../../shared/features/nightly/schemas.ts";
@@ -9,7 +10,19 @@ import { jsonReply, type Route, route } from "../route.ts";
 const tags = ["Nightly"];
 const path = "/v1/schedules/{underlying}";
 const params = z.object({ underlying: UnderlyingSchema });
+const query = z.object({
+  underlying: UnderlyingSchema.optional().meta({
+    description: "The name again, if it has a question mark: API Gateway cuts the path there.",
+  }),
+});
 const ListQuerySchema = z.strictObject(PAGE_QUERY);
+
+function underlyingOf(request: { params: z.infer<typeof params>; query: z.infer<typeof query> }): string {
+  const inPath = request.params.underlying;
+  const { underlying = inPath } = request.query;
+  if (underlying === inPath || underlying.startsWith(`${inPath}?`)) return underlying;
+  throw new InputError("invalid-request", "The path and the query name different underlyings", "/underlying");
+}
 
 export const scheduleRoutes: Route[] = [
   route({
@@ -20,10 +33,11 @@ export const scheduleRoutes: Route[] = [
     description: "Spell it exactly as its markets do. This replaces its earlier schedule.",
     tags,
     params,
+    query,
     body: jsonBody(ScheduleRequestSchema, { models: ["heston"] }),
     responses: { 200: jsonReply("The schedule.", ScheduleSchema) },
-    async handle({ params, body }, { store }, context) {
-      const schedule = { ...params, ...body };
+    async handle(request, { store }, context) {
+      const schedule = { underlying: underlyingOf(request), ...request.body };
       await setSchedule(store, schedule);
       return context.json(schedule);
     },
@@ -47,8 +61,9 @@ export const scheduleRoutes: Route[] = [
     description: "An underlying that is not enrolled is not found.",
     tags,
     params,
+    query,
     responses: { 200: jsonReply("The schedule.", ScheduleSchema) },
-    handle: async ({ params }, { store }, context) => context.json(await getSchedule(store, params.underlying)),
+    handle: async (request, { store }, context) => context.json(await getSchedule(store, underlyingOf(request))),
   }),
   route({
     method: "delete",
@@ -58,7 +73,8 @@ export const scheduleRoutes: Route[] = [
     description: "Its markets and calibrations stay.",
     tags,
     params,
+    query,
     responses: { 200: jsonReply("The schedule that was deleted.", ScheduleSchema) },
-    handle: async ({ params }, { store }, context) => context.json(await deleteSchedule(store, params.underlying)),
+    handle: async (request, { store }, context) => context.json(await deleteSchedule(store, underlyingOf(request))),
   }),
 ];

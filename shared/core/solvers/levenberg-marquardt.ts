@@ -1,5 +1,6 @@
 // Levenberg-Marquardt in a box. The damping is proportional to the cost (Fan and Yuan, 2005), which keeps convergence
 // quadratic on a perfect fit, and is updated as in Nielsen, "Damping parameter in Marquardt's method" (1999).
+import { checkBudget } from "../numerics/budget.ts";
 import { cholesky, choleskySolve, dot, quadraticForm, zeros } from "../numerics/linear-algebra.ts";
 import { clamp } from "../numerics/statistics.ts";
 
@@ -103,11 +104,12 @@ export function levenbergMarquardt(problem: LeastSquares, start: readonly number
     const predicted = step ? -2 * dot(at.gradient, step) - quadraticForm(at.normal, step) : -1;
     if (step && predicted >= 0) {
       if (predicted <= rule.tolerance * at.cost + rule.noise) return finish("converged");
-      if (iterations === rule.maxIterations) return finish("iteration-limit");
+      if (iterations >= rule.maxIterations) return finish("iteration-limit");
       const next = point.map((x, i) =>
         step[i] === upper[i] - x ? upper[i] : step[i] === lower[i] - x ? lower[i] : x + step[i],
       );
       if (rule.isKnown?.(next)) return finish("stalled");
+      checkBudget();
       iterations++;
       const trial = problem.linearise(next);
       const gain = (at.cost - trial.cost) / predicted;

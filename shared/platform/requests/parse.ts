@@ -3,29 +3,91 @@ import { type FieldError, InputError, pointerTo } from "../../errors.ts";
 
 const MAX_REPORTED = 10;
 
-const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
+type Schema = z.core.$ZodType;
+/** Gives the parsed value, or z.INVALID at the first fault. */
+type QuickParser = (input: unknown) => unknown;
+
+const quickParsers = new WeakMap<Schema, QuickParser>();
+
+function compiled(schema: Schema): QuickParser {
+  try {
+    return z.core.compileFn(schema) as QuickParser;
+  } catch (error) {
+    if (!(error instanceof z.ZodCompileUnsupportedError)) throw error;
+    return () => z.INVALID;
+  }
+}
+
+function parseQuickly(schema: Schema, input: unknown): unknown {
+  let parser = quickParsers.get(schema);
+  if (!parser) {
+    parser = compiled(schema);
+    quickParsers.set(schema, parser);
+  }
+  return parser(input);
+}
+
+/** The items up to one fault more than a reply names. */
+function firstItems(schema: Schema, items: readonly unknown[]): unknown[] {
+  const kept: unknown[] = [];
+  for (let faults = 0; kept.length < items.length && faults <= MAX_REPORTED; ) {
+    const item = items[kept.length];
+    const isPlainlyValid = parseQuickly(schema, item) !== z.INVALID;
+    kept.push(isPlainlyValid ? item : withFewFaults(schema, item));
+    if (!isPlainlyValid && !z.validate(schema, kept.at(-1))) faults++;
+  }
+  return kept;
+}
+
+/**
+ * The input with each list cut off after its first few faults. zod words a complaint, of a kilobyte or so, for every
+ * fault before it reports any, and a fault in one item of a long list is usually in all.
+ */
+function withFewFaults(schema: Schema, input: unknown): unknown {
+  if (typeof input !== "object" || input === null) return input;
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if ("innerType" in def) return withFewFaults(def.innerType, input);
+  if (def.type === "pipe") return withFewFaults(def.in, input);
+  if (def.type === "union") return def.options.reduce<unknown>((cut, option) => withFewFaults(option, cut), input);
+  if (Array.isArray(input)) return def.type === "array" ? firstItems(def.element, input) : input;
+  const fields = Object.entries(input);
+  if (def.type === "record") {
+    const values = firstItems(def.valueType, Object.values(input));
+    return Object.fromEntries(values.map((value, i) => [fields[i][0], value]));
+  }
+  if (def.type !== "object") return input;
+  return Object.fromEntries(
+    fields.map(([key, value]) => [key, Object.hasOwn(def.shape, key) ? withFewFaults(def.shape[key], value) : value]),
+  );
+}
 
 function fieldErrors(issue: z.core.$ZodIssue): FieldError[] {
   if (issue.code !== "unrecognized_keys") return [{ pointer: pointerTo(issue.path), detail: issue.message }];
-  return issue.keys.slice(0, MAX_REPORTED).map((key) => ({
+  return issue.keys.slice(0, MAX_REPORTED + 1).map((key) => ({
     pointer: pointerTo([...issue.path, key]),
     detail: "Unknown field: remove it, or check its spelling against openapi.yaml",
   }));
 }
 
-/** Checks input against a schema, and throws an InputError that names the fields at fault. */
-export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  let compiled = compiledSchemas.get(schema);
-  if (!compiled) {
-    compiled = z.compile(schema);
-    compiledSchemas.set(schema, compiled);
-  }
-  const result = compiled.safeParse(input);
-  if (result.success) return result.data as z.output<Schema>;
-
-  const { issues } = result.error;
-  const errors = issues.slice(0, MAX_REPORTED).flatMap(fieldErrors).slice(0, MAX_REPORTED);
-  const others = Math.max(issues.length, errors.length) - 1;
+function refusal({ issues }: z.ZodError): InputError {
+  const errors = issues.slice(0, MAX_REPORTED + 1).flatMap(fieldErrors);
+  const count = errors.length > MAX_REPORTED ? `at least ${MAX_REPORTED}` : errors.length - 1;
   const first = `${errors[0].pointer || "The request"}: ${errors[0].detail}`;
-  throw new InputError("invalid-request", others > 0 ? `${first} (and ${others} more)` : first, errors);
+  return new InputError(
+    "invalid-request",
+    count ? `${first} (and ${count} more)` : first,
+    errors.slice(0, MAX_REPORTED),
+  );
+}
+
+/** Checks input against a schema, and throws an InputError that names the first fields at fault. */
+export function parse<Output>(schema: z.ZodType<Output>, input: unknown): Output {
+  const parsed = parseQuickly(schema, input);
+  if (parsed !== z.INVALID) return parsed as Output;
+  const shortened = schema.safeParse(withFewFaults(schema, input));
+  if (!shortened.success) throw refusal(shortened.error);
+  // The compiled parser leaves some valid input to zod's own, and only the whole input may be accepted.
+  const whole = schema.safeParse(input);
+  if (!whole.success) throw refusal(whole.error);
+  return whole.data;
 }

@@ -1,3 +1,4 @@
+import { checkBudget } from "../../core/numerics/budget.ts";
 import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
@@ -123,6 +124,7 @@ export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurfac
   let size = 0;
   for (const series of chain.series) {
     const { expiry, years, forward, discount, marks, premiums } = series;
+    if (premiums.length > 0) checkBudget();
     const converted = premiums.length > 0 ? premiumVols(market, given, chain, series, tick) : [];
     const count = marks.length + converted.length;
     if (count === 0 || forward === undefined) continue;

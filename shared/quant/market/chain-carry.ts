@@ -1,5 +1,6 @@
 // Gives each expiry of a chain its forward and discount factor: what the caller stated, else what parity implies.
 
+import { checkBudget } from "../../core/numerics/budget.ts";
 import { median } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
@@ -178,6 +179,7 @@ function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain)
   for (let round = 0; isAmerican && round < MAX_AMERICAN_ROUNDS; round++) {
     for (const each of evidence) {
       if (each.series.forward === undefined || each.series.discount === undefined) continue;
+      checkBudget();
       const underlying = underlyingOf(market, given, each.series);
       each.pairs = each.quoted.flatMap((pair) => asEuropean(underlying, pair));
     }

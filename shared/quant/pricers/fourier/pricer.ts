@@ -1,3 +1,4 @@
+import { checkBudget } from "../../../core/numerics/budget.ts";
 import type { Grid } from "../../market/surface.ts";
 import { type Cumulant, FourierKernel, type Multipliers, SMOOTHING_VARIANCE } from "./kernel.ts";
 import { saddleContour } from "./saddle.ts";
@@ -144,6 +145,7 @@ export class FourierPricer {
     frequency: number,
     target?: number,
   ): number[] | undefined {
+    checkBudget();
     const { kernel, points } = this;
     const { logMoneyness, perVega, tolerances, exports } = kernel;
     // An odd last strike fills both lanes of its pair.

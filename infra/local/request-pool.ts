@@ -1,0 +1,92 @@
+// No request shows beforehand how long it will take: a small body can be slow. So each starts on the API's own thread,
+// where a quick one costs nothing extra, and one that outlasts its turn there starts again on another thread.
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import type { Context } from "hono";
+import { Piscina } from "piscina";
+import { sentBody } from "../../functions/api/body.ts";
+import { problemResponse } from "../../functions/api/problem.ts";
+import type { Route } from "../../functions/api/route.ts";
+import { overBudget, REQUEST_BUDGET_MS, type WorkPolicy } from "../../functions/api/work.ts";
+import type { Budget } from "../../shared/core/numerics/budget.ts";
+import { InputError } from "../../shared/errors.ts";
+
+export interface HandedRequest {
+  url: string;
+  method: string;
+  headers: [string, string][];
+  body?: Uint8Array;
+  needsKey: boolean;
+}
+
+export interface HandedResponse {
+  status: number;
+  headers: [string, string][];
+  body: ArrayBuffer;
+}
+
+export interface RequestPool {
+  policy(needsKey: boolean): WorkPolicy;
+  close(): Promise<void>;
+}
+
+/** Long enough for any ordinary fit, so that little work is done twice. It is shorter while slow requests are about. */
+const TURN_MS = { usual: 300, busy: 100 };
+/** A thread that is this far past its budget is in code that never checks it, and is ended. */
+const GRACE_MS = 5000;
+const MAX_WAITING = { requests: 32, bytes: 128 * 2 ** 20 };
+/** An idle thread holds about 60 MB, and a new one is slow until its code has been compiled. */
+const IDLE_MS = 600_000;
+
+/** Threads start only when they are needed. */
+export function startRequestPool(dataFolder: string, threads = Math.max(availableParallelism(), 2)): RequestPool {
+  const pool = new Piscina<HandedRequest, HandedResponse>({
+    filename: createRequire(import.meta.url).resolve("#dist/request-thread.js"),
+    workerData: { dataFolder },
+    minThreads: 0,
+    maxThreads: threads,
+    idleTimeout: IDLE_MS,
+  });
+  pool.on("error", (error) => console.error("A request thread failed:", error));
+  const held = { requests: 0, bytes: 0 };
+  let [lastToCheck, lastCheckAt]: [Budget | undefined, number] = [undefined, 0];
+
+  /** Requests take turns on this thread, so each is charged only for time in which no other has run. */
+  function newBudget(): Budget {
+    let usedMs = 0;
+    return function budget(expectedMs) {
+      const now = performance.now();
+      if (lastToCheck === budget) usedMs += now - lastCheckAt;
+      lastToCheck = budget;
+      lastCheckAt = now;
+      return usedMs + expectedMs < (held.requests > 0 ? TURN_MS.busy : TURN_MS.usual);
+    };
+  }
+
+  async function handOver(route: Route, context: Context, needsKey: boolean): Promise<Response> {
+    const { url, method, headers } = context.req.raw;
+    const body = sentBody(context);
+    const bytes = body?.length ?? 0;
+    if (held.requests >= threads + MAX_WAITING.requests || held.bytes + bytes > MAX_WAITING.bytes) {
+      return problemResponse(new InputError("too-much-work", "Too many slow requests are waiting: try again soon"));
+    }
+    held.requests++;
+    held.bytes += bytes;
+    const signal = AbortSignal.timeout(Math.ceil(held.requests / threads) * (REQUEST_BUDGET_MS + GRACE_MS));
+    try {
+      const reply = await pool.run({ url, method, headers: [...headers], body, needsKey }, { signal });
+      return new Response(reply.body, { status: reply.status, headers: reply.headers });
+    } catch (error) {
+      if (signal.aborted) return overBudget(route);
+      throw error;
+    } finally {
+      held.requests--;
+      held.bytes -= bytes;
+    }
+  }
+
+  return {
+    policy: (needsKey) => ({ newBudget, whenSpent: (route, context) => handOver(route, context, needsKey) }),
+    close: () => pool.destroy(),
+  };
+}
