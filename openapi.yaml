@@ -84,6 +84,7 @@ components:
         - unnamed-market
         - not-the-latest
         - poor-fit
+        - quotes-outvoted
         - not-converged
         - other-starts-tried
         - time-budget-spent
@@ -121,6 +122,7 @@ components:
         - `unnamed-market`: The file names no underlying.
         - `not-the-latest`: The nightly run will use another market of that date.
         - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
+        - `quotes-outvoted`: Some quotes disagree with their neighbours, and the surface follows the neighbours.
         - `not-converged`: The optimiser was still improving at its limit of steps.
         - `other-starts-tried`: The network's start was in doubt, so others were tried.
         - `time-budget-spent`: There was no time to try all the other starts.
@@ -262,6 +264,7 @@ components:
         - rough-bergomi
         - svi
         - sabr
+        - local-vol
       description: A model that GET /v1/models lists.
       example: heston
     ParameterInfo:
@@ -549,6 +552,12 @@ components:
           maxItems: 500
           description: "svi: The total variance at k = ln(strike / forward) is a + b(rho·(k − m) + √((k − m)² + sigma²)). sabr:
             The shifted forward F follows dF = alpha·F^beta dW, and alpha is lognormal with vol nu."
+        localVols:
+          type: array
+          items:
+            $ref: "#/components/schemas/LocalVolsRow"
+          maxItems: 500
+          description: "local-vol: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots."
       additionalProperties: false
       description: The parameters of one model, all of its own and no others.
       example:
@@ -605,6 +614,35 @@ components:
           description: "sabr: Annual vol of vol."
       required:
         - years
+      additionalProperties: false
+    LocalVolsRow:
+      type: object
+      properties:
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        years:
+          type: number
+          exclusiveMinimum: 0
+          description: The time to this slice's expiry, in years.
+        lowest:
+          type: number
+          description: "local-vol: Log-moneyness of the first knot."
+        highest:
+          type: number
+          description: "local-vol: Log-moneyness of the last knot."
+        width:
+          type: number
+          description: "local-vol: The knots are evenly spaced in asinh(log-moneyness / width)."
+        vols:
+          type: array
+          items:
+            type: number
+          minItems: 2
+          maxItems: 24
+          description: Local vols at the knots, as decimals. They are the control points of a cubic B-spline in log vol.
+      required:
+        - years
+        - vols
       additionalProperties: false
     Fit:
       type: object
@@ -751,6 +789,9 @@ components:
           type: number
           description: The factor on its squared error. Weights average 1.
           example: 1
+        outvoted:
+          type: boolean
+          description: True if a `local-vol` fit follows its neighbours, far from it.
       required:
         - index
         - expiry
@@ -3139,6 +3180,7 @@ paths:
               - rough-bergomi
               - svi
               - sabr
+              - local-vol
             description: For a file only. A model that GET /v1/models lists.
           required: false
           description: For a file only. A model that GET /v1/models lists.
@@ -3684,6 +3726,7 @@ paths:
               - rough-bergomi
               - svi
               - sabr
+              - local-vol
             description: For a file only. A model that GET /v1/models lists.
           required: false
           description: For a file only. A model that GET /v1/models lists.

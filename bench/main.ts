@@ -9,6 +9,7 @@ import { benchInterfaces } from "./interfaces.ts";
 import { benchJobs } from "./jobs.ts";
 import { benchLambda } from "./lambda.ts";
 import { benchLearning } from "./learning.ts";
+import { benchLocalVol } from "./local-vol.ts";
 import { benchMethods } from "./methods.ts";
 import { benchMonteCarlo } from "./monte-carlo.ts";
 import { benchScale } from "./scale.ts";
@@ -19,6 +20,7 @@ import { benchSurvey } from "./survey.ts";
 const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<void>> = {
   "fast-path": benchFastPath,
   network: benchNetwork,
+  "local-vol": benchLocalVol,
   methods: benchMethods,
   interfaces: benchInterfaces,
   scale: benchScale,

@@ -47,6 +47,7 @@ export type Warning = {
  * - `unnamed-market`: The file names no underlying.
  * - `not-the-latest`: The nightly run will use another market of that date.
  * - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
+ * - `quotes-outvoted`: Some quotes disagree with their neighbours, and the surface follows the neighbours.
  * - `not-converged`: The optimiser was still improving at its limit of steps.
  * - `other-starts-tried`: The network's start was in doubt, so others were tried.
  * - `time-budget-spent`: There was no time to try all the other starts.
@@ -72,7 +73,7 @@ export type Warning = {
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'poor-fit' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'poor-fit' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -149,7 +150,7 @@ export type ModelInfo = {
 /**
  * A model that GET /v1/models lists.
  */
-export type ModelName = 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
+export type ModelName = 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
 
 export type ParameterInfo = {
     /**
@@ -393,6 +394,10 @@ export type Parameters = {
      * svi: The total variance at k = ln(strike / forward) is a + b(rho·(k − m) + √((k − m)² + sigma²)). sabr: The shifted forward F follows dF = alpha·F^beta dW, and alpha is lognormal with vol nu.
      */
     slices?: Array<SlicesRow>;
+    /**
+     * local-vol: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots.
+     */
+    localVols?: Array<LocalVolsRow>;
 };
 
 export type ForwardVarianceRow = {
@@ -444,6 +449,30 @@ export type SlicesRow = {
      * sabr: Annual vol of vol.
      */
     nu?: number;
+};
+
+export type LocalVolsRow = {
+    expiry?: Expiry;
+    /**
+     * The time to this slice's expiry, in years.
+     */
+    years: number;
+    /**
+     * local-vol: Log-moneyness of the first knot.
+     */
+    lowest?: number;
+    /**
+     * local-vol: Log-moneyness of the last knot.
+     */
+    highest?: number;
+    /**
+     * local-vol: The knots are evenly spaced in asinh(log-moneyness / width).
+     */
+    width?: number;
+    /**
+     * Local vols at the knots, as decimals. They are the control points of a cubic B-spline in log vol.
+     */
+    vols: Array<number>;
 };
 
 /**
@@ -566,6 +595,10 @@ export type FittedQuote = {
      * The factor on its squared error. Weights average 1.
      */
     weight: number;
+    /**
+     * True if a `local-vol` fit follows its neighbours, far from it.
+     */
+    outvoted?: boolean;
 };
 
 /**
@@ -2420,7 +2453,7 @@ export type CreateCalibrationData = {
         /**
          * For a file only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
         /**
          * For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
@@ -2662,7 +2695,7 @@ export type CreateCalibrationJobData = {
         /**
          * For a file only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
         /**
          * For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */

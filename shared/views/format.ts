@@ -54,7 +54,10 @@ export function parameterTables({ parameters, standardErrors, fixed }: Calibrati
     const cell = (row: number, field: string): string => {
       const error = (errors[name] as Record<string, unknown>[] | undefined)?.[row]?.[field];
       const isTime = ["expiry", "years", "until"].includes(field);
-      return figure(rows[row][field], 4) + (isTime || !error ? "" : ` ± ${figure(error, 2)}`);
+      const value = rows[row][field];
+      if (Array.isArray(value))
+        return `${value.length} from ${figure(Math.min(...value), 3)} to ${figure(Math.max(...value), 3)}`;
+      return figure(value, 4) + (isTime || !error ? "" : ` ± ${figure(error, 2)}`);
     };
     return [{ head, rows: rows.map((_, row) => head.map((field) => cell(row, field))) }];
   });

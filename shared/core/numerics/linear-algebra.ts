@@ -64,3 +64,20 @@ export function zeros(length: number): number[] {
   for (let i = 0; i < length; i++) values[i] = -0;
   return values;
 }
+
+/** The diagonal of a symmetric matrix's inverse, in a third of the work, or undefined if it is not positive definite. */
+export function inverseDiagonal(matrix: Numbers, size: number): number[] | undefined {
+  const factor = matrix.slice();
+  if (!cholesky(factor, size)) return undefined;
+  const column = zeros(size);
+  return zeros(size).map((_, first) => {
+    let squares = 0;
+    for (let row = first; row < size; row++) {
+      let sum = row === first ? 1 : 0;
+      for (let k = first; k < row; k++) sum -= factor[row * size + k] * column[k];
+      column[row] = sum / factor[row * size + row];
+      squares += column[row] * column[row];
+    }
+    return squares;
+  });
+}

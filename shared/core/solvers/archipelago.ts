@@ -113,7 +113,7 @@ export function mergeIslands<Genome, Found extends Scored<Genome>>(
       return Math.min(state.problems[index]?.best.cost ?? UNDEFINED_COST, ...evolved);
     });
     const isKept = generation % stride === 0 || (generation === end && isFinished(search, merged));
-    if (isKept && !costs.includes(UNDEFINED_COST)) history.push({ generation, cost: mean(costs) });
+    if (isKept && costs.length > 0 && !costs.includes(UNDEFINED_COST)) history.push({ generation, cost: mean(costs) });
   }
   return merged;
 }
@@ -123,7 +123,7 @@ export function isFinished<Genome, Found extends Scored<Genome>>(
   { species, settings }: Search<Genome, Found>,
   { generation, problems }: SearchState<Genome, Found>,
 ): boolean {
-  if (problems.length === 0) return false;
+  if (problems.length < species.length) return false;
   return (
     generation === settings.generations || problems.every(({ populations }, i) => species[i].isSettled(populations))
   );

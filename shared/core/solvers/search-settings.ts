@@ -59,5 +59,14 @@ export function searchSettings(
   limit("population × generations", population * generations, MAX_EPOCHS * effort.evaluationsPerEpoch);
 
   const polishes = polish ? Math.max(Math.ceil(effort.polishes(dimension) / islands), FEWEST_POLISHES) : 0;
-  return { method, islands, population, generations, epochLength, polishes, seed, warmStart };
+  return {
+    method,
+    islands: problems.length > 0 ? islands : 1,
+    population,
+    generations,
+    epochLength,
+    polishes,
+    seed,
+    warmStart,
+  };
 }

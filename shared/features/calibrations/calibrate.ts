@@ -109,7 +109,7 @@ export async function completeCalibration(
     computeMs: Math.round(1000 * provenance.computeMs) / 1000,
     forwards: surface.slices.map(({ expiry, years, forward, discount }) => ({ expiry, years, forward, discount })),
     otherForwards: market.otherForwards.length > 0 ? market.otherForwards : undefined,
-    quotes: needsQuotes ? fittedQuotes(surface, found.modelVols) : undefined,
+    quotes: needsQuotes ? fittedQuotes(surface, found) : undefined,
     excluded: needsQuotes ? market.excluded : undefined,
   };
   if (id === undefined) return calibration;

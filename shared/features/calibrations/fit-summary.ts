@@ -1,3 +1,4 @@
+import type { Fit } from "../../quant/calibration/calibrator.ts";
 import { meanSquare } from "../../quant/calibration/objective.ts";
 import type { Span, Surface } from "../../quant/market/surface.ts";
 import { volLevel } from "../../quant/surrogate/features.ts";
@@ -85,7 +86,10 @@ export function fitWarnings(surface: Surface, fit: Calibration["fit"], stop: Cal
   return warnings;
 }
 
-export function fittedQuotes(surface: Surface, modelVols: Float64Array): FittedQuote[] {
+export function fittedQuotes(
+  surface: Surface,
+  { modelVols, outvoted = [] }: Pick<Fit, "modelVols" | "outvoted">,
+): FittedQuote[] {
   const { index, strike, vol, bidVol, askVol, weight } = surface;
   const quotes: FittedQuote[] = [];
   for (const { expiry, years, start, end } of surface.slices) {
@@ -103,5 +107,6 @@ export function fittedQuotes(surface: Surface, modelVols: Float64Array): FittedQ
       });
     }
   }
+  for (const position of outvoted) quotes[position].outvoted = true;
   return quotes;
 }

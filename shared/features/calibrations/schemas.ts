@@ -58,6 +58,10 @@ const FittedQuoteSchema = z
     bidVol: number("The vol of the bid.").optional(),
     askVol: number("The vol of the ask.").optional(),
     weight: number("The factor on its squared error. Weights average 1.", 1),
+    outvoted: z
+      .boolean()
+      .optional()
+      .meta({ description: "True if a `local-vol` fit follows its neighbours, far from it." }),
   })
   .meta({ id: "FittedQuote" });
 export type FittedQuote = z.infer<typeof FittedQuoteSchema>;

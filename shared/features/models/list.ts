@@ -17,7 +17,7 @@ export async function listModels(services: Services): Promise<Page<ModelInfo>> {
     return {
       name,
       description,
-      parameters: [...describe(parameters), ...(rows ? describe(rows.columns, rows.name) : [])],
+      parameters: [...describe(parameters), ...(rows ? describe({ ...rows.columns, ...rows.lists }, rows.name) : [])],
       surrogate: network && (await services.surrogates.live(network)).record.version,
     };
   });

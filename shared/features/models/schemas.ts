@@ -36,6 +36,15 @@ function mergedFields(tables: [model: string, table: Values<string, Parameter>][
   );
 }
 
+function listFields(lists: Rows["lists"] = {}, itemOf: (name: string, list: Parameter) => z.ZodNumber): z.ZodRawShape {
+  return Object.fromEntries(
+    Object.entries(lists).map(([name, list]) => {
+      const { minLength, maxLength, description } = list;
+      return [name, z.array(itemOf(name, list)).min(minLength).max(maxLength).meta({ description })];
+    }),
+  );
+}
+
 function mergedRows(): z.ZodRawShape {
   const withRows = ALL.flatMap(({ name, rows }) => (rows ? [{ model: name, rows }] : []));
   return Object.fromEntries(
@@ -43,7 +52,10 @@ function mergedRows(): z.ZodRawShape {
       const sharing = withRows.filter(({ rows }) => rows.name === name);
       const columns = mergedFields(sharing.map(({ model, rows }) => [model, rows.columns]));
       const id = `${name[0].toUpperCase()}${name.slice(1)}Row`;
-      const row = z.strictObject({ ...TIME_FIELDS[sharing[0].rows.time], ...columns }).meta({ id });
+      const { time, lists } = sharing[0].rows;
+      const row = z
+        .strictObject({ ...TIME_FIELDS[time], ...columns, ...listFields(lists, () => z.number()) })
+        .meta({ id });
       const description = sharing.map(({ model, rows }) => `${model}: ${rows.description}`).join(" ");
       return [name, z.array(row).max(MAX_ROWS).optional().meta({ description })];
     }),
@@ -59,20 +71,26 @@ export const ParametersSchema = z
     example: { v0: 0.04, kappa: 1.5, theta: 0.04, sigma: 0.3, rho: -0.7 },
   }) as unknown as z.ZodType<ParameterSet, ParameterSet>;
 
+function exactNumber(name: string, { domain, description }: Parameter): z.ZodNumber {
+  const error = `${name} must be a number from ${domain.min} to ${domain.max}, not in percent. ${description}`;
+  return z.number({ error }).min(domain.min, { error }).max(domain.max, { error });
+}
+
 function exactFields(table: Values<string, Parameter>): z.ZodRawShape {
-  return Object.fromEntries(
-    Object.entries(table).map(([name, { domain, description }]) => {
-      const error = `${name} must be a number from ${domain.min} to ${domain.max}, not in percent. ${description}`;
-      return [name, z.number({ error }).min(domain.min, { error }).max(domain.max, { error })];
-    }),
-  );
+  return Object.fromEntries(Object.entries(table).map(([name, parameter]) => [name, exactNumber(name, parameter)]));
 }
 
 function exactSchema({ parameters, rows }: Parameterisation): z.ZodType {
   if (!rows) return z.strictObject(exactFields(parameters));
   const time = rows.time === "until" ? "until" : "years";
   const list = z
-    .array(z.strictObject({ ...TIME_FIELDS[rows.time], ...exactFields(rows.columns) }))
+    .array(
+      z.strictObject({
+        ...TIME_FIELDS[rows.time],
+        ...exactFields(rows.columns),
+        ...listFields(rows.lists, exactNumber),
+      }),
+    )
     .min(1)
     .refine((items) => items.every((row, i) => i === 0 || Number(row[time]) > Number(items[i - 1][time])), {
       error: `Put the rows in strictly rising order of ${time}`,

@@ -44,6 +44,8 @@ export interface Fit {
   indicators?: Record<string, number>;
   /** For each quote of the surface. */
   modelVols: Float64Array;
+  /** The positions of the quotes that a robust fit has let go. */
+  outvoted?: number[];
   solver: SolverReport;
   warnings: Warning[];
 }
@@ -56,7 +58,7 @@ export interface SearchProblem extends BoxProblem {
   describe(point: readonly number[]): Values;
 }
 
-/** A calibration as independent problems: one for most models, and one an expiry for a model of slices. */
+/** A calibration as independent problems: one for most models, one an expiry for a model of slices, or none. */
 export interface GlobalSearch {
   problems: SearchProblem[];
   /** Replaces the default effort, where a cost is slow to evaluate. */

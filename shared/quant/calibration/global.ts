@@ -2,7 +2,7 @@ import { type LeastSquares, levenbergMarquardt } from "../../core/solvers/levenb
 import { type Effort, type SearchOptions, searchSettings } from "../../core/solvers/search-settings.ts";
 import type { BoxSearchState, SearchSettings } from "../../core/solvers/vectors.ts";
 import type { Box } from "./box.ts";
-import type { Fit, GlobalSearch, SearchProblem } from "./calibrator.ts";
+import type { Calibrator, Fit, GlobalSearch, SearchProblem } from "./calibrator.ts";
 import { POLISH } from "./multi-start.ts";
 
 /**
@@ -44,5 +44,16 @@ export function leastSquaresSearch(
     },
     warmStarts,
     describe: (point) => box.named(box.vectorAt(point)),
+  };
+}
+
+/** For a fit with one minimum, which no search could improve: its job runs the fast path. */
+export function withoutSearch(calibrate: Calibrator["calibrate"]): Calibrator {
+  return {
+    calibrate,
+    search: (surface, settings, tools) => ({
+      problems: [],
+      finish: (_, polish) => calibrate(surface, { ...settings, polish }, tools),
+    }),
   };
 }

@@ -82,3 +82,8 @@ export function parameterWarnings({ onBound, unidentified }: Omit<Uncertainty, "
   }
   return warnings;
 }
+
+export function impreciseVolWarnings(count: number): Warning[] {
+  const message = `At ${count} quotes the model's price is too near its bound to fix a vol, so modelVol is approximate there`;
+  return count > 0 ? [{ code: "imprecise-model-vol", message }] : [];
+}

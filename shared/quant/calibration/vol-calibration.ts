@@ -12,7 +12,7 @@ import type { Box } from "./box.ts";
 import type { Fit, SolverReport } from "./calibrator.ts";
 import { NEAR_PERFECT, THOROUGH } from "./multi-start.ts";
 import { type Objective, VolObjective } from "./objective.ts";
-import { parameterWarnings, uncertainty } from "./uncertainty.ts";
+import { impreciseVolWarnings, parameterWarnings, uncertainty } from "./uncertainty.ts";
 
 /** The pricer's tolerance while searching. Its error estimate is cautious: real errors are near a hundredth of this. */
 const SEARCH_TOLERANCE = 5e-4;
@@ -126,10 +126,7 @@ export class VolCalibration {
 
     let imprecise = 0;
     for (const error of errors) if (!(error <= 10 * REPORTED_TOLERANCE.max)) imprecise++;
-    if (imprecise > 0) {
-      const message = `At ${imprecise} quotes the model's price is too near its bound to fix a vol, so modelVol is approximate there`;
-      warnings.push({ code: "imprecise-model-vol", message });
-    }
+    warnings.push(...impreciseVolWarnings(imprecise));
     return {
       parameters: layout.parameters(vector),
       standardErrors: layout.parameters(spread.standardErrors),

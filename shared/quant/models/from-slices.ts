@@ -1,5 +1,6 @@
 import { datedSlices, type SliceFitter, sliceCalibrator } from "../calibration/smiles/slice-calibrator.ts";
 import { valueSlices } from "../pricers/smiles/slice-prices.ts";
+import { localVolOfSmiles } from "./local-vol/from-smiles.ts";
 import type { Model } from "./model.ts";
 
 /** All that follows from a formula for one expiry's smile and the way to fit it. */
@@ -16,6 +17,11 @@ export function fromSlices<Slice>(fitter: SliceFitter<Slice>): Model {
     async european(values, grid) {
       const slices = datedSlices(smile, values);
       return { valuations: valueSlices(smile, slices, grid), warnings: fitter.faults(slices, grid) };
+    },
+    localVol(values, context) {
+      const slices = datedSlices(smile, values);
+      const expiries = slices.map(({ years }) => years);
+      return localVolOfSmiles(expiries, context, (grid) => valueSlices(smile, slices, grid));
     },
   };
 }

@@ -37,10 +37,14 @@ export interface Rows {
   /** A row holds `until` a time in years, or is a `slice` at one expiry and carries `expiry` and `years`. */
   time: "until" | "slice";
   columns: Values<string, Parameter>;
+  /** Columns whose every cell is a list of numbers. */
+  lists?: Values<string, Parameter & { minLength: number; maxLength: number }>;
 }
 
 /** A model's parameters as callers write them: numbers by name, and its rows. */
-export type ParameterSet = Readonly<Record<string, number | readonly Readonly<Record<string, number | string>>[]>>;
+export type ParameterSet = Readonly<
+  Record<string, number | readonly Readonly<Record<string, number | string | readonly number[]>>[]>
+>;
 
 /** A model given by the cumulant generating function of X = ln(S(t) / forward). */
 export interface FourierModel<Name extends string = string> extends Parameterisation<Name> {

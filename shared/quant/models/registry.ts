@@ -3,6 +3,7 @@ import bates from "./bates/model.ts";
 import blackScholes from "./black-scholes/model.ts";
 import heston from "./heston/model.ts";
 import kou from "./kou/model.ts";
+import localVol from "./local-vol/model.ts";
 import merton from "./merton/model.ts";
 import type { Model } from "./model.ts";
 import roughBergomi from "./rough-bergomi/model.ts";
@@ -19,6 +20,7 @@ const ALL = [
   roughBergomi,
   svi,
   sabr,
+  localVol,
 ];
 
 export const MODELS: Readonly<Record<string, Model>> = Object.fromEntries(ALL.map((model) => [model.name, model]));

@@ -6,10 +6,9 @@ import { systemClock } from "../../platform/services.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
 import { expiryLabel } from "../format.ts";
-import { axis, card, chart, type Html, type Smile, smilesOf } from "./parts.ts";
+import { axis, card, chart, type Html, SHADES, type Smile, smilesOf } from "./parts.ts";
 
 const POINTS = 121;
-const SHADES = ["#9cc0ff", "#5b93f0", "#1f5fd1", "#14213a"];
 
 /** The second difference of the call price in the strike (Breeden and Litzenberger, 1978), across the quoted strikes. */
 async function densityOf(calibration: Calibration, smile: Smile): Promise<number[][]> {

@@ -5,6 +5,7 @@ import { html, raw } from "hono/html";
 import type { Calibration } from "../../features/calibrations/schemas.ts";
 import { density } from "./density.ts";
 import { fileReading, leftOut } from "./inputs.ts";
+import { localVol } from "./local-vol.ts";
 import type { Html } from "./parts.ts";
 import { residuals } from "./residuals.ts";
 import { smiles } from "./smiles.ts";
@@ -23,6 +24,7 @@ const SECTIONS: Section[] = [
   smiles,
   residuals,
   density,
+  localVol,
   fitByExpiry,
   leftOut,
   fileReading,

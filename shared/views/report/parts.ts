@@ -17,6 +17,9 @@ export const COLOURS = {
   text: "#5b6675",
 };
 
+/** From the nearest expiry to the furthest. */
+export const SHADES = ["#9cc0ff", "#5b93f0", "#1f5fd1", "#14213a"];
+
 export function card(title: string, caption: string, content: Html | Html[], width: "half" | "full" = "full"): Html {
   return html`<section class="${width}"><h2>${title}</h2><p class="caption">${caption}</p>${content}</section>`;
 }

@@ -1,0 +1,73 @@
+import type { LeastSquares, Linearisation } from "../../../core/solvers/levenberg-marquardt.ts";
+import type { Range } from "../parameters.ts";
+import type { ForwardStep } from "./forward-equation.ts";
+import type { QuoteLoss } from "./quote-loss.ts";
+
+/**
+ * On the log vol as a function of asinh(k / deviation), where a quote that misses by the noise costs 1. Each is one over
+ * a variance: the curvature is expected to be near 1.4, and from one stretch to the next the slope to change by 1 and
+ * the level by under 2. The first stretch has no slope to inherit, and may lean three times as far.
+ */
+const PENALTY = { curvature: 0.5, changeOfSlope: 1, firstSlope: 0.1, change: 0.3 };
+
+/** The stencils of a value, a first difference and a second difference. */
+const DIFFERENCES = [[1], [-1, 1], [1, -2, 1]];
+
+/** What a stretch's log vols would be if its quotes said nothing. */
+export interface Prior {
+  logVols: readonly number[];
+  /** Whether the shape comes from an earlier stretch, and so says something. */
+  isInherited: boolean;
+}
+
+/** Adds `weight` times the integral of the squared `order`-th derivative of these values. */
+function addPenalty(
+  at: Linearisation,
+  values: readonly number[],
+  order: number,
+  weight: number,
+  spacing: number,
+): void {
+  const stencil = DIFFERENCES[order];
+  const size = values.length;
+  const scaled = weight * spacing ** (1 - 2 * order);
+  for (let first = 0; first + order < size; first++) {
+    let difference = 0;
+    for (let i = 0; i <= order; i++) difference += stencil[i] * values[first + i];
+    at.cost += scaled * difference * difference;
+    for (let i = 0; i <= order; i++) {
+      at.gradient[first + i] += scaled * difference * stencil[i];
+      for (let j = 0; j <= order; j++) at.normal[(first + i) * size + first + j] += scaled * stencil[i] * stencil[j];
+    }
+  }
+}
+
+/**
+ * One stretch's loss on its quotes, with penalties on its roughness in strike and its change in time, by the control
+ * points of its log vol: a P-spline (Eilers and Marx, "Flexible smoothing with B-splines and penalties", 1996).
+ */
+export class StretchProblem implements LeastSquares {
+  readonly lower: readonly number[];
+  readonly upper: readonly number[];
+  private readonly step: ForwardStep;
+  readonly loss: QuoteLoss;
+  private readonly prior: Prior;
+
+  constructor(step: ForwardStep, loss: QuoteLoss, prior: Prior, { min, max }: Range) {
+    [this.step, this.loss, this.prior] = [step, loss, prior];
+    this.lower = prior.logVols.map(() => Math.log(min));
+    this.upper = prior.logVols.map(() => Math.log(max));
+  }
+
+  linearise(point: readonly number[]): Linearisation {
+    const { step, loss, prior } = this;
+    const { spacing } = step.spline;
+    step.solve(point);
+    const at = step.linearise(loss.evaluate(step), loss.from, loss.to);
+    const change = point.map((logVol, i) => logVol - prior.logVols[i]);
+    addPenalty(at, point, 2, PENALTY.curvature, spacing);
+    addPenalty(at, change, 1, prior.isInherited ? PENALTY.changeOfSlope : PENALTY.firstSlope, spacing);
+    addPenalty(at, change, 0, PENALTY.change, spacing);
+    return at;
+  }
+}
