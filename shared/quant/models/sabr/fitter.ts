@@ -9,8 +9,8 @@ import { PlaneFit, volAtMoney } from "../../calibration/smiles/linear-fit.ts";
 import type { FittedSlices, SliceFitter, SliceTask } from "../../calibration/smiles/slice-calibrator.ts";
 import type { SliceProblem } from "../../calibration/smiles/slice-problem.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
-import { type Dated, nearestSlice } from "../../pricers/smiles/slice-model.ts";
-import { hasNegativeDensity } from "../../pricers/smiles/slice-prices.ts";
+import type { Dated } from "../../pricers/smiles/slice-model.ts";
+import { hasNegativeDensity, smileAt } from "../../pricers/smiles/slice-prices.ts";
 import { type SabrSlice, sabr } from "./formula.ts";
 
 /** How many strikes of each expiry are checked for a negative density, from the lowest to the highest. */
@@ -77,10 +77,10 @@ function fitSlices({ problems, condensed, anchors, found }: SliceTask<SabrSlice>
 function negativeDensities(slices: readonly Dated<SabrSlice>[], grid: ForwardGrid): Warning[] {
   const { logMoneyness, shift = 0, isNormal = false } = grid;
   const places = grid.slices.flatMap(({ years, forward, start, end }) => {
-    const { slice } = nearestSlice(slices, years);
+    const smile = smileAt(sabr, slices, grid, { years, forward });
     const [low, high] = [logMoneyness[start], logMoneyness[end - 1]];
     const strikes = Array.from({ length: DENSITY_CHECKS }, (_, i) => low + ((high - low) * i) / (DENSITY_CHECKS - 1))
-      .filter((k) => hasNegativeDensity(sabr, slice, { forward: forward + shift, k, years, isNormal }))
+      .filter((k) => hasNegativeDensity(smile, { forward: forward + shift, k, years, isNormal }))
       .map((k) => rounded((forward + shift) * Math.exp(k) - shift, 4));
     return strikes.length > 0 ? [`${rounded(years, 4)} years, strikes ${strikes[0]} to ${strikes.at(-1)}`] : [];
   });

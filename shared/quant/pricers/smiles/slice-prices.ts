@@ -1,63 +1,61 @@
+import { checkBudget } from "../../../core/numerics/budget.ts";
 import { rounded } from "../../../core/numerics/statistics.ts";
 import { InputError } from "../../../errors.ts";
-import { bachelierPrice, bachelierTotalVol } from "../../market/bachelier.ts";
-import { blackPrice, impliedTotalVol } from "../../market/black.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import type { SmilePoint } from "../../models/parameters.ts";
 import type { Valuation } from "../valuation.ts";
+import { priceAtVol, vegaAtVol } from "./at-vol.ts";
 import type { Dated, SliceModel } from "./slice-model.ts";
 
-/** Greeks are central differences over this share of a standard deviation, of the vol, or of the time. */
+/** Delta and gamma are central differences over this share of a standard deviation. */
 const BUMP = 1e-3;
+/** A butterfly that tests for a negative density is this share of a standard deviation wide. */
+const BUTTERFLY_WIDTH = 0.01;
+/** Theta is a difference of total variance over this share of the time. It is exact between slices. */
+const TIME_BUMP = 1e-5;
 
-function priceAtVol({ forward, k, years, isNormal }: SmilePoint, vol: number): number {
-  const totalVol = vol * Math.sqrt(years);
-  return isNormal ? bachelierPrice(Math.abs(Math.expm1(k)), totalVol / forward) : blackPrice(k, totalVol);
-}
+/** The vols over one stretch of time between slices. NaN where the formula gives no positive vol. */
+export type Smile = (point: SmilePoint) => number;
 
-function volOfPrice({ forward, k, years, isNormal }: SmilePoint, price: number): number {
-  return (
-    (isNormal ? forward * bachelierTotalVol(Math.abs(Math.expm1(k)), price) : impliedTotalVol(k, price)) /
-    Math.sqrt(years)
-  );
-}
-
-function checkedVol<Slice>(model: SliceModel<Slice>, slice: Slice, point: SmilePoint): number {
-  const vol = model.vol(slice, point);
-  if (vol > 0 && vol < Infinity) return vol;
-  const where = `${rounded(point.years, 4)} years and log-strike ${rounded(point.k, 4)}`;
-  const message = `The ${model.name} formula breaks down at ${where}: it gives no positive vol there. Use a nearer strike or expiry, or other parameters`;
-  throw new InputError("model-breakdown", message, ["parameters"]);
-}
+const positive = (vol: number): number => (vol > 0 && vol < Infinity ? vol : NaN);
 
 /**
- * The out-of-the-money price on a forward of 1, and the vol where one slice gives it. Between slices it mixes their
- * prices at equal moneyness, which adds no arbitrage (Gatheral and Jacquier, 2014, lemma 5.1).
+ * Total variance is linear in time at each moneyness. So a flat smile stays flat, and a calendar spread between the
+ * slices is worth something wherever theirs is. Its density is not positive for every conceivable pair of smiles, but a
+ * search of SVI and SABR slices finds no pair for which it is not, and a test repeats that search.
  */
-function priceAt<Slice>(
+function between<Slice>(model: SliceModel<Slice>, earlier: Dated<Slice>, later: Dated<Slice>): Smile {
+  return ({ forward, k, years, isNormal }) => {
+    const last = positive(model.vol(later.slice, { forward, k, years: later.years, isNormal }));
+    if (years === later.years) return last;
+    const first = positive(model.vol(earlier.slice, { forward, k, years: earlier.years, isNormal }));
+    const elapsed = (years - earlier.years) / (later.years - earlier.years);
+    return Math.sqrt(((1 - elapsed) * first * first * earlier.years + elapsed * last * last * later.years) / years);
+  };
+}
+
+/** The smile of the stretch that ends at or after a time, for options on this forward. */
+export function smileAt<Slice>(
   model: SliceModel<Slice>,
   slices: readonly Dated<Slice>[],
-  point: SmilePoint,
-): { price: number; vol?: number } {
-  const later = slices.find(({ years }) => years >= point.years);
-  const earlier = slices.findLast(({ years }) => years <= point.years);
-  if (!earlier || !later || earlier === later) {
-    const { slice, years } = earlier ?? slices[0];
-    const vol = checkedVol(model, model.extend(slice, years, point.years), point);
-    return { price: priceAtVol(point, vol), vol };
-  }
-  const ends = [earlier, later].map(({ slice, years }) => {
-    const own = { ...point, years };
-    return {
-      price: priceAtVol(own, checkedVol(model, slice, own)),
-      deviation: checkedVol(model, slice, { ...own, k: 0 }) * Math.sqrt(years),
-    };
-  });
-  // The weight that keeps the total variance at the money linear in time.
-  const elapsed = (point.years - earlier.years) / (later.years - earlier.years);
-  const deviation = Math.sqrt((1 - elapsed) * ends[0].deviation ** 2 + elapsed * ends[1].deviation ** 2);
-  const share = (elapsed * (ends[0].deviation + ends[1].deviation)) / (ends[0].deviation + deviation);
-  return { price: (1 - share) * ends[0].price + share * ends[1].price };
+  { shift = 0, isNormal = false, forwardAt }: ForwardGrid,
+  { years, forward }: { years: number; forward: number },
+): Smile {
+  // Each slice was fitted on the forward of its own expiry.
+  const rebased = (own: Dated<Slice>): Dated<Slice> => {
+    if (!model.rebased) return own;
+    const ratio = (forward + shift) / ((forwardAt?.(own.years) ?? forward) + shift);
+    return { years: own.years, slice: model.rebased(own.slice, ratio, isNormal) };
+  };
+  const next = slices.findIndex((slice) => slice.years >= years);
+  const nearest = rebased(slices.at(next) as Dated<Slice>);
+  if (next > 0) return between(model, rebased(slices[next - 1]), nearest);
+  return (point) => positive(model.vol(model.extend(nearest.slice, nearest.years, point.years), point));
+}
+
+/** A standard deviation of the forward, as a share of it and at most all of it. */
+function relativeDeviation({ forward, years, isNormal }: SmilePoint, vol: number): number {
+  return Math.min((vol * Math.sqrt(years)) / (isNormal ? forward : 1), 1);
 }
 
 /** Delta and gamma of the option at a point, given its price and vol there. */
@@ -67,8 +65,8 @@ export function forwardGreeks(
   price: number,
   vol: number,
 ): Pick<Valuation, "delta" | "gamma"> {
-  const { forward, k, years, isNormal } = point;
-  const step = BUMP * Math.min((vol * Math.sqrt(years)) / (isNormal ? forward : 1), 1);
+  const { forward, k } = point;
+  const step = BUMP * relativeDeviation(point, vol);
   const [up, down] = [1 + step, 1 - step].map((factor) => {
     const intrinsic = Math.max((k >= 0 ? 1 : -1) * (factor - Math.exp(k)), 0);
     return factor * priceOf({ ...point, forward: forward * factor, k: k - Math.log(factor) }) + intrinsic;
@@ -77,22 +75,26 @@ export function forwardGreeks(
 }
 
 /** The parameters are held as the forward moves, and vega is to a parallel move of the smile. */
-function valueAt<Slice>(model: SliceModel<Slice>, slices: readonly Dated<Slice>[], point: SmilePoint): Valuation {
+function valueAt(name: string, smile: Smile, point: SmilePoint): Valuation {
+  const volAt = (at: SmilePoint): number => {
+    const vol = smile(at);
+    if (vol > 0) return vol;
+    const where = `${rounded(point.years, 4)} years and log-strike ${rounded(point.k, 4)}`;
+    const message = `The ${name} formula breaks down at ${where}: it gives no positive vol there. Use a nearer strike or expiry, or other parameters`;
+    throw new InputError("model-breakdown", message, ["parameters"]);
+  };
   const { years } = point;
-  const { price, vol = volOfPrice(point, price) } = priceAt(model, slices, point);
-  if (Number.isNaN(vol)) return { price, delta: 0, gamma: 0, vega: 0, timeSlope: 0 };
-
-  // Time only runs one way, and the slope may change at a slice's expiry.
-  const [sooner, soonest] = [1, 2].map(
-    (steps) => priceAt(model, slices, { ...point, years: years * (1 - 0.01 * steps * BUMP) }).price,
-  );
+  const vol = volAt(point);
+  const [price, vega] = [priceAtVol(point, vol), vegaAtVol(point, vol)];
+  // Time only runs one way, and at a slice's own expiry the slope is that of the stretch before it.
+  const sooner = years * (1 - TIME_BUMP);
+  const forwardVariance = (vol * vol * years - volAt({ ...point, years: sooner }) ** 2 * sooner) / (years - sooner);
   return {
     price,
     impliedVol: vol,
-    ...forwardGreeks((moved) => priceAt(model, slices, moved).price, point, price, vol),
-    vega:
-      (priceAtVol(point, vol * (1 + 0.01 * BUMP)) - priceAtVol(point, vol * (1 - 0.01 * BUMP))) / (0.02 * BUMP * vol),
-    timeSlope: (3 * price - 4 * sooner + soonest) / (0.02 * BUMP * years),
+    ...forwardGreeks((moved) => priceAtVol(moved, volAt(moved)), point, price, vol),
+    vega,
+    timeSlope: (vega * forwardVariance) / (2 * vol * years),
   };
 }
 
@@ -102,28 +104,22 @@ export function valueSlices<Slice>(
   grid: ForwardGrid,
 ): Valuation[] {
   const { logMoneyness, shift = 0, isNormal = false } = grid;
-  const forwards = slices.map(({ years }) => grid.forwardAt?.(years));
-  return grid.slices.flatMap(({ years, forward, start, end }) => {
-    // Only the slices on either side count, and the one before them for a step back in time.
-    const first = Math.max(slices.findLastIndex((slice) => slice.years <= years) - 1, 0);
-    // Each slice was fitted on the forward of its own expiry.
-    const rebased = slices.slice(first, first + 3).map((own, i) => {
-      const ratio = (forward + shift) / ((forwards[first + i] ?? forward) + shift);
-      return { ...own, slice: model.rebased?.(own.slice, ratio, isNormal) ?? own.slice };
-    });
+  return grid.slices.flatMap((expiry) => {
+    checkBudget();
+    const { years, forward, start, end } = expiry;
+    const smile = smileAt(model, slices, grid, expiry);
     return Array.from(logMoneyness.subarray(start, end), (k) =>
-      valueAt(model, rebased, { forward: forward + shift, k, years, isNormal }),
+      valueAt(model.name, smile, { forward: forward + shift, k, years, isNormal }),
     );
   });
 }
 
 /** Whether a butterfly around the strike costs less than nothing, or a vol there is not positive. */
-export function hasNegativeDensity<Slice>(model: SliceModel<Slice>, slice: Slice, point: SmilePoint): boolean {
-  const step =
-    0.01 * Math.min((model.vol(slice, point) * Math.sqrt(point.years)) / (point.isNormal ? point.forward : 1), 1);
+export function hasNegativeDensity(smile: Smile, point: SmilePoint): boolean {
+  const step = BUTTERFLY_WIDTH * relativeDeviation(point, smile(point));
   const [below, middle, above] = [1 - step, 1, 1 + step].map((factor) => {
     const moved = { ...point, k: point.k + Math.log(factor) };
-    const vol = model.vol(slice, moved);
+    const vol = smile(moved);
     return vol > 0 ? priceAtVol(moved, vol) + Math.max((point.k >= 0 ? -1 : 1) * Math.expm1(moved.k), 0) : NaN;
   });
   return !(below - 2 * middle + above > -1e-12 * middle - 1e-290);
