@@ -1,6 +1,6 @@
-import { normalJumps } from "../../pricers/monte-carlo/jumps.ts";
 import { fromCumulant } from "../from-cumulant.ts";
 import { batesProcess } from "../heston/process.ts";
+import { normalJumps } from "../merton/jump-law.ts";
 import { defineModel } from "../model.ts";
 import { bates } from "./cumulant.ts";
 

@@ -3,8 +3,10 @@ import { blackScholes } from "../black-scholes/cumulant.ts";
 import { JUMP_PARAMETERS } from "../merton/jumps.ts";
 import type { FourierModel } from "../parameters.ts";
 
+export type KouName = "sigma" | "lambda" | "upShare" | "upMean" | "downMean";
+
 /** Kou, "A jump-diffusion model for option pricing" (2002). His rates η₁ and η₂ are 1 / upMean and 1 / downMean. */
-export const kou: FourierModel<"sigma" | "lambda" | "upShare" | "upMean" | "downMean"> = {
+export const kou: FourierModel<KouName> = {
   name: "kou",
   description: "A constant vol, and jumps in log spot that are exponential on each side.",
   parameters: {

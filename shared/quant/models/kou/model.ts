@@ -1,8 +1,8 @@
-import { exponentialJumps } from "../../pricers/monte-carlo/jumps.ts";
 import { fromCumulant } from "../from-cumulant.ts";
 import { constantVolProcess } from "../heston/process.ts";
 import { defineModel } from "../model.ts";
 import { kou } from "./cumulant.ts";
+import { exponentialJumps } from "./jump-law.ts";
 
 export default defineModel({
   ...fromCumulant(kou),

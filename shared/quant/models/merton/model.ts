@@ -1,8 +1,8 @@
-import { normalJumps } from "../../pricers/monte-carlo/jumps.ts";
 import { fromCumulant } from "../from-cumulant.ts";
 import { constantVolProcess } from "../heston/process.ts";
 import { defineModel } from "../model.ts";
 import { merton } from "./cumulant.ts";
+import { normalJumps } from "./jump-law.ts";
 
 export default defineModel({
   ...fromCumulant(merton),

@@ -1,8 +1,6 @@
-import { type ComplexNumber, expm1, line, over, plus, times } from "../../../core/numerics/complex-number.ts";
+import type { ComplexNumber } from "../../../core/numerics/complex-number.ts";
 import { normalCdf } from "../../../core/numerics/normal.ts";
 import type { Random } from "../../../core/numerics/random.ts";
-import type { JumpName } from "../../models/merton/jumps.ts";
-import type { Values } from "../../models/parameters.ts";
 import type { Stage } from "./process.ts";
 import { BLOCK, type Row, viewOf } from "./workspace.ts";
 
@@ -22,48 +20,6 @@ export interface Jumps {
   transform(z: ComplexNumber): ComplexNumber;
   /** Gives `land` the size of each of a path's jumps. As much as can be is decided by `leading`, a standard normal. */
   draw(count: number, leading: number, random: Random, land: (size: number) => void): void;
-}
-
-/** Merton's. The leading normal is their sum, and each then takes its share of that. */
-export function normalJumps({ lambda, jumpMean, jumpVol }: Values<JumpName>): Jumps {
-  return {
-    law: `normal ${[lambda, jumpMean, jumpVol]}`,
-    rate: lambda,
-    growth: lambda === 0 ? 0 : Math.expm1(jumpMean + (jumpVol * jumpVol) / 2),
-    meanSquare: jumpMean ** 2 + jumpVol ** 2,
-    areHeavy: false,
-    transform: (z) => expm1(times(z, line(z, (jumpVol * jumpVol) / 2, jumpMean))),
-    draw(count, leading, random, land) {
-      for (let left = count, sum = Math.sqrt(count) * leading; left > 0; left--) {
-        const size = left === 1 ? sum : random.normal(sum / left, Math.sqrt(1 - 1 / left));
-        land(jumpMean + jumpVol * size);
-        sum -= size;
-      }
-    },
-  };
-}
-
-/** Kou's, each by the inverse of its distribution function. The leading normal is the first of them. */
-export function exponentialJumps({ lambda, upShare, upMean, downMean }: Values): Jumps {
-  const side = (z: ComplexNumber, share: number, mean: number): ComplexNumber =>
-    over(line(z, share * mean), line(z, -mean, 1));
-  const transform = (z: ComplexNumber): ComplexNumber =>
-    plus(side(z, upShare, upMean), side(z, 1 - upShare, -downMean));
-  return {
-    law: `exponential ${[lambda, upShare, upMean, downMean]}`,
-    rate: lambda,
-    growth: transform({ re: 1, im: 0 }).re,
-    meanSquare: 2 * (upShare * upMean ** 2 + (1 - upShare) * downMean ** 2),
-    // The third moment is infinite, so the mean of the paths is far from normal.
-    areHeavy: lambda * upShare > 0 && 3 * upMean >= 1,
-    transform,
-    draw(count, leading, random, land) {
-      for (let jump = 0; jump < count; jump++) {
-        const above = jump === 0 ? normalCdf(-leading) : random.uniform();
-        land(above < upShare ? upMean * Math.log(upShare / above) : downMean * Math.log((1 - above) / (1 - upShare)));
-      }
-    },
-  };
 }
 
 /** The Poisson distribution function, out to where no draw can reach. */
@@ -112,4 +68,12 @@ export function drawnJumps({ law, rate, draw }: Jumps, stage: Stage): Row {
   });
 }
 
-export const NO_JUMPS: Jumps = normalJumps({ lambda: 0, jumpMean: 0, jumpVol: 0 });
+export const NO_JUMPS: Jumps = {
+  law: "none",
+  rate: 0,
+  growth: 0,
+  meanSquare: 0,
+  areHeavy: false,
+  transform: () => ({ re: 0, im: 0 }),
+  draw() {},
+};
