@@ -1,10 +1,14 @@
 import { piecewiseCalibrator } from "../calibration/piecewise-calibrator.ts";
 import { valuePiecewise } from "../pricers/fourier/piecewise.ts";
+import type { Process } from "../pricers/monte-carlo/process.ts";
 import type { Model } from "./model.ts";
-import { type PiecewiseFourierModel, splitPieces } from "./piecewise.ts";
+import { type PiecewiseFourierModel, type PiecewiseValues, splitPieces } from "./piecewise.ts";
 
 /** All that follows from a cumulant whose parameters change in pieces of time: Fourier prices, and a calibrator. */
-export function fromPieces(model: PiecewiseFourierModel): Model {
+export function fromPieces<Name extends string, Column extends string>(
+  model: PiecewiseFourierModel<Name, Column>,
+  process?: (values: PiecewiseValues<Name, Column>) => Process,
+): Model {
   const { name, description, parameters, rows } = model;
   return {
     name,
@@ -16,5 +20,6 @@ export function fromPieces(model: PiecewiseFourierModel): Model {
       valuations: valuePiecewise(model, splitPieces(model, values), grid),
       warnings: [],
     }),
+    process: process && ((values) => process(splitPieces(model, values))),
   };
 }

@@ -37,6 +37,22 @@ export function pieceAt(ends: readonly number[], years: number): number {
   return position < 0 ? ends.length - 1 : position;
 }
 
+/** The parts of the pieces that lie between two times, in order. */
+export function periodsBetween<Own extends { until: number }>(
+  pieces: readonly Own[],
+  from: number,
+  to: number,
+): { piece: Own; years: number }[] {
+  const periods: { piece: Own; years: number }[] = [];
+  for (let position = 0, start = from; start < to; position++) {
+    const end = position === pieces.length - 1 ? to : Math.min(pieces[position].until, to);
+    if (end <= start) continue;
+    periods.push({ piece: pieces[position], years: end - start });
+    start = end;
+  }
+  return periods;
+}
+
 /** How one cell is named in a warning, and among the inputs of a formula. */
 export function cellName({ rows }: Piecewise, position: number, column: string): string {
   return Object.keys(rows.columns).length > 1 ? `${rows.name}[${position}].${column}` : `${rows.name}[${position}]`;
@@ -69,7 +85,10 @@ export function fromPiecewiseVector(
 }
 
 /** Takes apart parameters that have been checked against the model's table. */
-export function splitPieces({ rows }: Piecewise, parameters: object): PiecewiseValues {
+export function splitPieces<Name extends string, Column extends string>(
+  { rows }: Piecewise<Name, Column>,
+  parameters: object,
+): PiecewiseValues<Name, Column> {
   const { [rows.name]: pieces, ...singles } = parameters as Record<string, unknown>;
-  return { singles, pieces } as PiecewiseValues;
+  return { singles, pieces } as PiecewiseValues<Name, Column>;
 }

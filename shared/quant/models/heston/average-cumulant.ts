@@ -4,24 +4,25 @@
 
 import { type ComplexNumber, ComplexValue } from "../../../core/numerics/complex-number.ts";
 import type { Jumps } from "../../pricers/monte-carlo/jumps.ts";
-import type { Values } from "../parameters.ts";
-import type { HestonName } from "./cumulant.ts";
-import { type Affine, cumulantOf, riccatiAt, riccatiStep } from "./riccati.ts";
+import { periodsBetween } from "../piecewise.ts";
+import { type Affine, cumulantOf, type PiecewiseVariance, riccatiAt, riccatiStep } from "./riccati.ts";
 
 export function averageCumulant(
-  values: Values<HestonName>,
+  { v0, pieces }: PiecewiseVariance,
   jumps: Jumps,
   dates: readonly number[],
   order: ComplexNumber,
 ): ComplexNumber {
   let affine: Affine<ComplexValue> = { level: new ComplexValue(0), slope: new ComplexValue(0) };
   for (let date = dates.length - 1; date >= 0; date--) {
-    const years = dates[date] - (date === 0 ? 0 : dates[date - 1]);
+    const [from, to] = [date === 0 ? 0 : dates[date - 1], dates[date]];
     const z = ComplexValue.of(order).times((dates.length - date) / dates.length);
-    affine = riccatiStep(riccatiAt(values, z), new ComplexValue(years), affine);
+    for (const { piece, years } of periodsBetween(pieces, from, to).reverse()) {
+      affine = riccatiStep(riccatiAt(piece, z), new ComplexValue(years), affine);
+    }
     if (jumps.rate === 0) continue;
     const compensated = z.times(-jumps.growth).plus(jumps.transform(z));
-    affine.level = affine.level.plus(compensated.times(jumps.rate * years));
+    affine.level = affine.level.plus(compensated.times(jumps.rate * (to - from)));
   }
-  return cumulantOf(affine, values.v0);
+  return cumulantOf(affine, v0);
 }

@@ -12,10 +12,10 @@ import {
 import { varianceFirst } from "../../pricers/monte-carlo/variance-first.ts";
 import { operations, viewOf } from "../../pricers/monte-carlo/workspace.ts";
 import type { Values } from "../parameters.ts";
+import { periodsBetween, pieceAt } from "../piecewise.ts";
 import { averageCumulant } from "./average-cumulant.ts";
-import { type HestonName, heston } from "./cumulant.ts";
-
-type HestonValues = Values<HestonName>;
+import type { HestonName } from "./cumulant.ts";
+import { hasMomentAfter, type PiecewiseVariance, type VarianceName } from "./riccati.ts";
 
 /** The most that (κ + σ) times a step may be: the range of the series in the martingale correction. */
 const LONGEST_STEP = 0.3;
@@ -27,7 +27,7 @@ const kernel = operations<"addScaled" | "fillRows" | "heston">();
  * The constants of `HestonStep` in process.as.ts. The integrated variance weighs the step's ends as an Ornstein-Uhlenbeck
  * bridge would, which makes its mean exact. The variance of spot that the ends do not explain goes to its own noise.
  */
-export function hestonStep(values: Omit<HestonValues, "v0">, jumps: Jumps, years: number): Record<string, number> {
+export function hestonStep(values: Values<VarianceName>, jumps: Jumps, years: number): Record<string, number> {
   const { kappa, theta, sigma, rho } = values;
   const duration = years * meanDecay(kappa * years);
   const pull = kappa * duration;
@@ -56,7 +56,7 @@ export function hestonStep(values: Omit<HestonValues, "v0">, jumps: Jumps, years
 export function hestonStepper(
   stage: Stage,
   v0: number,
-  valuesAt: (years: number) => Omit<HestonValues, "v0">,
+  valuesAt: (years: number) => Values<VarianceName>,
   jumps: Jumps,
 ): () => void {
   const { times, track, workspace, isWatched } = stage;
@@ -83,14 +83,26 @@ export function hestonStepper(
   });
 }
 
-function diffusionVariance({ v0, kappa, theta }: HestonValues, years: number): number {
-  return years * (theta + (v0 - theta) * meanDecay(kappa * years));
+function diffusionVariance({ v0, pieces }: PiecewiseVariance, expiry: number): number {
+  let total = 0;
+  let mean = v0;
+  for (const { piece, years } of periodsBetween(pieces, 0, expiry)) {
+    const { kappa, theta } = piece;
+    total += years * (theta + (mean - theta) * meanDecay(kappa * years));
+    mean = theta + (mean - theta) * Math.exp(-kappa * years);
+  }
+  return total;
 }
 
-/** The constants bound the biases measured against Fourier prices and fine grids; see docs/monte-carlo.md. */
-function stepsFor(values: HestonValues, jumps: Jumps, { expiry, continuous }: Horizon, tolerance: number): number {
-  const { kappa, sigma } = values;
-  const variance = diffusionVariance(values, expiry);
+/**
+ * The constants bound the biases measured against Fourier prices and fine grids; see docs/monte-carlo.md. Steps are
+ * even, so they must suit the fastest piece.
+ */
+function stepsFor(given: PiecewiseVariance, jumps: Jumps, { expiry, continuous }: Horizon, tolerance: number): number {
+  const periods = periodsBetween(given.pieces, 0, expiry);
+  const kappa = Math.max(0, ...periods.map(({ piece }) => piece.kappa));
+  const sigma = Math.max(0, ...periods.map(({ piece }) => piece.sigma));
+  const variance = diffusionVariance(given, expiry);
   const varianceOfVariance = variance > 0 ? (sigma * expiry) ** 2 / variance : 0;
   const secondOrder = Math.sqrt((varianceOfVariance * Math.min(0.2 + 0.06 * kappa * expiry, 0.5)) / tolerance);
   if (!continuous) return secondOrder;
@@ -99,31 +111,39 @@ function stepsFor(values: HestonValues, jumps: Jumps, { expiry, continuous }: Ho
   return Math.max(secondOrder, betweenNodes ** (2 / 3));
 }
 
-/** Heston's variance with jumps, of which every model with a formula is a case. */
-export function batesProcess(given: HestonValues, jumps: Jumps): Process {
-  const values = { ...given, rho: given.sigma > 0 ? given.rho : 0 };
-  const { v0, kappa, sigma, rho } = values;
+/** Heston's variance in pieces of time, with jumps. Every model with a cumulant is a case of it. */
+export function piecewiseProcess(given: PiecewiseVariance, jumps: Jumps): Process {
+  const { v0 } = given;
+  const pieces = given.pieces.map((piece) => (piece.sigma > 0 ? piece : { ...piece, rho: 0 }));
+  const ends = pieces.map(({ until }) => until);
+  const valuesAt = (years: number): Values<VarianceName> => pieces[pieceAt(ends, years)];
+  const isRandom = pieces.some(({ sigma }) => sigma > 0);
   const { rate, meanSquare } = jumps;
   return {
-    stepper: (stage) => hestonStepper(stage, v0, () => values, jumps),
-    spotVolCorrelation: sigma > 0 ? () => rho : undefined,
+    stepper: (stage) => hestonStepper(stage, v0, valuesAt, jumps),
+    spotVolCorrelation: isRandom ? (years) => valuesAt(years).rho : undefined,
     vol: Math.sqrt(v0),
-    shiftVol: (shift) => batesProcess({ ...given, v0: (Math.sqrt(v0) + shift) ** 2 }, jumps),
-    conditional: sigma > 0,
+    shiftVol: (shift) => piecewiseProcess({ pieces, v0: (Math.sqrt(v0) + shift) ** 2 }, jumps),
+    conditional: isRandom,
     levels: ONE_LEVEL,
-    variance: (years) => diffusionVariance(values, years) + rate * years * meanSquare,
-    diffusion: (years) => diffusionVariance(values, years),
+    variance: (years) => diffusionVariance(given, years) + rate * years * meanSquare,
+    diffusion: (years) => diffusionVariance(given, years),
     hasHeavyTail: (years) =>
       jumps.areHeavy ||
-      diffusionVariance(values, years) > HEAVY_VARIANCE ||
-      (sigma > 0 && heston.hasMoment?.(values, 2, years) === false),
+      diffusionVariance(given, years) > HEAVY_VARIANCE ||
+      (isRandom && !hasMomentAfter(periodsBetween(pieces, 0, years), 2)),
     unseen: (years, paths) => Math.min(rate * years, 1 / paths) * Math.min(Math.sqrt(meanSquare), 1),
-    minStepsPerYear: sigma > 0 ? (kappa + sigma) / LONGEST_STEP : 0,
+    breaks: ends.slice(0, -1),
+    minStepsPerYear: Math.max(...pieces.map(({ kappa, sigma }) => (sigma > 0 ? (kappa + sigma) / LONGEST_STEP : 0))),
     maxSteps: MAX_STEPS,
-    stepsFor: (horizon, tolerance) => stepsFor(values, jumps, horizon, tolerance),
+    stepsFor: (horizon, tolerance) => stepsFor(given, jumps, horizon, tolerance),
     cost: (steps, years) => steps + COST_OF_A_JUMP * rate * years,
-    averageCumulant: (dates, z) => averageCumulant(values, jumps, dates, z),
+    averageCumulant: (dates, z) => averageCumulant({ v0, pieces }, jumps, dates, z),
   };
+}
+
+export function batesProcess({ v0, kappa, theta, sigma, rho }: Values<HestonName>, jumps: Jumps): Process {
+  return piecewiseProcess({ v0, pieces: [{ until: Infinity, kappa, theta, sigma, rho }] }, jumps);
 }
 
 /** A variance that never moves is a case of Heston's. */

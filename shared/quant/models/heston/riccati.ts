@@ -6,6 +6,12 @@ import type { Values } from "../parameters.ts";
 
 export type VarianceName = "kappa" | "theta" | "sigma" | "rho";
 
+/** The variance now, and its parameters up to each time. Heston's own model has one piece. */
+export interface PiecewiseVariance {
+  v0: number;
+  pieces: readonly Values<VarianceName | "until">[];
+}
+
 export interface Affine<C> {
   level: C;
   slope: C;
@@ -82,4 +88,17 @@ export function explosionTime({ kappa, sigma, rho }: Values<VarianceName>, order
   const pull = beta - sigma * sigma * slope;
   if (discriminant < 0) return (2 * Math.atan2(root, -pull)) / root;
   return pull >= -root ? Infinity : Math.log((pull - root) / (pull + root)) / root;
+}
+
+/** Whether E[exp(order·X)] is finite at the end of these periods, for an order outside [0, 1]. */
+export function hasMomentAfter(
+  periods: readonly { piece: Values<VarianceName>; years: number }[],
+  order: number,
+): boolean {
+  let later: Affine<ComplexValue> | undefined;
+  for (const { piece, years } of periods.toReversed()) {
+    if (!(years < explosionTime(piece, order, later?.slope.re))) return false;
+    later = riccatiStep(riccatiAt(piece, real(order)), real(years), later);
+  }
+  return true;
 }

@@ -1,4 +1,4 @@
-import type { Piecewise } from "../piecewise.ts";
+import { type Piecewise, periodsBetween } from "../piecewise.ts";
 
 /** The forward variance from the `until` of the row before to this one's. The last row holds for ever. */
 export type ForwardVariance = readonly Readonly<{ until: number; value: number }>[];
@@ -55,12 +55,5 @@ export const roughBergomi: Piecewise<"hurst" | "eta" | "rho", "value"> = {
 
 /** The integral of the forward variance from now to `years`. */
 export function totalVariance(curve: ForwardVariance, years: number): number {
-  let total = 0;
-  let start = 0;
-  for (let row = 0; start < years; row++) {
-    const end = row === curve.length - 1 ? years : Math.min(curve[row].until, years);
-    total += curve[row].value * (end - start);
-    start = end;
-  }
-  return total;
+  return periodsBetween(curve, 0, years).reduce((total, period) => total + period.piece.value * period.years, 0);
 }
