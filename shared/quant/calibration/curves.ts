@@ -12,29 +12,30 @@ export function piecewiseBox(model: Piecewise, count: number, settings: FitSetti
   return new Box(flattened(model, count, table), isDefault ? {} : { bounds });
 }
 
-/** The sum of the squared steps from each piece's coordinates to the next piece's. */
-export function roughness(model: Piecewise, point: readonly number[]): number {
-  const width = Object.keys(model.rows.columns).length;
-  let sum = 0;
-  for (let i = Object.keys(model.parameters).length + width; i < point.length; i++) {
-    sum += (point[i] - point[i - width]) ** 2;
-  }
-  return sum;
-}
+/** The weights that a difference gives to one column's coordinates in neighbouring pieces. */
+export type Difference = readonly number[];
+export const STEP: Difference = [-1, 1];
+export const BEND: Difference = [1, -2, 1];
 
-/** Adds `strength` times the roughness to a linearisation. */
-export function addRoughness(model: Piecewise, point: readonly number[], strength: number, at: Linearisation): void {
+/** Adds `strength` times the sum of the squared differences to a linearisation. */
+export function addRoughness(
+  at: Linearisation,
+  model: Piecewise,
+  point: readonly number[],
+  weights: Difference,
+  strength: number,
+): void {
   const width = Object.keys(model.rows.columns).length;
   const size = point.length;
-  for (let later = Object.keys(model.parameters).length + width; later < size; later++) {
-    const earlier = later - width;
-    const step = point[later] - point[earlier];
-    at.cost += strength * step * step;
-    at.gradient[later] += strength * step;
-    at.gradient[earlier] -= strength * step;
-    at.normal[later * size + later] += strength;
-    at.normal[earlier * size + earlier] += strength;
-    at.normal[later * size + earlier] -= strength;
-    at.normal[earlier * size + later] -= strength;
+  for (let first = Object.keys(model.parameters).length; first + (weights.length - 1) * width < size; first++) {
+    let difference = 0;
+    for (let i = 0; i < weights.length; i++) difference += weights[i] * point[first + i * width];
+    at.cost += strength * difference * difference;
+    for (let i = 0; i < weights.length; i++) {
+      const row = first + i * width;
+      at.gradient[row] += weights[i] * strength * difference;
+      for (let j = 0; j < weights.length; j++)
+        at.normal[row * size + first + j * width] += weights[i] * weights[j] * strength;
+    }
   }
 }

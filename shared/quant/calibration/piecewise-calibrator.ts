@@ -1,5 +1,6 @@
 // Fits a model of pieces: first the model with constant parameters, and from there every piece at once.
-import { levenbergMarquardt } from "../../core/solvers/levenberg-marquardt.ts";
+import { zeros } from "../../core/numerics/linear-algebra.ts";
+import { type Linearisation, levenbergMarquardt, type StoppingRule } from "../../core/solvers/levenberg-marquardt.ts";
 import type { Smiles } from "../market/surface.ts";
 import type { ParameterSet } from "../models/parameters.ts";
 import {
@@ -12,7 +13,7 @@ import {
 } from "../models/piecewise.ts";
 import { PiecewiseVols } from "../pricers/fourier/piecewise.ts";
 import type { Calibrator, FitSettings } from "./calibrator.ts";
-import { addRoughness, piecewiseBox, roughness } from "./curves.ts";
+import { addRoughness, BEND, piecewiseBox, STEP } from "./curves.ts";
 import { guardedDescent } from "./fast-path.ts";
 import { FourierCalibration } from "./fourier-calibration.ts";
 import { askNetwork } from "./fourier-calibrator.ts";
@@ -30,10 +31,14 @@ const CLEAR_OF_START = 1.2;
 /** Of quotes in each piece, for each parameter of the constant model. */
 const QUOTES_PER_PARAMETER = 2;
 /**
- * A step of 0.1 between neighbouring pieces, about 10% in a vol, must lower the squared error by 0.3%. On index, stock
- * and crypto surfaces this removes most zigzags for 1% of the RMSE or so; at 1 it costs up to 15%.
+ * The share of the squared error that a unit step between neighbouring pieces must save, and a unit change from one step
+ * to the next, which is what a zigzag has most of. A coordinate's unit is about a factor e. On index, stock and crypto
+ * surfaces these prices leave smooth term structures; higher ones only cost fit.
  */
-const ROUGHNESS_PRICE = 0.3;
+const STEP_PRICE = 0.3;
+const BEND_PRICE = 1;
+/** Misfit and roughness trade off along a flat valley, so the usual rule would stop up to 1% of the RMSE short. */
+const SETTLED: StoppingRule = { ...POLISH, tolerance: 1e-5 };
 
 /** The ends of the pieces: each tenor that has enough quotes on both sides, and the last expiry. */
 export function defaultEnds(model: PiecewiseFourierModel, { slices }: Smiles): number[] {
@@ -52,21 +57,28 @@ export function defaultEnds(model: PiecewiseFourierModel, { slices }: Smiles): n
 }
 
 /**
- * The misfit times 1 + price·roughness. A factor, unlike a sum, needs no estimate of the quotes' noise, and does not
+ * The misfit times 1 plus the price of its steps and bends. A factor, unlike a sum, needs no estimate of the quotes' noise, and does not
  * bias a perfect fit: van den Berg and Abubakar, "Contrast source inversion method: state of art" (2001).
  */
 function smoothed(model: PiecewiseFourierModel, misfit: Objective): Objective {
-  const factorAt = (point: readonly number[]): number => 1 + ROUGHNESS_PRICE * roughness(model, point);
+  function factorAt(point: readonly number[]): Linearisation {
+    const factor = { cost: 1, gradient: zeros(point.length), normal: zeros(point.length ** 2) };
+    addRoughness(factor, model, point, STEP, STEP_PRICE);
+    addRoughness(factor, model, point, BEND, BEND_PRICE);
+    return factor;
+  }
   return {
     lower: misfit.lower,
     upper: misfit.upper,
-    cost: (point) => misfit.cost(point) * factorAt(point),
+    cost: (point) => misfit.cost(point) * factorAt(point).cost,
     linearise(point) {
-      const { cost, gradient, normal } = misfit.linearise(point);
-      const factor = factorAt(point);
-      const at = { cost, gradient: gradient.map((x) => factor * x), normal: normal.map((x) => factor * x) };
-      if (cost < Infinity) addRoughness(model, point, ROUGHNESS_PRICE * cost, at);
-      return at;
+      const [at, factor] = [misfit.linearise(point), factorAt(point)];
+      if (at.cost === Infinity) return at;
+      return {
+        cost: at.cost * factor.cost,
+        gradient: at.gradient.map((slope, i) => slope * factor.cost + at.cost * factor.gradient[i]),
+        normal: at.normal.map((entry, i) => entry * factor.cost + at.cost * factor.normal[i]),
+      };
     },
   };
 }
@@ -117,7 +129,7 @@ export function piecewiseCalibrator(model: PiecewiseFourierModel): Calibrator {
       const { surrogate, starts } = await askNetwork(constant, settings, tools);
       if (settings.polish === false) return calibration.unpolishedFit(repeated(starts[0]), { surrogate });
       const { best: flat, iterations, starts: tried, fallback, warnings } = guardedDescent(constant, starts, tools);
-      const best = levenbergMarquardt(objective, repeated(flat.point), POLISH);
+      const best = levenbergMarquardt(objective, repeated(flat.point), SETTLED);
       const solver = { surrogate, iterations: iterations + best.iterations, starts: tried, fallback };
       return calibration.polishedFit(best, solver, warnings);
     },

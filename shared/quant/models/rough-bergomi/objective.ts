@@ -1,6 +1,6 @@
 import { type LeastSquares, type Linearisation, weightedSquares } from "../../../core/solvers/levenberg-marquardt.ts";
 import type { Box } from "../../calibration/box.ts";
-import { addRoughness } from "../../calibration/curves.ts";
+import { addRoughness, STEP } from "../../calibration/curves.ts";
 import type { Smiles } from "../../market/surface.ts";
 import { coordinateSlope } from "../parameters.ts";
 import { type RoughBergomiParameters, roughBergomi, totalVariance } from "./parameters.ts";
@@ -106,7 +106,7 @@ export class LocalObjective implements LeastSquares {
     });
 
     const at = weightedSquares(vols, smiles.vol, smiles.weight, jacobian);
-    addRoughness(roughBergomi, point, roughness, at);
+    addRoughness(at, roughBergomi, point, STEP, roughness);
     return at;
   }
 }
