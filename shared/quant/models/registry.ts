@@ -6,6 +6,7 @@ import kou from "./kou/model.ts";
 import localVol from "./local-vol/model.ts";
 import merton from "./merton/model.ts";
 import type { Model } from "./model.ts";
+import piecewiseHeston from "./piecewise-heston/model.ts";
 import roughBergomi from "./rough-bergomi/model.ts";
 import sabr from "./sabr/model.ts";
 import svi from "./svi/model.ts";
@@ -17,6 +18,7 @@ const ALL = [
   kou,
   heston,
   bates,
+  piecewiseHeston,
   roughBergomi,
   svi,
   sabr,
