@@ -261,6 +261,7 @@ components:
         - kou
         - heston
         - bates
+        - piecewise-heston
         - rough-bergomi
         - svi
         - sabr
@@ -522,10 +523,10 @@ components:
           description: "kou: Mean size of a fall in log spot."
         v0:
           type: number
-          description: "heston, bates: Annual variance now; 0.04 is a vol of 20%."
+          description: "heston, bates, piecewise-heston: Annual variance now; 0.04 is a vol of 20%."
         kappa:
           type: number
-          description: "heston, bates: Speed of mean reversion, per year."
+          description: "heston, bates, piecewise-heston: Speed of mean reversion, per year."
         theta:
           type: number
           description: "heston, bates: Long-run annual variance."
@@ -539,6 +540,12 @@ components:
         eta:
           type: number
           description: "rough-bergomi: Standard deviation of the log variance one year ahead."
+        pieces:
+          type: array
+          items:
+            $ref: "#/components/schemas/PiecesRow"
+          maxItems: 500
+          description: "piecewise-heston: The parameters up to each time. The last piece holds for ever."
         forwardVariance:
           type: array
           items:
@@ -566,6 +573,25 @@ components:
         theta: 0.04
         sigma: 0.3
         rho: -0.7
+    PiecesRow:
+      type: object
+      properties:
+        until:
+          type: number
+          exclusiveMinimum: 0
+          description: The time in years at which this row ends.
+        theta:
+          type: number
+          description: "piecewise-heston: Long-run annual variance."
+        sigma:
+          type: number
+          description: "piecewise-heston: Vol of variance."
+        rho:
+          type: number
+          description: "piecewise-heston: Correlation of spot and variance."
+      required:
+        - until
+      additionalProperties: false
     ForwardVarianceRow:
       type: object
       properties:
@@ -3177,6 +3203,7 @@ paths:
               - kou
               - heston
               - bates
+              - piecewise-heston
               - rough-bergomi
               - svi
               - sabr
@@ -3723,6 +3750,7 @@ paths:
               - kou
               - heston
               - bates
+              - piecewise-heston
               - rough-bergomi
               - svi
               - sabr

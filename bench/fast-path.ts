@@ -34,10 +34,11 @@ interface Case {
   inProcess: Timing;
 }
 
-function quantLib(model: string, market: Market): PeerFit {
+export function quantLib(model: string, market: Market, options?: object): PeerFit {
   const { slices, logMoneyness, vol } = buildSurface(market).surface;
   return runPeer("calibration.py", {
     model,
+    options,
     slices: slices.map(({ years, start, end }) => ({
       days: Math.max(Math.round(365 * years), 1),
       strikes: Array.from(logMoneyness.subarray(start, end), Math.exp),

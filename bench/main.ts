@@ -12,6 +12,7 @@ import { benchLearning } from "./learning.ts";
 import { benchLocalVol } from "./local-vol.ts";
 import { benchMethods } from "./methods.ts";
 import { benchMonteCarlo } from "./monte-carlo.ts";
+import { benchPiecewise } from "./piecewise.ts";
 import { benchScale } from "./scale.ts";
 import { benchSoak } from "./soak.ts";
 import { benchMarkets } from "./support/markets.ts";
@@ -21,6 +22,7 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   "fast-path": benchFastPath,
   network: benchNetwork,
   "local-vol": benchLocalVol,
+  piecewise: benchPiecewise,
   methods: benchMethods,
   interfaces: benchInterfaces,
   scale: benchScale,

@@ -52,6 +52,26 @@ def bates(slices, variance):
     return fit_model(ql.BatesModel(process), lambda model: ql.BatesEngine(model, 64), slices)
 
 
+def piecewise_heston(slices, variance, ends):
+    """Theta, sigma and rho in the given pieces, with no penalty on their steps. Like ours, it starts from Heston's fit."""
+    constant = ql.HestonModel(ql.HestonProcess(ZERO, ZERO, UNIT, variance, 2.0, variance, 0.8, -0.5))
+    first = fit_model(constant, lambda model: ql.AnalyticHestonEngine(model, 64), slices)
+
+    def piecewise(start, constraint):
+        parameter = ql.PiecewiseConstantParameter(ends[:-1], constraint)
+        for position in range(len(ends)):
+            parameter.setParam(position, start)
+        return parameter
+
+    positive = ql.PositiveConstraint()
+    model = ql.PiecewiseTimeDependentHestonModel(
+        ZERO, ZERO, UNIT, constant.v0(), piecewise(constant.theta(), positive),
+        ql.ConstantParameter(constant.kappa(), positive), piecewise(constant.sigma(), positive),
+        piecewise(constant.rho(), ql.BoundaryConstraint(-1, 1)), ql.TimeGrid(ends[:-1] + [ends[-1] + 1]))
+    second = fit_model(model, lambda model: ql.AnalyticPTDHestonEngine(model, 64), slices)
+    return {**second, "ms": first["ms"] + second["ms"]}
+
+
 def fit_slices(slices, fit_one):
     total, errors = 0.0, []
     for piece in slices:
@@ -84,4 +104,5 @@ def sabr(slices, _):
 
 task = json.load(sys.stdin)
 level = statistics.median(vol for piece in task["slices"] for vol in piece["vols"])
-print(json.dumps({"heston": heston, "bates": bates, "svi": svi, "sabr": sabr}[task["model"]](task["slices"], level**2)))
+MODELS = {"heston": heston, "bates": bates, "piecewise-heston": piecewise_heston, "svi": svi, "sabr": sabr}
+print(json.dumps(MODELS[task["model"]](task["slices"], level**2, **task.get("options", {}))))

@@ -150,7 +150,7 @@ export type ModelInfo = {
 /**
  * A model that GET /v1/models lists.
  */
-export type ModelName = 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
+export type ModelName = 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
 
 export type ParameterInfo = {
     /**
@@ -363,11 +363,11 @@ export type Parameters = {
      */
     downMean?: number;
     /**
-     * heston, bates: Annual variance now; 0.04 is a vol of 20%.
+     * heston, bates, piecewise-heston: Annual variance now; 0.04 is a vol of 20%.
      */
     v0?: number;
     /**
-     * heston, bates: Speed of mean reversion, per year.
+     * heston, bates, piecewise-heston: Speed of mean reversion, per year.
      */
     kappa?: number;
     /**
@@ -387,6 +387,10 @@ export type Parameters = {
      */
     eta?: number;
     /**
+     * piecewise-heston: The parameters up to each time. The last piece holds for ever.
+     */
+    pieces?: Array<PiecesRow>;
+    /**
      * rough-bergomi: The expected variance: constant up to each time, and flat after the last.
      */
     forwardVariance?: Array<ForwardVarianceRow>;
@@ -398,6 +402,25 @@ export type Parameters = {
      * local-vol: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots.
      */
     localVols?: Array<LocalVolsRow>;
+};
+
+export type PiecesRow = {
+    /**
+     * The time in years at which this row ends.
+     */
+    until: number;
+    /**
+     * piecewise-heston: Long-run annual variance.
+     */
+    theta?: number;
+    /**
+     * piecewise-heston: Vol of variance.
+     */
+    sigma?: number;
+    /**
+     * piecewise-heston: Correlation of spot and variance.
+     */
+    rho?: number;
 };
 
 export type ForwardVarianceRow = {
@@ -2453,7 +2476,7 @@ export type CreateCalibrationData = {
         /**
          * For a file only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
         /**
          * For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
@@ -2695,7 +2718,7 @@ export type CreateCalibrationJobData = {
         /**
          * For a file only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
         /**
          * For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
