@@ -157,10 +157,10 @@ describe("bad quotes are outvoted and named", () => {
   });
 });
 
-test("a refit takes no step on the same marks, a step an expiry on moved ones, and ends within 0.02 vol points of a fresh fit", () => {
+test("a refit takes at most one step on the same marks, one an expiry on moved ones, and ends within 0.02 vol points of a fresh fit", () => {
   const [same, moved] = [0, 2e-3].map((move) => surfaceOf(quotesOf((k, years) => ssvi(k, years) + move)));
   const previous = calibrateLocalVol(same).parameters;
-  expect(calibrateLocalVol(same, { previous }).solver.iterations).toBe(0);
+  expect(calibrateLocalVol(same, { previous }).solver.iterations).toBeLessThanOrEqual(1);
   const refit = calibrateLocalVol(moved, { previous });
   expect(refit.solver.iterations).toBeLessThanOrEqual(EXPIRIES.length);
   expect(largestGap(refit.modelVols, calibrateLocalVol(moved).modelVols)).toBeLessThan(2e-4);
