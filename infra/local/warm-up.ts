@@ -12,8 +12,8 @@ import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts
 
 const REQUESTS = 3000;
 /** Every so many requests, one is for another model and gives premiums. */
-const VARIETY = 100;
-const OTHER_MODELS = ["bates", "svi", "sabr", "rough-bergomi"];
+const VARIETY = 50;
+const OTHER_MODELS = ["local-vol", "bates", "svi", "sabr", "rough-bergomi"];
 /** The process is idle again after so long with no request and under this share of a core, jobs included. */
 const IDLE = { ms: 1000, share: 0.05 };
 
