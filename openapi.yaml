@@ -22,6 +22,8 @@ tags:
     description: Work that is fanned out over workers, and read back later.
   - name: Nightly
     description: Stored markets, the underlyings that are calibrated each night, and their history.
+  - name: Datasets
+    description: A desk's own tables, stored by column for discoveries.
   - name: Surrogates
     description: The networks that start the fast path, and their versions.
 components:
@@ -83,6 +85,10 @@ components:
         - butterfly-arbitrage
         - unnamed-market
         - not-the-latest
+        - gaps
+        - gap-in-time
+        - rows-left-out
+        - text-columns
         - poor-fit
         - quotes-outvoted
         - not-converged
@@ -121,6 +127,10 @@ components:
         - `butterfly-arbitrage`: The quotes of one expiry hold a butterfly of negative cost.
         - `unnamed-market`: The file names no underlying.
         - `not-the-latest`: The nightly run will use another market of that date.
+        - `gaps`: Some cells of a dataset have no value.
+        - `gap-in-time`: A dataset has no row for over a week, and for over ten times its usual step.
+        - `rows-left-out`: Some rows of a file are not in its dataset.
+        - `text-columns`: Some columns of a file hold text, and are not in its dataset.
         - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
         - `quotes-outvoted`: Some quotes disagree with their neighbours, and the surface follows the neighbours.
         - `not-converged`: The optimiser was still improving at its limit of steps.
@@ -3038,6 +3048,193 @@ components:
         - skew
         - curvature
       description: "For SVI and SABR: the smile at three months, or as near to that as the expiries reach."
+    Dataset:
+      type: object
+      properties:
+        id:
+          type: string
+          maxLength: 64
+          description: A dataset's id.
+          example: data_zz1k2m3n4ffff0123456789abcdef
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A label of your own.
+        createdAt:
+          type: string
+          description: When its first part came, in ISO 8601.
+        status:
+          type: string
+          enum:
+            - open
+            - ready
+            - deleting
+          description: An open dataset takes more parts, and is described by its first. A ready one never changes.
+        rows:
+          type: integer
+          description: How many rows it has.
+        parts:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          description: How many parts it came in.
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/DatasetColumn"
+          description: In the file's order.
+        time:
+          $ref: "#/components/schemas/DatasetTimes"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Gaps, and rows or columns that were left out.
+      required:
+        - id
+        - createdAt
+        - status
+        - rows
+        - parts
+        - columns
+        - warnings
+      description: A desk's table, stored by column.
+    DatasetColumn:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Its header. An empty one is called `column3`, and a second `bid` is `bid_2`.
+        kind:
+          type: string
+          enum:
+            - number
+            - time
+            - clock
+            - text
+          description: A clock is a time of day, stored as seconds since midnight. A column of text is not stored.
+        gaps:
+          type: integer
+          description: How many of its stored rows had no value.
+        min:
+          type: number
+          description: Its least number.
+        max:
+          type: number
+          description: Its greatest number.
+      required:
+        - name
+        - kind
+        - gaps
+    DatasetTimes:
+      type: object
+      properties:
+        column:
+          type: string
+          description: The column that was found to be in order.
+        from:
+          type: string
+          description: Its first value.
+        to:
+          type: string
+          description: Its last value.
+      required:
+        - column
+        - from
+        - to
+      description: Absent if the rows are in no order of time.
+    DatasetPart:
+      type: object
+      properties:
+        part:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          description: Its number.
+        rows:
+          type: integer
+          description: The rows stored from it.
+      required:
+        - part
+        - rows
+      description: A part that has been stored.
+    DatasetCompletion:
+      type: object
+      properties:
+        parts:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          description: How many parts were sent, the first included.
+      required:
+        - parts
+      additionalProperties: false
+    HistoryDatasetRequest:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        model:
+          $ref: "#/components/schemas/ModelName"
+        source:
+          type: string
+          enum:
+            - all
+            - nightly
+          default: all
+          description: Every stored calibration, or only those of the nightly run.
+      required:
+        - underlying
+        - model
+      additionalProperties: false
+    DatasetList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dataset"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Present if stored objects could not be read. It names each.
+      required:
+        - data
+    DatasetRows:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/DatasetRow"
+          description: In the dataset's order.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Present if stored objects could not be read. It names each.
+      required:
+        - data
+    DatasetRow:
+      type: object
+      additionalProperties:
+        anyOf:
+          - type: number
+          - type: string
+      description: A value for each column's name. A time is ISO 8601, and a gap is left out.
     SurrogateList:
       type: object
       properties:
@@ -5039,6 +5236,493 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/History"
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/datasets:
+    post:
+      operationId: createDataset
+      summary: Store a table as a dataset
+      description: A table too large for one request starts here with `more=true`, and goes on in parts.
+      tags:
+        - Datasets
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+            description: A label of your own.
+          required: false
+          description: A label of your own.
+          name: name
+          in: query
+        - schema:
+            type: string
+            enum:
+              - "true"
+              - "false"
+            description: More parts follow. The dataset stays open until its completion.
+          required: false
+          description: More parts follow. The dataset stays open until its completion.
+          name: more
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+            description: The column whose values must never fall from row to row, or `none`. By default, the first column of dates
+              that is not an expiry.
+          required: false
+          description: The column whose values must never fall from row to row, or `none`. By default, the first column of dates
+            that is not an expiry.
+          name: time
+          in: query
+        - schema:
+            type: string
+            enum:
+              - "true"
+              - "false"
+            description: The file runs from the latest row to the earliest, and is stored the other way round.
+          required: false
+          description: The file runs from the latest row to the earliest, and is stored the other way round.
+          name: newestFirst
+          in: query
+        - schema:
+            type: string
+            enum:
+              - keep
+              - drop
+              - previous
+            description: An empty cell stays a gap (the default), drops its row, or is read as the last value above it. A discovery
+              refuses a column with gaps.
+          required: false
+          description: An empty cell stays a gap (the default), drops its row, or is read as the last value above it. A discovery
+            refuses a column with gaps.
+          name: gaps
+          in: query
+        - schema:
+            type: string
+            enum:
+              - refuse
+              - gap
+            description: Text in a column of numbers or dates is refused (the default), or taken as a gap.
+          required: false
+          description: Text in a column of numbers or dates is refused (the default), or taken as a gap.
+          name: text
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "The sheet of a workbook that has several tables: its name, or its number from 1."
+          required: false
+          description: "The sheet of a workbook that has several tables: its name, or its number from 1."
+          name: sheet
+          in: query
+        - schema:
+            type: string
+            enum:
+              - dmy
+              - mdy
+              - ymd
+            description: The order of day, month and year in dates such as 03/04/26.
+          required: false
+          description: The order of day, month and year in dates such as 03/04/26.
+          name: dateOrder
+          in: query
+        - schema:
+            type: string
+            enum:
+              - point
+              - comma
+            description: The decimal mark.
+          required: false
+          description: The decimal mark.
+          name: decimal
+          in: query
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+              description: "A header with rows of numbers under it: CSV, gzip or a workbook."
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
+      responses:
+        "201":
+          description: The dataset is stored.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listDatasets
+      summary: List datasets
+      description: Newest first, with those that are still open.
+      tags:
+        - Datasets
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 100
+            default: 20
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 1024
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of datasets.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetList"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/datasets/{id}/parts/{part}:
+    put:
+      operationId: putDatasetPart
+      summary: Add a part to an open dataset
+      description: Parts may come in any order, at once, and again.
+      tags:
+        - Datasets
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: A dataset's id.
+            example: data_zz1k2m3n4ffff0123456789abcdef
+          required: true
+          description: A dataset's id.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 2
+            maximum: 10000
+            description: "From 2: the first part made the dataset."
+          required: true
+          description: "From 2: the first part made the dataset."
+          name: part
+          in: path
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+              description: The file's next whole lines, plain or gzip. The header may be repeated.
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
+      responses:
+        "200":
+          description: The part is stored.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetPart"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/datasets/{id}/completion:
+    post:
+      operationId: completeDataset
+      summary: Join a dataset's parts
+      description: It checks that every part has come, and that their times follow each other.
+      tags:
+        - Datasets
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: A dataset's id.
+            example: data_zz1k2m3n4ffff0123456789abcdef
+          required: true
+          description: A dataset's id.
+          name: id
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              parts: 3
+            schema:
+              $ref: "#/components/schemas/DatasetCompletion"
+      responses:
+        "200":
+          description: The dataset is ready.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/history/datasets:
+    post:
+      operationId: createHistoryDataset
+      summary: Store an underlying's parameters over time as a dataset
+      description: One row for each `asOf`, oldest first. Curves and smiles are read at three months.
+      tags:
+        - Datasets
+      security:
+        - apiKey: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              underlying: ACME
+              model: heston
+            schema:
+              $ref: "#/components/schemas/HistoryDatasetRequest"
+      responses:
+        "201":
+          description: The dataset is stored.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/datasets/{id}:
+    get:
+      operationId: getDataset
+      summary: Describe a dataset
+      description: Its columns, its span of time, and what was wrong in its file.
+      tags:
+        - Datasets
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: A dataset's id.
+            example: data_zz1k2m3n4ffff0123456789abcdef
+          required: true
+          description: A dataset's id.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The dataset.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteDataset
+      summary: Delete a dataset
+      description: Discoveries that were made on it stay, and still predict on other datasets.
+      tags:
+        - Datasets
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: A dataset's id.
+            example: data_zz1k2m3n4ffff0123456789abcdef
+          required: true
+          description: A dataset's id.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The dataset that was deleted.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/datasets/{id}/rows:
+    get:
+      operationId: getDatasetRows
+      summary: Read a dataset's rows
+      description: As a discovery reads them. Columns of text are not stored.
+      tags:
+        - Datasets
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: A dataset's id.
+            example: data_zz1k2m3n4ffff0123456789abcdef
+          required: true
+          description: A dataset's id.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 10000
+            default: 100
+            description: The most rows to return. A page holds at most 50,000 cells.
+          required: false
+          description: The most rows to return. A page holds at most 50,000 cells.
+          name: limit
+          in: query
+        - schema:
+            type:
+              - integer
+              - "null"
+            minimum: 0
+            default: 0
+            description: The first row, counted from 0.
+          required: false
+          description: The first row, counted from 0.
+          name: cursor
+          in: query
+        - schema:
+            type: string
+            enum:
+              - json
+              - csv
+            default: json
+            description: How to write the rows.
+          required: false
+          description: How to write the rows.
+          name: format
+          in: query
+      responses:
+        "200":
+          description: A page of rows.
+          headers:
+            Link:
+              schema:
+                type: string
+                description: The next page, if there is one.
+              required: false
+              description: The next page, if there is one.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetRows"
             text/csv:
               schema:
                 type: string

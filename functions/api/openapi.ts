@@ -7,6 +7,7 @@ const TAGS: Record<string, string> = {
   Prices: "European prices and Greeks.",
   Jobs: "Work that is fanned out over workers, and read back later.",
   Nightly: "Stored markets, the underlyings that are calibrated each night, and their history.",
+  Datasets: "A desk's own tables, stored by column for discoveries.",
   Surrogates: "The networks that start the fast path, and their versions.",
   Service: "What the service offers, and whether it is ready.",
 };

@@ -2,7 +2,7 @@
 
 import { client } from './client.gen.ts';
 import type { Client, Options as Options2, TDataShape } from './client/index.ts';
-import type { CancelJobData, CancelJobErrors, CancelJobResponses, CreateCalibrationData, CreateCalibrationErrors, CreateCalibrationJobData, CreateCalibrationJobErrors, CreateCalibrationJobResponses, CreateCalibrationResponses, CreateMarketData, CreateMarketErrors, CreateMarketResponses, CreateMinimizationJobData, CreateMinimizationJobErrors, CreateMinimizationJobResponses, CreatePricesJobData, CreatePricesJobErrors, CreatePricesJobResponses, CreateRecalibrationJobData, CreateRecalibrationJobErrors, CreateRecalibrationJobResponses, CreateReviewJobData, CreateReviewJobErrors, CreateReviewJobResponses, CreateTrainingJobData, CreateTrainingJobErrors, CreateTrainingJobResponses, DeleteScheduleData, DeleteScheduleErrors, DeleteScheduleResponses, GetCalibrationData, GetCalibrationErrors, GetCalibrationReportData, GetCalibrationReportErrors, GetCalibrationReportResponses, GetCalibrationResponses, GetCalibrationSensitivityData, GetCalibrationSensitivityErrors, GetCalibrationSensitivityResponses, GetDocsData, GetDocsErrors, GetDocsFileData, GetDocsFileErrors, GetDocsFileResponses, GetDocsResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHistoryData, GetHistoryErrors, GetHistoryResponses, GetJobData, GetJobErrors, GetJobResponses, GetMarketData, GetMarketErrors, GetMarketResponses, GetScheduleData, GetScheduleErrors, GetScheduleResponses, ListCalibrationsData, ListCalibrationsErrors, ListCalibrationsResponses, ListJobsData, ListJobsErrors, ListJobsResponses, ListMarketsData, ListMarketsErrors, ListMarketsResponses, ListModelsData, ListModelsErrors, ListModelsResponses, ListSchedulesData, ListSchedulesErrors, ListSchedulesResponses, ListSurrogatesData, ListSurrogatesErrors, ListSurrogatesResponses, PriceOptionsData, PriceOptionsErrors, PriceOptionsResponses, RollBackSurrogateData, RollBackSurrogateErrors, RollBackSurrogateResponses, SetScheduleData, SetScheduleErrors, SetScheduleResponses } from './types.gen.ts';
+import type { CancelJobData, CancelJobErrors, CancelJobResponses, CompleteDatasetData, CompleteDatasetErrors, CompleteDatasetResponses, CreateCalibrationData, CreateCalibrationErrors, CreateCalibrationJobData, CreateCalibrationJobErrors, CreateCalibrationJobResponses, CreateCalibrationResponses, CreateDatasetData, CreateDatasetErrors, CreateDatasetResponses, CreateHistoryDatasetData, CreateHistoryDatasetErrors, CreateHistoryDatasetResponses, CreateMarketData, CreateMarketErrors, CreateMarketResponses, CreateMinimizationJobData, CreateMinimizationJobErrors, CreateMinimizationJobResponses, CreatePricesJobData, CreatePricesJobErrors, CreatePricesJobResponses, CreateRecalibrationJobData, CreateRecalibrationJobErrors, CreateRecalibrationJobResponses, CreateReviewJobData, CreateReviewJobErrors, CreateReviewJobResponses, CreateTrainingJobData, CreateTrainingJobErrors, CreateTrainingJobResponses, DeleteDatasetData, DeleteDatasetErrors, DeleteDatasetResponses, DeleteScheduleData, DeleteScheduleErrors, DeleteScheduleResponses, GetCalibrationData, GetCalibrationErrors, GetCalibrationReportData, GetCalibrationReportErrors, GetCalibrationReportResponses, GetCalibrationResponses, GetCalibrationSensitivityData, GetCalibrationSensitivityErrors, GetCalibrationSensitivityResponses, GetDatasetData, GetDatasetErrors, GetDatasetResponses, GetDatasetRowsData, GetDatasetRowsErrors, GetDatasetRowsResponses, GetDocsData, GetDocsErrors, GetDocsFileData, GetDocsFileErrors, GetDocsFileResponses, GetDocsResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHistoryData, GetHistoryErrors, GetHistoryResponses, GetJobData, GetJobErrors, GetJobResponses, GetMarketData, GetMarketErrors, GetMarketResponses, GetScheduleData, GetScheduleErrors, GetScheduleResponses, ListCalibrationsData, ListCalibrationsErrors, ListCalibrationsResponses, ListDatasetsData, ListDatasetsErrors, ListDatasetsResponses, ListJobsData, ListJobsErrors, ListJobsResponses, ListMarketsData, ListMarketsErrors, ListMarketsResponses, ListModelsData, ListModelsErrors, ListModelsResponses, ListSchedulesData, ListSchedulesErrors, ListSchedulesResponses, ListSurrogatesData, ListSurrogatesErrors, ListSurrogatesResponses, PriceOptionsData, PriceOptionsErrors, PriceOptionsResponses, PutDatasetPartData, PutDatasetPartErrors, PutDatasetPartResponses, RollBackSurrogateData, RollBackSurrogateErrors, RollBackSurrogateResponses, SetScheduleData, SetScheduleErrors, SetScheduleResponses } from './types.gen.ts';
 
 export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends boolean = boolean, TResponse = unknown> = Options2<TData, ThrowOnError, TResponse> & {
     /**
@@ -418,6 +418,136 @@ export class Operations extends HeyApiClient {
             responseStyle: 'data',
             security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/history',
+            ...options
+        });
+    }
+    
+    /**
+     * List datasets
+     *
+     * Newest first, with those that are still open.
+     */
+    public listDatasets<ThrowOnError extends boolean = true>(options?: Options<ListDatasetsData, ThrowOnError>) {
+        return (options?.client ?? this.client).get<ListDatasetsResponses, ListDatasetsErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/datasets',
+            ...options
+        });
+    }
+    
+    /**
+     * Store a table as a dataset
+     *
+     * A table too large for one request starts here with `more=true`, and goes on in parts.
+     */
+    public createDataset<ThrowOnError extends boolean = true>(options: Options<CreateDatasetData, ThrowOnError>) {
+        return (options.client ?? this.client).post<CreateDatasetResponses, CreateDatasetErrors, ThrowOnError, 'data'>({
+            bodySerializer: null,
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/datasets',
+            ...options,
+            headers: {
+                'Content-Type': 'text/csv',
+                ...options.headers
+            }
+        });
+    }
+    
+    /**
+     * Add a part to an open dataset
+     *
+     * Parts may come in any order, at once, and again.
+     */
+    public putDatasetPart<ThrowOnError extends boolean = true>(options: Options<PutDatasetPartData, ThrowOnError>) {
+        return (options.client ?? this.client).put<PutDatasetPartResponses, PutDatasetPartErrors, ThrowOnError, 'data'>({
+            bodySerializer: null,
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/datasets/{id}/parts/{part}',
+            ...options,
+            headers: {
+                'Content-Type': 'text/csv',
+                ...options.headers
+            }
+        });
+    }
+    
+    /**
+     * Join a dataset's parts
+     *
+     * It checks that every part has come, and that their times follow each other.
+     */
+    public completeDataset<ThrowOnError extends boolean = true>(options: Options<CompleteDatasetData, ThrowOnError>) {
+        return (options.client ?? this.client).post<CompleteDatasetResponses, CompleteDatasetErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/datasets/{id}/completion',
+            ...options,
+            headers: {
+                'Content-Type': 'application/json',
+                ...options.headers
+            }
+        });
+    }
+    
+    /**
+     * Store an underlying's parameters over time as a dataset
+     *
+     * One row for each `asOf`, oldest first. Curves and smiles are read at three months.
+     */
+    public createHistoryDataset<ThrowOnError extends boolean = true>(options: Options<CreateHistoryDatasetData, ThrowOnError>) {
+        return (options.client ?? this.client).post<CreateHistoryDatasetResponses, CreateHistoryDatasetErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/history/datasets',
+            ...options,
+            headers: {
+                'Content-Type': 'application/json',
+                ...options.headers
+            }
+        });
+    }
+    
+    /**
+     * Delete a dataset
+     *
+     * Discoveries that were made on it stay, and still predict on other datasets.
+     */
+    public deleteDataset<ThrowOnError extends boolean = true>(options: Options<DeleteDatasetData, ThrowOnError>) {
+        return (options.client ?? this.client).delete<DeleteDatasetResponses, DeleteDatasetErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/datasets/{id}',
+            ...options
+        });
+    }
+    
+    /**
+     * Describe a dataset
+     *
+     * Its columns, its span of time, and what was wrong in its file.
+     */
+    public getDataset<ThrowOnError extends boolean = true>(options: Options<GetDatasetData, ThrowOnError>) {
+        return (options.client ?? this.client).get<GetDatasetResponses, GetDatasetErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/datasets/{id}',
+            ...options
+        });
+    }
+    
+    /**
+     * Read a dataset's rows
+     *
+     * As a discovery reads them. Columns of text are not stored.
+     */
+    public getDatasetRows<ThrowOnError extends boolean = true>(options: Options<GetDatasetRowsData, ThrowOnError>) {
+        return (options.client ?? this.client).get<GetDatasetRowsResponses, GetDatasetRowsErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/datasets/{id}/rows',
             ...options
         });
     }

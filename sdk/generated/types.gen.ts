@@ -46,6 +46,10 @@ export type Warning = {
  * - `butterfly-arbitrage`: The quotes of one expiry hold a butterfly of negative cost.
  * - `unnamed-market`: The file names no underlying.
  * - `not-the-latest`: The nightly run will use another market of that date.
+ * - `gaps`: Some cells of a dataset have no value.
+ * - `gap-in-time`: A dataset has no row for over a week, and for over ten times its usual step.
+ * - `rows-left-out`: Some rows of a file are not in its dataset.
+ * - `text-columns`: Some columns of a file hold text, and are not in its dataset.
  * - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
  * - `quotes-outvoted`: Some quotes disagree with their neighbours, and the surface follows the neighbours.
  * - `not-converged`: The optimiser was still improving at its limit of steps.
@@ -73,7 +77,7 @@ export type Warning = {
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'poor-fit' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -2290,6 +2294,156 @@ export type SmileShape = {
     curvature: number;
 };
 
+/**
+ * A desk's table, stored by column.
+ */
+export type Dataset = {
+    /**
+     * A dataset's id.
+     */
+    id: string;
+    /**
+     * A label of your own.
+     */
+    name?: string;
+    /**
+     * When its first part came, in ISO 8601.
+     */
+    createdAt: string;
+    /**
+     * An open dataset takes more parts, and is described by its first. A ready one never changes.
+     */
+    status: 'open' | 'ready' | 'deleting';
+    /**
+     * How many rows it has.
+     */
+    rows: number;
+    /**
+     * How many parts it came in.
+     */
+    parts: number;
+    /**
+     * In the file's order.
+     */
+    columns: Array<DatasetColumn>;
+    time?: DatasetTimes;
+    /**
+     * Gaps, and rows or columns that were left out.
+     */
+    warnings: Array<Warning>;
+};
+
+export type DatasetColumn = {
+    /**
+     * Its header. An empty one is called `column3`, and a second `bid` is `bid_2`.
+     */
+    name: string;
+    /**
+     * A clock is a time of day, stored as seconds since midnight. A column of text is not stored.
+     */
+    kind: 'number' | 'time' | 'clock' | 'text';
+    /**
+     * How many of its stored rows had no value.
+     */
+    gaps: number;
+    /**
+     * Its least number.
+     */
+    min?: number;
+    /**
+     * Its greatest number.
+     */
+    max?: number;
+};
+
+/**
+ * Absent if the rows are in no order of time.
+ */
+export type DatasetTimes = {
+    /**
+     * The column that was found to be in order.
+     */
+    column: string;
+    /**
+     * Its first value.
+     */
+    from: string;
+    /**
+     * Its last value.
+     */
+    to: string;
+};
+
+/**
+ * A part that has been stored.
+ */
+export type DatasetPart = {
+    /**
+     * Its number.
+     */
+    part: number;
+    /**
+     * The rows stored from it.
+     */
+    rows: number;
+};
+
+export type DatasetCompletion = {
+    /**
+     * How many parts were sent, the first included.
+     */
+    parts: number;
+};
+
+export type HistoryDatasetRequest = {
+    /**
+     * The underlying's name.
+     */
+    underlying: string;
+    model: ModelName;
+    /**
+     * Every stored calibration, or only those of the nightly run.
+     */
+    source?: 'all' | 'nightly';
+};
+
+export type DatasetList = {
+    /**
+     * Newest first.
+     */
+    data: Array<Dataset>;
+    /**
+     * Present when there may be more; pass it as `cursor`.
+     */
+    nextCursor?: string;
+    /**
+     * Present if stored objects could not be read. It names each.
+     */
+    warnings?: Array<Warning>;
+};
+
+export type DatasetRows = {
+    /**
+     * In the dataset's order.
+     */
+    data: Array<DatasetRow>;
+    /**
+     * Present when there may be more; pass it as `cursor`.
+     */
+    nextCursor?: string;
+    /**
+     * Present if stored objects could not be read. It names each.
+     */
+    warnings?: Array<Warning>;
+};
+
+/**
+ * A value for each column's name. A time is ISO 8601, and a gap is left out.
+ */
+export type DatasetRow = {
+    [key: string]: number | string;
+};
+
 export type SurrogateList = {
     /**
      * Newest first.
@@ -3509,6 +3663,332 @@ export type GetHistoryResponses = {
 };
 
 export type GetHistoryResponse = GetHistoryResponses[keyof GetHistoryResponses];
+
+export type ListDatasetsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * The most items to return.
+         */
+        limit?: number;
+        /**
+         * The `nextCursor` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/v1/datasets';
+};
+
+export type ListDatasetsErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type ListDatasetsError = ListDatasetsErrors[keyof ListDatasetsErrors];
+
+export type ListDatasetsResponses = {
+    /**
+     * A page of datasets.
+     */
+    200: DatasetList;
+};
+
+export type ListDatasetsResponse = ListDatasetsResponses[keyof ListDatasetsResponses];
+
+export type CreateDatasetData = {
+    /**
+     * A header with rows of numbers under it: CSV, gzip or a workbook.
+     */
+    body: string;
+    path?: never;
+    query?: {
+        /**
+         * A label of your own.
+         */
+        name?: string;
+        /**
+         * More parts follow. The dataset stays open until its completion.
+         */
+        more?: 'true' | 'false';
+        /**
+         * The column whose values must never fall from row to row, or `none`. By default, the first column of dates that is not an expiry.
+         */
+        time?: string;
+        /**
+         * The file runs from the latest row to the earliest, and is stored the other way round.
+         */
+        newestFirst?: 'true' | 'false';
+        /**
+         * An empty cell stays a gap (the default), drops its row, or is read as the last value above it. A discovery refuses a column with gaps.
+         */
+        gaps?: 'keep' | 'drop' | 'previous';
+        /**
+         * Text in a column of numbers or dates is refused (the default), or taken as a gap.
+         */
+        text?: 'refuse' | 'gap';
+        /**
+         * The sheet of a workbook that has several tables: its name, or its number from 1.
+         */
+        sheet?: string;
+        /**
+         * The order of day, month and year in dates such as 03/04/26.
+         */
+        dateOrder?: 'dmy' | 'mdy' | 'ymd';
+        /**
+         * The decimal mark.
+         */
+        decimal?: 'point' | 'comma';
+    };
+    url: '/v1/datasets';
+};
+
+export type CreateDatasetErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type CreateDatasetError = CreateDatasetErrors[keyof CreateDatasetErrors];
+
+export type CreateDatasetResponses = {
+    /**
+     * The dataset is stored.
+     */
+    201: Dataset;
+};
+
+export type CreateDatasetResponse = CreateDatasetResponses[keyof CreateDatasetResponses];
+
+export type PutDatasetPartData = {
+    /**
+     * The file's next whole lines, plain or gzip. The header may be repeated.
+     */
+    body: string;
+    path: {
+        /**
+         * A dataset's id.
+         */
+        id: string;
+        /**
+         * From 2: the first part made the dataset.
+         */
+        part: number;
+    };
+    query?: never;
+    url: '/v1/datasets/{id}/parts/{part}';
+};
+
+export type PutDatasetPartErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type PutDatasetPartError = PutDatasetPartErrors[keyof PutDatasetPartErrors];
+
+export type PutDatasetPartResponses = {
+    /**
+     * The part is stored.
+     */
+    200: DatasetPart;
+};
+
+export type PutDatasetPartResponse = PutDatasetPartResponses[keyof PutDatasetPartResponses];
+
+export type CompleteDatasetData = {
+    body: DatasetCompletion;
+    path: {
+        /**
+         * A dataset's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/datasets/{id}/completion';
+};
+
+export type CompleteDatasetErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type CompleteDatasetError = CompleteDatasetErrors[keyof CompleteDatasetErrors];
+
+export type CompleteDatasetResponses = {
+    /**
+     * The dataset is ready.
+     */
+    200: Dataset;
+};
+
+export type CompleteDatasetResponse = CompleteDatasetResponses[keyof CompleteDatasetResponses];
+
+export type CreateHistoryDatasetData = {
+    body: HistoryDatasetRequest;
+    path?: never;
+    query?: never;
+    url: '/v1/history/datasets';
+};
+
+export type CreateHistoryDatasetErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type CreateHistoryDatasetError = CreateHistoryDatasetErrors[keyof CreateHistoryDatasetErrors];
+
+export type CreateHistoryDatasetResponses = {
+    /**
+     * The dataset is stored.
+     */
+    201: Dataset;
+};
+
+export type CreateHistoryDatasetResponse = CreateHistoryDatasetResponses[keyof CreateHistoryDatasetResponses];
+
+export type DeleteDatasetData = {
+    body?: never;
+    path: {
+        /**
+         * A dataset's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/datasets/{id}';
+};
+
+export type DeleteDatasetErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type DeleteDatasetError = DeleteDatasetErrors[keyof DeleteDatasetErrors];
+
+export type DeleteDatasetResponses = {
+    /**
+     * The dataset that was deleted.
+     */
+    200: Dataset;
+};
+
+export type DeleteDatasetResponse = DeleteDatasetResponses[keyof DeleteDatasetResponses];
+
+export type GetDatasetData = {
+    body?: never;
+    path: {
+        /**
+         * A dataset's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/datasets/{id}';
+};
+
+export type GetDatasetErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetDatasetError = GetDatasetErrors[keyof GetDatasetErrors];
+
+export type GetDatasetResponses = {
+    /**
+     * The dataset.
+     */
+    200: Dataset;
+};
+
+export type GetDatasetResponse = GetDatasetResponses[keyof GetDatasetResponses];
+
+export type GetDatasetRowsData = {
+    body?: never;
+    path: {
+        /**
+         * A dataset's id.
+         */
+        id: string;
+    };
+    query?: {
+        /**
+         * The most rows to return. A page holds at most 50,000 cells.
+         */
+        limit?: number;
+        /**
+         * The first row, counted from 0.
+         */
+        cursor?: number | null;
+        /**
+         * How to write the rows.
+         */
+        format?: 'json' | 'csv';
+    };
+    url: '/v1/datasets/{id}/rows';
+};
+
+export type GetDatasetRowsErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetDatasetRowsError = GetDatasetRowsErrors[keyof GetDatasetRowsErrors];
+
+export type GetDatasetRowsResponses = {
+    /**
+     * A page of rows.
+     */
+    200: DatasetRows;
+};
+
+export type GetDatasetRowsResponse = GetDatasetRowsResponses[keyof GetDatasetRowsResponses];
 
 export type ListSurrogatesData = {
     body?: never;

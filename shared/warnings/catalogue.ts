@@ -1,5 +1,6 @@
 import { BOOKS_WARNINGS } from "./books.ts";
 import { CALIBRATION_WARNINGS } from "./calibration.ts";
+import { DATASET_WARNINGS } from "./datasets.ts";
 import { MARKET_WARNINGS } from "./market.ts";
 import { PRICING_WARNINGS } from "./pricing.ts";
 import { SMILES_WARNINGS } from "./smiles.ts";
@@ -9,6 +10,7 @@ import { STORAGE_WARNINGS } from "./storage.ts";
 export const WARNINGS = {
   ...STORAGE_WARNINGS,
   ...MARKET_WARNINGS,
+  ...DATASET_WARNINGS,
   ...CALIBRATION_WARNINGS,
   ...SMILES_WARNINGS,
   ...PRICING_WARNINGS,

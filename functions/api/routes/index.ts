@@ -1,5 +1,6 @@
 import type { Route } from "../route.ts";
 import { calibrationRoutes } from "./calibrations.ts";
+import { datasetRoutes } from "./datasets.ts";
 import { historyRoute } from "./history.ts";
 import { jobRoutes } from "./jobs.ts";
 import { marketRoutes } from "./markets.ts";
@@ -19,6 +20,7 @@ export const ROUTES: readonly Route[] = [
   ...marketRoutes,
   ...scheduleRoutes,
   historyRoute,
+  ...datasetRoutes,
   ...surrogateRoutes,
   ...pageRoutes,
 ];

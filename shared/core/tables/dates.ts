@@ -17,7 +17,7 @@ const TIME = new RegExp(
   `(?<![\\d:+-])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.\\d+)?)?\\s?([ap]m)?\\s?(?:(?:UTC|GMT)?([+-])(\\d\\d?):?(\\d\\d)?|(${ZONE_NAMES})\\b)?`,
   "i",
 );
-const SPREADSHEET_DAYS_TO_1970 = 25_569;
+export const SPREADSHEET_DAYS_TO_1970 = 25_569;
 /** Longer than any date, and short enough that no pattern can take long. */
 const MAX_LENGTH = 120;
 

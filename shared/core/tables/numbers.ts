@@ -23,28 +23,30 @@ const bare = (cell: string): string =>
     .replace("−", "-")
     .replace(/^="(.*)"$/, "$1");
 
-const [ZERO, POINT, COMMA] = [..."0.,"].map((character) => character.charCodeAt(0));
+const [ZERO, POINT, COMMA, MINUS] = [..."0.,-"].map((character) => character.charCodeAt(0));
 
 /** Most cells are a few digits and a mark, which this reads exactly and several times faster than `Number`. NaN for others. */
 function plainDecimal(cell: string, mark: number): number {
+  if (cell.length > EXACT_DIGITS) return Number.NaN;
   let digits = 0;
   let divisor = 0;
-  for (let at = 0; at < cell.length; at++) {
+  const start = cell.charCodeAt(0) === MINUS && cell.length > 1 ? 1 : 0;
+  for (let at = start; at < cell.length; at++) {
     const code = cell.charCodeAt(at);
     if (code >= ZERO && code < ZERO + 10) {
       digits = 10 * digits + code - ZERO;
       divisor *= 10;
-    } else if (code === mark && divisor === 0 && at > 0) divisor = 1;
+    } else if (code === mark && divisor === 0 && at > start) divisor = 1;
     else return Number.NaN;
   }
-  return cell.length <= EXACT_DIGITS ? digits / (divisor || 1) : Number.NaN;
+  return (start ? -digits : digits) / (divisor || 1);
 }
 
 function reader(hasComma: boolean): NumberReader {
   return (cell) => {
     if (!cell) return undefined;
     const simple = plainDecimal(cell, hasComma ? COMMA : POINT);
-    if (simple >= 0) return simple;
+    if (!Number.isNaN(simple)) return simple;
     const plain = hasComma ? Number.NaN : Number(cell);
     if (Number.isFinite(plain) && (plain !== 0 || cell.includes("0"))) return plain;
     if (isBlank(cell)) return undefined;

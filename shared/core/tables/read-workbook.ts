@@ -1,6 +1,7 @@
 import { unzipSync, zipSync } from "fflate";
 import readSheets, { type CellValue } from "read-excel-file/universal";
 import { InputError } from "../../errors.ts";
+import { BudgetSpent, checkBudgetToParse } from "../numerics/budget.ts";
 import { quoted } from "./cells.ts";
 import { DAY_MS } from "./iso-dates.ts";
 import type { Sheet } from "./sheet.ts";
@@ -67,6 +68,7 @@ function spelt(value: CellValue | null): string {
 export async function readWorkbook(bytes: Uint8Array): Promise<Sheet[]> {
   try {
     const entries = unpack(bytes);
+    checkBudgetToParse(Object.values(entries).reduce((size, xml) => size + xml.length, 0));
     checkExtents(entries);
     // The library has no limits of its own, so it gets only what has been checked, with nothing left to unpack.
     const sheets = await readSheets(zipSync(entries, { level: 0 }).buffer as ArrayBuffer);
@@ -76,7 +78,7 @@ export async function readWorkbook(bytes: Uint8Array): Promise<Sheet[]> {
       hasFractions: data.some((cells) => cells.some((cell) => typeof cell === "number" && !Number.isInteger(cell))),
     }));
   } catch (error) {
-    if (error instanceof InputError) throw error;
+    if (error instanceof InputError || error instanceof BudgetSpent) throw error;
     const cause = (error as Error).message.slice(0, 200);
     throw new InputError("unreadable-file", `This zip archive is not an .xlsx workbook, or is damaged: ${cause}`);
   }

@@ -1,6 +1,7 @@
 // Finds the table in a file: its sheet or delimiter, its header, and the title rows above it.
 import Papa from "papaparse";
 import { InputError } from "../../errors.ts";
+import { indices, sampleOf } from "../numerics/lists.ts";
 import { ambiguous, quoted, type Row, someOf } from "./cells.ts";
 import type { TableFile } from "./file.ts";
 import type { Sheet } from "./sheet.ts";
@@ -44,6 +45,8 @@ export interface FoundTable<Place = HeaderPlace> extends TableTop {
   place: Place;
   /** Hands on the rows in batches of about so many characters, so that they need not all be in memory at once. */
   readRows(visit: (rows: Row[]) => void, characters?: number): void;
+  /** Rows from all through the table, at a small cost however long it is. */
+  sample(): string[][];
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -53,6 +56,9 @@ const MAX_LINES = 500_000;
 const MAX_COLUMNS = 2000;
 /** A single line longer than this is a whole file that has lost its line breaks. */
 const LONGEST_HEADER = 300;
+
+/** A sample of text is so many stretches, each of about so many characters; of a sheet, so many rows. */
+const [SAMPLE_STRETCHES, STRETCH_CHARACTERS, SAMPLE_ROWS] = [32, 1024, 1000];
 
 const unreadable = (message: string): InputError => new InputError("unreadable-file", message);
 const hasContent = ({ cells }: Row): boolean => cells.some((cell) => cell.trim());
@@ -105,6 +111,14 @@ export function readDelimited(
   });
 }
 
+function sampleText(text: string, delimiter: string): string[][] {
+  const lineStart = (at: number): number => (at === 0 ? 0 : text.indexOf("\n", at - 1) + 1 || text.length);
+  const stride = Math.max(Math.ceil(text.length / SAMPLE_STRETCHES), STRETCH_CHARACTERS);
+  return indices(Math.ceil(text.length / stride))
+    .map((i) => text.slice(lineStart(i * stride), lineStart(i * stride + STRETCH_CHARACTERS)))
+    .flatMap((stretch) => Papa.parse<string[]>(stretch, { delimiter, newline: "\n", skipEmptyLines: true }).data);
+}
+
 function inText<Place extends HeaderPlace>(
   raw: string,
   rule: HeaderRule<Place>,
@@ -137,6 +151,7 @@ function inText<Place extends HeaderPlace>(
     titles: rows.slice(0, place.at),
     header: rows[place.at],
     readRows: (visit, characters) => readDelimited(text.slice(meta.cursor), delimiter, firstLine, visit, characters),
+    sample: () => sampleText(text.slice(meta.cursor), delimiter),
   };
 }
 
@@ -161,6 +176,7 @@ function inSheet<Place extends HeaderPlace>(
     header: rows[at],
     readRows: (visit) =>
       visit(rows.map((cells, i) => ({ line: i + 1, cells })).filter((row) => row.line > at + 1 && hasContent(row))),
+    sample: () => sampleOf(rows.slice(at + 1), SAMPLE_ROWS),
   };
 }
 
@@ -200,7 +216,7 @@ export function readTable<Place extends HeaderPlace>(
   rule: HeaderRule<Place>,
   options: { sheet?: string } = {},
 ): Table & { place: Place } {
-  const { readRows, ...top } = findTable(file, rule, options);
+  const { readRows, sample: _, ...top } = findTable(file, rule, options);
   let rows: Row[] = [];
   readRows((batch) => {
     rows = rows.concat(batch);

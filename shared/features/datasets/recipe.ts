@@ -1,0 +1,42 @@
+// Settles how a dataset is read, from its first part and the caller's options.
+import { ambiguous, quoted, someOf } from "../../core/tables/cells.ts";
+import { formatOf, type TableFormat } from "../../core/tables/columns.ts";
+import { headerAboveFigures } from "../../core/tables/headers.ts";
+import type { FoundTable, HeaderRule } from "../../core/tables/table.ts";
+import { InputError } from "../../errors.ts";
+import type { Recipe } from "./documents.ts";
+import { MAX_COLUMNS, type UploadOptions } from "./schemas.ts";
+
+export const DATASET_HEADER: HeaderRule = {
+  find: headerAboveFigures,
+  advice: "A dataset needs a row of names, with rows of numbers under it",
+};
+
+/** A table of option prices has dates, but they do not say when its rows happened. */
+const NOT_THE_TIME = /expir|maturity|exdate/i;
+
+function timeColumn({ columns }: TableFormat, stated: string | undefined): number {
+  if (stated === "none") return -1;
+  if (stated === undefined) return columns.findIndex(({ name, kind }) => kind === "time" && !NOT_THE_TIME.test(name));
+  const at = columns.findIndex(({ name, kind }) => name.toLowerCase() === stated.toLowerCase() && kind !== "text");
+  if (at >= 0) return at;
+  const names = someOf(columns.filter(({ kind }) => kind !== "text").map(({ name }) => name));
+  throw ambiguous(`time: the file has no column of dates or numbers called ${quoted(stated)}; it has ${names}`, "time");
+}
+
+export function recipeOf(table: FoundTable, options: UploadOptions): Recipe {
+  if (table.header.findLastIndex((name) => name.trim()) >= MAX_COLUMNS)
+    throw new InputError("too-large", `A dataset may have at most ${MAX_COLUMNS} columns`);
+  const sample = table.sample();
+  const format = formatOf(table, sample, options);
+  if (!format.columns.some(({ kind }) => kind === "number")) {
+    const names = someOf(format.columns.map(({ name }) => name));
+    throw new InputError("unreadable-file", `None of the columns holds mostly numbers: ${names}`);
+  }
+  const timeAt = timeColumn(format, options.time);
+  const isDates =
+    format.columns[timeAt]?.kind === "time" && !sample.some((cells) => /:|\d{9}/.test(cells[timeAt] ?? ""));
+  const clockAt = isDates ? format.columns.findIndex(({ kind }) => kind === "clock") : -1;
+  const { gaps, text, newestFirst } = options;
+  return { ...format, gaps, text, newestFirst, ...(timeAt >= 0 && { timeAt }), ...(clockAt >= 0 && { clockAt }) };
+}
