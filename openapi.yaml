@@ -90,6 +90,7 @@ components:
         - rows-left-out
         - text-columns
         - poor-fit
+        - outside-spreads
         - quotes-outvoted
         - not-converged
         - other-starts-tried
@@ -102,6 +103,7 @@ components:
         - outside-trained-range
         - arbitrage-prevented
         - arbitrage-in-parameters
+        - shape-borrowed
         - negative-density
         - extrapolated
         - other-date
@@ -132,6 +134,7 @@ components:
         - `rows-left-out`: Some rows of a file are not in its dataset.
         - `text-columns`: Some columns of a file hold text, and are not in its dataset.
         - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
+        - `outside-spreads`: The model is outside most spreads, of the whole market or of most of its expiries.
         - `quotes-outvoted`: Some quotes disagree with their neighbours, and the surface follows the neighbours.
         - `not-converged`: The optimiser was still improving at its limit of steps.
         - `other-starts-tried`: The network's start was in doubt, so others were tried.
@@ -144,6 +147,7 @@ components:
         - `outside-trained-range`: Some quotes lie outside the network's training.
         - `arbitrage-prevented`: A constraint against arbitrage held the fit back.
         - `arbitrage-in-parameters`: The slices admit arbitrage.
+        - `shape-borrowed`: An expiry has too few strikes for a smile, and takes its shape from its neighbours.
         - `negative-density`: Hagan's expansion gives a negative density.
         - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
         - `other-date`: The prices are as of another date than the calibration.
@@ -374,6 +378,9 @@ components:
           $ref: "#/components/schemas/Fixed"
         bounds:
           $ref: "#/components/schemas/Bounds"
+        matchAtTheMoney:
+          type: boolean
+          description: As in the request.
         previous:
           type: string
           maxLength: 64
@@ -745,12 +752,45 @@ components:
           type: number
           description: Of the quotes with a bid and an ask, the share whose model vol lies between them.
           example: 0.9
+        lowestStrike:
+          type: number
+          description: The lowest strike that was fitted. Absent if it was made by 0.1.0.
+          example: 3200
+        highestStrike:
+          type: number
+          description: The highest.
+          example: 5600
+        misses:
+          type: array
+          items:
+            $ref: "#/components/schemas/Miss"
+          description: Where the model is outside the spreads by over 0.5% of the vol, or from marks by over 2.5% of it.
       required:
         - expiry
         - years
         - rmse
         - maxError
         - quotesUsed
+    Miss:
+      type: object
+      properties:
+        fromStrike:
+          type: number
+          description: The first strike that is missed.
+          example: 3200
+        toStrike:
+          type: number
+          description: The last.
+          example: 3900
+        error:
+          type: number
+          description: The mean distance in vol above the asks, or below the bids if negative; or else from the marks.
+          example: 0.012
+      required:
+        - fromStrike
+        - toStrike
+        - error
+      description: A run of strikes at which the model lies on one side of the quotes.
     UsedForward:
       type: object
       properties:
@@ -995,6 +1035,10 @@ components:
           type: boolean
           default: false
           description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+        matchAtTheMoney:
+          type: boolean
+          default: false
+          description: "For `sabr`: each slice passes exactly through the quote nearest its forward."
         previous:
           type: string
           maxLength: 64
@@ -1623,6 +1667,9 @@ components:
           $ref: "#/components/schemas/Fixed"
         bounds:
           $ref: "#/components/schemas/Bounds"
+        matchAtTheMoney:
+          type: boolean
+          description: As in the request.
         previous:
           type: string
           maxLength: 64
@@ -2176,6 +2223,10 @@ components:
           type: boolean
           default: false
           description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
+        matchAtTheMoney:
+          type: boolean
+          default: false
+          description: "For `sabr`: each slice passes exactly through the quote nearest its forward."
         previous:
           type: string
           maxLength: 64
@@ -3438,6 +3489,13 @@ paths:
           name: allowArbitrage
           in: query
         - schema:
+            type: boolean
+            description: "For a file only. For `sabr`: each slice passes exactly through the quote nearest its forward."
+          required: false
+          description: "For a file only. For `sabr`: each slice passes exactly through the quote nearest its forward."
+          name: matchAtTheMoney
+          in: query
+        - schema:
             type: string
             maxLength: 64
             description: For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
@@ -3983,6 +4041,13 @@ paths:
           required: false
           description: "For a file only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it."
           name: allowArbitrage
+          in: query
+        - schema:
+            type: boolean
+            description: "For a file only. For `sabr`: each slice passes exactly through the quote nearest its forward."
+          required: false
+          description: "For a file only. For `sabr`: each slice passes exactly through the quote nearest its forward."
+          name: matchAtTheMoney
           in: query
         - schema:
             type: string

@@ -51,6 +51,7 @@ export type Warning = {
  * - `rows-left-out`: Some rows of a file are not in its dataset.
  * - `text-columns`: Some columns of a file hold text, and are not in its dataset.
  * - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
+ * - `outside-spreads`: The model is outside most spreads, of the whole market or of most of its expiries.
  * - `quotes-outvoted`: Some quotes disagree with their neighbours, and the surface follows the neighbours.
  * - `not-converged`: The optimiser was still improving at its limit of steps.
  * - `other-starts-tried`: The network's start was in doubt, so others were tried.
@@ -63,6 +64,7 @@ export type Warning = {
  * - `outside-trained-range`: Some quotes lie outside the network's training.
  * - `arbitrage-prevented`: A constraint against arbitrage held the fit back.
  * - `arbitrage-in-parameters`: The slices admit arbitrage.
+ * - `shape-borrowed`: An expiry has too few strikes for a smile, and takes its shape from its neighbours.
  * - `negative-density`: Hagan's expansion gives a negative density.
  * - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
  * - `other-date`: The prices are as of another date than the calibration.
@@ -77,7 +79,7 @@ export type Warning = {
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -242,6 +244,10 @@ export type Calibration = {
     weighting: Weighting;
     fixed?: Fixed;
     bounds?: Bounds;
+    /**
+     * As in the request.
+     */
+    matchAtTheMoney?: boolean;
     /**
      * The id of a stored calibration.
      */
@@ -558,6 +564,36 @@ export type ExpiryFit = {
      * Of the quotes with a bid and an ask, the share whose model vol lies between them.
      */
     withinSpread?: number;
+    /**
+     * The lowest strike that was fitted. Absent if it was made by 0.1.0.
+     */
+    lowestStrike?: number;
+    /**
+     * The highest.
+     */
+    highestStrike?: number;
+    /**
+     * Where the model is outside the spreads by over 0.5% of the vol, or from marks by over 2.5% of it.
+     */
+    misses?: Array<Miss>;
+};
+
+/**
+ * A run of strikes at which the model lies on one side of the quotes.
+ */
+export type Miss = {
+    /**
+     * The first strike that is missed.
+     */
+    fromStrike: number;
+    /**
+     * The last.
+     */
+    toStrike: number;
+    /**
+     * The mean distance in vol above the asks, or below the bids if negative; or else from the marks.
+     */
+    error: number;
 };
 
 export type UsedForward = {
@@ -738,6 +774,10 @@ export type CalibrationRequest = {
      * For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.
      */
     allowArbitrage?: boolean;
+    /**
+     * For `sabr`: each slice passes exactly through the quote nearest its forward.
+     */
+    matchAtTheMoney?: boolean;
     /**
      * An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
      */
@@ -1214,6 +1254,10 @@ export type GlobalCalibration = {
     fixed?: Fixed;
     bounds?: Bounds;
     /**
+     * As in the request.
+     */
+    matchAtTheMoney?: boolean;
+    /**
      * The id of a stored calibration.
      */
     previous?: string;
@@ -1637,6 +1681,10 @@ export type GlobalCalibrationRequest = {
      * For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.
      */
     allowArbitrage?: boolean;
+    /**
+     * For `sabr`: each slice passes exactly through the quote nearest its forward.
+     */
+    matchAtTheMoney?: boolean;
     /**
      * An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
      */
@@ -2644,6 +2692,10 @@ export type CreateCalibrationData = {
          */
         allowArbitrage?: boolean;
         /**
+         * For a file only. For `sabr`: each slice passes exactly through the quote nearest its forward.
+         */
+        matchAtTheMoney?: boolean;
+        /**
          * For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
          */
         previous?: string;
@@ -2885,6 +2937,10 @@ export type CreateCalibrationJobData = {
          * For a file only. For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.
          */
         allowArbitrage?: boolean;
+        /**
+         * For a file only. For `sabr`: each slice passes exactly through the quote nearest its forward.
+         */
+        matchAtTheMoney?: boolean;
         /**
          * For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
          */

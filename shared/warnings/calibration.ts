@@ -1,5 +1,6 @@
 export const CALIBRATION_WARNINGS = {
   "poor-fit": "The weighted RMSE is over a tenth of the mean vol.",
+  "outside-spreads": "The model is outside most spreads, of the whole market or of most of its expiries.",
   "quotes-outvoted": "Some quotes disagree with their neighbours, and the surface follows the neighbours.",
   "not-converged": "The optimiser was still improving at its limit of steps.",
   "other-starts-tried": "The network's start was in doubt, so others were tried.",

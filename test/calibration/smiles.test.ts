@@ -153,31 +153,34 @@ describe("SABR", () => {
   });
 
   test.each([
-    ["Black vols, beta free", {}, 0.03, { alpha: 0.05, beta: 0.5, rho: -0.3, nu: 0.45 }, undefined],
+    [
+      "Black vols, beta freed",
+      {},
+      0.03,
+      { alpha: 0.05, beta: 0.5, rho: -0.3, nu: 0.45 },
+      { bounds: { beta: { min: 0 } } },
+    ],
     [
       "shifted vols on a negative forward",
       { shift: 0.03 },
       -0.002,
       { alpha: 0.03, beta: 0.5, rho: 0.2, nu: 0.3 },
-      { beta: 0.5 },
+      { fixed: { beta: 0.5 } },
     ],
-    [
-      "normal vols",
-      { shift: 0.03, volType: "normal" },
-      -0.002,
-      { alpha: 0.007, beta: 0, rho: 0.1, nu: 0.35 },
-      { beta: 0 },
-    ],
-  ])("recovers a swaption smile in %s, and reprices it", async (_, convention, forward, truth, fixed) => {
-    const carry = { ...convention, forwards: [{ expiry: 2, forward, discount: 0.95 }] };
-    const options = steps(forward - 0.015, forward + 0.03, 10).map((strike) => ({ expiry: 2, strike, type: "call" }));
-    const { prices } = await price("sabr", [{ years: 2, ...truth }], options, carry);
-    const quotes = options.map(({ strike }, i) => ({ expiry: 2, strike, impliedVol: prices[i].impliedVol }));
-    const { id, parameters } = await calibrate("sabr", marketOf(quotes, carry), { fixed, store: true });
-    for (const name in truth) expect(parameters.slices[0][name]).toBeCloseTo(truth[name], 4);
-    const again = await api.post("/v1/prices", { calibrationId: id, options });
-    expect(again.prices.map((each) => each.price)).toEqual(prices.map((each) => expect.closeTo(each.price, 9)));
-  });
+    ["normal vols", { shift: 0.03, volType: "normal" }, -0.002, { alpha: 0.007, beta: 0, rho: 0.1, nu: 0.35 }, {}],
+  ])(
+    "recovers a swaption smile in %s to 5e-5, and reprices it to 5e-10",
+    async (_, convention, forward, truth, settings) => {
+      const carry = { ...convention, forwards: [{ expiry: 2, forward, discount: 0.95 }] };
+      const options = steps(forward - 0.015, forward + 0.03, 10).map((strike) => ({ expiry: 2, strike, type: "call" }));
+      const { prices } = await price("sabr", [{ years: 2, ...truth }], options, carry);
+      const quotes = options.map(({ strike }, i) => ({ expiry: 2, strike, impliedVol: prices[i].impliedVol }));
+      const { id, parameters } = await calibrate("sabr", marketOf(quotes, carry), { ...settings, store: true });
+      for (const name in truth) expect(parameters.slices[0][name]).toBeCloseTo(truth[name], 4);
+      const again = await api.post("/v1/prices", { calibrationId: id, options });
+      expect(again.prices.map((each) => each.price)).toEqual(prices.map((each) => expect.closeTo(each.price, 9)));
+    },
+  );
 
   test("a global search does not end on the branch where the correction cancels the vol", async () => {
     const spurious = { years: 1.4, alpha: 1, beta: 1, rho: -0.79, nu: 3.4 };

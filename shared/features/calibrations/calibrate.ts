@@ -5,6 +5,7 @@ import type { Fit, FitSettings } from "../../quant/calibration/calibrator.ts";
 import { buildSurface } from "../../quant/market/build-surface.ts";
 import type { Model } from "../../quant/models/model.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { modelFor } from "../models/list.ts";
 import { saveExample } from "./example-store.ts";
 import { fittedQuotes, fitWarnings, summariseFit } from "./fit-summary.ts";
@@ -38,13 +39,21 @@ async function previousParameters(id: string, model: string, services: Services)
   );
 }
 
+function requireMatching(model: string): void {
+  if (MODELS[model].calibrator.matchesAtTheMoney) return;
+  const able = Object.keys(MODELS).filter((name) => MODELS[name].calibrator.matchesAtTheMoney);
+  const message = `matchAtTheMoney is for ${able.join(", ")}, and not for ${model}`;
+  throw new InputError("invalid-request", message, "/matchAtTheMoney");
+}
+
 /** A job gives as `pinned` the parameters that `previous` had at submission, since a night can replace them. */
 export async function prepareCalibration(
   request: CalibrationRequest,
   services: Services,
   pinned?: ParameterSet,
 ): Promise<Prepared> {
-  const { model, fixed, bounds, polish, allowArbitrage } = request;
+  const { model, fixed, bounds, polish, allowArbitrage, matchAtTheMoney } = request;
+  if (matchAtTheMoney) requireMatching(model);
   const previous =
     pinned ??
     (request.previous === undefined ? undefined : await previousParameters(request.previous, model, services));
@@ -52,7 +61,7 @@ export async function prepareCalibration(
     request,
     model: modelFor(model, request.market),
     market: buildSurface(request.market, request.weighting),
-    settings: { fixed, bounds, polish, previous, allowArbitrage, exogenous: request.market.exogenous },
+    settings: { fixed, bounds, polish, previous, allowArbitrage, matchAtTheMoney, exogenous: request.market.exogenous },
   };
 }
 
@@ -98,13 +107,14 @@ export async function completeCalibration(
     weighting: market.weighting,
     fixed: request.fixed,
     bounds: request.bounds,
+    matchAtTheMoney: request.matchAtTheMoney,
     previous: request.previous,
     parameters: found.parameters,
     standardErrors: found.standardErrors,
     indicators: found.indicators,
     fit,
     source: request.market.source,
-    warnings: [...market.warnings, ...found.warnings, ...fitWarnings(surface, fit, found.solver.stop)],
+    warnings: [...market.warnings, ...found.warnings, ...fitWarnings(request.model, surface, fit, found.solver.stop)],
     solver: found.solver,
     computeMs: Math.round(1000 * provenance.computeMs) / 1000,
     forwards: surface.slices.map(({ expiry, years, forward, discount }) => ({ expiry, years, forward, discount })),

@@ -1,12 +1,17 @@
+import { listed } from "../../errors.ts";
 import type { Fit } from "../../quant/calibration/calibrator.ts";
 import { meanSquare } from "../../quant/calibration/objective.ts";
 import type { Span, Surface } from "../../quant/market/surface.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { volLevel } from "../../quant/surrogate/features.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
+import { missesOver } from "./misses.ts";
 import type { Calibration, FitErrors, FittedQuote } from "./schemas.ts";
 
 /** A fit is poor if its weighted RMSE is over this share of the mean vol. */
 const POOR_FIT = 0.1;
+/** Inside less than this share of the spreads, a model is outside most of them. */
+export const MOST = 0.5;
 
 interface Tally {
   quotesUsed: number;
@@ -60,20 +65,56 @@ export function summariseFit(surface: Surface, modelVols: Float64Array, quotesEx
     quotesUsed: all.quotesUsed,
     quotesExcluded,
     withinSpread: all.withinSpread,
-    byExpiry: surface.slices.map(({ expiry, years }, i) => {
+    byExpiry: surface.slices.map((slice, i) => {
+      const { expiry, years, start, end } = slice;
       const { rmse, maxError, quotesUsed, withinSpread } = errorsOf(tallies[i]);
-      return { expiry, years, rmse, maxError, quotesUsed, withinSpread };
+      const [lowestStrike, highestStrike] = [surface.strike[start], surface.strike[end - 1]];
+      const misses = missesOver(surface, modelVols, slice);
+      return { expiry, years, rmse, maxError, quotesUsed, withinSpread, lowestStrike, highestStrike, misses };
     }),
   };
 }
 
-export function fitWarnings(surface: Surface, fit: Calibration["fit"], stop: Calibration["solver"]["stop"]): Warning[] {
-  const warnings: Warning[] = [];
+export function volText(vol: number, isNormal = false): string {
+  return isNormal ? `${vol.toPrecision(3)} in normal vol` : `${(100 * vol).toFixed(2)} vol points`;
+}
+
+/** The end of a message about a misfit: the model to use instead, unless this is it. */
+export function spreadAdvice(model: string, isNormal = false): string {
+  const able = Object.values(MODELS).find(
+    (each) => each.calibrator.followsSpreads && (!isNormal || each.takesNormalVols),
+  );
+  return able && !MODELS[model].calibrator.followsSpreads
+    ? `. To mark or hedge, fit ${able.name}, which follows the quotes`
+    : "";
+}
+
+function outsideSpreads(
+  model: string,
+  { isNormal }: Surface,
+  { withinSpread = 1, byExpiry }: Calibration["fit"],
+): Warning[] {
+  const quoted = byExpiry.flatMap(({ expiry, withinSpread: share }) => (share === undefined ? [] : { expiry, share }));
+  const outside = quoted.filter(({ share }) => share < MOST);
+  if (withinSpread >= MOST && outside.length <= MOST * quoted.length) return [];
+  const percent = (share: number): string => `${Math.floor(100 * share)}%`;
+  const worst = outside
+    .sort((a, b) => a.share - b.share)
+    .map(({ expiry, share }) => `${expiry} (${percent(share)} inside)`);
+  const message = `The model is inside only ${percent(withinSpread)} of the spreads, and outside most at ${outside.length} of ${quoted.length} expiries: ${listed(worst)}`;
+  return [{ code: "outside-spreads", message: message + spreadAdvice(model, isNormal) }];
+}
+
+export function fitWarnings(
+  model: string,
+  surface: Surface,
+  fit: Calibration["fit"],
+  stop: Calibration["solver"]["stop"],
+): Warning[] {
+  const warnings = outsideSpreads(model, surface, fit);
   if (fit.weightedRmse > POOR_FIT * volLevel(surface)) {
     const worst = fit.byExpiry.reduce((a, b) => (b.rmse > a.rmse ? b : a));
-    const miss = surface.isNormal
-      ? `${fit.weightedRmse.toPrecision(3)} in normal vol`
-      : `${(100 * fit.weightedRmse).toFixed(2)} vol points`;
+    const miss = volText(fit.weightedRmse, surface.isNormal);
     const message = `The model misses by ${miss}, over a tenth of the mean vol, and most at expiry ${worst.expiry}. Try a richer model, or fewer expiries`;
     warnings.push({ code: "poor-fit", message });
   }

@@ -47,6 +47,10 @@ export const CalibrationRequestSchema = z
       description: "For `svi`: fit each slice freely, and report its arbitrage instead of preventing it.",
       default: false,
     }),
+    matchAtTheMoney: z.boolean().optional().meta({
+      description: "For `sabr`: each slice passes exactly through the quote nearest its forward.",
+      default: false,
+    }),
     previous: CalibrationIdSchema.optional().meta({
       description:
         "An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.",

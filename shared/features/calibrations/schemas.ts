@@ -26,14 +26,36 @@ const ERRORS = {
 };
 export type FitErrors = z.infer<z.ZodObject<typeof ERRORS>>;
 
+const MissSchema = z
+  .object({
+    fromStrike: number("The first strike that is missed.", 3200),
+    toStrike: number("The last.", 3900),
+    error: number(
+      "The mean distance in vol above the asks, or below the bids if negative; or else from the marks.",
+      0.012,
+    ),
+  })
+  .meta({ id: "Miss", description: "A run of strikes at which the model lies on one side of the quotes." });
+export type Miss = z.infer<typeof MissSchema>;
+
+const ExpiryFitSchema = z
+  .object({
+    ...TIME,
+    ...ERRORS,
+    lowestStrike: number("The lowest strike that was fitted. Absent if it was made by 0.1.0.", 3200).optional(),
+    highestStrike: number("The highest.", 5600).optional(),
+    misses: z.array(MissSchema).optional().meta({
+      description: "Where the model is outside the spreads by over 0.5% of the vol, or from marks by over 2.5% of it.",
+    }),
+  })
+  .meta({ id: "ExpiryFit" });
+
 const FitSchema = z
   .object({
     ...ERRORS,
     weightedRmse: number("The root of the objective: the RMSE under the weights in use.", 0.0124),
     quotesExcluded: count("How many quotes were left out.", 3),
-    byExpiry: z
-      .array(z.object({ ...TIME, ...ERRORS }).meta({ id: "ExpiryFit" }))
-      .meta({ description: "The fit of each expiry." }),
+    byExpiry: z.array(ExpiryFitSchema).meta({ description: "The fit of each expiry." }),
   })
   .meta({ id: "Fit", description: "How well the parameters reprice the quotes." });
 
@@ -104,6 +126,7 @@ export const CalibrationSchema = z
     weighting: WeightingSchema,
     fixed: FixedSchema.optional(),
     bounds: BoundsSchema.optional(),
+    matchAtTheMoney: z.boolean().optional().meta({ description: "As in the request." }),
     previous: CalibrationIdSchema.optional(),
     parameters: ParametersSchema,
     standardErrors: ParametersSchema,

@@ -12,7 +12,8 @@ export const ALLOWED_RISE = 0.02;
 /** Pulls to try, strongest first: the share of the cost that a unit move in one coordinate must gain. */
 const PULLS = [0.3, 0.03, 0.003, 0.0003];
 
-function pulled(objective: LeastSquares, anchor: readonly number[], strength: number): LeastSquares {
+/** The objective, plus `strength` times the squared distance from `anchor`. */
+export function pulled(objective: LeastSquares, anchor: readonly number[], strength: number): LeastSquares {
   return {
     lower: objective.lower,
     upper: objective.upper,

@@ -15,6 +15,8 @@ export interface FitSettings {
   polish?: boolean;
   /** Lets a model of slices drop its constraints against arbitrage. */
   allowArbitrage?: boolean;
+  /** Asks a model of slices to pass through the quote nearest each forward. */
+  matchAtTheMoney?: boolean;
   /** The market's named numbers, for a network that takes some. */
   exogenous?: Values;
 }
@@ -71,6 +73,10 @@ export interface GlobalSearch {
 export interface Calibrator {
   /** The name of the network that starts the fast path, if one does. */
   network?: string;
+  /** Whether it has the freedom to lie inside the spreads of a dense chain. */
+  followsSpreads?: boolean;
+  /** Whether it heeds `matchAtTheMoney`. */
+  matchesAtTheMoney?: boolean;
   /** The fast path. */
   calibrate(surface: Surface, settings: FitSettings, tools: Tools): Promise<Fit>;
   /** The slow path. Cheap to make, and the same in every process. */

@@ -9,6 +9,12 @@ export function volAtMoney({ logMoneyness, vol }: Pick<Smiles, "logMoneyness" | 
   return vol[above] + share * (vol[above - 1] - vol[above]);
 }
 
+/** The quote nearest the forward. */
+export function quoteAtMoney({ logMoneyness, vol }: Pick<Smiles, "logMoneyness" | "vol">): { k: number; vol: number } {
+  const nearest = logMoneyness.reduce((best, k, i) => (Math.abs(k) < Math.abs(logMoneyness[best]) ? i : best), 0);
+  return { k: logMoneyness[nearest], vol: vol[nearest] };
+}
+
 /** Weighted least squares of y on a constant and two regressors, u and v. */
 export class PlaneFit {
   private mass = 0;

@@ -1,6 +1,6 @@
-import { InputError } from "../../../errors.ts";
+import { InputError, listed } from "../../../errors.ts";
 import type { Warning } from "../../../warnings/catalogue.ts";
-import type { Expiry, ForwardGrid, Surface } from "../../market/surface.ts";
+import type { Expiry, ForwardGrid, Surface, VolConvention } from "../../market/surface.ts";
 import type { ParameterSet, Values } from "../../models/parameters.ts";
 import { type Dated, nearestSlice, type SliceModel } from "../../pricers/smiles/slice-model.ts";
 import { Box } from "../box.ts";
@@ -8,12 +8,14 @@ import type { Calibrator, Fit, FitSettings, SolverReport } from "../calibrator.t
 import { leastSquaresSearch } from "../global.ts";
 import { meanSquare } from "../objective.ts";
 import { parameterWarnings, uncertainty } from "../uncertainty.ts";
-import { type SliceProblem, sliceProblems } from "./slice-problem.ts";
+import { SliceProblem, sliceProblems } from "./slice-problem.ts";
 
 export interface FittedSlices<Slice> {
   slices: Slice[];
   solver: SolverReport;
   warnings?: Warning[];
+  /** Whether the slices with too few quotes took their shape from the others. */
+  hasBorrowed?: boolean;
 }
 
 export interface SliceTask<Slice> {
@@ -31,6 +33,8 @@ export interface SliceTask<Slice> {
 /** What is particular to one model of slices. */
 export interface SliceFitter<Slice> {
   model: SliceModel<Slice>;
+  /** Parameters that are fixed unless the caller fixes or bounds them. */
+  conventions?(quoted: VolConvention): Values;
   /** A slice in closed form. */
   start(problem: SliceProblem<Slice>): Slice;
   fit(task: SliceTask<Slice>): FittedSlices<Slice>;
@@ -46,10 +50,24 @@ export function datedSlices<Slice>({ rows, sliceOf }: SliceModel<Slice>, paramet
   }));
 }
 
-function taskOf<Slice>({ model }: SliceFitter<Slice>, surface: Surface, settings: FitSettings): SliceTask<Slice> {
-  const box = new Box(model.rows.columns, settings);
+function boxOf<Slice>({ model, conventions }: SliceFitter<Slice>, surface: Surface, settings: FitSettings): Box {
+  const { fixed, bounds, matchAtTheMoney } = settings;
+  const level = model.level?.name ?? "";
+  if (matchAtTheMoney && (fixed?.[level] ?? bounds?.[level]) !== undefined) {
+    const message = `matchAtTheMoney sets ${level} from the quotes: leave it out of fixed and bounds`;
+    throw new InputError("invalid-request", message, ["matchAtTheMoney"]);
+  }
+  const unbounded = Object.entries(conventions?.(surface) ?? {}).filter(([name]) => !bounds?.[name]);
+  return new Box(model.rows.columns, { bounds, fixed: { ...Object.fromEntries(unbounded), ...fixed } });
+}
+
+function taskOf<Slice>(fitter: SliceFitter<Slice>, surface: Surface, settings: FitSettings): SliceTask<Slice> {
+  const { model } = fitter;
+  const box = boxOf(fitter, surface, settings);
   box.requireQuotes(surface.vol.length);
-  const problems = sliceProblems(model, box, surface);
+  const problems = sliceProblems(model, box, surface).map((problem) =>
+    settings.matchAtTheMoney ? problem.matchingAtTheMoney() : problem,
+  );
   const earlier = settings.previous && datedSlices(model, settings.previous);
   const anchors =
     earlier &&
@@ -70,7 +88,7 @@ function report<Slice>(
   fitter: SliceFitter<Slice>,
   surface: Surface,
   task: SliceTask<Slice>,
-  { slices, solver, warnings = [] }: FittedSlices<Slice>,
+  { slices, solver, warnings = [], hasBorrowed }: FittedSlices<Slice>,
 ): Fit {
   const { model } = fitter;
   const { box } = task.problems[0];
@@ -85,15 +103,19 @@ function report<Slice>(
         `The ${model.name} formula breaks down at expiry ${expiry} within \`fixed\` and \`bounds\`: loosen them`,
       );
     }
-    const { normal } = task.condensed[i].linearise(box.pointAt(vectors[i]));
+    const { smile, point, matched } = task.condensed[i];
+    const unmatched = matched ? new SliceProblem(model, box, smile, point) : task.condensed[i];
+    const { normal } = unmatched.linearise(box.pointAt(vectors[i]));
     const spread = uncertainty(box, vectors[i], cost, normal, task.problems[i].smile.vol);
     for (const name of spread.onBound) onBound.add(name);
     return spread.standardErrors;
   });
 
   // A slice's parameters trade off against each other on any data, so only a lack of quotes is worth a warning.
-  const thin = surface.slices.filter(({ start, end }) => end - start < box.freeCount).map(({ expiry }) => expiry);
-  const unidentified = thin.length > 0 ? [`the slices at ${thin.join(", ")}`] : [];
+  const thin = task.expiries.filter((_, i) => task.problems[i].isThin).map(String);
+  const unidentified = thin.length > 0 && !hasBorrowed ? [`the slices at ${thin.join(", ")}`] : [];
+  const message = `Too few strikes fix a smile at ${listed(thin)}, so its shape comes from the neighbouring expiries`;
+  const borrowed: Warning[] = hasBorrowed ? [{ code: "shape-borrowed", message }] : [];
   const asRows = (rows: number[][]): ParameterSet => ({
     [model.rows.name]: surface.slices.map(({ expiry, years }, i) => ({ expiry, years, ...box.named(rows[i]) })),
   });
@@ -106,7 +128,7 @@ function report<Slice>(
     standardErrors: asRows(errors),
     modelVols,
     solver,
-    warnings: [...warnings, ...faults, ...parameterWarnings({ onBound: [...onBound], unidentified })],
+    warnings: [...warnings, ...faults, ...borrowed, ...parameterWarnings({ onBound: [...onBound], unidentified })],
   };
 }
 
@@ -116,6 +138,8 @@ export function sliceCalibrator<Slice>(fitter: SliceFitter<Slice>): Calibrator {
     solver: { iterations: 0, stop: "unpolished" },
   });
   return {
+    matchesAtTheMoney: fitter.model.level !== undefined,
+
     async calibrate(surface, settings) {
       const task = taskOf(fitter, surface, settings);
       return report(

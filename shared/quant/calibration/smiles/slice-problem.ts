@@ -6,6 +6,7 @@ import type { SliceModel } from "../../pricers/smiles/slice-model.ts";
 import { condense } from "../../surrogate/condense.ts";
 import type { Box } from "../box.ts";
 import { meanSquare } from "../objective.ts";
+import { quoteAtMoney } from "./linear-fit.ts";
 
 /** For forward differences, in solver coordinates. */
 const BUMP = 1e-7;
@@ -17,6 +18,8 @@ export class SliceProblem<Slice> implements LeastSquares {
   readonly smile: Smiles;
   /** At the money. */
   readonly point: SmilePoint;
+  /** A quote through which every slice must pass. The coordinate of the level then has no effect. */
+  readonly matched: { point: SmilePoint; vol: number } | undefined;
   readonly lower: readonly number[];
   readonly upper: readonly number[];
   /** Made at the first linearisation. */
@@ -29,11 +32,18 @@ export class SliceProblem<Slice> implements LeastSquares {
       }
     | undefined;
 
-  constructor(model: SliceModel<Slice>, box: Box, smile: Smiles, point: SmilePoint) {
+  constructor(
+    model: SliceModel<Slice>,
+    box: Box,
+    smile: Smiles,
+    point: SmilePoint,
+    matched?: SliceProblem<Slice>["matched"],
+  ) {
     this.model = model;
     this.box = box;
     this.smile = smile;
     this.point = point;
+    this.matched = matched;
     this.lower = box.lower;
     this.upper = box.upper;
   }
@@ -48,11 +58,29 @@ export class SliceProblem<Slice> implements LeastSquares {
       this.box,
       condense({ ...smile, slices: [{ ...smile.slices[0], years }] }),
       point,
+      this.matched,
     );
   }
 
+  /** The same problem, with the quote nearest the forward matched exactly. */
+  matchingAtTheMoney(): SliceProblem<Slice> {
+    const { k, vol } = quoteAtMoney(this.smile);
+    return new SliceProblem(this.model, this.box, this.smile, this.point, { point: { ...this.point, k }, vol });
+  }
+
+  /** Whether it has fewer distinct strikes than free parameters. */
+  get isThin(): boolean {
+    const { logMoneyness } = this.smile;
+    let strikes = 0;
+    for (let i = 0; i < logMoneyness.length && strikes < this.box.freeCount; i++)
+      if (logMoneyness[i] !== logMoneyness[i - 1]) strikes++;
+    return strikes < this.box.freeCount;
+  }
+
   sliceAt(point: readonly number[]): Slice {
-    return this.model.sliceOf(this.box.vectorAt(point));
+    const { model, matched } = this;
+    const slice = model.sliceOf(this.box.vectorAt(point));
+    return matched && model.level ? model.level.through(slice, matched.point, matched.vol) : slice;
   }
 
   /** The nearest point in the box. */

@@ -7,7 +7,10 @@ import { localVolatilityOf } from "./spline.ts";
 
 export default defineModel<LocalVolParameters>({
   ...localVol,
-  calibrator: withoutSearch(async (surface, settings) => calibrateLocalVol(surface, settings)),
+  calibrator: {
+    ...withoutSearch(async (surface, settings) => calibrateLocalVol(surface, settings)),
+    followsSpreads: true,
+  },
   european: async ({ localVols }, grid) => ({ valuations: valueByDupire(localVols, grid), warnings: [] }),
   localVol: localVolatilityOf,
 });

@@ -1,9 +1,8 @@
 import { clamp, rounded } from "../../../core/numerics/statistics.ts";
-import { levenbergMarquardt } from "../../../core/solvers/levenberg-marquardt.ts";
+import { levenbergMarquardt, type Minimum } from "../../../core/solvers/levenberg-marquardt.ts";
 import { listed } from "../../../errors.ts";
 import type { Warning } from "../../../warnings/catalogue.ts";
 import { stayNear } from "../../calibration/anchor.ts";
-import type { SolverReport } from "../../calibration/calibrator.ts";
 import { descend, NEAR_PERFECT, THOROUGH } from "../../calibration/multi-start.ts";
 import { PlaneFit, volAtMoney } from "../../calibration/smiles/linear-fit.ts";
 import type { FittedSlices, SliceFitter, SliceTask } from "../../calibration/smiles/slice-calibrator.ts";
@@ -11,6 +10,7 @@ import type { SliceProblem } from "../../calibration/smiles/slice-problem.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import type { Dated } from "../../pricers/smiles/slice-model.ts";
 import { hasNegativeDensity, smileAt } from "../../pricers/smiles/slice-prices.ts";
+import { fitBorrowingShape } from "./borrowed-shape.ts";
 import { type SabrSlice, sabr } from "./formula.ts";
 
 /** How many strikes of each expiry are checked for a negative density, from the lowest to the highest. */
@@ -46,32 +46,46 @@ function explicitGuess(problem: SliceProblem<SabrSlice>, wantedBeta: number): Sa
   );
   const rho = clamp(rhoNu / nu, -START.mostRho, START.mostRho);
   const guess = problem.sliceAt(problem.pointAt({ alpha: level * forward ** (1 - beta), beta, rho, nu }));
+  if (problem.matched) return guess;
   const alpha = guess.alpha * clamp(volAtMoney(smile) / sabr.vol(guess, point), 0.5, 2);
   return { ...guess, alpha: problem.held("alpha", alpha) };
 }
 
-function fitSlices({ problems, condensed, anchors, found }: SliceTask<SabrSlice>): FittedSlices<SabrSlice> {
-  const solver: SolverReport = { iterations: 0, stop: "converged" };
-  const slices = problems.map((whole, i) => {
-    let problem = condensed[i];
-    // Beta trades off against rho along a valley that often falls away towards both ends.
-    const betas = [...new Set([1, 0].map((beta) => whole.held("beta", beta)))];
-    const starts = [...betas.map((beta) => explicitGuess(problem, beta)), ...(found ? [found[i]] : [])];
-    let { best, iterations } = descend(
-      problem,
-      starts.map((start) => whole.pointAt(start)),
-    );
-    if (best.cost < (NEAR_PERFECT * volAtMoney(whole.smile)) ** 2) {
-      problem = whole;
-      best = levenbergMarquardt(problem, best.point, THOROUGH);
-      iterations += best.iterations;
-    }
-    if (anchors) best = stayNear(problem, best, whole.pointAt(anchors[i]));
-    solver.iterations += iterations;
-    if (best.stop === "iteration-limit") solver.stop = best.stop;
-    return whole.sliceAt(best.point);
-  });
-  return { slices, solver };
+function fitAlone({ problems, condensed, anchors, found }: SliceTask<SabrSlice>, position: number): Minimum {
+  const whole = problems[position];
+  let problem = condensed[position];
+  // A free beta trades off against rho along a valley that often falls away towards both ends.
+  const betas = new Set([1, 0].map((beta) => whole.held("beta", beta)));
+  const starts = [...Array.from(betas, (beta) => explicitGuess(problem, beta)), ...(found ? [found[position]] : [])];
+  let { best, iterations } = descend(
+    problem,
+    starts.map((start) => whole.pointAt(start)),
+  );
+  if (best.cost < (NEAR_PERFECT * volAtMoney(whole.smile)) ** 2) {
+    problem = whole;
+    best = levenbergMarquardt(problem, best.point, THOROUGH);
+    iterations += best.iterations;
+  }
+  if (anchors) best = stayNear(problem, best, whole.pointAt(anchors[position]));
+  return { ...best, iterations };
+}
+
+function fitSlices(task: SliceTask<SabrSlice>): FittedSlices<SabrSlice> {
+  const { problems } = task;
+  const canBorrow = problems.some(({ isThin }) => !isThin);
+  const alone = problems.map(({ isThin }, i) => (isThin && canBorrow ? undefined : fitAlone(task, i)));
+  const known = alone.flatMap((fit, i) =>
+    fit ? { years: problems[i].point.years, slice: problems[i].sliceAt(fit.point) } : [],
+  );
+  const fits = alone.map((fit, i) => fit ?? fitBorrowingShape(problems[i], known));
+  return {
+    slices: fits.map(({ point }, i) => problems[i].sliceAt(point)),
+    solver: {
+      iterations: fits.reduce((sum, { iterations }) => sum + iterations, 0),
+      stop: fits.some(({ stop }) => stop === "iteration-limit") ? "iteration-limit" : "converged",
+    },
+    hasBorrowed: known.length < fits.length,
+  };
 }
 
 function negativeDensities(slices: readonly Dated<SabrSlice>[], grid: ForwardGrid): Warning[] {
@@ -91,6 +105,8 @@ function negativeDensities(slices: readonly Dated<SabrSlice>[], grid: ForwardGri
 
 export const sabrFitter: SliceFitter<SabrSlice> = {
   model: sabr,
+  // One smile hardly tells beta from rho, so a free beta is set by noise, and the delta with it.
+  conventions: ({ isNormal }) => ({ beta: isNormal ? 0 : 1 }),
   start: (problem) => explicitGuess(problem, 1),
   fit: fitSlices,
   faults: negativeDensities,

@@ -1,3 +1,4 @@
+import { clamp } from "../../../core/numerics/statistics.ts";
 import type { SliceModel } from "../../pricers/smiles/slice-model.ts";
 import type { SmilePoint, Values } from "../parameters.ts";
 
@@ -25,6 +26,27 @@ function evenSeries(x: number): number {
 function timeFactor({ beta, rho, nu }: SabrSlice, level: number, { years, isNormal }: SmilePoint): number {
   const convexity = isNormal ? -beta * (2 - beta) : (1 - beta) * (1 - beta);
   return 1 + (years * (convexity * level * level + 6 * rho * beta * nu * level + (2 - 3 * rho * rho) * nu * nu)) / 24;
+}
+
+/** The secant method takes about five steps to reach rounding. */
+const MAX_SECANT_STEPS = 40;
+const VOL_ROUNDING = 1e-14;
+
+/**
+ * The slice of this shape with the least alpha that gives a vol at a point, as in West, "Calibration of the SABR model
+ * in illiquid markets" (2005). Alpha is NaN if none does.
+ */
+export function throughQuote({ beta, rho, nu }: SabrSlice, point: SmilePoint, vol: number): SabrSlice {
+  const missAt = (alpha: number): number => sabr.vol({ alpha, beta, rho, nu }, point) / vol - 1;
+  let alpha = vol * point.forward ** ((point.isNormal ? 0 : 1) - beta);
+  let [before, missBefore] = [0, -1];
+  for (let step = 0; step < MAX_SECANT_STEPS; step++) {
+    const miss = missAt(alpha);
+    if (Math.abs(miss) < VOL_ROUNDING) return { alpha, beta, rho, nu };
+    const next = alpha - (miss * (alpha - before)) / (miss - missBefore);
+    [before, missBefore, alpha] = [alpha, miss, clamp(next, alpha / 4, 4 * alpha)];
+  }
+  return { alpha: NaN, beta, rho, nu };
 }
 
 /** Hagan, Kumar, Lesniewski and Woodward, "Managing smile risk" (2002): (2.17a) for Black vols, (A.67a) for normal. */
@@ -84,5 +106,6 @@ export const sabr: SliceModel<SabrSlice> = {
     rho,
     nu,
   }),
+  level: { name: "alpha", through: throughQuote },
   extend: (slice) => slice,
 };

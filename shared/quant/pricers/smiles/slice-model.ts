@@ -12,6 +12,8 @@ export interface SliceModel<Slice> extends Parameterisation {
   isSound?(slice: Slice, point: SmilePoint): boolean;
   /** Where vols depend on the level of the forward: the slice that keeps its vol at the money on `ratio` times its own. */
   rebased?(slice: Slice, ratio: number, isNormal: boolean): Slice;
+  /** Where one parameter sets the level of the smile: its name, and the slice of this shape that has a vol at a point. */
+  level?: { name: string; through(slice: Slice, point: SmilePoint, vol: number): Slice };
   /** The slice that carries the first one back, or the last one on, to another time. */
   extend(slice: Slice, ownYears: number, years: number): Slice;
 }
