@@ -1131,6 +1131,8 @@ components:
           type: object
           additionalProperties:
             type: number
+            minimum: -1000000000000000
+            maximum: 1000000000000000
           description: Up to 32 named numbers that describe the day, such as a sentiment score.
         quotes:
           type: array
@@ -1463,6 +1465,8 @@ components:
           type: object
           additionalProperties:
             type: number
+            minimum: -1000000000000000
+            maximum: 1000000000000000
           description: Up to 32 named numbers that describe the day, such as a sentiment score.
         quotes:
           type: array
@@ -2945,6 +2949,8 @@ components:
           type: object
           additionalProperties:
             type: number
+            minimum: -1000000000000000
+            maximum: 1000000000000000
           description: Up to 32 named numbers that describe the day, such as a sentiment score.
         quotes:
           type: array
@@ -5274,9 +5280,9 @@ paths:
             minimum: 1
             maximum: 1000
             default: 400
-            description: The most calibrations to return.
+            description: The most calibrations to return. A page also ends at 20,000 rows of parameters.
           required: false
-          description: The most calibrations to return.
+          description: The most calibrations to return. A page also ends at 20,000 rows of parameters.
           name: limit
           in: query
         - schema:

@@ -22,8 +22,13 @@ export function overBudget({ whenTooSlow = "Ask for less at once" }: Route): Res
 export function refuseAfter(ms = REQUEST_BUDGET_MS): WorkPolicy {
   return {
     newBudget() {
-      const deadline = performance.now() + ms;
-      return (expectedMs) => performance.now() + expectedMs < deadline;
+      // The clock starts with the work, and so not while a request waits for a job.
+      let deadline: number | undefined;
+      return (expectedMs) => {
+        const now = performance.now();
+        deadline ??= now + ms;
+        return now + expectedMs < deadline;
+      };
     },
     whenSpent: overBudget,
   };

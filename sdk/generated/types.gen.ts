@@ -3687,7 +3687,7 @@ export type GetHistoryData = {
          */
         format?: 'json' | 'csv';
         /**
-         * The most calibrations to return.
+         * The most calibrations to return. A page also ends at 20,000 rows of parameters.
          */
         limit?: number;
         /**

@@ -69,7 +69,7 @@ describe("a schema stops at the first faults", () => {
         if (full.success) return void expect(parse(schema, input)).toEqual(input);
         const errors = full.error.issues.slice(0, 10).map(({ path }) => ({ pointer: `/${path.join("/")}` }));
         expect(() => parse(schema, input)).toThrow(
-          expect.objectContaining({ errors: errors.map(expect.objectContaining) }),
+          expect.objectContaining({ errors: errors.map((each) => expect.objectContaining(each)) }),
         );
       }),
       { seed: 2 },

@@ -2,10 +2,12 @@ import Papa from "papaparse";
 import { describe, expect, test, vi } from "vitest";
 import { dateOfDay, seasonalMarket } from "../../bench/learning-markets.ts";
 import { indices } from "../../shared/core/numerics/lists.ts";
+import { saveCalibration } from "../../shared/features/calibrations/store.ts";
+import { NIGHT, nightsFolder, pointOf, readHistory } from "../../shared/features/nightly/history.ts";
 import { HistorySchema } from "../../shared/features/nightly/history-schemas.ts";
 import { RecalibrationSchema } from "../../shared/features/nightly/schemas.ts";
 import { marketOn } from "../../shared/features/nightly/snapshots.ts";
-import { keySegment } from "../../shared/platform/storage/documents.ts";
+import { keySegment, newId } from "../../shared/platform/storage/documents.ts";
 import { MODELS } from "../../shared/quant/models/registry.ts";
 import { knownCsv } from "../support/chains.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";
@@ -159,7 +161,8 @@ describe("history", () => {
       const expected = data.flatMap(({ id, parameters: { [rows]: list = [{}], ...singles } }) =>
         list.map((row) => ({ id, ...singles, ...row })),
       );
-      expect(lines).toMatchObject(expected);
+      const withLists = (_, cell) => (typeof cell === "string" && cell.startsWith("[") ? JSON.parse(cell) : cell);
+      expect(JSON.parse(JSON.stringify(lines), withLists)).toMatchObject(expected);
       expect((await api.send("GET", `/v1/calibrations/${data[0].id}/report`)).text).toContain(
         "The latest 2 nightly calibrations",
       );
@@ -180,6 +183,24 @@ describe("history", () => {
     const others = calls.filter(({ key }) => !key.includes(keySegment("GAS1")));
     expect(others.map(({ key }) => first.text.includes(key.split("/").pop()))).toEqual([true, true, false]);
     expect(others[2].key).toContain(rest.data[0].id);
+  });
+
+  test.each(["all", "nightly"])("of %s ends a page at its limit of rows, and the next page goes on", async (source) => {
+    const api = learningApi();
+    const { store } = api.services;
+    const first = await api.calibrate(skewed(0, 1, "A"), { model: "sabr" });
+    const parameters = { slices: first.parameters.slices.slice(0, 2) };
+    const ids = indices(130).map((i) => newId("cal", i));
+    for (const id of ids) {
+      const calibration = { ...first, id, underlying: "B", parameters, quotes: [] };
+      await saveCalibration(store, id, calibration);
+      await NIGHT.write(store, nightsFolder("B", "sabr") + id, { point: pointOf(calibration) });
+    }
+    const query = { underlying: "B", model: "sabr", source, limit: 1000 };
+    const page = await readHistory(store, query, 241);
+    const rest = await readHistory(store, { ...query, cursor: page.nextCursor }, 241);
+    expect([page.data.length, rest.nextCursor]).toEqual([120, undefined]);
+    expect([...page.data, ...rest.data].map(({ id }) => id)).toEqual(ids.toReversed());
   });
 
   test.each(["=1+1", "@SUM(A1)", "-2+3", " +cmd"])("as CSV keeps %j from being a formula", async (underlying) => {

@@ -6,6 +6,7 @@ import { DocumentType, digest } from "../../platform/storage/documents.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
 import { packFloats, unpackFloats } from "../../platform/storage/packed.ts";
 import { DAY_MS } from "../../quant/market/dates.ts";
+import { isWithinLimits } from "../../quant/market/magnitudes.ts";
 import type { Smiles, Span } from "../../quant/market/surface.ts";
 import type { ParameterSet, Values } from "../../quant/models/parameters.ts";
 import { MODELS } from "../../quant/models/registry.ts";
@@ -66,10 +67,11 @@ export async function copyExamples(from: ObjectStore, to: ObjectStore): Promise<
 export async function readExamples(store: ObjectStore, keys: readonly string[]): Promise<Example[]> {
   const column = (text: string): Float64Array => Float64Array.from(unpackFloats(text));
   const { data } = await readEach(keys, (key) => EXAMPLE.read(store, key));
-  return data.map(({ slices, logMoneyness, vol, weight, ...rest }) => ({
+  const examples = data.map(({ slices, logMoneyness, vol, weight, ...rest }) => ({
     smiles: { slices, logMoneyness: column(logMoneyness), vol: column(vol), weight: column(weight) },
     ...rest,
   }));
+  return examples.filter(({ smiles }) => isWithinLimits(smiles));
 }
 
 /** Up to `most` dates that have examples, latest first. Dates yet to come, anywhere on earth, are mistakes and left out. */

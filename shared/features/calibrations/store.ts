@@ -1,6 +1,7 @@
 // A calibration is stored under its id in two lines: its summary as a document, then its quotes, which a price need not
 // parse. The summary is also indexed by model, and by underlying and model, so that a list reads only what it returns.
 
+import { checkBudgetToParse } from "../../core/numerics/budget.ts";
 import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
 import { parseStored, readEach } from "../../platform/storage/damage.ts";
@@ -62,7 +63,7 @@ export async function saveCalibration(store: ObjectStore, id: string, calibratio
 async function readLines<Value>(
   store: ObjectStore,
   id: string,
-  pointer: string | undefined,
+  { pointer, needsQuotes }: { pointer?: string; needsQuotes?: boolean },
   combine: (summary: Calibration, quotes: Uint8Array) => Value,
 ): Promise<Value> {
   const body = isId("cal", id) && (await store.get(wholeKey(id)));
@@ -74,6 +75,7 @@ async function readLines<Value>(
     throw new InputError("not-found", message, pointer);
   }
   const end = body.indexOf(NEWLINE[0]);
+  if (needsQuotes) checkBudgetToParse(body.length);
   return parseStored(store, wholeKey(id), body, (_, key) =>
     combine(CALIBRATION.decode(end < 0 ? body : body.subarray(0, end), key), body.subarray(end + 1 || body.length)),
   );
@@ -83,16 +85,21 @@ const parseQuotes = (quotes: Uint8Array): object => JSON.parse(new TextDecoder()
 
 /** `pointer` names the field of the request that holds the id, if a field does. */
 export function getSummary(store: ObjectStore, id: string, pointer?: string): Promise<Calibration> {
-  return readLines(store, id, pointer, (summary) => summary);
+  return readLines(store, id, { pointer }, (summary) => summary);
 }
 
 export function getCalibration(store: ObjectStore, id: string): Promise<Calibration> {
-  return readLines(store, id, undefined, (summary, quotes) => ({ ...summary, ...parseQuotes(quotes) }));
+  return readLines(store, id, { needsQuotes: true }, (summary, quotes) => ({ ...summary, ...parseQuotes(quotes) }));
 }
 
 /** The quotes are passed on as they were written, once parsing has shown that they are whole. */
 export function getCalibrationJson(store: ObjectStore, id: string): Promise<Buffer<ArrayBuffer>> {
-  return readLines(store, id, undefined, (summary, quotes) => parseQuotes(quotes) && joined(summary, quotes));
+  return readLines(
+    store,
+    id,
+    { needsQuotes: true },
+    (summary, quotes) => parseQuotes(quotes) && joined(summary, quotes),
+  );
 }
 
 export async function listCalibrations(store: ObjectStore, query: CalibrationListQuery): Promise<Page<Calibration>> {

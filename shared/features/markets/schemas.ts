@@ -1,10 +1,8 @@
 import * as z from "zod";
 import { instantOf } from "../../quant/market/dates.ts";
 import { EXCLUSION_REASONS, type ExclusionReason } from "../../quant/market/exclusions.ts";
+import { MAX_AMOUNT } from "../../quant/market/magnitudes.ts";
 import { MAX_EXPIRIES, MAX_QUOTES } from "../../quant/market/market.ts";
-
-/** Far above any price in any currency, and low enough that nothing overflows. */
-const MAX_AMOUNT = 1e15;
 
 // Dates are checked where they are read, once for each distinct expiry rather than once for each quote.
 export const ExpirySchema = z
@@ -174,7 +172,7 @@ export const PricingMarketSchema = z
     ...CARRY_LISTS,
     forwards: list(ForwardSchema, "Forwards by expiry. They win over spot, rates and dividends."),
     exogenous: z
-      .record(z.string().max(64), z.number())
+      .record(z.string().max(64), z.number().min(-MAX_AMOUNT).max(MAX_AMOUNT))
       .refine((values) => Object.keys(values).length <= 32, "Give at most 32 numbers")
       .optional()
       .meta({ description: "Up to 32 named numbers that describe the day, such as a sentiment score." }),

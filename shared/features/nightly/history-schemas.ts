@@ -19,7 +19,7 @@ export const HistoryQuerySchema = z.strictObject({
     .min(1)
     .max(1000)
     .default(400)
-    .meta({ description: "The most calibrations to return." }),
+    .meta({ description: "The most calibrations to return. A page also ends at 20,000 rows of parameters." }),
   cursor: PAGE_QUERY.cursor,
 });
 export type HistoryQuery = Omit<z.infer<typeof HistoryQuerySchema>, "format">;

@@ -2,6 +2,7 @@ import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError, listed } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
+import { MAX_LOG_MONEYNESS } from "../../quant/market/magnitudes.ts";
 import type { Span } from "../../quant/market/surface.ts";
 import type { Valuation } from "../../quant/pricers/valuation.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
@@ -10,8 +11,6 @@ import { resolveSource, sourceWarnings } from "./source.ts";
 
 /** Of the forward a year, beside the interest rate. No dividend yield or cost of borrowing is often so large. */
 const ODD_YIELD = 0.15;
-/** A strike this many powers of e from its forward is a mistake of units. */
-const MAX_LOG_MONEYNESS = 40;
 
 interface Placed {
   position: number;

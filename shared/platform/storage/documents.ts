@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
+import { checkBudgetToParse } from "../../core/numerics/budget.ts";
 import { InputError } from "../../errors.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { Page } from "../requests/schemas.ts";
@@ -7,6 +8,8 @@ import type { ObjectStore } from "./object-store.ts";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
+/** Smaller documents are also read after a request has stored something, when it must no longer be stopped. */
+const LARGE_BYTES = 2 ** 20;
 
 /**
  * One kind of JSON document. It is stored as `{format: "name/version", value}`. Reading one that is damaged, or of a
@@ -25,6 +28,7 @@ export class DocumentType<Value> {
 
   async read(store: ObjectStore, key: string): Promise<Value | undefined> {
     const body = await store.get(key);
+    if (body && body.length > LARGE_BYTES) checkBudgetToParse(body.length);
     return body && this.open(store, key, body);
   }
 

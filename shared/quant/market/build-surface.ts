@@ -1,13 +1,14 @@
 import { checkBudget } from "../../core/numerics/budget.ts";
 import { rounded } from "../../core/numerics/statistics.ts";
-import { InputError } from "../../errors.ts";
+import { faultAt, InputError } from "../../errors.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import { arbitrageWarnings } from "./arbitrage.ts";
 import { type Mark, markedVol, readChain, type Series } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
-import { givenCarry } from "./curves.ts";
+import { checkCarry, givenCarry } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import { type Exclusion, tallyOf } from "./exclusions.ts";
+import { MAX_LOG_MONEYNESS, MIN_VOL, MIN_WEIGHT } from "./magnitudes.ts";
 import type { Forward, Market, Quote, Weighting } from "./market.ts";
 import { minimumTick, premiumVols } from "./premium-vols.ts";
 import { shifted, unshifted } from "./shift.ts";
@@ -28,8 +29,11 @@ export interface BuiltSurface {
 const UNUSUAL_RATE = 0.25;
 /** With no strike within 20 times the forward, the units differ; but a rate near zero may be far from every strike. */
 const MAX_NEAREST_LOG_MONEYNESS = Math.log(20);
+/** A forward and strikes that all lie below this are taken for interest rates. */
 const MAX_RATE = 0.5;
+/** A normal vol of so many forwards a year was typed in percent or basis points. */
 const MAX_NORMAL_VOL_PER_FORWARD = 4;
+/** Stands in for a forward near zero in that test, since the vol of a rate does not shrink with the rate. */
 const TYPICAL_RATE = 0.02;
 
 function emptySurface(size: number, slices: Slice[], { shift, volType }: Market): Surface {
@@ -81,7 +85,7 @@ function fillSlice(
     surface.vol[at] = mark ? mark.vol : markedVol(quote);
     surface.bidVol[at] = twoSided ? bidVol : Number.NaN;
     surface.askVol[at] = twoSided ? askVol : Number.NaN;
-    surface.weight[at] = quote.weight ?? 1;
+    surface.weight[at] = Math.max(quote.weight ?? 1, MIN_WEIGHT);
   }
   return hasSpreads;
 }
@@ -100,6 +104,20 @@ function checkUnits({ logMoneyness, strike, vol, index, shift = 0, isNormal }: S
     if (vol[at] < MAX_NORMAL_VOL_PER_FORWARD * Math.max(forward + shift, TYPICAL_RATE)) continue;
     const message = `The normal vol ${vol[at]} looks like percent or basis points beside the forward ${forward}. Write 85 basis points as the decimal 0.0085`;
     throw new InputError("invalid-request", message, ["market", "quotes", index[at], "impliedVol"]);
+  }
+}
+
+function checkMagnitudes({ logMoneyness, strike, vol, index, shift = 0, isNormal }: Surface, slice: Slice): void {
+  const floor = isNormal ? MIN_VOL * (slice.forward + shift) : MIN_VOL;
+  for (let at = slice.start; at < slice.end; at++) {
+    if (!(Math.abs(logMoneyness[at]) <= MAX_LOG_MONEYNESS)) {
+      const detail = `${strike[at]} is too far from the forward, ${slice.forward}: give them in the same unit`;
+      throw faultAt(["market", "quotes", index[at], "strike"], detail, "invalid-market");
+    }
+    if (!(vol[at] >= floor)) {
+      const detail = `Its vol, ${vol[at]}, is below the floor of ${floor}: correct the quote or leave it out`;
+      throw faultAt(["market", "quotes", index[at]], detail, "invalid-market");
+    }
   }
 }
 
@@ -125,6 +143,7 @@ export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurfac
   for (const series of chain.series) {
     const { expiry, years, forward, discount, marks, premiums } = series;
     if (premiums.length > 0) checkBudget();
+    if (forward !== undefined) checkCarry(years, forward, discount);
     const converted = premiums.length > 0 ? premiumVols(market, given, chain, series, tick) : [];
     const count = marks.length + converted.length;
     if (count === 0 || forward === undefined) continue;
@@ -143,6 +162,7 @@ export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurfac
   contents.forEach(({ series, converted }, i) => {
     hasSpreads = fillSlice(surface, slices[i], stated.quotes, series.marks, converted) || hasSpreads;
     checkUnits(surface, slices[i]);
+    checkMagnitudes(surface, slices[i]);
   });
   for (const { years } of slices) given.nodes.delete(years);
   const otherForwards = Array.from(given.nodes.values(), ({ expiry, forward, discount }) => {

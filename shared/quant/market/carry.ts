@@ -2,8 +2,9 @@ import { rounded } from "../../core/numerics/statistics.ts";
 import { faultAt, type Where } from "../../errors.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
-import { type CarryNode, type Curve, carryCurves, givenCarry, missingCarry } from "./curves.ts";
+import { type CarryNode, type Curve, carryCurves, checkCarry, givenCarry, missingCarry } from "./curves.ts";
 import { clockAt, dateOf, hasTime, instantOf } from "./dates.ts";
+import { MIN_YEARS } from "./magnitudes.ts";
 import type { PricingMarket } from "./market.ts";
 import { shifted, unshifted } from "./shift.ts";
 import type { Expiry } from "./surface.ts";
@@ -52,7 +53,7 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
     exTimes: given.dividends.map(({ years }) => years),
     years(expiry, where) {
       const years = clock(byDate.get(expiry) ?? expiry, where);
-      if (years > 0) return years;
+      if (years >= MIN_YEARS) return years;
       throw faultAt(where, `${expiry} has passed: give a time after asOf`);
     },
     isNow: (time) => time === 0 || time === market.asOf || (market.asOf !== undefined && time === dateOf(market.asOf)),
@@ -63,6 +64,7 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
     at(years) {
       const [forward, discount] = [curves.forward(years), curves.discount(years)];
       if (forward !== undefined && discount !== undefined) {
+        checkCarry(years, forward, discount);
         // Cash dividends do not move with the spot, so only the rest of it grows into the forward.
         const cash = given.dividendValue(years, curves.discount) || 0;
         return {

@@ -3,6 +3,7 @@ import { faultAt, InputError } from "../../errors.ts";
 import type { CarryNode } from "./curves.ts";
 import type { Clock } from "./dates.ts";
 import type { Exclusion, ExclusionReason } from "./exclusions.ts";
+import { MAX_VOL, MIN_YEARS } from "./magnitudes.ts";
 import { MAX_EXPIRIES, type Quote } from "./market.ts";
 import type { Expiry } from "./surface.ts";
 
@@ -45,8 +46,7 @@ export interface Chain {
   exclude(index: number, reason: ExclusionReason): void;
 }
 
-/** Black vols above the first, or a market with none below the second, were typed in percent. */
-export const MAX_VOL = 10;
+/** A market with no Black vol below this was typed in percent, though one wing may reach MAX_VOL. */
 const MAX_LOWEST_VOL = 4;
 
 export function markedVol({ impliedVol, bidVol = 0, askVol = 0 }: Quote): number {
@@ -134,7 +134,7 @@ export function readChain(quotes: readonly Quote[], clock: Clock, isNormal: bool
     const quote = quotes[index];
     if (quote.expiry !== series?.expiry) series = byExpiry.get(quote.expiry) ?? open(quote.expiry, index);
     let fault: ExclusionReason | undefined;
-    if (series.years <= 0) fault = "expired";
+    if (series.years < MIN_YEARS) fault = "expired";
     else if (quote.weight === 0) fault = "zero-weight";
     else if (quote.bid !== undefined || quote.ask !== undefined || quote.price !== undefined) {
       fault = addPremium(series, quote, index);

@@ -1,5 +1,7 @@
+import { rounded } from "../../core/numerics/statistics.ts";
 import { faultAt, InputError, type Place } from "../../errors.ts";
 import { type Clock, hasTime } from "./dates.ts";
+import { carryFault, MIN_YEARS } from "./magnitudes.ts";
 import type { Forward, PricingMarket } from "./market.ts";
 import type { Expiry } from "./surface.ts";
 
@@ -37,6 +39,7 @@ interface Point {
 }
 
 const HOUR = 1 / (365 * 24);
+/** In years: more than the rounding of any time, and less than the second by which two times can differ. */
 const MOMENT = 1e-9;
 
 const byYears = (a: { years: number }, b: { years: number }): number => a.years - b.years;
@@ -59,7 +62,7 @@ function discountFromRates({ rate, rateCurve }: PricingMarket, clock: Clock): Cu
   const points = rateCurve.map((point, i) => {
     const place: Place = ["market", "rateCurve", i, "expiry"];
     const years = clock(point.expiry, place);
-    if (years <= 0) throw faultAt(place, "It must lie after asOf", "invalid-market");
+    if (years < MIN_YEARS) throw faultAt(place, "It must lie after asOf", "invalid-market");
     return { years, value: -point.rate * years };
   });
   points.push({ years: 0, value: 0 });
@@ -83,7 +86,7 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
     if (twin && (twin.forward !== forward || twin.discount !== discount)) {
       throw new InputError("invalid-market", `Two different forwards are given for ${expiry}: keep one`, place);
     }
-    if (years > 0) nodes.set(years, { expiry, years, forward, discount });
+    if (years >= MIN_YEARS) nodes.set(years, { expiry, years, forward, discount });
   });
   const dividends = (market.dividends ?? [])
     .map(({ exDate, amount }, i) => ({ years: yearsToEx(exDate, clock, ["market", "dividends", i, "exDate"]), amount }))
@@ -149,4 +152,12 @@ export function missingCarry(what: "forward" | "discount", when: string): InputE
       : "give rate, rateCurve or a discount in forwards; or calls and puts at two or more common strikes";
   const message = `The ${what === "forward" ? what : "discount factor"} at ${when} can be neither read nor implied: ${remedy}`;
   return new InputError("missing-carry", message, ["market", what === "forward" ? "forwards" : "rate"]);
+}
+
+/** Refuses a forward, with any shift added, or a discount factor that the carry has taken out of range. */
+export function checkCarry(years: number, forward: number, discount?: number): void {
+  const fault = carryFault(forward, discount);
+  if (!fault) return;
+  const message = `At ${rounded(years, 4)} years ${fault}: check the carry and its units`;
+  throw new InputError("invalid-market", message, ["market"]);
 }

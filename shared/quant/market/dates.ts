@@ -1,6 +1,6 @@
 import { DAY_MS, dateOf, hasTime, instantOf, offsetOf } from "../../core/tables/iso-dates.ts";
 import { faultAt, InputError, pointerTo, type Where } from "../../errors.ts";
-import { MAX_YEARS } from "./market.ts";
+import { MAX_YEARS } from "./magnitudes.ts";
 import type { Expiry } from "./surface.ts";
 
 export { DAY_MS, dateOf, hasTime, instantOf, offsetOf };

@@ -5,7 +5,6 @@ export type Weighting = "uniform" | "spread" | "vega";
 
 export const MAX_QUOTES = 200_000;
 export const MAX_EXPIRIES = 500;
-export const MAX_YEARS = 100;
 /** The underlying of a file that names none. */
 export const UNNAMED = "UNNAMED";
 

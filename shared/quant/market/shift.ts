@@ -1,8 +1,14 @@
 // Every model describes the forward plus the market's shift, so the market is moved by it on the way in.
+
 import { faultAt, InputError, type Place } from "../../errors.ts";
+import { MIN_AMOUNT } from "./magnitudes.ts";
 import type { PricingMarket } from "./market.ts";
 
+/** Of the 15 or 16 that a double has, those that adding and subtracting the shift leave intact. */
+const RELIABLE_DIGITS = 14;
+
 function refuse(place: Place, value: number, shift: number): never {
+  if (value + shift > 0) throw faultAt(place, `${value} is below ${MIN_AMOUNT}, after any shift: use a smaller unit`);
   const remedy = shift === 0 ? "For rates at or below zero, give shift" : `Give a shift above ${-value}`;
   throw faultAt(place, `${value} plus the shift must be positive. ${remedy}`);
 }
@@ -10,9 +16,10 @@ function refuse(place: Place, value: number, shift: number): never {
 /** The market with the shift added to its spot, forwards and strikes, which are then all positive. */
 export function shifted<Given extends PricingMarket>(market: Given): Given {
   const { shift = 0, spot, quotes, forwards } = market;
-  const strike = quotes?.findIndex((quote) => quote.strike + shift <= 0) ?? -1;
+  if (spot !== undefined && spot + shift < MIN_AMOUNT) refuse(["market", "spot"], spot, shift);
+  const strike = quotes?.findIndex((quote) => quote.strike + shift < MIN_AMOUNT) ?? -1;
   if (quotes && strike >= 0) refuse(["market", "quotes", strike, "strike"], quotes[strike].strike, shift);
-  const forward = forwards?.findIndex((each) => each.forward + shift <= 0) ?? -1;
+  const forward = forwards?.findIndex((each) => each.forward + shift < MIN_AMOUNT) ?? -1;
   if (forwards && forward >= 0) refuse(["market", "forwards", forward, "forward"], forwards[forward].forward, shift);
   if (shift === 0) return market;
 
@@ -37,5 +44,5 @@ export function shifted<Given extends PricingMarket>(market: Given): Given {
 export function unshifted(forward: number, shift = 0): number {
   return shift === 0
     ? forward
-    : Number((forward - shift).toFixed(Math.max(14 - Math.ceil(Math.log10(forward + shift)), 0)));
+    : Number((forward - shift).toFixed(Math.max(RELIABLE_DIGITS - Math.ceil(Math.log10(forward + shift)), 0)));
 }

@@ -4,7 +4,7 @@
 import type { Smiles, Span } from "../market/surface.ts";
 
 /** Where runs end, in standard deviations from the forward. A smile bends most near the money. */
-const EDGES = [-40, -24, -14, -8, -4.6, -2.6, -1.4, -0.6, 0, 0.6, 1.4, 2.6, 4.6, 8, 14, 24, 40, Infinity];
+const EDGES = [-40, -24, -14, -8, -4.6, -2.6, -1.4, -0.6, 0, 0.6, 1.4, 2.6, 4.6, 8, 14, 24, 40];
 
 function volNearestMoney({ logMoneyness, vol }: Smiles, { start, end }: Span): number {
   let nearest = start;
@@ -18,7 +18,7 @@ function volNearestMoney({ logMoneyness, vol }: Smiles, { start, end }: Span): n
  */
 export function condense(smiles: Smiles, onRun?: (from: number, to: number, kept: number) => void): Smiles {
   const { logMoneyness, vol, weight } = smiles;
-  const room = Math.min(vol.length, 2 * EDGES.length * smiles.slices.length);
+  const room = Math.min(vol.length, 2 * (EDGES.length + 1) * smiles.slices.length);
   const columns = new Float64Array(3 * room);
   let count = 0;
   const keep = (k: number, value: number, mass: number): void => {
@@ -62,9 +62,9 @@ export function condense(smiles: Smiles, onRun?: (from: number, to: number, kept
     const start = count;
     const deviation = volNearestMoney(smiles, slice) * Math.sqrt(slice.years);
     for (let edge = 0, from = slice.start; from < slice.end; edge++) {
-      const limit = EDGES[edge] * deviation;
-      let to = from;
-      while (to < slice.end && logMoneyness[to] < limit) to++;
+      // The last run takes all that is left, whatever its numbers are.
+      let to = edge < EDGES.length ? from : slice.end;
+      while (to < slice.end && logMoneyness[to] < EDGES[edge] * deviation) to++;
       const before = count;
       if (to - from > 2) condenseRun(from, to);
       else for (let i = from; i < to; i++) keep(logMoneyness[i], vol[i], weight[i]);

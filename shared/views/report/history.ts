@@ -10,13 +10,15 @@ import { axis, COLOURS, card, chart, type Html } from "./parts.ts";
 
 /** A year of trading days. */
 const MAX_POINTS = 260;
+/** More than a page of the history, because the charts show only a few numbers of each calibration. */
+const MAX_ROWS = 300_000;
 
 /** The nightly run's parameters, or where it has none, those of the latest stored calibrations. */
 export async function history(calibration: Calibration, { store }: Services): Promise<Html> {
   const { underlying, model } = calibration;
   const query = { underlying, model, limit: MAX_POINTS };
-  const { data: nights } = await readHistory(store, { ...query, source: "nightly" });
-  const points = nights.length > 1 ? nights : (await readHistory(store, { ...query, source: "all" })).data;
+  const { data: nights } = await readHistory(store, { ...query, source: "nightly" }, MAX_ROWS);
+  const points = nights.length > 1 ? nights : (await readHistory(store, { ...query, source: "all" }, MAX_ROWS)).data;
   if (new Set(points.map(({ asOf }) => asOf)).size < 2) return html``;
   points.sort((a, b) => instantOf(a.asOf) - instantOf(b.asOf));
 

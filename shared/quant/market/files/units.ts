@@ -3,7 +3,7 @@
 import { sampleOf } from "../../../core/numerics/lists.ts";
 import { median } from "../../../core/numerics/statistics.ts";
 import { ambiguous } from "../../../core/tables/cells.ts";
-import { MAX_VOL } from "../chain.ts";
+import { MAX_VOL } from "../magnitudes.ts";
 import type { PricingMarket, Quote } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";

@@ -3,7 +3,7 @@ import { InputError } from "../../../errors.ts";
 import type { Warning } from "../../../warnings/catalogue.ts";
 import type { Calibrator, GlobalSearch, SearchProblem, SolverReport, Tools } from "../../calibration/calibrator.ts";
 import { doubt, otherStartsWarnings } from "../../calibration/fast-path.ts";
-import { MAX_VOL } from "../../market/chain.ts";
+import { MAX_VOL } from "../../market/magnitudes.ts";
 import type { Smiles } from "../../market/surface.ts";
 import { proposeStarts } from "../../surrogate/inverse-network.ts";
 import { toCoordinate } from "../parameters.ts";
