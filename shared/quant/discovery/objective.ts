@@ -96,7 +96,8 @@ export interface Objective<Facts = unknown> {
   nanosecondsPerRow: number;
   /** What it learns once, such as a drift or a scale, from rows that the search may see. It refuses unusable ones. */
   study(stretch: Stretch): Facts;
-  open(stretch: Stretch, facts: Facts): Scorer;
+  /** For a prediction, the inputs are those of the rows as they are, with nothing such as a drift taken out. */
+  open(stretch: Stretch, facts: Facts, purpose?: "prediction"): Scorer;
   /** Positive, lower is better, and about 1 for the baseline. 0 is an exact fit, which ends a search. */
   cost(totals: readonly number[], facts: Facts): number;
   /** The measure that stands for the cost in the caller's units, such as "rmse", and its value. */

@@ -1,0 +1,150 @@
+// Hedges one sold option after another along a history, after costs. A candidate gives the centre and half-width of a band,
+// and the holding trades only to its nearer edge, as in Imaki and others, "No-transaction band network" (2021). The aim
+// is the seller's indifference price under exponential utility (Hodges and Neuberger, 1989): log E[exp(aversion × loss)] / aversion.
+// Amounts are shares of the spot at which each option is struck, and there is no interest.
+import { normalDensity } from "../../../core/numerics/normal.ts";
+import { clamp, mean } from "../../../core/numerics/statistics.ts";
+import { InputError } from "../../../errors.ts";
+import { blackPrice } from "../../market/black.ts";
+import type { Derivatives, Objective, Scorer, Stretch } from "../objective.ts";
+import { Hedger, type HedgingTerms, type Moments, RECENT_ROWS } from "../series/hedger.ts";
+import { checkMoves, logReturns } from "../series/returns.ts";
+
+interface Facts extends Moments {
+  /** The indifference price of the starting hedge on the rows searched. */
+  baseline: number;
+}
+
+/** A mean of exponentials over fewer options says nothing. */
+const MIN_OPTIONS = 20;
+/** Below it, a sum of millions of exponentials is still a finite double. */
+const MAX_EXPONENT = 600;
+
+/** A price this much higher makes the cost e times as large: about the price of the option at the money. */
+const priceUnit = ({ rows }: HedgingTerms, { vol }: Moments): number => normalDensity(0) * vol * Math.sqrt(rows);
+
+function openScorer(terms: HedgingTerms, hedger: Hedger, facts: Facts): Scorer {
+  const { rows, riskAversion } = terms;
+  const { inputs } = hedger;
+  const disutility = (loss: number): number =>
+    Math.exp(clamp(riskAversion * (loss - facts.baseline), -MAX_EXPONENT, MAX_EXPONENT));
+
+  /** The slopes have been weighted by each option's disutility, and lack the factor that all share. */
+  function finish({ slopes, curvatures }: Derivatives, from: number, to: number, totals: number[]): void {
+    const perPrice = costOf(terms, totals, facts) / priceUnit(terms, facts);
+    // Holding a unit too many for one row adds aversion × vol² / 2 to the price.
+    const curvature = (perPrice * riskAversion * facts.vol ** 2) / totals[0];
+    for (const output of [0, 1]) {
+      for (let row = from; row < to; row++) slopes[output][row] *= perPrice / totals[1];
+      curvatures[output].fill(curvature, from, to);
+    }
+  }
+
+  return {
+    inputs,
+    totals({ values: [centres, widths], from, to }, derivatives) {
+      const totals = [(to - from) / rows, 0];
+      for (let first = from; first < to; first += rows) {
+        const weight = disutility(hedger.loss(centres, widths, first));
+        totals[1] += weight;
+        if (derivatives) hedger.differentiate(centres, widths, first, weight, derivatives.slopes);
+      }
+      if (derivatives) finish(derivatives, from, to, totals);
+      return totals;
+    },
+    tally({ values: [centres, widths], from, to }, soFar = [0, 0, 0, 0, 0, 0, 0]) {
+      const noBand = new Float64Array(to);
+      for (let first = from; first < to; first += rows) {
+        const textbook = [noBand, inputs.band].map((band) => disutility(hedger.loss(inputs.delta, band, first)));
+        const loss = hedger.loss(centres, widths, first);
+        const added = [1, disutility(loss), ...textbook, loss, loss * loss, hedger.traded];
+        soFar = soFar.map((sum, i) => sum + added[i]);
+      }
+      return soFar;
+    },
+    predict({ values: [centres, widths], from, to }) {
+      for (let first = from; first < to; first += rows) hedger.loss(centres, widths, first, Math.min(first + rows, to));
+      return Array.from(hedger.holdings.subarray(from, to));
+    },
+  };
+}
+
+function priceOf(
+  { riskAversion }: HedgingTerms,
+  [options, disutility]: readonly number[],
+  { baseline }: Facts,
+): number {
+  return baseline + Math.log(disutility / options) / riskAversion;
+}
+
+function costOf(terms: HedgingTerms, totals: readonly number[], facts: Facts): number {
+  const excess = (priceOf(terms, totals, facts) - facts.baseline) / priceUnit(terms, facts);
+  return Math.exp(Math.min(excess, MAX_EXPONENT));
+}
+
+function study(terms: HedgingTerms, stretch: Stretch): Facts {
+  const { price, rows, riskAversion } = terms;
+  const options = Math.floor((stretch.rows - 1) / rows);
+  if (options < MIN_OPTIONS) {
+    const message = `The ${stretch.rows} rows searched hold ${options} options of ${rows} rows, and at least ${MIN_OPTIONS} are needed: give a longer history, or a shorter option`;
+    throw new InputError("invalid-request", message, ["objective", "rows"]);
+  }
+  const returns = logReturns(stretch, price);
+  const moves = returns.subarray(1).map(Math.expm1);
+  checkMoves(moves, price);
+  const drift = mean(moves);
+  const moments = { drift, vol: Math.sqrt(mean(moves.map((move) => (move - drift) ** 2))) / (1 + drift) };
+  const hedger = new Hedger(terms, returns, moments);
+  const losses = Float64Array.from({ length: options }, (_, i) =>
+    hedger.loss(hedger.inputs.delta, hedger.inputs.band, i * rows),
+  );
+  const worst = losses.reduce((a, b) => Math.max(a, b));
+  return {
+    ...moments,
+    baseline: worst + Math.log(mean(losses.map((loss) => Math.exp(riskAversion * (loss - worst))))) / riskAversion,
+  };
+}
+
+export function hedging(terms: HedgingTerms): Objective<Facts> {
+  const { price, type, strikeRatio, rows } = terms;
+  return {
+    columns: [price],
+    outputs: [
+      { name: "centre", start: "delta" },
+      { name: "halfWidth", start: "band" },
+    ],
+    baseline: "Black and Scholes's delta in Whalley and Wilmott's band",
+    own: [],
+    // A rolling operator would mix one option's inputs with the next one's.
+    isSeries: false,
+    lookBack: RECENT_ROWS,
+    lookAhead: 1,
+    period: rows,
+    nanosecondsPerRow: 15,
+
+    study: (stretch) => study(terms, stretch),
+    open(stretch, facts, purpose) {
+      // A hedge that is judged on a history with a drift learns to bet on it. One in use must follow the real spot.
+      const moments = purpose === "prediction" ? { ...facts, drift: 0 } : facts;
+      return openScorer(terms, new Hedger(terms, logReturns(stretch, price), moments), facts);
+    },
+
+    cost: (totals, facts) => costOf(terms, totals, facts),
+    score: { name: "price", of: (totals, facts) => priceOf(terms, totals, facts) },
+    measures([options, own, ofDelta, ofBand, losses, squares, traded], facts) {
+      const deviation = Math.sqrt(Math.max(squares / options - (losses / options) ** 2, 0));
+      const exercise = Math.max(type === "call" ? 1 - strikeRatio : strikeRatio - 1, 0);
+      return {
+        price: priceOf(terms, [options, own], facts),
+        deltaHedgePrice: priceOf(terms, [options, ofDelta], facts),
+        whalleyWilmottPrice: priceOf(terms, [options, ofBand], facts),
+        blackScholesPrice: exercise + blackPrice(Math.log(strikeRatio), facts.vol * Math.sqrt(rows)),
+        meanCost: losses / options,
+        standardError: deviation / Math.sqrt(options),
+        deviation,
+        turnover: traded / options,
+        options,
+      };
+    },
+  };
+}
