@@ -4,7 +4,6 @@ import { meanSquare } from "../shared/quant/calibration/objective.ts";
 import { buildSurface } from "../shared/quant/market/build-surface.ts";
 import type { Market } from "../shared/quant/market/market.ts";
 import type { Surface } from "../shared/quant/market/surface.ts";
-import { splitPieces, toPiecewiseVector } from "../shared/quant/models/piecewise.ts";
 import { piecewiseHeston } from "../shared/quant/models/piecewise-heston/cumulant.ts";
 import { MODELS } from "../shared/quant/models/registry.ts";
 import { shippedSurrogates } from "../shared/quant/surrogate/surrogates.ts";
@@ -21,8 +20,9 @@ const NOISY_COPIES = 20;
 
 const calibrate = (surface: Surface, model = piecewiseHeston.name): Promise<Fit> =>
   MODELS[model].calibrator.calibrate(surface, {}, tools);
-const vectorOf = ({ parameters }: Fit): number[] =>
-  toPiecewiseVector(piecewiseHeston, splitPieces(piecewiseHeston, parameters));
+const piecesOf = ({ parameters: { pieces } }: Fit): Record<string, number>[] => (Array.isArray(pieces) ? pieces : []);
+const vectorOf = (fit: Fit): number[] =>
+  [fit.parameters, ...piecesOf(fit)].flatMap(Object.values).filter((value) => typeof value === "number");
 
 /** The largest relative move of any parameter, over copies of the market with noise in every vol. */
 async function largestMove(surface: Surface, before: number[]): Promise<number> {
@@ -42,7 +42,7 @@ export async function benchPiecewise(markets: Market[]): Promise<void> {
     const { surface } = buildSurface(market, "uniform");
     const rmseOf = ({ modelVols }: Fit): number => 100 * Math.sqrt(meanSquare(surface, modelVols));
     const found = await calibrate(surface);
-    const ends = splitPieces(piecewiseHeston, found.parameters).pieces.map(({ until }) => until);
+    const ends = piecesOf(found).map(({ until }) => until);
     const { p50 } = await time(() => calibrate(buildSurface(market, "uniform").surface), 2);
     const peer = surface.vol.length <= MOST_PEER_QUOTES ? quantLib(piecewiseHeston.name, market, { ends }) : undefined;
     rows.push({

@@ -10,6 +10,6 @@ export interface LabelTask {
 }
 
 export default async function label({ network, count, seed, chunk, path }: LabelTask): Promise<void> {
-  writeFileSync(`${path}.part`, await RECIPES[network].rows(count, seed, chunk));
+  writeFileSync(`${path}.part`, await RECIPES[network].makeExamples(count, seed, chunk));
   renameSync(`${path}.part`, path);
 }

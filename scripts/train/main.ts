@@ -24,10 +24,12 @@ interface Options {
 }
 
 const CHECKPOINT_STEPS = 500;
+/** The loss on the progress bar is averaged over about this many steps. */
+const SHOWN_STEPS = 100;
 
 async function learn(
   network: string,
-  rows: Float32Array[],
+  examples: Float32Array[],
   steps: number,
   seed: number,
   checkpoint: string,
@@ -39,9 +41,9 @@ async function learn(
   const trainer = await Trainer.open(state, loss);
   const bar = startProgress(`${network}: training`, steps, done);
   for (let step: number = done + 1, recent = 0; step <= steps; step++) {
-    const batch = randomBatch(rows, batchSize, new Random(seed, STREAMS.batches, step));
+    const batch = randomBatch(examples, batchSize, new Random(seed, STREAMS.batches, step));
     const latest = await trainer.step(batch, rateAt((step - 0.5) / steps, peakRate));
-    recent += (latest - recent) / Math.min(step - done, 100);
+    recent += (latest - recent) / Math.min(step - done, SHOWN_STEPS);
     bar.update(step, { note: `loss ${recent.toPrecision(3)}` });
     if (step % CHECKPOINT_STEPS === 0) {
       writeFileSync(`${checkpoint}.part`, serialize({ step, state: trainer.state }));
@@ -57,8 +59,8 @@ async function train(network: string, options: Options): Promise<void> {
   const recipe = RECIPES[network];
   const { seed, threads, out, examples = recipe.examples, steps = recipe.steps } = options;
   const folder = await workFolder(network, seed);
-  const rows = await loadExamples(network, folder, { examples, seed, threads });
-  const onnx = toOnnx(await learn(network, rows, steps, seed, join(folder, `checkpoint-${examples}-${steps}`)));
+  const dataset = await loadExamples(network, folder, { examples, seed, threads });
+  const onnx = toOnnx(await learn(network, dataset, steps, seed, join(folder, `checkpoint-${examples}-${steps}`)));
   const { architecture, batchSize, peakRate } = recipe;
   const record: NetworkRecord = {
     format: 1,
@@ -67,7 +69,7 @@ async function train(network: string, options: Options): Promise<void> {
     training: {
       command: `npm run train -- ${network} --seed ${seed} --examples ${examples} --steps ${steps}`,
       data: "Synthetic, model-labelled",
-      examples: rows.length,
+      examples: dataset.length,
       steps,
       batchSize,
       peakRate,

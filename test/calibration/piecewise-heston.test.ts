@@ -61,7 +61,7 @@ describe("fitting piecewise Heston", () => {
   test("where it misfits by a vol point, noise of a tenth of that moves no parameter by 5%", async () => {
     const [smiles, random] = [smilesOf(), new Random(7)];
     const market = { ...smiles, vol: smiles.vol.map((x, i) => x + 0.01 * (-1) ** i) };
-    const vectorOf = ({ parameters }) => toPiecewiseVector(piecewiseHeston, splitPieces(piecewiseHeston, parameters));
+    const vectorOf = ({ parameters }) => toPiecewiseVector(piecewiseHeston, splitPieces(parameters));
     const before = vectorOf(await calibrate(market));
     for (let day = 0; day < 10; day++) {
       const after = vectorOf(await calibrate({ ...market, vol: market.vol.map((x) => random.normal(x, 0.001)) }));

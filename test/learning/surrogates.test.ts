@@ -4,12 +4,13 @@ import { indices } from "../../shared/core/numerics/lists.ts";
 import { exampleDays, readExamples, sampleExamples } from "../../shared/features/calibrations/example-store.ts";
 import { SurrogateListSchema } from "../../shared/features/learning/schemas.ts";
 import { storedSurrogates } from "../../shared/features/learning/stored-surrogates.ts";
+import { Box } from "../../shared/quant/calibration/box.ts";
 import { buildSurface } from "../../shared/quant/market/build-surface.ts";
 import { heston } from "../../shared/quant/models/heston/cumulant.ts";
 import { condense } from "../../shared/quant/surrogate/condense.ts";
 import { features, volLevel } from "../../shared/quant/surrogate/features.ts";
 import { readShipped } from "../../shared/quant/surrogate/surrogates.ts";
-import { solveReal } from "../../shared/quant/training/real-markets.ts";
+import { fourierLearner } from "../../shared/quant/training/fourier-learner.ts";
 import { SKEWED_MARKET } from "../support/jobs.ts";
 import { learningApi, plantNetwork, WatchedStore } from "../support/learning.ts";
 
@@ -50,10 +51,11 @@ describe("training examples", () => {
       const api = learningApi();
       await api.calibrate(SKEWED_MARKET, options);
       const [example] = (await examplesOf(api)).examples;
-      const { calibration, optimum } = solveReal(heston, example);
+      const { optimum } = fourierLearner(heston).solve(example);
       const free = await api.calibrate(SKEWED_MARKET, { store: false });
+      const box = new Box(heston.parameters);
       expect(example.label).toBeUndefined();
-      expect(calibration.box.vectorAt(optimum.point)[4]).toBeCloseTo(free.parameters.rho, 2);
+      expect(box.named(box.vectorAt(optimum)).rho).toBeCloseTo(free.parameters.rho, 2);
     },
   );
 

@@ -14,9 +14,9 @@ import { buildSurface } from "../../shared/quant/market/build-surface.ts";
 import { heston } from "../../shared/quant/models/heston/cumulant.ts";
 import { encodeExogenous } from "../../shared/quant/surrogate/exogenous.ts";
 import { FEATURE_COUNT } from "../../shared/quant/surrogate/features.ts";
-import { rowLayout, toRow } from "../../shared/quant/training/examples.ts";
+import { exampleLayout } from "../../shared/quant/training/examples.ts";
+import { fourierLearner } from "../../shared/quant/training/fourier-learner.ts";
 import { beats } from "../../shared/quant/training/gate.ts";
-import { solveReal } from "../../shared/quant/training/real-markets.ts";
 import { drawVariables, regress } from "../../shared/quant/training/regression.ts";
 import { drain } from "../support/jobs.ts";
 import { learningApi, plantNetwork } from "../support/learning.ts";
@@ -98,7 +98,7 @@ test("a candidate trained on wrong labels is rejected", async () => {
   const kinds = small(16, 50);
   const id = await submit(api, kinds);
   await runUntil(api, kinds, "rows/1");
-  const { label } = rowLayout(heston);
+  const { label } = exampleLayout(heston);
   const mislabel = (packed) => packFloats(unpackFloats(packed).map((x, i) => (i === label ? x + 1 : x)));
   for (const key of await store.list(`scratch/jobs/${id}/training/rows/`)) {
     const sources = Object.entries(await CHUNK.require(store, key));
@@ -175,12 +175,12 @@ describe("exogenous variables", () => {
   test("an informative one is kept and helps, noise is dropped, and a request may lack both", async () => {
     const { api } = await afterDays(10, (day) => indices(60).map((name) => sentimentMarket(day, name)));
     // A small network that gives one answer to every market learns in few and cheap steps.
-    const { calibration, optimum } = solveReal(heston, { smiles: buildSurface(sentimentMarket(0)).surface });
+    const solved = fourierLearner(heston).solve({ smiles: buildSurface(sentimentMarket(0)).surface });
     await plantNetwork(api.services.commonStore, (weights) => {
       for (const name of Object.keys(weights)) delete weights[name];
       Object.assign(weights, randomWeights({ inputs: FEATURE_COUNT, width: 16, blocks: 0, outputs: 5 }, new Random(1)));
       weights["stem.matrix"].data.fill(0);
-      weights["head.bias"].data.set(toRow(heston, calibration, optimum).subarray(FEATURE_COUNT, FEATURE_COUNT + 5));
+      weights["head.bias"].data.set(solved.example().subarray(FEATURE_COUNT, FEATURE_COUNT + 5));
     });
     expect(await train(api, small(2), { exogenous: ["mood"] })).toMatchObject({
       detail: expect.stringMatching(/"mood" must be in/),

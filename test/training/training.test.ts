@@ -7,7 +7,7 @@ import { initialState, randomBatch, rateAt, Trainer, weightsOf } from "../../sha
 import { Random } from "../../shared/core/numerics/random.ts";
 import { heston } from "../../shared/quant/models/heston/cumulant.ts";
 import { openSurrogate, readShipped } from "../../shared/quant/surrogate/surrogates.ts";
-import { rowLayout, syntheticRows } from "../../shared/quant/training/examples.ts";
+import { exampleLayout, syntheticExamples } from "../../shared/quant/training/examples.ts";
 import { inverseLoss } from "../../shared/quant/training/inverse-loss.ts";
 import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts";
 
@@ -41,24 +41,24 @@ test("the backward pass matches bumping each kind of weight", async () => {
 
 describe("the trainer", () => {
   const random = new Random(2);
-  const rows = Array.from({ length: 500 }, () => {
+  const examples = Array.from({ length: 500 }, () => {
     const [x, y, z] = [random.normal(), random.normal(), random.normal()];
     return Float32Array.of(x, y, z, x * y, Math.sin(z));
   });
-  const loss = (row, outputs, gradient) => {
-    gradient.set([outputs[0] - row[3], outputs[1] - row[4]]);
+  const loss = (example, outputs, gradient) => {
+    gradient.set([outputs[0] - example[3], outputs[1] - example[4]]);
     return gradient[0] ** 2 + gradient[1] ** 2;
   };
   async function train(state, from, to) {
     const trainer = await Trainer.open(state, loss);
     for (let step = from; step < to; step++)
-      await trainer.step(randomBatch(rows, 64, new Random(step)), rateAt((step + 0.5) / 400, 0.03));
+      await trainer.step(randomBatch(examples, 64, new Random(step)), rateAt((step + 0.5) / 400, 0.03));
     return trainer;
   }
   const start = initialState(randomWeights(small, random));
 
   test("learns a smooth function", async () => {
-    expect((await (await train(start, 0, 400)).evaluate(rows)).loss).toBeLessThan(0.003);
+    expect((await (await train(start, 0, 400)).evaluate(examples)).loss).toBeLessThan(0.003);
   });
 
   test("resumes from its state to the same bits, and its weights survive export", async () => {
@@ -69,22 +69,22 @@ describe("the trainer", () => {
 });
 
 test("the inverse loss is zero at the label, and its gradient matches bumping", () => {
-  const layout = rowLayout(heston);
-  const row = syntheticRows(heston, 1, 3);
+  const layout = exampleLayout(heston);
+  const example = syntheticExamples(heston, 1, 3);
   const loss = inverseLoss(layout);
-  const label = row.slice(layout.label, layout.label + 5);
+  const label = example.slice(layout.label, layout.label + 5);
   const gradient = new Float32Array(5);
-  expect(loss(row, label, gradient)).toBe(0);
+  expect(loss(example, label, gradient)).toBe(0);
   const outputs = label.map((x, i) => x + 0.1 * (i - 2.5));
-  loss(row, outputs, gradient);
+  loss(example, outputs, gradient);
   outputs.forEach((x, i) => {
-    const [up, down] = [1e-3, -1e-3].map((bump) => loss(row, outputs.with(i, x + bump), new Float32Array(5)));
+    const [up, down] = [1e-3, -1e-3].map((bump) => loss(example, outputs.with(i, x + bump), new Float32Array(5)));
     expect(gradient[i]).toBeCloseTo((up - down) / 2e-3, 1);
   });
 });
 
 test("a seed fixes the examples", () => {
-  expect(syntheticRows(heston, 3, 1, 2)).toEqual(syntheticRows(heston, 3, 1, 2));
+  expect(syntheticExamples(heston, 3, 1, 2)).toEqual(syntheticExamples(heston, 3, 1, 2));
 });
 
 test("synthetic markets span the layouts and regimes of real ones", () => {
@@ -94,8 +94,8 @@ test("synthetic markets span the layouts and regimes of real ones", () => {
   const slices = markets.flatMap((market) => market.slices);
   const [fewest, most] = range(markets.map((market) => market.slices.length));
   const [shortest, longest] = range(slices.map(({ years }) => years));
-  const [calmest, wildest] = range(markets.map(({ vol }) => vol[vol.length >> 1]));
-  expect([fewest, most >= 45, shortest <= 1 / 365, longest > 5, calmest < 0.08, wildest > 1.2]).toEqual([
+  const [lowest, highest] = range(markets.map(({ vol }) => vol[vol.length >> 1]));
+  expect([fewest, most >= 45, shortest <= 1 / 365, longest > 5, lowest < 0.08, highest > 1.2]).toEqual([
     1,
     true,
     true,

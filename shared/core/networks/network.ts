@@ -32,6 +32,9 @@ export function forward(inputs: Node, weights: Record<string, Node>): Node {
   return layer("head", state);
 }
 
+/** Layers that write to the state or the outputs start small, so that a new network is nearly linear and near zero. */
+const QUIET_GAIN = 0.1;
+
 export function randomWeights({ inputs, width, blocks, outputs }: Architecture, random: Random): Weights {
   const weights: Weights = {};
   const addLayer = (name: string, rows: number, columns: number, gain: number): void => {
@@ -43,9 +46,9 @@ export function randomWeights({ inputs, width, blocks, outputs }: Architecture, 
   for (let block = 0; block < blocks; block++) {
     addLayer(`gate${block}`, width, width, 1);
     addLayer(`value${block}`, width, width, 1);
-    addLayer(`mix${block}`, width, width, 0.1);
+    addLayer(`mix${block}`, width, width, QUIET_GAIN);
   }
-  addLayer("head", width, outputs, 0.1);
+  addLayer("head", width, outputs, QUIET_GAIN);
   return weights;
 }
 

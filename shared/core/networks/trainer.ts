@@ -5,8 +5,8 @@ import { add, apply, gradients, input, multiply, type Node, serialise, subtract 
 import { forward, inputsOf, mapWeights, type Weights } from "./network.ts";
 import { openSession, type Session, type Tensor, tensor } from "./runtime.ts";
 
-/** The loss on one example, whose row begins with the network's inputs. It writes its gradient by the outputs. */
-export type Loss = (row: Float32Array, outputs: Float32Array, gradient: Float32Array) => number;
+/** The loss on one example, which begins with the network's inputs. It writes its gradient by the outputs. */
+export type Loss = (example: Float32Array, outputs: Float32Array, gradient: Float32Array) => number;
 
 /** Weights with the optimiser's moments, which are named `NAME.mean` and `NAME.square`. A checkpoint is one of these. */
 export type TrainingState = Weights;
@@ -15,6 +15,12 @@ const MOMENTUM = 0.95;
 const SQUARE_MOMENTUM = 0.995;
 const NEWTON_SCHULZ = { steps: 5, linear: 3.4445, cubic: -4.775, quintic: 2.0315 };
 const WEIGHT_DECAY = 0.1;
+/** The RMS of a typical Adam step. Muon's is scaled to it, so that one rate serves both (Liu et al., "Muon is scalable", 2025). */
+const ADAM_STEP_SIZE = 0.2;
+/** Keep a zero gradient from dividing by zero. */
+const EPSILON = { muon: 1e-12, adam: 1e-8 };
+/** The share of a run over which the learning rate rises. */
+const WARM_UP = 0.02;
 
 const isMoment = (name: string): boolean => name.endsWith(".mean") || name.endsWith(".square");
 const followsMuon = (name: string): boolean => name.endsWith(".matrix") && name !== "head.matrix";
@@ -23,7 +29,7 @@ const average = (old: Node, latest: Node, momentum: number): Node =>
 
 /** The matrix with its singular values moved near 1. */
 function orthogonalised(matrix: Node): Node {
-  let x = apply("Div", [matrix, add(apply("ReduceL2", [matrix]), 1e-12)]);
+  let x = apply("Div", [matrix, add(apply("ReduceL2", [matrix]), EPSILON.muon)]);
   for (let step = 0; step < NEWTON_SCHULZ.steps; step++) {
     const gram = apply("Gemm", [x, x], { transA: 1 });
     const polynomial = add(
@@ -51,8 +57,7 @@ function updateGraph(state: TrainingState): Uint8Array {
     next[`next.${name}.mean`] = mean;
     let direction: Node;
     if (followsMuon(name)) {
-      // Scaled to the size of an Adam step, so that one rate serves both (Liu et al., "Muon is scalable", 2025).
-      const size = 0.2 * Math.sqrt(Math.max(...state[name].shape));
+      const size = ADAM_STEP_SIZE * Math.sqrt(Math.max(...state[name].shape));
       direction = add(
         multiply(orthogonalised(average(mean, slopes[i], MOMENTUM)), size),
         multiply(nodes[name], WEIGHT_DECAY),
@@ -60,7 +65,7 @@ function updateGraph(state: TrainingState): Uint8Array {
     } else {
       const square = average(nodes[`${name}.square`], multiply(slopes[i], slopes[i]), SQUARE_MOMENTUM);
       next[`next.${name}.square`] = square;
-      direction = apply("Div", [mean, add(apply("Sqrt", [square]), 1e-8)]);
+      direction = apply("Div", [mean, add(apply("Sqrt", [square]), EPSILON.adam)]);
     }
     next[`next.${name}`] = subtract(nodes[name], multiply(direction, rate));
   });
@@ -83,11 +88,11 @@ export function weightsOf(state: TrainingState): Weights {
 
 /** The learning rate at a share of the run: a short rise, then a straight fall to zero. */
 export function rateAt(progress: number, peak: number): number {
-  return peak * Math.min(progress / 0.02, 1 - progress);
+  return peak * Math.min(progress / WARM_UP, 1 - progress);
 }
 
-export function randomBatch(rows: readonly Float32Array[], size: number, random: Random): Float32Array[] {
-  return Array.from({ length: size }, () => random.pick(rows));
+export function randomBatch(examples: readonly Float32Array[], size: number, random: Random): Float32Array[] {
+  return Array.from({ length: size }, () => random.pick(examples));
 }
 
 export class Trainer {
@@ -119,17 +124,17 @@ export class Trainer {
   async evaluate(batch: readonly Float32Array[]): Promise<{ loss: number; inputs: Tensor; seed: Tensor }> {
     const inputCount = this.tensors["stem.matrix"].dims[0];
     const data = new Float32Array(batch.length * inputCount);
-    batch.forEach((row, i) => {
-      data.set(row.subarray(0, inputCount), i * inputCount);
+    batch.forEach((example, i) => {
+      data.set(example.subarray(0, inputCount), i * inputCount);
     });
     const inputs = tensor(data, [batch.length, inputCount]);
     const { outputs } = await this.predict.run({ ...this.tensors, inputs });
     const width = outputs.dims[1];
     const seed = new Float32Array(batch.length * width);
     let sum = 0;
-    batch.forEach((row, i) => {
+    batch.forEach((example, i) => {
       const [from, to] = [i * width, (i + 1) * width];
-      sum += this.loss(row, (outputs.data as Float32Array).subarray(from, to), seed.subarray(from, to));
+      sum += this.loss(example, (outputs.data as Float32Array).subarray(from, to), seed.subarray(from, to));
     });
     return { loss: sum / batch.length, inputs, seed: tensor(seed, outputs.dims) };
   }

@@ -9,13 +9,10 @@ import { submitJob } from "../../platform/jobs/submit.ts";
 import { parse } from "../../platform/requests/parse.ts";
 import type { Services } from "../../platform/services.ts";
 import { skipDamaged } from "../../platform/storage/damage.ts";
-import { networkGradients, optimumGradients, sensitivityRatio } from "../../quant/calibration/sensitivity.ts";
 import { DAY_MS } from "../../quant/market/dates.ts";
-import type { FourierModel } from "../../quant/models/parameters.ts";
 import { modelsWith } from "../../quant/models/registry.ts";
-import { encodeExogenous } from "../../quant/surrogate/exogenous.ts";
 import { FEWEST_MARKETS, misses, scoreOf } from "../../quant/training/gate.ts";
-import type { Solved } from "../../quant/training/real-markets.ts";
+import type { Solved } from "../../quant/training/learner.ts";
 import { exampleDays, sampleExamples } from "../calibrations/example-store.ts";
 import type { Network } from "./network-store.ts";
 import { type Health, type Review, ReviewRequestSchema, ReviewSchema, TrainingRequestSchema } from "./schemas.ts";
@@ -23,34 +20,33 @@ import { HEALTH, healthKey } from "./surrogates.ts";
 import { readMarkets } from "./training/context.ts";
 import { trainings } from "./training-job.ts";
 
-const RETRAINED = modelsWith("retraining").map(({ retraining }) => retraining);
+const RETRAINED = modelsWith("retraining").map(({ name }) => name);
 const DAYS = { latest: 5, earlier: 20 };
 const MAX_MARKETS = 200;
-const MAX_BUMPED_MARKETS = 20;
+const MAX_SENSITIVITY_MARKETS = 20;
 /** An error has drifted once it is this many times the usual, and this much more. */
 const DRIFT = { factor: 2, margin: 0.02 };
+/** Times the optimum's own sensitivity to the quotes. */
 const TOO_SENSITIVE = 3;
 const WEEK_MS = 7 * DAY_MS;
 
-async function typicalRatio({ record, session }: Surrogate, markets: readonly Solved[]): Promise<number | undefined> {
+async function typicalRatio(network: Surrogate, markets: readonly Solved[]): Promise<number | undefined> {
   const ratios: number[] = [];
-  for (const { calibration, optimum, exogenous } of sampleOf(markets, MAX_BUMPED_MARKETS)) {
-    const { smiles } = calibration;
-    const network = await networkGradients(calibration, smiles, session, encodeExogenous(record.exogenous, exogenous));
-    const ratio = sensitivityRatio(network, optimumGradients(calibration, smiles, optimum.point), smiles);
-    if (Number.isFinite(ratio)) ratios.push(ratio as number);
+  for (const market of sampleOf(markets, MAX_SENSITIVITY_MARKETS)) {
+    const ratio = await market.sensitivityRatio(network);
+    if (ratio !== undefined && Number.isFinite(ratio)) ratios.push(ratio);
   }
   return ratios.length > 0 ? median(ratios) : undefined;
 }
 
-async function review(model: FourierModel, now: number, services: Services): Promise<Health[]> {
+async function review(model: string, now: number, services: Services): Promise<Health[]> {
   const { commonStore } = services;
-  const live = await services.surrogates.live(model.name);
+  const live = await services.surrogates.live(model);
   const { version, exogenous, trainedThrough = "" }: Network["record"] = live.record;
-  const all = await exampleDays(commonStore, model.name, now, DAYS.latest + DAYS.earlier);
+  const all = await exampleDays(commonStore, model, now, DAYS.latest + DAYS.earlier);
   const days = all.filter((day) => day > trainedThrough);
   const marketsOf = async (some: string[]): Promise<Solved[]> =>
-    readMarkets(model, await sampleExamples(commonStore, model.name, some, MAX_MARKETS), services);
+    readMarkets(model, await sampleExamples(commonStore, model, some, MAX_MARKETS), services);
   const [latest, earlier] = [await marketsOf(days.slice(0, DAYS.latest)), await marketsOf(days.slice(DAYS.latest))];
   if (latest.length < FEWEST_MARKETS) return [];
 
@@ -104,7 +100,7 @@ export const reviews: JobKind<{ retrain?: boolean }, { retrain: boolean }, 0, He
   async reduce({ job, spec, services }, found) {
     const marked = RETRAINED.filter((_, i) => spec.retrain && found[i].at(0)?.reasons.length);
     const week = `week-${Math.floor(job.createdAt / WEEK_MS)}`;
-    const started = await Promise.all(marked.map(({ name }) => startTraining(name, week, services)));
+    const started = await Promise.all(marked.map((name) => startTraining(name, week, services)));
     return { result: { networks: found.flat(), trainings: started } };
   },
 };

@@ -1,17 +1,9 @@
 import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
-import { FourierCalibration } from "../../quant/calibration/fourier-calibration.ts";
-import {
-  type Gradients,
-  networkGradients,
-  optimumGradients,
-  sensitivityRatio,
-} from "../../quant/calibration/sensitivity.ts";
+import type { ParameterGradients } from "../../quant/calibration/fourier-sensitivity.ts";
 import type { Smiles } from "../../quant/market/surface.ts";
-import { coordinateSlope, type Values } from "../../quant/models/parameters.ts";
 import { modelWith } from "../../quant/models/registry.ts";
-import { encodeExogenous } from "../../quant/surrogate/exogenous.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
 import type { Sensitivity } from "./sensitivity-schemas.ts";
@@ -42,42 +34,29 @@ function smilesOf({ forwards, fit, quotes = [], shift = 0 }: Calibration): Smile
   return { slices, logMoneyness, vol, weight };
 }
 
-export async function sensitivityOf(stored: Calibration, { surrogates }: Services): Promise<Sensitivity> {
-  const model = modelWith(stored.model, "sensitivity", "Sensitivity").sensitivity;
+function inReply({ parameters, gradients }: ParameterGradients): Sensitivity["optimum"] {
+  const lists = Object.entries(gradients).map(([name, gradient]) => [
+    name,
+    Array.from(gradient, (value) => rounded(value, DIGITS)),
+  ]);
+  return { parameters, gradients: Object.fromEntries(lists) };
+}
+
+export async function sensitivityOf(stored: Calibration, services: Services): Promise<Sensitivity> {
+  const model = modelWith(stored.model, "sensitivity", "Sensitivity");
   const quotes = smilesOf(stored);
   if (quotes.vol.length > MAX_QUOTES) {
     throw new InputError("too-large", `Sensitivity is for calibrations of up to ${MAX_QUOTES} quotes`);
   }
-  const calibration = new FourierCalibration(model, quotes, { fixed: stored.fixed, bounds: stored.bounds });
-  const { box } = calibration;
-  const { record, session } = await surrogates.live(model.name);
-  const network = await networkGradients(
-    calibration,
-    quotes,
-    session,
-    encodeExogenous(record.exogenous, stored.exogenous),
-  );
-  const optimum = optimumGradients(calibration, quotes, box.pointOf(stored.parameters as Values));
-  if (![...network.rows, ...optimum.rows].every((row) => row.every(Number.isFinite))) {
-    throw new InputError("model-breakdown", "The model's vols have no reliable derivatives at these parameters");
-  }
-
-  const inParameters = ({ point, rows }: Gradients): Sensitivity["optimum"] => {
-    const vector = box.vectorAt(point);
-    const gradients = rows.map((row, i) => {
-      const slope = coordinateSlope(box.parameters[i], vector[i]);
-      return [box.names[i], [...row.map((value) => rounded(slope * value, DIGITS))]];
-    });
-    return { parameters: box.named(vector), gradients: Object.fromEntries(gradients) };
-  };
+  const { surrogate, optimum, network, ratio, isFlat } = await model.sensitivity({ ...stored, quotes }, services);
   return {
     id: stored.id as string,
     model: model.name,
-    surrogate: record.version,
+    surrogate,
     quotes: (stored.quotes ?? []).map(({ index, expiry, strike }) => ({ index, expiry, strike })),
-    optimum: inParameters(optimum),
-    network: inParameters(network),
-    ratio: sensitivityRatio(network, optimum, quotes),
-    warnings: optimum.isStrict ? [] : [FLAT],
+    optimum: inReply(optimum),
+    network: inReply(network),
+    ratio,
+    warnings: isFlat ? [FLAT] : [],
   };
 }

@@ -26,7 +26,7 @@ class LiveNetwork {
     this.name = name;
   }
 
-  /** Past half of `delayMs` it looks at the store in the background. Only past the whole does a caller wait. */
+  /** Past half of `delayMs` it reads the store in the background. Only past the whole does a caller wait. */
   async get(delayMs: number): Promise<Surrogate> {
     const askedAt = performance.now();
     if (askedAt - this.checkedAt > delayMs / 2) this.check();

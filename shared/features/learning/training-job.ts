@@ -8,7 +8,7 @@ import { exampleDays } from "../calibrations/example-store.ts";
 import { latestRelease } from "./network-store.ts";
 import { type Training, type TrainingRequest, TrainingRequestSchema, TrainingSchema } from "./schemas.ts";
 import { servedBy } from "./stored-surrogates.ts";
-import { modelOf, type Spec, type Survey, type TrainingStep } from "./training/context.ts";
+import { learnerOf, type Spec, type Survey, type TrainingStep } from "./training/context.ts";
 import { exampleShards, makeExamples } from "./training/examples.ts";
 import { survey } from "./training/survey.ts";
 import { tune } from "./training/tune.ts";
@@ -50,7 +50,7 @@ export function trainingKind({
     },
 
     async plan({ model: name, budgetSeconds, exogenous, seed }, { commonStore, now }) {
-      const model = modelOf(name);
+      const learner = await learnerOf(name);
       if ((await exampleDays(commonStore, name, now(), 1)).length === 0) {
         throw new InputError(
           "conflict",
@@ -61,7 +61,7 @@ export function trainingKind({
       const parent = (await servedBy(commonStore, name, release)).record.version;
       return {
         spec: {
-          ...workload(model, budgetSeconds),
+          ...workload(learner, budgetSeconds),
           model: name,
           seed: seed ?? Math.floor(now()),
           release,

@@ -3,6 +3,8 @@ import { InputError } from "../../errors.ts";
 import { fromCoordinate, type Parameter, type Range, toCoordinate, type Values } from "../models/parameters.ts";
 import type { FitSettings } from "./calibrator.ts";
 
+export type Constraints = Pick<FitSettings, "fixed" | "bounds">;
+
 function requireKnown(field: string, given: object | undefined, table: Values<string, Parameter>): void {
   for (const name in given) {
     if (Object.hasOwn(table, name)) continue;
@@ -11,7 +13,7 @@ function requireKnown(field: string, given: object | undefined, table: Values<st
   }
 }
 
-function rangeOf(name: string, { bounds, domain }: Parameter, settings: FitSettings): Range {
+function rangeOf(name: string, { bounds, domain }: Parameter, settings: Constraints): Range {
   const fixed = settings.fixed?.[name];
   const custom = settings.bounds?.[name];
   if (fixed === undefined && custom === undefined) return bounds;
@@ -30,7 +32,7 @@ function rangeOf(name: string, { bounds, domain }: Parameter, settings: FitSetti
   return { min, max };
 }
 
-/** Where a fit may look: the default bounds, changed by the caller's, in solver coordinates. */
+/** Where a fit may search: the default bounds, changed by the caller's, in solver coordinates. */
 export class Box {
   readonly names: string[];
   readonly parameters: Parameter[];
@@ -40,7 +42,7 @@ export class Box {
   readonly freeCount: number;
   readonly isDefault: boolean;
 
-  constructor(table: Values<string, Parameter>, settings: FitSettings = {}) {
+  constructor(table: Values<string, Parameter>, settings: Constraints = {}) {
     requireKnown("fixed", settings.fixed, table);
     requireKnown("bounds", settings.bounds, table);
     this.names = Object.keys(table);

@@ -6,11 +6,11 @@ import type { Warning } from "../../warnings/catalogue.ts";
 import type { Surface } from "../market/surface.ts";
 import type { ParameterSet, Range, Values } from "../models/parameters.ts";
 
-export interface FitSettings {
+export interface FitSettings<Parameters = ParameterSet> {
   fixed?: Values;
   bounds?: Values<string, Partial<Range>>;
   /** Among fits that are nearly as good as the best, take the one nearest to these. */
-  previous?: ParameterSet;
+  previous?: Parameters;
   /** False asks the fast path for its first guess, unimproved. */
   polish?: boolean;
   /** Lets a model of slices drop its constraints against arbitrage. */
@@ -70,7 +70,7 @@ export interface GlobalSearch {
 }
 
 /** How a model is fitted. Bad settings or too few quotes throw an InputError. */
-export interface Calibrator {
+export interface Calibrator<Parameters = ParameterSet> {
   /** The name of the network that starts the fast path, if one does. */
   network?: string;
   /** Whether it has the freedom to lie inside the spreads of a dense chain. */
@@ -78,7 +78,7 @@ export interface Calibrator {
   /** Whether it heeds `matchAtTheMoney`. */
   matchesAtTheMoney?: boolean;
   /** The fast path. */
-  calibrate(surface: Surface, settings: FitSettings, tools: Tools): Promise<Fit>;
+  calibrate(surface: Surface, settings: FitSettings<Parameters>, tools: Tools): Promise<Fit>;
   /** The slow path. Cheap to make, and the same in every process. */
-  search(surface: Surface, settings: FitSettings, tools: Tools): GlobalSearch;
+  search(surface: Surface, settings: FitSettings<Parameters>, tools: Tools): GlobalSearch;
 }

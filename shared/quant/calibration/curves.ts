@@ -1,11 +1,10 @@
 // What the fits of all models with pieces in time share.
 import type { Linearisation } from "../../core/solvers/levenberg-marquardt.ts";
 import { flattened, type Piecewise } from "../models/piecewise.ts";
-import { Box } from "./box.ts";
-import type { FitSettings } from "./calibrator.ts";
+import { Box, type Constraints } from "./box.ts";
 
 /** In `fixed` and `bounds`, a column's name stands for its cell in every piece. */
-export function piecewiseBox(model: Piecewise, count: number, settings: FitSettings): Box {
+export function piecewiseBox(model: Piecewise, count: number, settings: Constraints): Box {
   const table = { ...model.parameters, ...model.rows.columns };
   const { names, ranges, isDefault } = new Box(table, settings);
   const bounds = flattened(model, count, Object.fromEntries(names.map((name, i) => [name, ranges[i]])));

@@ -10,12 +10,12 @@ import { VolCalibration } from "./vol-calibration.ts";
 export class FourierCalibration extends VolCalibration implements Situation {
   readonly model: FourierModel;
 
-  constructor(model: FourierModel, quotes: Smiles, settings: FitSettings = {}) {
+  constructor(model: FourierModel, quotes: Smiles, settings: FitSettings<Values> = {}) {
     const box = new Box(model.parameters, settings);
     super(quotes, {
       name: model.name,
       box,
-      anchor: settings.previous && box.pointOf(settings.previous as Values),
+      anchor: settings.previous && box.pointOf(settings.previous),
       pricer: (smiles, tolerance) => new ImpliedVols(model, smiles, tolerance),
       parameters: (vector) => box.named(vector),
       indicators: (vector) => model.indicators?.(box.named(vector)),

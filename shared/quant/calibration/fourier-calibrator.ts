@@ -1,4 +1,4 @@
-import type { FourierModel } from "../models/parameters.ts";
+import type { FourierModel, Values } from "../models/parameters.ts";
 import { encodeExogenous } from "../surrogate/exogenous.ts";
 import { proposeStarts } from "../surrogate/inverse-network.ts";
 import type { Calibrator, FitSettings, Tools } from "./calibrator.ts";
@@ -8,7 +8,7 @@ import { leastSquaresSearch } from "./global.ts";
 
 export async function askNetwork(
   calibration: FourierCalibration,
-  { exogenous }: FitSettings,
+  { exogenous }: Pick<FitSettings, "exogenous">,
   tools: Tools,
 ): Promise<{ surrogate: string; starts: number[][] }> {
   const { model, smiles, level, box } = calibration;
@@ -17,7 +17,7 @@ export async function askNetwork(
   return { surrogate: record.version, starts: starts.map((start) => box.clamped(start)) };
 }
 
-export function fourierCalibrator(model: FourierModel): Calibrator {
+export function fourierCalibrator(model: FourierModel): Calibrator<Values> {
   return {
     network: model.name,
 

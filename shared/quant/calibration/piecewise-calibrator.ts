@@ -7,6 +7,7 @@ import {
   flattened,
   fromPiecewiseVector,
   type PiecewiseFourierModel,
+  type PiecewiseParameters,
   pieceAt,
   splitPieces,
   toPiecewiseVector,
@@ -41,7 +42,7 @@ const BEND_PRICE = 1;
 const SETTLED: StoppingRule = { ...POLISH, tolerance: 1e-5 };
 
 /** The ends of the pieces: each tenor that has enough quotes on both sides, and the last expiry. */
-export function defaultEnds(model: PiecewiseFourierModel, { slices }: Smiles): number[] {
+function defaultEnds(model: PiecewiseFourierModel, { slices }: Smiles): number[] {
   const fewest = QUOTES_PER_PARAMETER * Object.keys(model.constant.parameters).length;
   const areEnough = (from: number, to: number): boolean => {
     const within = slices.filter(({ years }) => years > CLEAR_OF_START * from && years <= to);
@@ -89,7 +90,11 @@ class PiecewiseCalibration extends VolCalibration {
   /** Repeats a point of that model in every piece. */
   readonly repeated: (point: readonly number[]) => number[];
 
-  constructor(model: PiecewiseFourierModel, quotes: Smiles, { fixed, bounds, previous }: FitSettings) {
+  constructor(
+    model: PiecewiseFourierModel,
+    quotes: Smiles,
+    { fixed, bounds, previous }: FitSettings<PiecewiseParameters>,
+  ) {
     const ends = defaultEnds(model, quotes);
     const box = piecewiseBox(model, ends.length, { fixed, bounds });
     const constant = new FourierCalibration(model.constant, quotes, { fixed, bounds });
@@ -101,7 +106,7 @@ class PiecewiseCalibration extends VolCalibration {
       penalised: (misfit: Objective) => smoothed(model, misfit),
       parameters(vector: readonly number[]): ParameterSet {
         const { singles, pieces } = fromPiecewiseVector(model, ends, vector);
-        return { ...singles, [model.rows.name]: pieces };
+        return { ...singles, pieces };
       },
       indicators: (vector: readonly number[]) => model.indicators?.(fromPiecewiseVector(model, ends, vector)),
     };
@@ -112,14 +117,14 @@ class PiecewiseCalibration extends VolCalibration {
 }
 
 /** Earlier parameters as a vector for these pieces, each with the values that held at its middle. */
-function resampled(model: PiecewiseFourierModel, previous: ParameterSet, ends: readonly number[]): number[] {
-  const { singles, pieces } = splitPieces(model, previous);
+function resampled(model: PiecewiseFourierModel, previous: PiecewiseParameters, ends: readonly number[]): number[] {
+  const { singles, pieces } = splitPieces(previous);
   const earlierEnds = pieces.map(({ until }) => until);
   const atMiddles = ends.map((until, i) => pieces[pieceAt(earlierEnds, ((ends[i - 1] ?? 0) + until) / 2)]);
   return toPiecewiseVector(model, { singles, pieces: atMiddles });
 }
 
-export function piecewiseCalibrator(model: PiecewiseFourierModel): Calibrator {
+export function piecewiseCalibrator(model: PiecewiseFourierModel): Calibrator<PiecewiseParameters> {
   return {
     network: model.constant.name,
 

@@ -1,5 +1,5 @@
-// How the parameters move with each quote's vol, the weights held still. Gradients are in solver coordinates, a row of
-// quotes for each parameter.
+// How the parameters move with each quote's vol, the weights held still. Gradients are in solver coordinates, a list over
+// the quotes for each parameter.
 
 import { infer, type Session } from "../../core/networks/runtime.ts";
 import { cholesky, choleskySolve } from "../../core/numerics/linear-algebra.ts";
@@ -15,7 +15,7 @@ import { THOROUGH } from "./multi-start.ts";
 
 export interface Gradients {
   point: number[];
-  rows: Float64Array[];
+  byParameter: Float64Array[];
 }
 
 const PRICER_TOLERANCE = 1e-8;
@@ -82,13 +82,13 @@ export function optimumGradients(
   const jacobian = objective.pricer.computeJacobian(vector);
   const count = quotes.vol.length;
   const scales = vector.map((value, i) => coordinateSlope(box.parameters[i], value) / (count * mean(quotes.weight)));
-  const rows = point.map(() => new Float64Array(count));
+  const byParameter = point.map(() => new Float64Array(count));
   for (let quote = 0; quote < count; quote++) {
     const move = free.map((i) => quotes.weight[quote] * jacobian[i * count + quote] * scales[i]);
     choleskySolve(factor, move);
-    for (const [at, i] of free.entries()) rows[i][quote] = move[at];
+    for (const [at, i] of free.entries()) byParameter[i][quote] = move[at];
   }
-  return { point, rows, isStrict };
+  return { point, byParameter, isStrict };
 }
 
 /** Carries a gradient by the condensed vols back to the quotes. A run's two vols lie on its least-squares line. */
@@ -148,7 +148,7 @@ export async function networkGradients(
     return gradient;
   });
   const mass = smiles.weight.length * mean(smiles.weight);
-  const rows = overVols(smiles, level, byFeature).map((byVol, i) => {
+  const byParameter = overVols(smiles, level, byFeature).map((byVol, i) => {
     const byLevel = move(VOL_FEATURES.length, i) / (LEVEL_BUMP * level);
     return overQuotes(
       quotes,
@@ -156,12 +156,14 @@ export async function networkGradients(
       byVol.map((slope, n) => slope + (byLevel * smiles.weight[n]) / mass),
     );
   });
-  return { point: proposals[best], rows };
+  return { point: proposals[best], byParameter };
 }
 
 /** How many times further the network's answer moves than the optimum does, under independent noise in the quotes. */
 export function sensitivityRatio(network: Gradients, optimum: Gradients, { weight }: Smiles): number | undefined {
-  const size = ({ rows }: Gradients): number =>
-    Math.sqrt(rows.reduce((sum, row) => row.reduce((inner, slope, i) => inner + slope ** 2 / weight[i], sum), 0));
+  const size = ({ byParameter }: Gradients): number =>
+    Math.sqrt(
+      byParameter.reduce((sum, row) => row.reduce((inner, slope, i) => inner + slope ** 2 / weight[i], sum), 0),
+    );
   return size(optimum) > 0 ? size(network) / size(optimum) : undefined;
 }

@@ -1,4 +1,5 @@
 import { fourierCalibrator } from "../calibration/fourier-calibrator.ts";
+import { fourierSensitivity } from "../calibration/fourier-sensitivity.ts";
 import { valueByFourier } from "../pricers/fourier/greeks.ts";
 import type { Model } from "./model.ts";
 import type { FourierModel, Values } from "./parameters.ts";
@@ -14,7 +15,8 @@ export function fromCumulant<Name extends string>(cumulant: FourierModel<Name>):
     calibrator: fourierCalibrator(cumulant),
     european: async (values, grid) => ({ valuations: valueByFourier(cumulant, values, grid), warnings: [] }),
     recipes: async () => ({ [name]: (await import("../training/inverse-recipe.ts")).inverseRecipe(cumulant) }),
-    retraining: cumulant,
-    sensitivity: cumulant,
+    retraining: async () => (await import("../training/fourier-learner.ts")).fourierLearner(cumulant),
+    sensitivity: async (calibrated, { surrogates }) =>
+      fourierSensitivity(cumulant, calibrated, await surrogates.live(name)),
   };
 }

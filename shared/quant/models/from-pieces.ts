@@ -2,13 +2,18 @@ import { piecewiseCalibrator } from "../calibration/piecewise-calibrator.ts";
 import { valuePiecewise } from "../pricers/fourier/piecewise.ts";
 import type { Process } from "../pricers/monte-carlo/process.ts";
 import type { Model } from "./model.ts";
-import { type PiecewiseFourierModel, type PiecewiseValues, splitPieces } from "./piecewise.ts";
+import {
+  type PiecewiseFourierModel,
+  type PiecewiseParameters,
+  type PiecewiseValues,
+  splitPieces,
+} from "./piecewise.ts";
 
 /** All that follows from a cumulant whose parameters change in pieces of time: Fourier prices, and a calibrator. */
 export function fromPieces<Name extends string, Column extends string>(
   model: PiecewiseFourierModel<Name, Column>,
   process?: (values: PiecewiseValues<Name, Column>) => Process,
-): Model {
+): Model<PiecewiseParameters<Name, Column>> {
   const { name, description, parameters, rows } = model;
   return {
     name,
@@ -17,9 +22,9 @@ export function fromPieces<Name extends string, Column extends string>(
     rows,
     calibrator: piecewiseCalibrator(model),
     european: async (values, grid) => ({
-      valuations: valuePiecewise(model, splitPieces(model, values), grid),
+      valuations: valuePiecewise(model, splitPieces(values), grid),
       warnings: [],
     }),
-    process: process && ((values) => process(splitPieces(model, values))),
+    process: process && ((values) => process(splitPieces(values))),
   };
 }

@@ -1,9 +1,11 @@
 import type { Calibrator, Tools } from "../calibration/calibrator.ts";
+import type { Calibrated, QuoteSensitivity } from "../calibration/fourier-sensitivity.ts";
 import type { ForwardGrid } from "../market/surface.ts";
 import type { LocalVolatility } from "../pricers/local-volatility.ts";
 import type { Process } from "../pricers/monte-carlo/process.ts";
 import type { SliceModel } from "../pricers/smiles/slice-model.ts";
 import type { Valuations } from "../pricers/valuation.ts";
+import type { Learner } from "../training/learner.ts";
 import type { Recipe } from "../training/recipe.ts";
 import type { FourierModel, Parameterisation, ParameterSet } from "./parameters.ts";
 
@@ -12,7 +14,7 @@ export type SmileContext = Pick<ForwardGrid, "shift" | "isNormal" | "forwardAt">
 
 /** All of one model. Every optional member is a capability, which code asks for in place of a model's name. */
 export interface Model<Parameters = ParameterSet> extends Parameterisation {
-  calibrator: Calibrator;
+  calibrator: Calibrator<Parameters>;
   european(parameters: Parameters, grid: ForwardGrid, tools: Tools): Promise<Valuations>;
   takesNormalVols?: true;
   cumulant?: FourierModel;
@@ -24,10 +26,10 @@ export interface Model<Parameters = ParameterSet> extends Parameterisation {
   localVol?(parameters: Parameters, context: SmileContext): LocalVolatility;
   /** How its shipped networks are made, by their names. Only training loads them. */
   recipes?(): Promise<Record<string, Recipe>>;
-  /** The cumulant that labels real markets, where its network can be retrained on them. */
-  retraining?: FourierModel;
-  /** The cumulant to differentiate, where its parameters' sensitivity to the quotes can be given. */
-  sensitivity?: FourierModel;
+  /** How its network learns from real markets. Only retraining loads it. */
+  retraining?(): Promise<Learner<Parameters>>;
+  /** How a calibration's parameters move with each quote. */
+  sensitivity?(calibrated: Calibrated<Parameters>, tools: Tools): Promise<QuoteSensitivity>;
 }
 
 /** Forgets the type of a model's parameters. Requests are checked against its table of them before they reach it. */

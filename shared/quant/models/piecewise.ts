@@ -8,7 +8,12 @@ export type Piece<Column extends string = string> = Values<Column | "until">;
 /** A piece as far as one option sees it: `years` is how long it lasts before the expiry. */
 export type Period<Column extends string = string, Value = number> = Values<Column | "years", Value>;
 
-/** Parameters taken apart. On the wire the pieces stand among the single numbers, under the list's name. */
+/** As callers write them. */
+export type PiecewiseParameters<Name extends string = string, Column extends string = string> = Values<Name> & {
+  readonly pieces: readonly Piece<Column>[];
+};
+
+/** The same, taken apart. */
 export interface PiecewiseValues<Name extends string = string, Column extends string = string> {
   singles: Values<Name>;
   pieces: readonly Piece<Column>[];
@@ -22,6 +27,7 @@ export interface Piecewise<Name extends string = string, Column extends string =
 /** A model of pieces that is given by the cumulant generating function of X = ln(S(t) / forward). */
 export interface PiecewiseFourierModel<Name extends string = string, Column extends string = string>
   extends Piecewise<Name, Column> {
+  rows: Piecewise<Name, Column>["rows"] & { name: "pieces" };
   /** The model that a single piece is. Its fit starts this one's. */
   constant: FourierModel;
   /** ln E[exp(zX)] at the end of the periods, which are in order of time. */
@@ -84,11 +90,8 @@ export function fromPiecewiseVector(
   return { singles: take(model.parameters), pieces: ends.map((until) => ({ until, ...take(model.rows.columns) })) };
 }
 
-/** Takes apart parameters that have been checked against the model's table. */
 export function splitPieces<Name extends string, Column extends string>(
-  { rows }: Piecewise<Name, Column>,
-  parameters: object,
+  parameters: PiecewiseParameters<Name, Column>,
 ): PiecewiseValues<Name, Column> {
-  const { [rows.name]: pieces, ...singles } = parameters as Record<string, unknown>;
-  return { singles, pieces } as PiecewiseValues<Name, Column>;
+  return { singles: parameters, pieces: parameters.pieces };
 }

@@ -1,4 +1,4 @@
-// A training example is one row of floats: a market's features, the optimiser's answer, and the shape of the
+// A training example is one array of floats: a market's features, the optimiser's answer, and the shape of the
 // objective around that answer, which says how much each kind of miss costs.
 
 import { Random } from "../../core/numerics/random.ts";
@@ -11,8 +11,8 @@ import { FEATURE_COUNT, features } from "../surrogate/features.ts";
 import { levelOffsets } from "../surrogate/inverse-network.ts";
 import { syntheticMarket } from "./synthetic-market.ts";
 
-/** Where each part of a row starts. */
-export interface RowLayout {
+/** Where each part of an example starts. */
+export interface ExampleLayout {
   parameters: number;
   /** The optimum, as the network should give it. */
   label: number;
@@ -25,7 +25,7 @@ export interface RowLayout {
 }
 
 /** `inputs` counts the features and any exogenous inputs after them. */
-export function rowLayout(model: Parameterisation, inputs = FEATURE_COUNT): RowLayout {
+export function exampleLayout(model: Parameterisation, inputs = FEATURE_COUNT): ExampleLayout {
   const parameters = Object.keys(model.parameters).length;
   const after = (vectors: number): number => inputs + vectors * parameters;
   return {
@@ -48,22 +48,26 @@ export interface Labelled {
   objective: LeastSquares;
 }
 
-export function toRow(model: Parameterisation, { smiles, level, objective }: Labelled, optimum: Minimum): Float32Array {
-  const layout = rowLayout(model);
+export function toExample(
+  model: Parameterisation,
+  { smiles, level, objective }: Labelled,
+  optimum: Minimum,
+): Float32Array {
+  const layout = exampleLayout(model);
   const offsets = levelOffsets(model, level);
   const scale = 1 / (optimum.cost + (SMALLEST_RMSE * level) ** 2);
-  const row = new Float32Array(layout.length);
-  row.set(features(smiles, level));
+  const example = new Float32Array(layout.length);
+  example.set(features(smiles, level));
   optimum.point.forEach((coordinate, i) => {
-    row[layout.label + i] = coordinate - offsets[i];
-    row[layout.pinned + i] = coordinate <= objective.lower[i] ? -1 : coordinate >= objective.upper[i] ? 1 : 0;
-    row[layout.gradient + i] = row[layout.pinned + i] === 0 ? 0 : optimum.gradient[i] * scale;
+    example[layout.label + i] = coordinate - offsets[i];
+    example[layout.pinned + i] = coordinate <= objective.lower[i] ? -1 : coordinate >= objective.upper[i] ? 1 : 0;
+    example[layout.gradient + i] = example[layout.pinned + i] === 0 ? 0 : optimum.gradient[i] * scale;
   });
-  row.set(
+  example.set(
     optimum.normal.map((entry) => entry * scale),
     layout.normal,
   );
-  return row;
+  return example;
 }
 
 /** A synthetic market with the best of the minima that the model's own starts lead to. */
@@ -76,15 +80,15 @@ export function solvedMarket(
   return { quotes, calibration, optimum: descend(calibration.objective, calibration.otherStarts()).best };
 }
 
-/** `count` rows, one after another. The keys name the random stream. */
-export function syntheticRows(model: FourierModel, count: number, ...keys: number[]): Float32Array {
-  const { length } = rowLayout(model);
-  const rows = new Float32Array(count * length);
+/** `count` examples, one after another. The keys name the random stream. */
+export function syntheticExamples(model: FourierModel, count: number, ...keys: number[]): Float32Array {
+  const { length } = exampleLayout(model);
+  const examples = new Float32Array(count * length);
   const random = new Random(...keys);
   for (let made = 0; made < count; ) {
     const { calibration, optimum } = solvedMarket(model, random);
-    const row = toRow(model, calibration, optimum);
-    if (optimum.cost < Infinity && row.every(Number.isFinite)) rows.set(row, length * made++);
+    const example = toExample(model, calibration, optimum);
+    if (optimum.cost < Infinity && example.every(Number.isFinite)) examples.set(example, length * made++);
   }
-  return rows;
+  return examples;
 }

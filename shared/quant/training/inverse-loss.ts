@@ -5,7 +5,7 @@
 
 import type { Loss } from "../../core/networks/trainer.ts";
 import { clamp } from "../../core/numerics/statistics.ts";
-import type { RowLayout } from "./examples.ts";
+import type { ExampleLayout } from "./examples.ts";
 
 const KNEE = 0.3;
 const HUBER_WEIGHT = 0.3;
@@ -13,22 +13,22 @@ const HUBER_WIDTH = 0.3;
 /** The weight of the proposals that were not the best, which keeps them alive. */
 const RUNNER_UP_WEIGHT = 0.01;
 
-export function inverseLoss(layout: RowLayout): Loss {
+export function inverseLoss(layout: ExampleLayout): Loss {
   const size = layout.parameters;
   const miss = new Float64Array(size);
 
-  function proposalLoss(row: Float32Array, outputs: Float32Array, gradient: Float32Array, at: number): number {
+  function proposalLoss(example: Float32Array, outputs: Float32Array, gradient: Float32Array, at: number): number {
     for (let i = 0; i < size; i++) {
-      miss[i] = outputs[at + i] - row[layout.label + i];
+      miss[i] = outputs[at + i] - example[layout.label + i];
       // Past a bound that the label is on, clamping gives the label.
-      if (miss[i] * row[layout.pinned + i] > 0) miss[i] = 0;
+      if (miss[i] * example[layout.pinned + i] > 0) miss[i] = 0;
     }
     let rise = 0;
     for (let i = 0; i < size; i++) {
       let slope = 0;
-      for (let j = 0; j < size; j++) slope += row[layout.normal + i * size + j] * miss[j];
-      rise += miss[i] * (slope + 2 * row[layout.gradient + i]);
-      gradient[at + i] = miss[i] === 0 ? 0 : 2 * (slope + row[layout.gradient + i]);
+      for (let j = 0; j < size; j++) slope += example[layout.normal + i * size + j] * miss[j];
+      rise += miss[i] * (slope + 2 * example[layout.gradient + i]);
+      gradient[at + i] = miss[i] === 0 ? 0 : 2 * (slope + example[layout.gradient + i]);
     }
     rise = Math.max(rise, 0);
     let loss = Math.log1p(rise / KNEE);
@@ -40,11 +40,11 @@ export function inverseLoss(layout: RowLayout): Loss {
     return loss;
   }
 
-  return (row, outputs, gradient) => {
+  return (example, outputs, gradient) => {
     let best = 0;
     let least = Infinity;
     for (let at = 0; at < outputs.length; at += size) {
-      const loss = proposalLoss(row, outputs, gradient, at);
+      const loss = proposalLoss(example, outputs, gradient, at);
       if (loss < least) [best, least] = [at, loss];
     }
     for (let i = 0; i < outputs.length; i++) if (i < best || i >= best + size) gradient[i] *= RUNNER_UP_WEIGHT;

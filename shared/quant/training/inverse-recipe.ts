@@ -1,6 +1,6 @@
 import type { FourierModel } from "../models/parameters.ts";
 import { FEATURE_COUNT } from "../surrogate/features.ts";
-import { rowLayout, syntheticRows } from "./examples.ts";
+import { exampleLayout, syntheticExamples } from "./examples.ts";
 import { inverseLoss } from "./inverse-loss.ts";
 import type { Recipe } from "./recipe.ts";
 import { scoreNetwork } from "./scores.ts";
@@ -15,7 +15,7 @@ const SIZES = {
 const LARGE = { parameters: 8, factor: 3 };
 
 export function inverseRecipe(model: FourierModel): Recipe {
-  const layout = rowLayout(model);
+  const layout = exampleLayout(model);
   const outputs = layout.parameters * (model.minima ?? 1);
   const { width, blocks, examples, steps } =
     SIZES[outputs === 1 ? "oneParameter" : model.minima ? "severalMinima" : "oneMinimum"];
@@ -26,8 +26,8 @@ export function inverseRecipe(model: FourierModel): Recipe {
     steps: factor * steps,
     batchSize: 512,
     peakRate: 2e-3,
-    rowLength: layout.length,
-    rows: (count, ...keys) => syntheticRows(model, count, ...keys),
+    exampleLength: layout.length,
+    makeExamples: (count, ...keys) => syntheticExamples(model, count, ...keys),
     loss: inverseLoss(layout),
     score: (session) => scoreNetwork(model, session, 2000),
   };

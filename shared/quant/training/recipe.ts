@@ -9,9 +9,9 @@ export interface Recipe {
   steps: number;
   batchSize: number;
   peakRate: number;
-  rowLength: number;
-  /** `count` rows, one after another. The keys name the random stream. */
-  rows(count: number, ...keys: number[]): Float32Array | Promise<Float32Array>;
+  exampleLength: number;
+  /** `count` examples, one after another. The keys name the random stream. */
+  makeExamples(count: number, ...keys: number[]): Float32Array | Promise<Float32Array>;
   loss: Loss;
   score(session: Session): Promise<Record<string, number>>;
 }

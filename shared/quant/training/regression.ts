@@ -23,14 +23,16 @@ export interface Observation {
 export const FEWEST_OBSERVATIONS = 20;
 /** Keeps a coordinate that hardly varies from getting a large slope. */
 const RIDGE = 1e-3;
+/** A variable whose deviation is below this share of its mean is a constant. */
+const ROUNDING = 1e-9;
 
 /** Undefined if the variable is too rare, or never varies. */
 export function regress(name: string, observations: readonly Observation[]): Regression | undefined {
   const present = observations.filter(({ exogenous }) => variableOf(exogenous, name) !== undefined);
-  const values = present.map(({ exogenous }) => variableOf(exogenous, name) as number);
+  const values = present.flatMap(({ exogenous }) => variableOf(exogenous, name) ?? []);
   const average = mean(values);
   const deviation = Math.sqrt(mean(values.map((value) => (value - average) ** 2)));
-  if (present.length < FEWEST_OBSERVATIONS || !(deviation > 1e-9 * Math.abs(average) && deviation < Infinity)) {
+  if (present.length < FEWEST_OBSERVATIONS || !(deviation > ROUNDING * Math.abs(average) && deviation < Infinity)) {
     return undefined;
   }
   const count = present.length;

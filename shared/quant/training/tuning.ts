@@ -4,25 +4,30 @@ import { mapWeights, type Weights } from "../../core/networks/network.ts";
 import type { ExogenousInput } from "../../core/networks/surrogate.ts";
 import { randomBatch } from "../../core/networks/trainer.ts";
 import type { Random } from "../../core/numerics/random.ts";
-import type { FourierModel, Values } from "../models/parameters.ts";
+import type { Values } from "../models/parameters.ts";
 import { encodeExogenous } from "../surrogate/exogenous.ts";
 import { FEATURE_COUNT } from "../surrogate/features.ts";
-import { solvedMarket, toRow } from "./examples.ts";
-import { neighboursOf, type Solved } from "./real-markets.ts";
+import type { Learner, Solved } from "./learner.ts";
 import { drawVariables, type Regression } from "./regression.ts";
 
-export type Source = "real" | "near" | "broad";
+export const SOURCES = ["real", "near", "broad"] as const;
+export type Source = (typeof SOURCES)[number];
 
-/** Rows of each source in a batch. A new market is learnt quickly; most of the work is not forgetting the others. */
+/** Examples of each source in a batch. A new market is learnt quickly; most of the work is not forgetting the others. */
 const BATCH: Record<Source, number> = { real: 8, near: 88, broad: 416 };
 export const PEAK_RATE = 1.5e-4;
-/** The shares of rows that lack all variables and each one, so that a request may lack them too. */
+/** The shares of examples that lack all variables and each one, so that a request may lack them too. */
 const ABSENT = { all: 0.25, each: 0.15 };
-/** The share of broad rows that get meaningless values, as when another desk uses the same name. */
+/** The share of broad examples that get meaningless values, as when another desk uses the same name. */
 const MISLEADING = 0.03;
 
 const STEP_SECONDS = 0.025;
+/** Steps grow with the root of the budget, because many passes over the same broad examples lose what the network knew of others. */
+const STEPS_PER_ROOT_SECOND = 40;
+/** The shares of the time left for making examples. */
+const SHARES = { near: 0.1, broad: 0.9 };
 
+/** The numbers of near and broad examples, and of steps. Unfinished jobs are stored with these field names. */
 export interface Workload {
   nearRows: number;
   broadRows: number;
@@ -30,42 +35,44 @@ export interface Workload {
 }
 
 /** From typical costs on one core, not from a clock, so that a job's result depends only on its data. */
-export function workloadOf(model: FourierModel, seconds: number): Workload {
-  const cost = model.minima ? { near: 0.009, broad: 0.012 } : { near: 0.0015, broad: 0.004 };
-  // Steps grow slowly, because many passes over the same broad rows lose what the network knew of the others.
-  const steps = Math.ceil(40 * Math.sqrt(seconds));
+export function workloadOf({ seconds: cost }: Learner, seconds: number): Workload {
+  const steps = Math.ceil(STEPS_PER_ROOT_SECOND * Math.sqrt(seconds));
   const rest = Math.max(seconds - STEP_SECONDS * steps, seconds / 2);
-  return { nearRows: Math.ceil((0.1 * rest) / cost.near), broadRows: Math.ceil((0.9 * rest) / cost.broad), steps };
+  return {
+    nearRows: Math.ceil((SHARES.near * rest) / cost.near),
+    broadRows: Math.ceil((SHARES.broad * rest) / cost.broad),
+    steps,
+  };
 }
 
-function rowsOf({ calibration, optimum }: Solved, inputs: readonly ExogenousInput[], values?: Values): Float32Array[] {
-  const row = toRow(calibration.model, calibration, optimum);
-  if (!(optimum.cost < Infinity && row.every(Number.isFinite))) return [];
+function examplesOf(market: Solved | undefined, inputs: readonly ExogenousInput[], values?: Values): Float32Array[] {
+  const example = market?.example();
+  if (!example) return [];
   const variables = encodeExogenous(inputs, values);
-  return [Float32Array.of(...row.subarray(0, FEATURE_COUNT), ...variables, ...row.subarray(FEATURE_COUNT))];
+  return [Float32Array.of(...example.subarray(0, FEATURE_COUNT), ...variables, ...example.subarray(FEATURE_COUNT))];
 }
 
 /** Each market with its variables and without. */
-export function realRows(markets: readonly Solved[], inputs: readonly ExogenousInput[]): Float32Array[] {
-  return markets.flatMap((market) => [...rowsOf(market, inputs, market.exogenous), ...rowsOf(market, inputs)]);
+export function realExamples(markets: readonly Solved[], inputs: readonly ExogenousInput[]): Float32Array[] {
+  return markets.flatMap((market) => [...examplesOf(market, inputs, market.exogenous), ...examplesOf(market, inputs)]);
 }
 
-export function nearRows(
+export function nearExamples(
   markets: readonly Solved[],
   { optima, regressions }: { optima: readonly number[][]; regressions: readonly Regression[] },
   count: number,
   random: Random,
 ): Float32Array[] {
-  const draws = markets.map((market) => neighboursOf(market, optima));
+  const draws = markets.map((market) => market.neighbours(optima));
   return Array.from({ length: draws.length && count }, (_, i) => {
     const market = draws[i % draws.length](random);
     const present = random.chance(ABSENT.all) ? [] : regressions.filter(() => !random.chance(ABSENT.each));
-    return market ? rowsOf(market, regressions, drawVariables(present, market.optimum.point, random)) : [];
+    return market ? examplesOf(market, regressions, drawVariables(present, market.optimum, random)) : [];
   }).flat();
 }
 
-export function broadRows(
-  model: FourierModel,
+export function broadExamples(
+  learner: Learner,
   inputs: readonly ExogenousInput[],
   count: number,
   random: Random,
@@ -75,14 +82,12 @@ export function broadRows(
     const values = Object.fromEntries(
       present.map(({ name, mean, deviation }) => [name, random.normal(mean, deviation)]),
     );
-    return rowsOf(solvedMarket(model, random), inputs, values);
+    return examplesOf(learner.broadMarket(random), inputs, values);
   }).flat();
 }
 
-export function mixedBatch(rows: Record<Source, Float32Array[]>, random: Random): Float32Array[] {
-  return (Object.keys(BATCH) as Source[]).flatMap((source) =>
-    randomBatch(rows[source], rows[source].length && BATCH[source], random),
-  );
+export function mixedBatch(examples: Record<Source, Float32Array[]>, random: Random): Float32Array[] {
+  return SOURCES.flatMap((source) => randomBatch(examples[source], examples[source].length && BATCH[source], random));
 }
 
 /** The same network on other variables: those that it had keep their weights, and new ones have no effect yet. */

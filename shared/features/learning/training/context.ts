@@ -4,9 +4,8 @@ import { fromOnnx, type Weights } from "../../../core/networks/network.ts";
 import type { Step } from "../../../platform/jobs/kind.ts";
 import { SCRATCH } from "../../../platform/jobs/records.ts";
 import type { Services } from "../../../platform/services.ts";
-import type { FourierModel } from "../../../quant/models/parameters.ts";
 import { modelWith } from "../../../quant/models/registry.ts";
-import { type RealMarket, type Solved, solveReal } from "../../../quant/training/real-markets.ts";
+import type { Learner, Solved } from "../../../quant/training/learner.ts";
 import type { Regression } from "../../../quant/training/regression.ts";
 import { type Workload, withInputs } from "../../../quant/training/tuning.ts";
 import { readExamples } from "../../calibrations/example-store.ts";
@@ -42,13 +41,15 @@ export type Stage = "survey" | "examples" | "tuning" | "gate";
 /** The survey is empty during its own stage. */
 export type TrainingStep = Step<Spec, { stage: Stage; survey: Survey; tuned: number }>;
 
-export const modelOf = (name: string): FourierModel => modelWith(name, "retraining", "Retraining", "/model").retraining;
+export const learnerOf = (model: string): Promise<Learner> =>
+  modelWith(model, "retraining", "Retraining", "/model").retraining();
 
 export const scratchKey = ({ job }: TrainingStep, name: string): string => `${SCRATCH}${job.id}/training/${name}`;
 
-export async function readMarkets(model: FourierModel, keys: readonly string[], services: Services): Promise<Solved[]> {
+export async function readMarkets(model: string, keys: readonly string[], services: Services): Promise<Solved[]> {
+  const learner = await learnerOf(model);
   const examples = await readExamples(services.commonStore, keys);
-  return examples.flatMap((example) => solveReal(model, example as RealMarket) ?? []);
+  return examples.flatMap((example) => learner.solve(example) ?? []);
 }
 
 export async function readParent({ spec, services }: TrainingStep): Promise<Network> {

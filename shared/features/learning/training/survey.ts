@@ -5,7 +5,7 @@ import { FEWEST_MARKETS } from "../../../quant/training/gate.ts";
 import { FEWEST_OBSERVATIONS, regress } from "../../../quant/training/regression.ts";
 import { exampleDays, sampleExamples } from "../../calibrations/example-store.ts";
 import { listRecords } from "../network-store.ts";
-import { modelOf, readMarkets, readParent, type Stretch, type Survey, type TrainingStep } from "./context.ts";
+import { readMarkets, readParent, type Stretch, type Survey, type TrainingStep } from "./context.ts";
 
 const MAX_DAYS = 250;
 const MAX_MARKETS = { training: 1000, heldOut: 400 };
@@ -41,15 +41,15 @@ export async function survey(step: TrainingStep): Promise<Survey> {
   };
   const training = await stretch(days.slice(heldOutDays.length), MAX_MARKETS.training);
   const heldOut = await stretch(heldOutDays, MAX_MARKETS.heldOut);
-  if ((await readMarkets(modelOf(spec.model), heldOut.keys, services)).length === 0) {
+  if ((await readMarkets(spec.model, heldOut.keys, services)).length === 0) {
     throw new InputError(
       "conflict",
       `The latest days have no ${spec.model} market to judge a candidate by: store more calibrations`,
     );
   }
 
-  const markets = await readMarkets(modelOf(spec.model), training.keys, services);
-  const observations = markets.map(({ optimum: { point }, exogenous }) => ({ point, exogenous }));
+  const markets = await readMarkets(spec.model, training.keys, services);
+  const observations = markets.map(({ optimum: point, exogenous }) => ({ point, exogenous }));
   const names = spec.exogenous ?? record.exogenous?.map(({ name }) => name) ?? [];
   const regressions = names.flatMap((name) => {
     const regression = regress(name, observations);

@@ -3,11 +3,9 @@ import { initialState, rateAt, Trainer, type TrainingState } from "../../../core
 import { Random } from "../../../core/numerics/random.ts";
 import { DocumentType } from "../../../platform/storage/documents.ts";
 import { packFloats, unpackFloats } from "../../../platform/storage/packed.ts";
-import { rowLayout } from "../../../quant/training/examples.ts";
-import { inverseLoss } from "../../../quant/training/inverse-loss.ts";
 import { mixedBatch, PEAK_RATE } from "../../../quant/training/tuning.ts";
-import { modelOf, readParent, scratchKey, startingWeights, type TrainingStep } from "./context.ts";
-import { readRows } from "./examples.ts";
+import { learnerOf, readParent, scratchKey, startingWeights, type TrainingStep } from "./context.ts";
+import { readTrainingSet } from "./examples.ts";
 
 const CHECKPOINT = new DocumentType<Record<string, { shape: readonly number[]; data: string }>>("checkpoint", 1);
 
@@ -23,11 +21,11 @@ export async function tune(step: TrainingStep, until: number): Promise<void> {
   const { spec, state, services } = step;
   const start =
     state.tuned > 0 ? await readCheckpoint(step) : initialState(startingWeights(await readParent(step), state.survey));
-  const rows = await readRows(step);
-  const trainer = await Trainer.open(start, inverseLoss(rowLayout(modelOf(spec.model), start["stem.matrix"].shape[0])));
+  const examples = await readTrainingSet(step);
+  const trainer = await Trainer.open(start, (await learnerOf(spec.model)).loss(start["stem.matrix"].shape[0]));
   try {
     for (let n = state.tuned; n < until; n++) {
-      await trainer.step(mixedBatch(rows, new Random(spec.seed, 1, n)), rateAt((n + 0.5) / spec.steps, PEAK_RATE));
+      await trainer.step(mixedBatch(examples, new Random(spec.seed, 1, n)), rateAt((n + 0.5) / spec.steps, PEAK_RATE));
     }
     const checkpoint = mapWeights(trainer.state, ({ shape, data }) => ({ shape, data: packFloats(data) }));
     await CHECKPOINT.write(services.store, scratchKey(step, `checkpoints/${until}`), checkpoint);

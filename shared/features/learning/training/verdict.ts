@@ -6,12 +6,12 @@ import type { ExogenousInput } from "../../../core/networks/surrogate.ts";
 import { FEATURES_VERSION } from "../../../quant/surrogate/features.ts";
 import { versionOf } from "../../../quant/surrogate/surrogates.ts";
 import { beats, broadMarkets, FEWEST_MARKETS, misses, scoreOf } from "../../../quant/training/gate.ts";
-import type { Solved } from "../../../quant/training/real-markets.ts";
+import type { Solved } from "../../../quant/training/learner.ts";
 import { blend, withInputs } from "../../../quant/training/tuning.ts";
 import { saveNetwork } from "../network-store.ts";
 import type { Training } from "../schemas.ts";
 import { goLive } from "../surrogates.ts";
-import { modelOf, readMarkets, readParent, startingWeights, type TrainingStep } from "./context.ts";
+import { learnerOf, readMarkets, readParent, startingWeights, type TrainingStep } from "./context.ts";
 import { readCheckpoint } from "./tune.ts";
 
 interface Contender {
@@ -41,7 +41,7 @@ async function contenders(step: TrainingStep): Promise<Contender[]> {
 
 /** Each contender's misses on one part of the broad set. */
 export async function scoreBroadPart(step: TrainingStep, part: number, size: number): Promise<number[][]> {
-  const markets = broadMarkets(modelOf(step.spec.model), part, size);
+  const markets = broadMarkets(await learnerOf(step.spec.model), part, size);
   const found: number[][] = [];
   for (const contender of await contenders(step)) found.push(await missesOf(contender, markets));
   return found;
@@ -74,7 +74,7 @@ function objection(found: number[], liveFound: number[], broad: number, liveBroa
   if (!beats(found, liveFound)) return "It does not clearly beat the live network on the held-out days";
   if (broad <= liveBroad) return undefined;
   const [own, live] = [broad, liveBroad].map((score) => (100 * score).toFixed(4));
-  return `It is worse than the live network on the broad set, ${own}% against ${live}%. A larger budget may mend that`;
+  return `It is worse than the live network on the broad set, ${own}% against ${live}%. A larger budget may fix that`;
 }
 
 function provenance({ job, spec, state: { survey } }: TrainingStep): Training["training"] {
@@ -101,7 +101,7 @@ export async function judge(step: TrainingStep, parts: number[][][]): Promise<Tr
   const holding = broad.findIndex((score) => score <= liveBroad);
   const chosen = holding < 0 ? broad.indexOf(Math.min(...broad)) : holding;
 
-  const markets = await readMarkets(modelOf(spec.model), state.survey.heldOut.keys, services);
+  const markets = await readMarkets(spec.model, state.survey.heldOut.keys, services);
   const liveFound = await missesOf(live, markets);
   const { candidate, found, tried } = await prune(step, blends[chosen], markets);
   const fault = objection(found, liveFound, broad[chosen], liveBroad);

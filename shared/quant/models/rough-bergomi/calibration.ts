@@ -48,12 +48,12 @@ export class RoughCalibration implements RoughLayout {
   private readonly quotes: Smiles;
   private readonly previous: RoughBergomiParameters | undefined;
 
-  constructor(quotes: Smiles, settings: FitSettings = {}) {
+  constructor(quotes: Smiles, settings: FitSettings<RoughBergomiParameters> = {}) {
     this.quotes = quotes;
     this.knots = knotsOf(quotes);
     this.box = piecewiseBox(roughBergomi, this.knots.length, settings);
     this.box.requireQuotes(quotes.vol.length);
-    this.previous = settings.previous as RoughBergomiParameters | undefined;
+    this.previous = settings.previous;
     const condensed = condense(quotes);
     const mass = condensed.weight.reduce((sum, weight) => sum + weight);
     this.smiles = { ...condensed, weight: condensed.weight.map((weight) => weight / mass) };

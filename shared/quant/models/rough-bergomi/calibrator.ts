@@ -11,7 +11,7 @@ import { RoughCalibration } from "./calibration.ts";
 import { FORWARD_NETWORK, networkSmiles, outsideTraining } from "./network.ts";
 import { networkError, strikeOutsideTraining } from "./network-prices.ts";
 import { SHAPE_SIZE } from "./objective.ts";
-import { roughBergomi } from "./parameters.ts";
+import { type RoughBergomiParameters, roughBergomi } from "./parameters.ts";
 import { type RoughExpiry, simulatedSmiles } from "./smiles.ts";
 
 /** Hurst, eta and rho of an index, in solver coordinates. */
@@ -119,7 +119,7 @@ function simulationSearch(calibration: RoughCalibration, tools: Tools): GlobalSe
   };
 }
 
-export const roughCalibrator: Calibrator = {
+export const roughCalibrator: Calibrator<RoughBergomiParameters> = {
   network: roughBergomi.name,
 
   async calibrate(surface, settings, tools) {

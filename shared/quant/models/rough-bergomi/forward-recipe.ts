@@ -13,7 +13,7 @@ import { KNOT_COUNT, KNOTS } from "./standard-smile.ts";
 const LABEL_SIMULATION = { paths: 4096, steps: 128 };
 const SCORE_SIMULATION = { paths: 2 ** 17, steps: 256 };
 const EXPIRIES_PER_HURST = 20;
-const ROW_LENGTH = ROUGH_INPUTS + KNOT_COUNT;
+const EXAMPLE_LENGTH = ROUGH_INPUTS + KNOT_COUNT;
 /** The strikes of one delta, in the option's own standard deviations. */
 const ONE_DELTA = 2.33;
 
@@ -21,18 +21,18 @@ const ONE_DELTA = 2.33;
 function randomCurve(random: Random, years: number, vol: number): ForwardVariance {
   const isFlat = random.chance(0.12);
   const [trend, scatter] = [random.normal(0, 0.3), random.uniform(0, 0.8) ** 2];
-  const rows: { until: number; value: number }[] = [];
+  const curve: { until: number; value: number }[] = [];
   for (
     let until = years * random.logUniform(1, 1.2), level = 0;
-    rows.length === 0 || (until > 0.02 * years && !isFlat && random.chance(0.9));
+    curve.length === 0 || (until > 0.02 * years && !isFlat && random.chance(0.9));
   ) {
-    rows.unshift({ until, value: Math.exp(level + random.normal(0, random.chance(0.12) ? 1.5 : scatter)) });
+    curve.unshift({ until, value: Math.exp(level + random.normal(0, random.chance(0.12) ? 1.5 : scatter)) });
     const ratio = random.logUniform(1.15, 3);
     until /= ratio;
     level += trend * Math.log(ratio) + random.normal(0, 0.5 * scatter);
   }
-  const factor = (vol * vol * years) / totalVariance(rows, years);
-  return rows.map(({ until, value }) => ({ until, value: value * factor }));
+  const factor = (vol * vol * years) / totalVariance(curve, years);
+  return curve.map(({ until, value }) => ({ until, value: value * factor }));
 }
 
 function randomExpiry(random: Random, hurst: number): RoughExpiry {
@@ -52,29 +52,30 @@ function randomExpiries(random: Random, count: number): RoughExpiry[] {
   return Array.from({ length: count }, () => randomExpiry(random, hurst));
 }
 
-function forwardRows(count: number, ...keys: number[]): Float32Array {
+function forwardExamples(count: number, ...keys: number[]): Float32Array {
   const random = new Random(...keys);
-  const rows = new Float32Array(count * ROW_LENGTH);
+  const examples = new Float32Array(count * EXAMPLE_LENGTH);
   for (let made = 0; made < count; ) {
     const expiries = randomExpiries(random, Math.min(EXPIRIES_PER_HURST, count - made));
     simulateSmiles(expiries, { ...LABEL_SIMULATION, seed: random.uint32() }).forEach((values, i) => {
-      if (values.every(Number.isFinite)) rows.set([...roughInputs(expiries[i]), ...values], ROW_LENGTH * made++);
+      if (values.every(Number.isFinite))
+        examples.set([...roughInputs(expiries[i]), ...values], EXAMPLE_LENGTH * made++);
     });
   }
-  return rows;
+  return examples;
 }
 
 /**
  * Squared error in the vol itself, of which the labels are unbiased estimates. Far options count for less, by the
  * network's own vol, so that the weight does not depend on the label's noise.
  */
-const forwardLoss: Loss = (row, outputs, gradient) => {
+const forwardLoss: Loss = (example, outputs, gradient) => {
   let loss = 0;
   for (let knot = 0; knot < KNOT_COUNT; knot++) {
     const vol = Math.exp(clamp(outputs[knot], -3, 3));
     const reach = (KNOTS[knot] / vol / 2.2) ** 2;
     const weight = 1 / (1 + reach * reach * reach) + 0.003;
-    const miss = 1 - Math.exp(row[ROUGH_INPUTS + knot]) / vol;
+    const miss = 1 - Math.exp(example[ROUGH_INPUTS + knot]) / vol;
     gradient[knot] = weight * clamp(miss, -0.08, 0.08);
     loss += gradient[knot] * miss;
   }
@@ -111,8 +112,8 @@ export const roughForwardRecipe: Recipe = {
   steps: 12_000,
   batchSize: 512,
   peakRate: 3e-3,
-  rowLength: ROW_LENGTH,
-  rows: forwardRows,
+  exampleLength: EXAMPLE_LENGTH,
+  makeExamples: forwardExamples,
   loss: forwardLoss,
   score: scoreForward,
 };

@@ -5,7 +5,7 @@ import { quantile } from "../../../core/numerics/statistics.ts";
 import { FEATURE_COUNT } from "../../surrogate/features.ts";
 import { proposeStarts } from "../../surrogate/inverse-network.ts";
 import { shippedSurrogates } from "../../surrogate/surrogates.ts";
-import { rowLayout, SMALLEST_RMSE, toRow } from "../../training/examples.ts";
+import { exampleLayout, SMALLEST_RMSE, toExample } from "../../training/examples.ts";
 import { inverseLoss } from "../../training/inverse-loss.ts";
 import type { Recipe } from "../../training/recipe.ts";
 import { STREAMS } from "../../training/streams.ts";
@@ -17,7 +17,7 @@ import { SHAPE_SIZE } from "./objective.ts";
 import { roughBergomi } from "./parameters.ts";
 import type { RoughSmiles } from "./smiles.ts";
 
-const layout = rowLayout(roughBergomi);
+const layout = exampleLayout(roughBergomi);
 
 /** The labels come from the optimiser over the shipped forward network, which must therefore be trained first. */
 async function forwardSmiles(): Promise<RoughSmiles> {
@@ -50,22 +50,22 @@ function shapeCurvature({ normal, point, cost }: RoughMinimum): number[] | undef
   );
 }
 
-async function inverseRows(count: number, ...keys: number[]): Promise<Float32Array> {
+async function inverseExamples(count: number, ...keys: number[]): Promise<Float32Array> {
   const [source, random] = [await forwardSmiles(), new Random(...keys)];
-  const rows = new Float32Array(count * layout.length);
+  const examples = new Float32Array(count * layout.length);
   for (let made = 0; made < count; ) {
     const { calibration, optimum } = await solved(source, random);
     const normal = shapeCurvature(optimum);
     if (!normal) continue;
     const { smiles, level } = calibration;
-    const row = toRow(
+    const example = toExample(
       roughBergomi,
       { smiles, level, objective: optimum.objective },
       { ...optimum, point: optimum.point.slice(0, SHAPE_SIZE), normal },
     );
-    if (row.every(Number.isFinite)) rows.set(row, layout.length * made++);
+    if (example.every(Number.isFinite)) examples.set(example, layout.length * made++);
   }
-  return rows;
+  return examples;
 }
 
 async function scoreInverse(session: Session): Promise<Record<string, number>> {
@@ -93,8 +93,8 @@ export const roughInverseRecipe: Recipe = {
   steps: 3000,
   batchSize: 512,
   peakRate: 3e-3,
-  rowLength: layout.length,
-  rows: inverseRows,
+  exampleLength: layout.length,
+  makeExamples: inverseExamples,
   loss: inverseLoss(layout),
   score: scoreInverse,
 };
