@@ -10,7 +10,7 @@ import { dateOfDay, seasonalMarket, sentimentMarket } from "./learning-markets.t
 import { type Client, withServer } from "./support/server.ts";
 import { figure, printTable } from "./support/timing.ts";
 
-type Row = Record<string, string | number>;
+type Figures = Record<string, string | number>;
 
 const DAYS = 60;
 const LATER_DAYS = 20;
@@ -23,7 +23,7 @@ async function enrol({ call }: Client, underlying: string): Promise<void> {
 }
 
 /** The network alone against the polished fit, on all quotes. */
-async function networkErrors({ call }: Client, markets: Market[]): Promise<Row> {
+async function networkErrors({ call }: Client, markets: Market[]): Promise<Figures> {
   const excess: number[] = [];
   const kappaMiss: number[] = [];
   for (const market of markets) {
@@ -36,7 +36,7 @@ async function networkErrors({ call }: Client, markets: Market[]): Promise<Row> 
   return { "Excess RMSE on later days, vol points": 100 * mean(excess), "Miss in kappa": percent(mean(kappaMiss)) };
 }
 
-async function train({ job }: Client, options: object): Promise<Row> {
+async function train({ job }: Client, options: object): Promise<Figures> {
   const { result, ms } = await job<Training>("trainings", { model, seed: 1, ...options });
   const { promoted, current, candidate, exogenous, training } = result;
   return {
@@ -72,7 +72,7 @@ async function benchExogenous(): Promise<void> {
   const marketsOf = (first: number, days: number): Market[] =>
     indices(days).flatMap((day) => indices(5).map((name) => sentimentMarket(first + day, name)));
   const later = marketsOf(DAYS, LATER_DAYS);
-  const rows: Row[] = [];
+  const rows: Figures[] = [];
   for (const exogenous of [[], ["sentiment"], ["noise"]]) {
     await withServer(async (client) => {
       for (const market of marketsOf(0, DAYS)) await client.call("/v1/calibrations", { model, market });
@@ -87,7 +87,7 @@ async function benchExogenous(): Promise<void> {
 }
 
 async function benchNightly(): Promise<void> {
-  const rows: Row[] = [];
+  const rows: Figures[] = [];
   for (const count of [125, 250, 500]) {
     await withServer(async (client) => {
       for (const hub of indices(count)) {

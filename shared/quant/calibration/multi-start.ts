@@ -15,6 +15,8 @@ export const NEAR_PERFECT = 0.005;
 const SCOUT: StoppingRule = { tolerance: 3e-3, noise: 1e-11, maxIterations: 12 };
 /** A scouted point is polished if its cost is within this factor of the best. */
 const CONTENDER = 1.3;
+/** Points this near in every coordinate, about 25%, are taken to lead to the same minimum. */
+const SAME_BASIN = 0.25;
 
 export interface Descent {
   best: Minimum;
@@ -27,7 +29,7 @@ export interface Descent {
 
 /** Whether a point is so close to a scouted one that it leads to the same minimum. */
 function isNear(point: readonly number[], scouted: Minimum): boolean {
-  return point.every((coordinate, i) => Math.abs(coordinate - scouted.point[i]) < 0.25);
+  return point.every((coordinate, i) => Math.abs(coordinate - scouted.point[i]) < SAME_BASIN);
 }
 
 /** Scouts from each start while `hasTime`, then polishes the distinct points that could still win. */

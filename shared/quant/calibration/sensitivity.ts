@@ -19,6 +19,8 @@ export interface Gradients {
 }
 
 const PRICER_TOLERANCE = 1e-8;
+/** As a share of the cost. The theorem holds only at the minimum, so that is found closely. */
+const MINIMUM_TOLERANCE = 1e-10;
 const COORDINATE_BUMP = 1e-6;
 /** Of a feature, and as a share of the vol level: large enough to stand clear of the network's single precision. */
 const FEATURE_BUMP = 0.02;
@@ -64,7 +66,7 @@ export function optimumGradients(
   };
   const minimum = levenbergMarquardt({ lower: box.lower, upper: box.upper, linearise }, start, {
     ...THOROUGH,
-    tolerance: 1e-10,
+    tolerance: MINIMUM_TOLERANCE,
   });
   const { point } = minimum;
   const normal = minimum.normal.map((entry, i) => entry - nearby[i]);
@@ -93,21 +95,21 @@ export function optimumGradients(
 
 /** Carries a gradient by the condensed vols back to the quotes. A run's two vols lie on its least-squares line. */
 function overQuotes(quotes: Smiles, condensed: Smiles, gradient: Float64Array): Float64Array {
-  const row = new Float64Array(quotes.vol.length);
+  const byQuote = new Float64Array(quotes.vol.length);
   let first = 0;
   condense(quotes, (from, to, kept) => {
     const perMass = (offset: number): number => gradient[first + offset] / condensed.weight[first + offset];
     const [low, high] = [condensed.logMoneyness[first], condensed.logMoneyness[first + 1]];
     for (let i = from; i < to; i++) {
-      if (kept === to - from) row[i] = gradient[first + i - from];
+      if (kept === to - from) byQuote[i] = gradient[first + i - from];
       else {
         const slope = kept === 1 ? 0 : (perMass(1) - perMass(0)) / (high - low);
-        row[i] = quotes.weight[i] * (perMass(0) + slope * (quotes.logMoneyness[i] - low));
+        byQuote[i] = quotes.weight[i] * (perMass(0) + slope * (quotes.logMoneyness[i] - low));
       }
     }
     first += kept;
   });
-  return row;
+  return byQuote;
 }
 
 /** Of the network's best proposal: by central differences in its inputs, and from there back to the quotes. */

@@ -19,6 +19,10 @@ const UNNOTICED_COST = 1e-8;
 
 /** As a share of the vol. It stands in where no quote is spare, so that even noisy ones are fitted exactly. */
 const ASSUMED_NOISE = 0.005;
+/** The pricer's own noise, squared, which even a perfect fit has. */
+const LEAST_COST = 1e-20;
+/** Keeps rounding from making the curvature indefinite. */
+const RIDGE = 1e-13;
 
 function largeMove(parameter: Parameter): number {
   const { min, max } = parameter.bounds;
@@ -34,7 +38,7 @@ function variances(box: Box, normal: readonly number[], scale: number): number[]
     for (let column = 0; column < size && width > 0; column++) {
       if (box.upper[column] > box.lower[column]) precision[row * size + column] = normal[row * size + column] / scale;
     }
-    precision[row * size + row] += 1e-13 * precision[row * size + row] + (width > 0 ? 1 / width ** 2 : 1);
+    precision[row * size + row] += RIDGE * precision[row * size + row] + (width > 0 ? 1 / width ** 2 : 1);
   }
   const covariance = invertSymmetric(precision, size);
   return box.lower.map((lower, i) => {
@@ -56,7 +60,7 @@ export function uncertainty(
 ): Uncertainty {
   const spare = vols.length - box.freeCount;
   const noise =
-    spare > 0 ? Math.max(cost, 1e-20) / spare : Math.max(cost, (ASSUMED_NOISE * mean(vols)) ** 2 / vols.length);
+    spare > 0 ? Math.max(cost, LEAST_COST) / spare : Math.max(cost, (ASSUMED_NOISE * mean(vols)) ** 2 / vols.length);
   const slack = variances(box, normal, Math.max(noise, UNNOTICED_SHARE * cost + UNNOTICED_COST));
   const isFree = (i: number): boolean => box.lower[i] < box.upper[i];
   return {

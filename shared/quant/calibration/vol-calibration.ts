@@ -20,13 +20,15 @@ const SEARCH_TOLERANCE = 5e-4;
 const THOROUGH_TOLERANCE = 1e-6;
 /** A near-perfect fit is polished further, so its pricer must suit a cost this many times the present one. */
 const FURTHER_FALL = 1e-4;
-/** The pricer's tolerance for the reported vols: a thousandth of the RMSE, within these limits. */
-const REPORTED_TOLERANCE = { min: 1e-10, max: 1e-5 };
+/** The pricer's tolerance for the reported vols: a share of the RMSE, within these limits. */
+const REPORTED_TOLERANCE = { share: 1e-3, min: 1e-10, max: 1e-5 };
+/** A reported vol that is known less well than this gets a warning. */
+const IMPRECISE_VOL = 1e-4;
 /** Quotes × steps in a polish on all the quotes, which along a flat valley would otherwise hold up the API. */
 const MAX_QUOTE_STEPS = 2e6;
 
 function toleranceFor(cost: number): number {
-  return clamp(1e-3 * Math.sqrt(cost), REPORTED_TOLERANCE.min, REPORTED_TOLERANCE.max);
+  return clamp(REPORTED_TOLERANCE.share * Math.sqrt(cost), REPORTED_TOLERANCE.min, REPORTED_TOLERANCE.max);
 }
 
 /** How a model's parameters lie in a vector, and what prices them. */
@@ -125,7 +127,7 @@ export class VolCalibration {
     warnings.push(...parameterWarnings(spread));
 
     let imprecise = 0;
-    for (const error of errors) if (!(error <= 10 * REPORTED_TOLERANCE.max)) imprecise++;
+    for (const error of errors) if (!(error <= IMPRECISE_VOL)) imprecise++;
     warnings.push(...impreciseVolWarnings(imprecise));
     return {
       parameters: layout.parameters(vector),

@@ -9,11 +9,15 @@ import type { Smiles } from "../market/surface.ts";
 /** Changes whenever the features do. A network is served only with the version that it was trained on. */
 export const FEATURES_VERSION = 1;
 
+/** The grid reaches from 10 deviations below the forward to 4 above, compressed, and from two days to seven years. */
 const MONEYNESS = { count: 9, first: -4.4, step: 0.9 };
 const LOG_YEARS = { count: 8, first: -5.4, step: 1.05 };
 /** A cell's features are its weight, then its plane's height, skew and trend, each times its gain. */
 const PER_CELL = 4;
 const GAINS = { height: 3, skew: 6, trend: 12 };
+/** Like the gains, these bring each feature to about mean 0 and deviation 1 over the training markets. */
+const WEIGHT_FEATURE = { gain: 6, offset: 0.5 };
+const LEVEL_FEATURE = { gain: 3, usual: 0.3 };
 export const FEATURE_COUNT = MONEYNESS.count * LOG_YEARS.count * PER_CELL + 1;
 
 /** A cell holds the sums of weight times 1, x, x², y, xy, t, t², xt and ty. */
@@ -24,10 +28,14 @@ const cellSums = new Float64Array(MONEYNESS.count * LOG_YEARS.count * CELL_SUMS)
 const FAINT_MASS = 1e-4;
 /** Shrinks a slope that the quotes cannot fix, such as that across expiries where there is only one. */
 const SLOPE_RIDGE = 0.02;
+/** A quote counts a sixth as much in the next cell as in its own. */
+const BELL_NARROWNESS = 0.55;
+/** A quote further than this beyond the grid counts as if it were this far. */
+const MARGIN_CELLS = 2;
 
 /** A bell with heavier tails than the normal, so that cells beyond the quotes still hold their trend. */
 function bell(distance: number): number {
-  const base = 1 / (1 + 0.55 * distance * distance);
+  const base = 1 / (1 + BELL_NARROWNESS * distance * distance);
   return base * base * base * base;
 }
 
@@ -42,7 +50,11 @@ function compressSlope(x: number): number {
 
 /** Places on the grid, counted in cells. */
 function columnOf(deviations: number): number {
-  return clamp((compress(deviations) - MONEYNESS.first) / MONEYNESS.step, -2, 10);
+  return clamp(
+    (compress(deviations) - MONEYNESS.first) / MONEYNESS.step,
+    -MARGIN_CELLS,
+    MONEYNESS.count - 1 + MARGIN_CELLS,
+  );
 }
 
 function rowOf(years: number): number {
@@ -149,12 +161,12 @@ export function features(smiles: Smiles, level: number): Float32Array {
   for (let cell = 0, at = 0; cell < cellSums.length; cell += CELL_SUMS, at += PER_CELL) {
     const { mass, height, skew, trend } = planeAt(cell);
     const presence = presenceOf(mass / totalMass);
-    result[at] = 6 * Math.sqrt(mass / totalMass) - 0.5;
+    result[at] = WEIGHT_FEATURE.gain * Math.sqrt(mass / totalMass) - WEIGHT_FEATURE.offset;
     result[at + 1] = presence * compress(GAINS.height * height);
     result[at + 2] = presence * compress(GAINS.skew * skew);
     result[at + 3] = presence * compress(GAINS.trend * trend);
   }
-  result[FEATURE_COUNT - 1] = 3 * Math.log(level / 0.3);
+  result[FEATURE_COUNT - 1] = LEVEL_FEATURE.gain * Math.log(level / LEVEL_FEATURE.usual);
   return result;
 }
 

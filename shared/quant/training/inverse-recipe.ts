@@ -13,6 +13,7 @@ const SIZES = {
 };
 /** A model with so many parameters needs this many times the examples and steps. */
 const LARGE = { parameters: 8, factor: 3 };
+const HELD_OUT_MARKETS = 2000;
 
 export function inverseRecipe(model: FourierModel): Recipe {
   const layout = exampleLayout(model);
@@ -29,6 +30,6 @@ export function inverseRecipe(model: FourierModel): Recipe {
     exampleLength: layout.length,
     makeExamples: (count, ...keys) => syntheticExamples(model, count, ...keys),
     loss: inverseLoss(layout),
-    score: (session) => scoreNetwork(model, session, 2000),
+    score: (session) => scoreNetwork(model, session, HELD_OUT_MARKETS),
   };
 }

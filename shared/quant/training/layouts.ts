@@ -1,4 +1,6 @@
 // Where markets list their options: which expiries, and which strikes at each.
+// The numbers in this file are the distribution of the training markets: ranges and chances chosen to span real index, stock,
+// currency and crypto markets, not fitted. Changing one changes the examples, so the shipped networks must then be made again.
 import type { Random } from "../../core/numerics/random.ts";
 
 /** Ascending, distinct whole days, in years. Listings are dense at the front and sparse at the back. */

@@ -1,5 +1,6 @@
 import { Random } from "../../core/numerics/random.ts";
 import { blackPrice } from "../market/black.ts";
+import { DAY_MS } from "../market/dates.ts";
 import type { Market, Quote } from "../market/market.ts";
 import type { Smiles } from "../market/surface.ts";
 import { type Regime, twoFactorVols } from "./smile-shapes.ts";
@@ -55,8 +56,9 @@ export function volMarket({ slices, logMoneyness, vol }: Smiles, underlying = "D
 export function sampleChain(): Market {
   const quotes: Quote[] = [];
   for (const expiry of EXPIRIES) {
-    const years = (Date.parse(expiry) - Date.parse(AS_OF)) / 864e5 / 365;
+    const years = (Date.parse(expiry) - Date.parse(AS_OF)) / DAY_MS / 365;
     const forward = forwardAt(years);
+    // Strikes are multiples of 25, further apart at later expiries, and two thirds of them lie below spot.
     const step = 25 * Math.ceil(4.5 * Math.sqrt(years));
     const strikes = Array.from({ length: 36 }, (_, i) => SPOT + step * (i - 22));
     const grid = {
@@ -69,6 +71,7 @@ export function sampleChain(): Market {
       for (const type of ["call", "put"] as const) {
         const price =
           Math.exp(-RATE * years) * (timeValue + Math.max(type === "call" ? forward - strike : strike - forward, 0));
+        // Spreads grow with the root of the price, as on listed index options.
         const halfSpread = 0.12 * Math.sqrt(price);
         const bid = toPlaces(TICK * Math.floor(Math.max(price - halfSpread, 0) / TICK), 2);
         quotes.push({ expiry, strike, type, bid, ask: toPlaces(TICK * Math.ceil((price + halfSpread) / TICK), 2) });

@@ -1,5 +1,7 @@
 // Vol surfaces like those of real markets, which no calibrated model fits exactly. A network that saw only its own
 // model's surfaces would not learn how the optimiser shares out the misfit.
+// The numbers in this file are the distribution of the training markets: ranges and chances chosen to span real index, stock,
+// currency and crypto markets, not fitted. Changing one changes the examples, so the shipped networks must then be made again.
 
 import { Complex } from "../../core/numerics/complex-expression.ts";
 import type { Random } from "../../core/numerics/random.ts";
@@ -9,6 +11,9 @@ import { heston } from "../models/heston/cumulant.ts";
 import { JUMP_PARAMETERS, jumpCumulant } from "../models/merton/jumps.ts";
 import { type FourierModel, fromCoordinate, toCoordinate, toVector, type Values } from "../models/parameters.ts";
 import { ImpliedVols } from "../pricers/fourier/implied-vols.ts";
+
+/** In vol. The pricer's real errors are far smaller, and noise is added afterwards anyway. */
+const PRICER_TOLERANCE = 1e-2;
 
 /** The broad state of a market. */
 export interface Regime {
@@ -137,7 +142,7 @@ export function twoFactorVols(random: Random, regime: Regime, grid: Grid): Float
       jumpVol: crashSize * random.uniform(0.3, 0.9),
     }),
   };
-  return new ImpliedVols(twoFactor, grid, 1e-2).compute(toVector(twoFactor, values));
+  return new ImpliedVols(twoFactor, grid, PRICER_TOLERANCE).compute(toVector(twoFactor, values));
 }
 
 /** The model's own vols, at parameters scattered around one of its starts. */
@@ -151,5 +156,5 @@ export function modelVols(random: Random, regime: Regime, grid: Grid, model: Fou
       Math.min(parameter.bounds.max, 0.95 * parameter.domain.max),
     );
   });
-  return new ImpliedVols(model, grid, 1e-2).compute(vector);
+  return new ImpliedVols(model, grid, PRICER_TOLERANCE).compute(vector);
 }

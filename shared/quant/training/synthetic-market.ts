@@ -1,3 +1,6 @@
+// The numbers in this file are the distribution of the training markets: ranges and chances chosen to span real index, stock,
+// currency and crypto markets, not fitted. Changing one changes the examples, so the shipped networks must then be made again.
+
 import type { Random } from "../../core/numerics/random.ts";
 import { mean, quantile } from "../../core/numerics/statistics.ts";
 import { blackPrices, blackVega } from "../market/black.ts";
@@ -68,13 +71,13 @@ function randomWeights(random: Random, grid: Grid, vols: Float64Array): Float64A
   return weights.map((weight) => weight / average);
 }
 
-function gridOf(rows: readonly { years: number; strikes: number[] }[]): Grid {
+function gridOf(listings: readonly { years: number; strikes: number[] }[]): Grid {
   let end = 0;
-  const slices = rows.map(({ years, strikes }): Span => {
+  const slices = listings.map(({ years, strikes }): Span => {
     end += strikes.length;
     return { years, start: end - strikes.length, end };
   });
-  return { slices, logMoneyness: Float64Array.from(rows.flatMap(({ strikes }) => strikes)) };
+  return { slices, logMoneyness: Float64Array.from(listings.flatMap(({ strikes }) => strikes)) };
 }
 
 /** A market of any asset class, regime and layout. */
@@ -100,7 +103,7 @@ export function syntheticMarket(random: Random, recipe: MarketRecipe = {}): Smil
   const vols = roughen(random, regime, listed, smooth, own ? random.uniform() ** 2 : 1);
 
   const kept: number[] = [];
-  const rows = listed.slices.map(({ years, start, end }) => {
+  const listings = listed.slices.map(({ years, start, end }) => {
     const strikes: number[] = [];
     for (let point = start; point < end; point++) {
       const totalVol = vols[point] * Math.sqrt(years);
@@ -112,7 +115,7 @@ export function syntheticMarket(random: Random, recipe: MarketRecipe = {}): Smil
     return { years, strikes };
   });
   if (kept.length < FEWEST_QUOTES) return syntheticMarket(random, recipe);
-  const grid = gridOf(rows.filter(({ strikes }) => strikes.length > 0));
+  const grid = gridOf(listings.filter(({ strikes }) => strikes.length > 0));
   const vol = Float64Array.from(kept);
   return { ...grid, vol, weight: randomWeights(random, grid, vol) };
 }

@@ -11,7 +11,16 @@ import { parameterWarnings, uncertainty } from "../../calibration/uncertainty.ts
 import type { Smiles } from "../../market/surface.ts";
 import { condense } from "../../surrogate/condense.ts";
 import { volLevel } from "../../surrogate/features.ts";
-import { LocalObjective, parametersAt, type RoughLayout, SHAPE_SIZE, volsOf } from "./objective.ts";
+import { toCoordinate } from "../parameters.ts";
+import {
+  LocalObjective,
+  namedVector,
+  parametersAt,
+  type RoughLayout,
+  SHAPE_POSITIONS,
+  shapeOf,
+  volsOf,
+} from "./objective.ts";
 import { type RoughBergomiParameters, roughBergomi, totalVariance } from "./parameters.ts";
 import type { RoughExpiry, RoughSmiles } from "./smiles.ts";
 
@@ -21,10 +30,17 @@ const KNOT_RATIO = 1.2;
 const ROUGHNESS = 0.005;
 /** Large enough to stand clear of a float's rounding. */
 const BUMP = 0.02;
-const FIRST_RADIUS = 0.6;
+/** The trust region in hurst, eta and rho, in solver coordinates: how far a first-order smile is believed. */
+const RADIUS = { first: 0.6, shrink: 4, least: 0.1, towardsPrevious: 0.2 };
 const MAX_EXPANSIONS = 12;
 /** The descent ends when a further expansion would gain less than this share of the cost. */
 const TOLERANCE = 1e-3;
+/** A gain in cost that is lost in the smiles' single precision. */
+const COST_NOISE = 1e-10;
+/** A skewed smile's expected variance is about this many times the variance at the money. */
+const START_PREMIUM = 1.3;
+/** Where the quotes' term structure falls steeply, a start's forward variance stays above this share of its mean so far. */
+const LEAST_START_SHARE = 0.3;
 
 /** A minimum of the last expansion, whose cost is that of the real smiles at its point. */
 export interface RoughMinimum extends Minimum {
@@ -72,9 +88,12 @@ export class RoughCalibration implements RoughLayout {
     const values = knots.map((until, i) => {
       const earlier = knots[i - 1] ?? 0;
       const variance = varianceAt(until);
-      return Math.max((variance - (i > 0 ? varianceAt(earlier) : 0)) / (until - earlier), (0.3 * variance) / until);
+      return Math.max(
+        (variance - (i > 0 ? varianceAt(earlier) : 0)) / (until - earlier),
+        (LEAST_START_SHARE * variance) / until,
+      );
     });
-    return box.clamped([...shape, ...box.pointAt([0, 0, 0, ...values]).slice(SHAPE_SIZE)]);
+    return box.clamped([...shape, ...values.map((value) => toCoordinate(roughBergomi.rows.columns.value, value))]);
   }
 
   /** Completes hurst, eta and rho with a forward variance a little above the vols at the money. */
@@ -83,7 +102,7 @@ export class RoughCalibration implements RoughLayout {
     return this.pointWith(shape, (until) => {
       const { start, end } = slices.find(({ years }) => years === until) ?? slices[0];
       return (
-        1.3 *
+        START_PREMIUM *
         until *
         volAtMoney({ logMoneyness: logMoneyness.subarray(start, end), vol: vol.subarray(start, end) }) ** 2
       );
@@ -92,7 +111,7 @@ export class RoughCalibration implements RoughLayout {
 
   private async expand(source: RoughSmiles, point: readonly number[], radius: number): Promise<LocalObjective> {
     const { lower, upper } = this.box;
-    const moving = radius > 0 ? [0, 1, 2].filter((i) => lower[i] < upper[i]) : [];
+    const moving = radius > 0 ? SHAPE_POSITIONS.filter((i) => lower[i] < upper[i]) : [];
     const bumps = moving.map(
       (i) => (upper[i] - point[i] > point[i] - lower[i] ? 1 : -1) * Math.min(BUMP, (upper[i] - lower[i]) / 2),
     );
@@ -100,7 +119,7 @@ export class RoughCalibration implements RoughLayout {
     const all = await source(points.flatMap((each) => this.expiries(each)));
     const count = this.smiles.slices.length;
     const values = all.slice(0, count);
-    const slopes = [0, 1, 2].map((i) => {
+    const slopes = SHAPE_POSITIONS.map((i) => {
       const which = moving.indexOf(i);
       if (which < 0) return undefined;
       return values.map((base, slice) =>
@@ -117,14 +136,14 @@ export class RoughCalibration implements RoughLayout {
     movesShape: boolean,
     maxExpansions = MAX_EXPANSIONS,
   ): Promise<RoughMinimum> {
-    let radius = movesShape ? FIRST_RADIUS : 0;
+    let radius = movesShape ? RADIUS.first : 0;
     let objective = await this.expand(source, start, radius);
     let at = objective.linearise(start);
     const startCost = at.cost;
     for (let iterations = 0; ; iterations++) {
       const { point } = objective.expansion;
       const local = levenbergMarquardt(objective, point, POLISH);
-      const isDone = !(at.cost - local.cost > TOLERANCE * at.cost + 1e-10);
+      const isDone = !(at.cost - local.cost > TOLERANCE * at.cost + COST_NOISE);
       if (isDone || iterations === maxExpansions) {
         return {
           ...at,
@@ -138,9 +157,10 @@ export class RoughCalibration implements RoughLayout {
       const next = await this.expand(source, local.point, radius);
       const trial = next.linearise(local.point);
       if (trial.cost < at.cost) [objective, at] = [next, trial];
-      else if (radius < 0.1) return { ...at, point: [...point], objective, startCost, iterations, stop: "stalled" };
+      else if (radius < RADIUS.least)
+        return { ...at, point: [...point], objective, startCost, iterations, stop: "stalled" };
       else {
-        radius /= 4;
+        radius /= RADIUS.shrink;
         objective = new LocalObjective(this, objective.expansion, radius);
       }
     }
@@ -148,11 +168,15 @@ export class RoughCalibration implements RoughLayout {
 
   /** The best point, or one nearly as good that is near `previous`. */
   async steadied(source: RoughSmiles, best: RoughMinimum): Promise<number[]> {
-    const { previous, box } = this;
+    const { previous } = this;
     if (!previous) return best.point;
-    const shape = box.pointAt([previous.hurst, previous.eta, previous.rho]);
+    const shape = shapeOf(previous);
     const anchor = this.pointWith(shape, (years) => totalVariance(previous.forwardVariance, years));
-    const near = stayNear(new LocalObjective(this, best.objective.expansion, 0.2), best, anchor).point;
+    const near = stayNear(
+      new LocalObjective(this, best.objective.expansion, RADIUS.towardsPrevious),
+      best,
+      anchor,
+    ).point;
     // The expansion only estimates what the move costs, so the real smiles have the last word.
     const costAt = async (point: number[]): Promise<number> =>
       meanSquare(this.quotes, await this.volsAt(source, point));
@@ -178,10 +202,9 @@ export class RoughCalibration implements RoughLayout {
       );
     }
     const spread = uncertainty(box, box.vectorAt(point), cost, normal, modelVols);
-    const [hurst, eta, rho, ...values] = spread.standardErrors;
     return {
       parameters: parametersAt(this, point),
-      standardErrors: { hurst, eta, rho, forwardVariance: knots.map((until, i) => ({ until, value: values[i] })) },
+      standardErrors: namedVector(knots, spread.standardErrors),
       modelVols,
       solver,
       // Neighbouring forward variances trade off against each other on any data; their sums are what the quotes fix.

@@ -6,18 +6,15 @@ import { doubt, otherStartsWarnings } from "../../calibration/fast-path.ts";
 import { MAX_VOL } from "../../market/magnitudes.ts";
 import type { Smiles } from "../../market/surface.ts";
 import { proposeStarts } from "../../surrogate/inverse-network.ts";
-import { toCoordinate } from "../parameters.ts";
 import { RoughCalibration } from "./calibration.ts";
 import { FORWARD_NETWORK, networkSmiles, outsideTraining } from "./network.ts";
 import { networkError, strikeOutsideTraining } from "./network-prices.ts";
-import { SHAPE_SIZE } from "./objective.ts";
+import { SHAPE_SIZE, shapeOf } from "./objective.ts";
 import { type RoughBergomiParameters, roughBergomi } from "./parameters.ts";
 import { type RoughExpiry, simulatedSmiles } from "./smiles.ts";
 
 /** Hurst, eta and rho of an index, in solver coordinates. */
-export const USUAL_SHAPE = [0.12, 2.2, -0.6].map((value, i) =>
-  toCoordinate(Object.values(roughBergomi.parameters)[i], value),
-);
+export const USUAL_SHAPE = shapeOf({ hurst: 0.12, eta: 2.2, rho: -0.6 });
 
 /** A fit is refused if over this share of its quotes lie outside the network's training, or if a vol there is absurd. */
 const MOST_OUTSIDE = 0.2;
@@ -29,6 +26,10 @@ const POLISH_SIMULATION = { paths: 32768, steps: 128, seed: 2 };
 /** The reported fit is on other random numbers than those it was fitted to, in two halves that give its error. */
 const REPORT_SIMULATIONS = [3, 4].map((seed) => ({ paths: 65536, steps: 128, seed }));
 
+/** The most expansions in a descent: for the curve of a search's candidate, for that of the network's proposal, and on the finer paths. */
+const EXPANSIONS = { candidate: 1, proposal: 2, lastPolish: 4 };
+
+/** Every cost is a simulation, and there are only three parameters to search, so the search is small. */
 const SIMULATION_EFFORT: Partial<Effort> = {
   population: () => 6,
   generations: (_, polish) => (polish ? 8 : 25),
@@ -80,7 +81,10 @@ function simulationSearch(calibration: RoughCalibration, tools: Tools): GlobalSe
     upper: box.upper.slice(0, SHAPE_SIZE),
     costs: (shapes) =>
       Promise.all(
-        shapes.map(async (shape) => (await calibration.descend(search, calibration.start(shape), false, 1)).cost),
+        shapes.map(
+          async (shape) =>
+            (await calibration.descend(search, calibration.start(shape), false, EXPANSIONS.candidate)).cost,
+        ),
       ),
     async polish(shape) {
       const { point, cost, iterations } = await calibration.descend(search, calibration.start(shape), true);
@@ -95,7 +99,7 @@ function simulationSearch(calibration: RoughCalibration, tools: Tools): GlobalSe
     async finish([shape], polish) {
       const rough = await calibration.descend(search, calibration.start(shape), false);
       const finer = simulatedSmiles(POLISH_SIMULATION);
-      const best = await calibration.descend(finer, rough.point, polish, 4);
+      const best = await calibration.descend(finer, rough.point, polish, EXPANSIONS.lastPolish);
       const point = await calibration.steadied(finer, best);
       const [first, second] = await Promise.all(
         REPORT_SIMULATIONS.map((settings) => calibration.volsAt(simulatedSmiles(settings), point)),
@@ -127,7 +131,7 @@ export const roughCalibrator: Calibrator<RoughBergomiParameters> = {
     const { surrogate, shape } = await askNetwork(calibration, tools);
     const network = await tools.surrogates.live(FORWARD_NETWORK);
     const source = networkSmiles(network.session);
-    const proposed = await calibration.descend(source, calibration.start(shape), false, 2);
+    const proposed = await calibration.descend(source, calibration.start(shape), false, EXPANSIONS.proposal);
 
     const polishes = settings.polish !== false;
     let best = await calibration.descend(source, proposed.point, true, polishes ? undefined : 0);

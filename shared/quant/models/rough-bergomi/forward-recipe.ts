@@ -16,6 +16,21 @@ const EXPIRIES_PER_HURST = 20;
 const EXAMPLE_LENGTH = ROUGH_INPUTS + KNOT_COUNT;
 /** The strikes of one delta, in the option's own standard deviations. */
 const ONE_DELTA = 2.33;
+const SCORED = { hursts: 30, expiriesEach: 6 };
+const LOSS = {
+  /** Keeps an untrained network's vols finite. */
+  largestLogVol: 3,
+  /** An option's weight has halved this many of its own deviations out, and never falls below the least. */
+  halfWeightDeviations: 2.2,
+  leastWeight: 0.003,
+  /** A larger relative miss is mostly the label's noise, and pulls no harder. */
+  huberWidth: 0.08,
+  /** The unit in which the loss is shown. */
+  percentSquared: 1e4,
+};
+
+// The numbers in the next three functions are the distribution of the training set. They are chosen to cover the fits of
+// real markets with room to spare, and `outsideTraining` cuts them to the range that is served.
 
 /** Steps that shorten towards today, as expiries do, with a trend, noise and now and then an event. */
 function randomCurve(random: Random, years: number, vol: number): ForwardVariance {
@@ -72,22 +87,22 @@ function forwardExamples(count: number, ...keys: number[]): Float32Array {
 const forwardLoss: Loss = (example, outputs, gradient) => {
   let loss = 0;
   for (let knot = 0; knot < KNOT_COUNT; knot++) {
-    const vol = Math.exp(clamp(outputs[knot], -3, 3));
-    const reach = (KNOTS[knot] / vol / 2.2) ** 2;
-    const weight = 1 / (1 + reach * reach * reach) + 0.003;
+    const vol = Math.exp(clamp(outputs[knot], -LOSS.largestLogVol, LOSS.largestLogVol));
+    const reach = (KNOTS[knot] / vol / LOSS.halfWeightDeviations) ** 2;
+    const weight = 1 / (1 + reach * reach * reach) + LOSS.leastWeight;
     const miss = 1 - Math.exp(example[ROUGH_INPUTS + knot]) / vol;
-    gradient[knot] = weight * clamp(miss, -0.08, 0.08);
+    gradient[knot] = weight * clamp(miss, -LOSS.huberWidth, LOSS.huberWidth);
     loss += gradient[knot] * miss;
   }
-  return (1e4 * loss) / KNOT_COUNT;
+  return (LOSS.percentSquared * loss) / KNOT_COUNT;
 };
 
 /** The network's error against long simulations, between the 1-delta put and call, as a share of the mean vol. */
 async function scoreForward(session: Session): Promise<Record<string, number>> {
   const random = new Random(STREAMS.heldOut);
   const errors: number[] = [];
-  for (let group = 0; group < 30; group++) {
-    const expiries = randomExpiries(random, 6);
+  for (let group = 0; group < SCORED.hursts; group++) {
+    const expiries = randomExpiries(random, SCORED.expiriesEach);
     const learned = await networkSmiles(session)(expiries);
     simulateSmiles(expiries, { ...SCORE_SIMULATION, seed: group }).forEach((values, i) => {
       const misses = values.flatMap((value, knot) =>

@@ -13,11 +13,14 @@ import { syntheticMarket } from "../../training/synthetic-market.ts";
 import { RoughCalibration, type RoughMinimum } from "./calibration.ts";
 import { USUAL_SHAPE } from "./calibrator.ts";
 import { FORWARD_NETWORK, networkSmiles } from "./network.ts";
-import { SHAPE_SIZE } from "./objective.ts";
+import { SHAPE_POSITIONS, SHAPE_SIZE } from "./objective.ts";
 import { roughBergomi } from "./parameters.ts";
 import type { RoughSmiles } from "./smiles.ts";
 
 const layout = exampleLayout(roughBergomi);
+/** As a share of the cost. It keeps a forward variance that no quote fixes from making the curvature singular. */
+const RIDGE = 1e-4;
+const HELD_OUT_MARKETS = 1000;
 
 /** The labels come from the optimiser over the shipped forward network, which must therefore be trained first. */
 async function forwardSmiles(): Promise<RoughSmiles> {
@@ -38,13 +41,13 @@ async function solved(
 function shapeCurvature({ normal, point, cost }: RoughMinimum): number[] | undefined {
   const size = point.length;
   const inverse = invertSymmetric(
-    normal.map((entry, i) => (i % (size + 1) === 0 ? entry + 1e-4 * cost : entry)),
+    normal.map((entry, i) => (i % (size + 1) === 0 ? entry + RIDGE * cost : entry)),
     size,
   );
   return (
     inverse &&
     invertSymmetric(
-      [0, 1, 2].flatMap((row) => inverse.slice(row * size, row * size + SHAPE_SIZE)),
+      SHAPE_POSITIONS.flatMap((row) => inverse.slice(row * size, row * size + SHAPE_SIZE)),
       SHAPE_SIZE,
     )
   );
@@ -71,7 +74,7 @@ async function inverseExamples(count: number, ...keys: number[]): Promise<Float3
 async function scoreInverse(session: Session): Promise<Record<string, number>> {
   const [source, random] = [await forwardSmiles(), new Random(STREAMS.heldOut)];
   const ratios: number[] = [];
-  while (ratios.length < 1000) {
+  while (ratios.length < HELD_OUT_MARKETS) {
     const { calibration, optimum } = await solved(source, random);
     const [shape] = await proposeStarts(roughBergomi, session, calibration.smiles, calibration.level);
     const { cost } = await calibration.descend(source, calibration.start(shape), false);

@@ -15,6 +15,9 @@ import { KNOTS, StandardSmile } from "./standard-smile.ts";
 /** Of the time and of the vol: large enough to stand clear of a float's rounding. */
 const BUMP = 0.004;
 
+/** Each expiry is priced as it is, with its vol up and down, and at two earlier times. */
+const VARIANTS = 5;
+
 /** Why the network cannot be trusted for an option with this vol, if it cannot. */
 export function strikeOutsideTraining(
   { forwardVariance, years }: RoughExpiry,
@@ -73,8 +76,8 @@ export async function valueByNetwork(
 
   let level = 0;
   const valuations = grid.slices.flatMap(({ years, forward, start, end }, slice) => {
-    const [base, up, down, sooner, soonest] = smiles.slice(5 * slice, 5 * slice + 5);
-    const expiry = variants[5 * slice];
+    const [base, up, down, sooner, soonest] = smiles.slice(VARIANTS * slice, VARIANTS * (slice + 1));
+    const expiry = variants[VARIANTS * slice];
     const fault = outsideTraining(expiry);
     level = Math.max(level, meanVolAt(expiry));
     return Array.from(grid.logMoneyness.subarray(start, end), (k) => {

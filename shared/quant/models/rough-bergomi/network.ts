@@ -13,17 +13,18 @@ export const ROUGH_INPUTS = STRETCHES.length + 4;
 /** What the network is trained on. Strikes count from the forward in standard deviations, by the option's own vol. */
 export const ROUGH_RANGE = {
   hurst: 0.02,
-  wildness: 5.5,
+  logVarianceDeviation: 5.5,
   rho: 0.5,
   deviation: 1.6,
-  stretchVol: [0.2, 3.5],
+  stretchVol: { min: 0.2, max: 3.5 },
   unevenness: 0.15,
   ownDeviations: 3.7,
 };
 
 interface Summary {
-  /** eta·T^hurst */
-  wildness: number;
+  /** eta·T^hurst: the standard deviation of the log variance at the expiry. */
+  logVarianceDeviation: number;
+  /** The root of the total variance. */
   deviation: number;
   stretchVols: number[];
   /** The share of the variance that the mean vols of the stretches miss. */
@@ -33,9 +34,9 @@ interface Summary {
 function summarise({ hurst, eta, forwardVariance, years }: RoughExpiry): Summary {
   const sums = STRETCHES.slice(1).map(() => 0);
   let variance = 0;
-  for (let row = 0, start = 0; start < 1; row++) {
-    const { until, value } = forwardVariance[row];
-    const end = row === forwardVariance.length - 1 ? 1 : Math.min(until / years, 1);
+  for (let piece = 0, start = 0; start < 1; piece++) {
+    const { until, value } = forwardVariance[piece];
+    const end = piece === forwardVariance.length - 1 ? 1 : Math.min(until / years, 1);
     const vol = Math.sqrt(value);
     variance += value * (end - start);
     for (let i = 0; i < sums.length; i++)
@@ -44,28 +45,35 @@ function summarise({ hurst, eta, forwardVariance, years }: RoughExpiry): Summary
   }
   const stretchVols = sums.map((sum, i) => sum / (STRETCHES[i + 1] - STRETCHES[i]) / Math.sqrt(variance));
   const unevenness = stretchVols.reduce((rest, vol, i) => rest - vol * vol * (STRETCHES[i + 1] - STRETCHES[i]), 1);
-  return { wildness: eta * years ** hurst, deviation: Math.sqrt(variance * years), stretchVols, unevenness };
+  return {
+    logVarianceDeviation: eta * years ** hurst,
+    deviation: Math.sqrt(variance * years),
+    stretchVols,
+    unevenness,
+  };
 }
 
 /** What puts an expiry outside the network's training, if anything does. */
 export function outsideTraining(expiry: RoughExpiry): string | undefined {
-  const { wildness, deviation, stretchVols, unevenness } = summarise(expiry);
-  const [lowest, highest] = ROUGH_RANGE.stretchVol;
+  const { logVarianceDeviation, deviation, stretchVols, unevenness } = summarise(expiry);
+  const { min: lowest, max: highest } = ROUGH_RANGE.stretchVol;
   if (expiry.hurst < ROUGH_RANGE.hurst) return `hurst is below ${ROUGH_RANGE.hurst}`;
   if (expiry.rho > ROUGH_RANGE.rho) return `rho is above ${ROUGH_RANGE.rho}`;
-  if (wildness > ROUGH_RANGE.wildness) return `eta·years^hurst is above ${ROUGH_RANGE.wildness}`;
+  if (logVarianceDeviation > ROUGH_RANGE.logVarianceDeviation)
+    return `eta·years^hurst is above ${ROUGH_RANGE.logVarianceDeviation}`;
   if (!(deviation > 0 && deviation <= ROUGH_RANGE.deviation))
     return `the root of the total variance is 0 or above ${ROUGH_RANGE.deviation}`;
   const isEven = unevenness <= ROUGH_RANGE.unevenness && stretchVols.every((vol) => vol >= lowest && vol <= highest);
   return isEven ? undefined : "the forward variance is too uneven";
 }
 
+/** Each input is shifted and scaled to about mean 0 and deviation 1 over the training set. The shipped weights depend on these numbers. */
 export function roughInputs(expiry: RoughExpiry): number[] {
-  const { wildness, deviation, stretchVols, unevenness } = summarise(expiry);
+  const { logVarianceDeviation, deviation, stretchVols, unevenness } = summarise(expiry);
   const shape = stretchVols.map((vol) => 2.5 * (vol - 1));
   return [
     Math.log((expiry.hurst + 0.03) / 0.15),
-    wildness - 2,
+    logVarianceDeviation - 2,
     2.5 * expiry.rho + 1,
     3 * deviation - 0.7,
     15 * unevenness,

@@ -1,13 +1,15 @@
+import { indices } from "../../../core/numerics/lists.ts";
 import { type LeastSquares, type Linearisation, weightedSquares } from "../../../core/solvers/levenberg-marquardt.ts";
 import type { Box } from "../../calibration/box.ts";
 import { addRoughness, STEP } from "../../calibration/curves.ts";
 import type { Smiles } from "../../market/surface.ts";
-import { coordinateSlope } from "../parameters.ts";
+import { coordinateSlope, toCoordinate } from "../parameters.ts";
 import { type RoughBergomiParameters, roughBergomi, totalVariance } from "./parameters.ts";
 import { StandardSmile } from "./standard-smile.ts";
 
 /** A point is hurst, eta and rho, and then the forward variance up to each knot. */
-export const SHAPE_SIZE = 3;
+export const SHAPE_SIZE = Object.keys(roughBergomi.parameters).length;
+export const SHAPE_POSITIONS = indices(SHAPE_SIZE);
 
 export interface RoughLayout {
   box: Box;
@@ -18,9 +20,20 @@ export interface RoughLayout {
   roughness: number;
 }
 
-export function parametersAt({ box, knots }: RoughLayout, point: readonly number[]): RoughBergomiParameters {
-  const [hurst, eta, rho, ...values] = box.vectorAt(point);
+/** A vector of parameters, or of their standard errors, by name. */
+export function namedVector(knots: readonly number[], vector: readonly number[]): RoughBergomiParameters {
+  const [hurst, eta, rho, ...values] = vector;
   return { hurst, eta, rho, forwardVariance: knots.map((until, i) => ({ until, value: values[i] })) };
+}
+
+export function parametersAt({ box, knots }: RoughLayout, point: readonly number[]): RoughBergomiParameters {
+  return namedVector(knots, box.vectorAt(point));
+}
+
+/** The first coordinates of a point. */
+export function shapeOf({ hurst, eta, rho }: Omit<RoughBergomiParameters, "forwardVariance">): number[] {
+  const { parameters } = roughBergomi;
+  return [toCoordinate(parameters.hurst, hurst), toCoordinate(parameters.eta, eta), toCoordinate(parameters.rho, rho)];
 }
 
 /** Each expiry's standard smile at one point, and its derivatives by those of hurst, eta and rho that may move. */

@@ -1,6 +1,6 @@
 import { type Piecewise, periodsBetween } from "../piecewise.ts";
 
-/** The forward variance from the `until` of the row before to this one's. The last row holds for ever. */
+/** The forward variance from the `until` of the piece before to this one's. The last piece holds for ever. */
 export type ForwardVariance = readonly Readonly<{ until: number; value: number }>[];
 
 export type RoughBergomiParameters = Readonly<{

@@ -15,6 +15,8 @@ export type RoughSmiles = (expiries: readonly RoughExpiry[]) => Promise<ArrayLik
 /** Past this many of its own standard deviations, too few paths pay for a simulated option to fix a vol. */
 const FURTHEST_SIMULATED = 5;
 const FURTHEST_LOG_STRIKE = 8;
+/** The knot at the money is zero only to rounding. */
+const ROUNDING = 1e-9;
 
 /** The curve up to `years`, as that of a model with the same total variance at one year. */
 function stretched(curve: ForwardVariance, years: number): ForwardVariance {
@@ -36,7 +38,7 @@ export function simulateSmiles(expiries: readonly RoughExpiry[], settings: Rough
       ),
     },
   }));
-  const centre = KNOTS.findIndex((z) => z >= -1e-9);
+  const centre = KNOTS.findIndex((z) => z >= -ROUNDING);
   return roughVols(expiries[0].hurst, cases, settings).map(({ vols }, i) => {
     const values = Array.from(vols, (vol) => Math.log(vol / deviations[i]));
     for (const direction of [-1, 1]) {
@@ -60,6 +62,6 @@ export function simulatedSmiles(settings: RoughSettings): RoughSmiles {
         smiles.set(group[i], values);
       });
     }
-    return expiries.map((expiry) => smiles.get(expiry) as number[]);
+    return expiries.map((expiry) => smiles.get(expiry) ?? []);
   };
 }

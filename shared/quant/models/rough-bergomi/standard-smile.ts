@@ -5,6 +5,7 @@ import { clamp } from "../../../core/numerics/statistics.ts";
 export const KNOT_COUNT = 28;
 /** Knots are even in asinh(z / BEND), so closest near the money. */
 const BEND = 0.4;
+/** The first knot and the gap between knots, in that measure. They reach from z = −13 to z = 10. */
 const FIRST = -4.2;
 const SPACING = 0.3;
 

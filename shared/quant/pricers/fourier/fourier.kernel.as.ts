@@ -38,6 +38,17 @@ const PRODUCT = memory.data(256, 16);
 const MAX_PANELS = 20000;
 const ROUNDING: f64 = 2e-16;
 const LAST_NODE: usize = 15;
+/** The gap between nodes 11 and 15, as a share of a panel's width. */
+const LAST_NODES_APART: f64 = 0.266;
+/** The terms left out of a panel are at most this share of its last two, and at least the other. The tests check the estimate. */
+const TAIL_DISCOUNT: f64 = 0.15;
+const LEAST_DISCOUNT: f64 = 0.001;
+/** Past this variance·u², Black's integrand has fallen by exp(−45) and is not worth subtracting. */
+const CONTROL_EXTINCT: f64 = 90;
+/** A last panel reaches this much further than it should need to, which is cheaper than one more panel. */
+const OVERREACH: f64 = 1.3;
+/** Sums with a smaller error than this need Black's formula at full precision. */
+const EXACT_BELOW: f64 = 1e-13;
 
 /** The number of panels that the latest integral sampled. */
 export let panels: i32 = 0;
@@ -59,7 +70,7 @@ function expandChannel(channel: i32): void {
 function expansionError(channel: i32): f64 {
   const tail = coefficientSize(COEFFICIENTS + channel * 256, 14);
   const decay = tail / (coefficientSize(COEFFICIENTS + channel * 256, 8) + 1e-300);
-  return tail * max(0.001, min(0.15 * decay, 0.15));
+  return tail * max(LEAST_DISCOUNT, min(TAIL_DISCOUNT * decay, TAIL_DISCOUNT));
 }
 
 /** The error in a channel's values that rounding alone explains. */
@@ -96,7 +107,7 @@ export function integrate(
   for (panels = 1; panels <= MAX_PANELS; panels++) {
     const half = width / 2;
     const drift = sample(alpha, start + half, half, logLevel);
-    const controlled = blackVariance > 0 && blackVariance * start * start < 90;
+    const controlled = blackVariance > 0 && blackVariance * start * start < CONTROL_EXTINCT;
     if (controlled) subtractBlack(blackVariance, drift * half);
     expand(COEFFICIENTS, controlled ? DIFFERENCE : INTEGRAND);
     if (governing > 1) run(link(Link.Multipliers));
@@ -111,6 +122,7 @@ export function integrate(
     if (Number.isNaN(excess)) return Infinity;
     if (excess <= 1 && climbsSteeply() && envelopeAt(0, logLevel) * width > tolerance) excess = 2;
     if (excess > 1) {
+      // The further over its tolerance, the more the panel is narrowed.
       width *= excess > 1e3 ? 0.25 : excess > 10 ? 0.4 : 0.6;
       continue;
     }
@@ -143,8 +155,8 @@ export function integrate(
 
     // Reach no further than the present rate of decay says is needed.
     const cumulant = link(Link.CumulantResult);
-    const fall = (load<f64>(cumulant, 88) - load<f64>(cumulant, 120)) / (0.266 * width);
-    const needed = fall > 0 ? (1.3 * scalarLog(rest * reach)) / fall : Infinity;
+    const fall = (load<f64>(cumulant, 88) - load<f64>(cumulant, 120)) / (LAST_NODES_APART * width);
+    const needed = fall > 0 ? (OVERREACH * scalarLog(rest * reach)) / fall : Infinity;
     width = min(min(3 * start, width * (excess < 0.01 ? 6 : 3)), max(needed, 0.5 * width));
   }
   return Infinity;
@@ -161,7 +173,7 @@ export function integrate(
  * gets an infinite PER_VEGA.
  */
 export function invert(count: i32, alpha: f64, logLevel: f64, blackVariance: f64, error: f64, lastStep: f64): void {
-  const isExact = error < 1e-13;
+  const isExact = error < EXACT_BELOW;
   const bytes = <usize>count * 8;
   if (blackVariance > 0) {
     const totalVol = splat(Math.sqrt(blackVariance));

@@ -34,6 +34,7 @@ export function valueByFourier(model: Cumulant, values: Values, grid: Grid): Val
     grid,
     tolerance: VOL_TOLERANCE,
     channels: 5,
+    // The usual sizes of the four multipliers, times the factor by which a Greek may be less exact than the price.
     channelSizes: (years, frequency) => [
       10 * frequency,
       100 * frequency ** 2,

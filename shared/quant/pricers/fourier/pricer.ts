@@ -37,6 +37,18 @@ const MARGIN = 0.1;
 /** Prices whose vega is below this share of that at the money are left to a contour of their own. */
 const SMALLEST_VEGA = 1e-5;
 const ROUNDING_ERROR = 4e-16;
+/** Black's vega by total vol, on a forward of 1: 1/√(2π). */
+const VEGA_AT_THE_MONEY = 0.4;
+/** No sum is credited with a smaller error than this share of its tolerance. */
+const LEAST_ERROR_SHARE = 0.01;
+/** On its own contour a price is found to a relative error: this share of the tolerance in vol, or a double's precision. */
+const FAR_MARGIN = 0.01;
+const FINEST_RELATIVE_ERROR = 1e-16;
+
+/** The inversion for the vol is of fourth order, so after a step this small it is within the tolerance. */
+function lastStepFor(tolerance: number): number {
+  return 0.25 * Math.sqrt(Math.sqrt(tolerance));
+}
 
 function relativeVega(k: number, totalVol: number): number {
   return Math.exp(-0.5 * (k / totalVol) ** 2 - 0.125 * totalVol * totalVol);
@@ -80,11 +92,17 @@ export class FourierPricer {
       relativeVega(logMoneyness[start], expectedVols ? expectedVols[start] * rootYears : deviation),
       relativeVega(logMoneyness[end - 1], expectedVols ? expectedVols[end - 1] * rootYears : deviation),
     );
-    const tolerance = MARGIN * task.tolerance * rootYears * 0.4 * Math.max(vega, SMALLEST_VEGA);
+    const tolerance = MARGIN * task.tolerance * rootYears * VEGA_AT_THE_MONEY * Math.max(vega, SMALLEST_VEGA);
     for (let point = start; point < end; point++) this.points[point - start] = point;
 
     // The control can make the price far better than its tolerance, but it does not help the other channels.
-    const pass: Pass = { years, rootYears, alpha: 0.5, logLevel, error: ROUNDING_ERROR + 0.01 * tolerance };
+    const pass: Pass = {
+      years,
+      rootYears,
+      alpha: 0.5,
+      logLevel,
+      error: ROUNDING_ERROR + LEAST_ERROR_SHARE * tolerance,
+    };
     const far = this.integrate(
       task,
       pass,
@@ -116,7 +134,7 @@ export class FourierPricer {
       task,
       pass,
       points.length,
-      Math.max(1e-2 * task.tolerance, 1e-16) * size,
+      Math.max(FAR_MARGIN * task.tolerance, FINEST_RELATIVE_ERROR) * size,
       0,
       frequency,
       middle,
@@ -170,7 +188,7 @@ export class FourierPricer {
       blackVariance,
       FIRST_PANEL * frequency,
     );
-    exports.invert(count, alpha, logLevel, blackVariance, pass.error, 0.25 * Math.sqrt(Math.sqrt(task.tolerance)));
+    exports.invert(count, alpha, logLevel, blackVariance, pass.error, lastStepFor(task.tolerance));
 
     let missed: number[] | undefined;
     for (let slot = 0; slot < count; slot++) {

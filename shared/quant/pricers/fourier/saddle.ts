@@ -7,6 +7,9 @@ export interface Contour {
 }
 
 const MAX_ROUNDS = 12;
+const NEAREST_TO_POLE = 1e-3;
+/** Once the neighbouring orders are within this of the least log height, a finer search would save under a digit. */
+const FLAT_ENOUGH = 2;
 
 /**
  * The contour on which a far option's integrand is least, and so hardly cancels: Lord and Kahl, "Optimal Fourier
@@ -21,7 +24,7 @@ export function saddleContour(
   const values: Record<string, number> = {};
   for (let i = 0; i < vector.length; i++) values[kernel.inputs[i]] = vector[i];
   // The search is over the logarithm of the distance from the pole, on ever finer ladders.
-  let low = Math.log(1e-3);
+  let low = Math.log(NEAREST_TO_POLE);
   let rung = Math.log(10);
   let contour: Contour | undefined;
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -48,7 +51,7 @@ export function saddleContour(
     }
     if (!Number.isFinite(least)) break;
     contour = { alpha: orders[lane], logLevel: cumulants[lane] };
-    if (lane + 1 === LANES || Math.max(before, after) - least < 2) break;
+    if (lane + 1 === LANES || Math.max(before, after) - least < FLAT_ENOUGH) break;
     low += (lane - 1) * rung;
     rung *= 2 / (LANES - 1);
   }
