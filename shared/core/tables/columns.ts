@@ -1,8 +1,8 @@
 // What each column of a table of figures holds, and how its cells become numbers.
 import { isBlank } from "./cells.ts";
 import { type DateOrder, dayOrMonthFirst } from "./dates.ts";
-import { instantReader, isClock, isDate, readClock } from "./instants.ts";
-import { type DecimalMark, decimalMarkOf, isNumber, NUMBER_READERS, type NumberReader } from "./numbers.ts";
+import { instantReader, isClock, isDate } from "./instants.ts";
+import { type DecimalMark, decimalMarkOf, isNumber } from "./numbers.ts";
 import type { TableTop } from "./table.ts";
 
 /** A time is read as milliseconds since 1970, and a clock, which is a time of day, as seconds since midnight. */
@@ -60,15 +60,5 @@ export function formatOf(
     dateOrder: stated.dateOrder ?? dayOrMonthFirst(cellsOf("time")),
     header,
     columns,
-  };
-}
-
-/** A reader for one column. Like a number's, it gives undefined for a blank cell and NaN for one that it cannot read. */
-export function cellReader(kind: Exclude<ColumnKind, "text">, { decimal, dateOrder }: TableFormat): NumberReader {
-  if (kind === "number") return NUMBER_READERS[decimal];
-  const read = kind === "clock" ? readClock : instantReader(dateOrder);
-  return (cell = "") => {
-    const value = read(cell);
-    return Number.isNaN(value) && isBlank(cell) ? undefined : value;
   };
 }

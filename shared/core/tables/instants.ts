@@ -1,6 +1,7 @@
 // Dates and times as numbers, to the fraction of a second, and fast enough for a column of ticks.
 import { type DateOrder, findDate, readDate, SPREADSHEET_DAYS_TO_1970 } from "./dates.ts";
 import { DAY_MS, dateOf, instantOf } from "./iso-dates.ts";
+import { plainDecimal } from "./numbers.ts";
 import { ZONE_NAMES } from "./zones.ts";
 
 const CLOCK = /^\s*(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?\s*$/i;
@@ -11,10 +12,16 @@ const AFTER_CLOCK = new RegExp(
 );
 const STARTS_AS_DATE =
   /^\s*(\d|(mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b)/i;
-/** Unix time from 1973 to 2096, in seconds or in thousandths of them, of those, or of those again. */
-const UNIX_TIME = /^([1-3]\d{9}|[1-9]\d{8})(\d{3}|\d{6}|\d{9})?(?:\.(\d+))?$/;
-const SPREADSHEET_DAY = /^[2-6]\d{4}([.,]\d+)?$/;
+/** The days that a spreadsheet counts for the years 1954 to 2091. */
+const SPREADSHEET_DAYS = [20_000, 70_000];
+/** Unix seconds from 1973 to 2096. A count of milli-, micro- or nanoseconds is so many times that. */
+const [UNIX_SECONDS, UNIX_UNITS] = [
+  [1e8, 4e9],
+  [1, 1e3, 1e6, 1e9],
+];
 const [ZERO, POINT, COMMA, COLON] = [..."0.,:"].map((character) => character.charCodeAt(0));
+/** Longer than any date, and short enough that no pattern can take long. */
+const MAX_LENGTH = 120;
 const HOUR_MS = DAY_MS / 24;
 
 export const isClock = (cell: string): boolean => CLOCK.test(cell);
@@ -37,11 +44,14 @@ export function readClock(cell: string): number {
     : Number.NaN;
 }
 
-function fromCount(text: string): number {
-  if (SPREADSHEET_DAY.test(text))
-    return Math.round(DAY_MS * (Number(text.replace(",", ".")) - SPREADSHEET_DAYS_TO_1970));
-  const [, seconds, finer = "", fraction = ""] = UNIX_TIME.exec(text) ?? [];
-  return Number(`${seconds}.${finer}${fraction}e3`);
+function fromCount(count: number): number {
+  if (count >= SPREADSHEET_DAYS[0] && count < SPREADSHEET_DAYS[1])
+    return Math.round(DAY_MS * (count - SPREADSHEET_DAYS_TO_1970));
+  for (const unit of UNIX_UNITS) {
+    if (count >= unit * UNIX_SECONDS[0] && count < unit * UNIX_SECONDS[1])
+      return unit === 1 ? 1000 * count : count / (unit / 1000);
+  }
+  return Number.NaN;
 }
 
 const digitAt = (text: string, at: number): number => {
@@ -50,42 +60,58 @@ const digitAt = (text: string, at: number): number => {
 };
 const twoDigitsAt = (text: string, at: number): number => 10 * digitAt(text, at) + digitAt(text, at + 1);
 
-/** A reader of milliseconds since 1970, which gives NaN for what is no date. A time with no zone is read as UTC. */
-export function instantReader(order: DateOrder): (cell: string) => number {
+/** The start of the hour in a date-time, from its text before the minutes and its text after the seconds. */
+function instantOfHour(start: string, end: string, order: DateOrder): number {
+  const [, day, hours] = /^(.*?)(\d\d?):$/.exec(start) ?? [];
+  const [rest, half, zone = ""] = AFTER_CLOCK.exec(end) ?? [];
+  const date = day && readDate(day, order);
+  if (!date || rest === undefined || !(Number(hours) < 24)) return Number.NaN;
+  // At noon, since midnight would be taken for a date with no time, and lose its zone.
+  const noon = instantOf(readDate(`${dateOf(date)} 12:00 ${zone}`, order) ?? "");
+  return noon + HOUR_MS * (hourOf(Number(hours), half) - 12);
+}
+
+/**
+ * A reader of milliseconds since 1970, which gives NaN for what is no date. A time with no zone is read as UTC.
+ * The cell is the text from `from` up to `to`.
+ */
+export function instantReader(order: DateOrder): (text: string, from?: number, to?: number) => number {
   // Ticks share their date, hour and zone with the row before, so those are read only when they change.
   let [lastStart, lastEnd, lastHour] = ["", "", Number.NaN];
+  let [lastDate, lastDay] = ["", Number.NaN];
 
-  function instantOfHour(start: string, end: string): number {
-    const [, day, hours] = /^(.*?)(\d\d?)$/.exec(start) ?? [];
-    const [rest, half, zone = ""] = AFTER_CLOCK.exec(end) ?? [];
-    const date = day && readDate(day, order);
-    if (!date || rest === undefined || !(Number(hours) < 24)) return Number.NaN;
-    // At noon, since midnight would be taken for a date with no time, and lose its zone.
-    const noon = instantOf(readDate(`${dateOf(date)} 12:00 ${zone}`, order) ?? "");
-    return noon + HOUR_MS * (hourOf(Number(hours), half) - 12);
+  function withoutClock(cell: string): number {
+    if (cell !== lastDate) {
+      lastDay = fromCount(Number(cell.replace(",", "."))) || instantOf(findDate(cell, order) ?? "");
+      lastDate = cell;
+    }
+    return lastDay;
   }
 
-  return (cell) => {
-    const colon = cell.indexOf(":");
-    if (colon < 0) {
-      if (cell === lastStart && lastEnd === ":") return lastHour;
-      const count = fromCount(cell.trim());
-      [lastStart, lastEnd, lastHour] = [cell, ":", count || instantOf(findDate(cell, order) ?? "")];
-      return lastHour;
+  return (text, from = 0, to = text.length) => {
+    let start = lastStart;
+    if (!start || text.slice(from, from + start.length) !== start) {
+      const count = fromCount(plainDecimal(text, from, to, POINT));
+      if (count) return count;
+      const cell = text.slice(from, Math.min(to, from + MAX_LENGTH));
+      start = cell.slice(0, cell.indexOf(":") + 1);
+      if (!start) return withoutClock(cell);
     }
-    const minutes = twoDigitsAt(cell, colon + 1);
-    let [seconds, at] = [0, colon + 3];
-    if (cell.charCodeAt(at) === COLON) {
-      seconds = twoDigitsAt(cell, at + 1);
+    let at = from + start.length + 2;
+    const minutes = twoDigitsAt(text, at - 2);
+    let seconds = 0;
+    if (text.charCodeAt(at) === COLON) {
+      seconds = twoDigitsAt(text, at + 1);
       at += 3;
     }
-    let [fraction, divisor] = [0, 1];
-    if (cell.charCodeAt(at) === POINT || cell.charCodeAt(at) === COMMA) {
-      for (at++; digitAt(cell, at) >= 0; at++, divisor *= 10) fraction = 10 * fraction + digitAt(cell, at);
+    let fraction = 0;
+    let divisor = 1;
+    if (at < to && (text.charCodeAt(at) === POINT || text.charCodeAt(at) === COMMA)) {
+      for (at++; digitAt(text, at) >= 0; at++, divisor *= 10) fraction = 10 * fraction + digitAt(text, at);
     }
-    const [start, end] = [cell.slice(0, colon), cell.slice(at)];
+    const end = text.slice(at, Math.min(to, at + MAX_LENGTH));
     if (start !== lastStart || end !== lastEnd)
-      [lastStart, lastEnd, lastHour] = [start, end, instantOfHour(start, end)];
+      [lastStart, lastEnd, lastHour] = [start, end, instantOfHour(start, end, order)];
     if (!(minutes < 60 && seconds <= 60)) return Number.NaN;
     return lastHour + 60_000 * minutes + 1000 * seconds + (1000 * fraction) / divisor;
   };

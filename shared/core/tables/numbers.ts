@@ -25,27 +25,32 @@ const bare = (cell: string): string =>
 
 const [ZERO, POINT, COMMA, MINUS] = [..."0.,-"].map((character) => character.charCodeAt(0));
 
-/** Most cells are a few digits and a mark, which this reads exactly and several times faster than `Number`. NaN for others. */
-function plainDecimal(cell: string, mark: number): number {
-  if (cell.length > EXACT_DIGITS) return Number.NaN;
+export const MARK_CODES: Record<DecimalMark, number> = { point: POINT, comma: COMMA };
+
+/**
+ * Most cells are a few digits and a mark, which this reads exactly, in place, and several times faster than `Number`.
+ * NaN for others. The cell is the text from `from` up to `to`.
+ */
+export function plainDecimal(text: string, from: number, to: number, mark: number): number {
+  const start = text.charCodeAt(from) === MINUS ? from + 1 : from;
+  if (to <= start || to - start > EXACT_DIGITS) return Number.NaN;
   let digits = 0;
   let divisor = 0;
-  const start = cell.charCodeAt(0) === MINUS && cell.length > 1 ? 1 : 0;
-  for (let at = start; at < cell.length; at++) {
-    const code = cell.charCodeAt(at);
+  for (let at = start; at < to; at++) {
+    const code = text.charCodeAt(at);
     if (code >= ZERO && code < ZERO + 10) {
-      digits = 10 * digits + code - ZERO;
+      digits = 10 * digits + (code - ZERO);
       divisor *= 10;
     } else if (code === mark && divisor === 0 && at > start) divisor = 1;
     else return Number.NaN;
   }
-  return (start ? -digits : digits) / (divisor || 1);
+  return (start > from ? -digits : digits) / (divisor || 1);
 }
 
 function reader(hasComma: boolean): NumberReader {
   return (cell) => {
     if (!cell) return undefined;
-    const simple = plainDecimal(cell, hasComma ? COMMA : POINT);
+    const simple = plainDecimal(cell, 0, cell.length, hasComma ? COMMA : POINT);
     if (!Number.isNaN(simple)) return simple;
     const plain = hasComma ? Number.NaN : Number(cell);
     if (Number.isFinite(plain) && (plain !== 0 || cell.includes("0"))) return plain;

@@ -40,13 +40,13 @@ export interface Table extends TableTop {
   rows: Row[];
 }
 
+/** What lies under a header: the rows of a sheet, or text whose lines each end with a line feed alone. */
+export type TableBody = Row[] | { text: string; delimiter: string; firstLine: number };
+
 /** A table whose rows are yet to be read. */
 export interface FoundTable<Place = HeaderPlace> extends TableTop {
   place: Place;
-  /** Hands on the rows in batches of about so many characters, so that they need not all be in memory at once. */
-  readRows(visit: (rows: Row[]) => void, characters?: number): void;
-  /** Rows from all through the table, at a small cost however long it is. */
-  sample(): string[][];
+  body: TableBody;
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -89,19 +89,18 @@ export function withLineFeeds(text: string): string {
   return text.includes("\r") ? text.replace(/\r+\n?/g, "\n") : text;
 }
 
-/** The rows of delimited text that are not empty, in batches. */
-export function readDelimited(
-  text: string,
-  delimiter: string,
-  firstLine: number,
-  visit: (rows: Row[]) => void,
-  characters = text.length,
-): void {
+/** Hands on the rows that are not empty, in batches of about so many characters, so that not all are in memory at once. */
+export function readRows(body: TableBody, visit: (rows: Row[]) => void, characters?: number): void {
+  if (Array.isArray(body)) {
+    visit(body);
+    return;
+  }
+  const { text, delimiter, firstLine } = body;
   let line = firstLine;
   Papa.parse<string[]>(text as unknown as Papa.LocalFile, {
     delimiter,
     newline: "\n",
-    chunkSize: characters,
+    chunkSize: characters ?? text.length,
     chunk({ data, errors }) {
       const unclosed = errors.find(({ code }) => code === "MissingQuotes");
       if (unclosed) throw unreadable(`Line ${line + (unclosed.row ?? 0)} opens a quotation mark that never closes`);
@@ -111,7 +110,10 @@ export function readDelimited(
   });
 }
 
-function sampleText(text: string, delimiter: string): string[][] {
+/** Rows from all through a table, at a small cost however long it is. */
+export function sampleRows(body: TableBody): string[][] {
+  if (Array.isArray(body)) return sampleOf(body, SAMPLE_ROWS).map(({ cells }) => cells);
+  const { text, delimiter } = body;
   const lineStart = (at: number): number => (at === 0 ? 0 : text.indexOf("\n", at - 1) + 1 || text.length);
   const stride = Math.max(Math.ceil(text.length / SAMPLE_STRETCHES), STRETCH_CHARACTERS);
   return indices(Math.ceil(text.length / stride))
@@ -150,8 +152,7 @@ function inText<Place extends HeaderPlace>(
     delimiter,
     titles: rows.slice(0, place.at),
     header: rows[place.at],
-    readRows: (visit, characters) => readDelimited(text.slice(meta.cursor), delimiter, firstLine, visit, characters),
-    sample: () => sampleText(text.slice(meta.cursor), delimiter),
+    body: { text: text.slice(meta.cursor), delimiter, firstLine },
   };
 }
 
@@ -174,9 +175,7 @@ function inSheet<Place extends HeaderPlace>(
     decimal: hasFractions ? "point" : undefined,
     titles: rows.slice(0, at),
     header: rows[at],
-    readRows: (visit) =>
-      visit(rows.map((cells, i) => ({ line: i + 1, cells })).filter((row) => row.line > at + 1 && hasContent(row))),
-    sample: () => sampleOf(rows.slice(at + 1), SAMPLE_ROWS),
+    body: rows.map((cells, i) => ({ line: i + 1, cells })).filter((row) => row.line > at + 1 && hasContent(row)),
   };
 }
 
@@ -216,9 +215,9 @@ export function readTable<Place extends HeaderPlace>(
   rule: HeaderRule<Place>,
   options: { sheet?: string } = {},
 ): Table & { place: Place } {
-  const { readRows, sample: _, ...top } = findTable(file, rule, options);
+  const { body, ...top } = findTable(file, rule, options);
   let rows: Row[] = [];
-  readRows((batch) => {
+  readRows(body, (batch) => {
     rows = rows.concat(batch);
   });
   if (rows.length === 0) throw unreadable("The file has a header but no rows under it");

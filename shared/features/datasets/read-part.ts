@@ -1,12 +1,11 @@
 // From the rows of one part to its columns, with an account of what was wrong in them.
-import { isBlank, quoted, type Row } from "../../core/tables/cells.ts";
-import { cellReader } from "../../core/tables/columns.ts";
+import { isBlank, quoted } from "../../core/tables/cells.ts";
+import { readFigures } from "../../core/tables/figures.ts";
 import { isFigure } from "../../core/tables/headers.ts";
+import type { TableBody } from "../../core/tables/table.ts";
 import { InputError } from "../../errors.ts";
 import type { Occurrences, PartSummary, Recipe } from "./documents.ts";
 import { lineOf, outOfOrder, stepOf } from "./order.ts";
-
-export type RowSource = (visit: (rows: Row[]) => void, characters: number) => void;
 
 export interface ReadPart {
   /** Undefined for a column of text. */
@@ -14,8 +13,6 @@ export interface ReadPart {
   summary: Omit<PartSummary, "digest" | "endsWithLineBreak">;
 }
 
-/** A batch's cells die young, and so cost the garbage collector least. */
-const BATCH_CHARACTERS = 65_536;
 /** A cell takes two characters, so the largest body holds this many unless its rows are cut short. */
 const MAX_CELLS = 2 ** 24;
 const FIRST_CAPACITY = 1024;
@@ -64,14 +61,21 @@ function timeFollower(
   };
 }
 
-/** `part` is given for a dataset of several. */
-export function readPart(source: RowSource, recipe: Recipe, part?: number): ReadPart {
-  const { header, timeAt, clockAt } = recipe;
-  const stored = recipe.columns.flatMap(({ kind }, at) =>
-    kind === "text" ? [] : { at, read: cellReader(kind, recipe) },
+/** A footer or a heading is one cell of words, and a row of units comes before any figure. Other words are bad values. */
+function isHeading(cells: readonly string[], width: number, isAtTop: boolean): boolean {
+  const words = cells.filter((cell) => !isBlank(cell));
+  return (
+    width > 1 && words.length > 0 && !words.some(isFigure) && (isAtTop || cells.slice(1).every((cell) => !cell.trim()))
   );
+}
+
+/** `part` is given for a dataset of several. */
+export function readPart(body: TableBody, recipe: Recipe, part?: number): ReadPart {
+  const { header, timeAt, clockAt } = recipe;
+  const stored = recipe.columns.flatMap(({ kind }, at) => (kind === "text" ? [] : at));
   const [gaps, texts, headings, dropped] = [header.map(never), never(), never(), never()];
   const follower = timeFollower(recipe, part);
+  const figures = new Float64Array(header.length);
   const values = header.map(() => new Float64Array(0));
   let [rows, capacity, startsWithHeader] = [0, 0, false];
 
@@ -82,73 +86,58 @@ export function readPart(source: RowSource, recipe: Recipe, part?: number): Read
     if (capacity * stored.length >= MAX_CELLS)
       throw new InputError("too-large", `A part may have at most ${MAX_CELLS} cells: send the table in more parts`);
     capacity = Math.min(Math.max(FIRST_CAPACITY, 2 * capacity), Math.ceil(MAX_CELLS / stored.length));
-    for (const { at } of stored) {
+    for (const at of stored) {
       const longer = new Float64Array(capacity);
       longer.set(values[at]);
       values[at] = longer;
     }
   }
 
-  function unreadableCell({ line, cells }: Row, at: number): InputError {
+  function unreadableCell(line: number, cell: string, at: number): InputError {
     const { name, kind } = recipe.columns[at];
-    const setting = kind === "number" ? "decimal to point or comma" : "dateOrder";
+    const [what, setting] = kind === "number" ? ["number", "decimal to point or comma"] : ["time", "dateOrder"];
     const remedy = `Correct it, set text=gap to take such cells as gaps, or set ${setting} if it is misread`;
-    return refuse(
-      line,
-      `${quoted(cells[at])} in the column ${quoted(name)} is not a ${kind === "number" ? kind : "time"}. ${remedy}`,
-    );
+    return refuse(line, `${quoted(cell)} in the column ${quoted(name)} is not a ${what}. ${remedy}`);
   }
 
-  /** Accounts for a row in which some cell gave no number, and says whether it stays. */
-  function keeps(row: Row): boolean {
-    const { line, cells } = row;
-    const isHeader = header.every((name, at) => name.trim() === (cells[at] ?? "").trim());
-    const missing = stored.filter(({ at }) => Number.isNaN(values[at][rows]));
-    const unread = missing.filter(({ at }) => !isBlank(cells[at]));
-    // In a table of one column, a row of text cannot be told from a bad value.
-    if (
-      isHeader ||
-      (header.length > 1 &&
-        !cells.some(isFigure) &&
-        cells.some((cell) => !isBlank(cell)) &&
-        (rows === 0 || cells.filter((cell) => cell.trim()).length === 1))
-    ) {
-      if (isHeader) startsWithHeader ||= rows === 0;
-      else record(headings, line);
+  /** Accounts for a row with too many cells or too few numbers, and says whether it stays. */
+  function keeps(line: number, cells: readonly string[]): boolean {
+    if (header.every((name, at) => name.trim() === (cells[at] ?? "").trim())) {
+      startsWithHeader ||= rows === 0;
       return false;
     }
-    if (unread.length > 0 && recipe.text !== "gap") throw unreadableCell(row, unread[0].at);
-    for (const _ of unread) record(texts, line);
-    if (recipe.gaps === "drop") record(dropped, line);
-    else for (const { at } of missing) record(gaps[at], line);
-    return recipe.gaps !== "drop";
-  }
-
-  function readRow(row: Row): void {
-    const { line, cells } = row;
-    if (cells.length > header.length && !cells.slice(header.length).every(isBlank))
+    const missing = stored.filter((at) => Number.isNaN(figures[at]));
+    if (missing.length === stored.length && isHeading(cells, header.length, rows === 0)) {
+      record(headings, line);
+      return false;
+    }
+    if (!cells.slice(header.length).every(isBlank))
       throw refuse(
         line,
         "there are more cells than in the header. Put quotation marks round values that hold the delimiter",
       );
-    if (rows === capacity) grow();
-    let isWhole = true;
-    for (const { at, read } of stored) {
-      const value = read(cells[at]) ?? Number.NaN;
-      values[at][rows] = value;
-      if (Number.isNaN(value)) isWhole = false;
+    for (const at of missing.filter((each) => !isBlank(cells[each]))) {
+      if (recipe.text !== "gap") throw unreadableCell(line, cells[at], at);
+      record(texts, line);
     }
-    if (!isWhole && !keeps(row)) return;
-    if (timeAt !== undefined) {
-      if (clockAt !== undefined) values[timeAt][rows] += 1000 * values[clockAt][rows];
-      if (!Number.isNaN(values[timeAt][rows])) follower.follow(values[timeAt][rows], line);
+    if (recipe.gaps === "drop" && missing.length > 0) {
+      record(dropped, line);
+      return false;
     }
-    rows++;
+    for (const at of missing) record(gaps[at], line);
+    return true;
   }
 
-  source((batch) => {
-    for (const row of batch) readRow(row);
-  }, BATCH_CHARACTERS);
+  readFigures(body, recipe, figures, (line, cells) => {
+    if (cells && !keeps(line, cells)) return;
+    if (timeAt !== undefined) {
+      if (clockAt !== undefined) figures[timeAt] += 1000 * figures[clockAt];
+      if (!Number.isNaN(figures[timeAt])) follower.follow(figures[timeAt], line);
+    }
+    if (rows === capacity) grow();
+    for (let i = 0; i < stored.length; i++) values[stored[i]][rows] = figures[stored[i]];
+    rows++;
+  });
 
   const columns = recipe.columns.map(({ kind }, at) => (kind === "text" ? undefined : values[at].subarray(0, rows)));
   if (recipe.newestFirst) for (const column of columns) column?.reverse();

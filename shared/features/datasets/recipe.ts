@@ -2,7 +2,7 @@
 import { ambiguous, quoted, someOf } from "../../core/tables/cells.ts";
 import { formatOf, type TableFormat } from "../../core/tables/columns.ts";
 import { headerAboveFigures } from "../../core/tables/headers.ts";
-import type { FoundTable, HeaderRule } from "../../core/tables/table.ts";
+import { type FoundTable, type HeaderRule, sampleRows } from "../../core/tables/table.ts";
 import { InputError } from "../../errors.ts";
 import type { Recipe } from "./documents.ts";
 import { MAX_COLUMNS, type UploadOptions } from "./schemas.ts";
@@ -27,7 +27,7 @@ function timeColumn({ columns }: TableFormat, stated: string | undefined): numbe
 export function recipeOf(table: FoundTable, options: UploadOptions): Recipe {
   if (table.header.findLastIndex((name) => name.trim()) >= MAX_COLUMNS)
     throw new InputError("too-large", `A dataset may have at most ${MAX_COLUMNS} columns`);
-  const sample = table.sample();
+  const sample = sampleRows(table.body);
   const format = formatOf(table, sample, options);
   if (!format.columns.some(({ kind }) => kind === "number")) {
     const names = someOf(format.columns.map(({ name }) => name));

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { indices } from "../../core/numerics/lists.ts";
 import type { TableFile } from "../../core/tables/file.ts";
-import { findTable, readDelimited, withLineFeeds } from "../../core/tables/table.ts";
+import { findTable, withLineFeeds } from "../../core/tables/table.ts";
 import { InputError, listed } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
@@ -73,7 +73,7 @@ export async function createDataset(
     throw new InputError("invalid-request", "Only text can be sent in parts", ["more"]);
   const table = findTable(file, DATASET_HEADER, { sheet, maxLines: Infinity });
   const recipe = recipeOf(table, options);
-  const { columns, summary: read } = readPart(table.readRows, recipe, more ? 1 : undefined);
+  const { columns, summary: read } = readPart(table.body, recipe, more ? 1 : undefined);
   // No other version of a first part can come, so it needs no digest.
   const summary = { ...read, digest: "first", endsWithLineBreak: endsWithLineBreak(file) };
 
@@ -105,7 +105,7 @@ export async function addPart(
   if (!held) {
     if (description.status !== "open") throw conflict(`The dataset is ${description.status}, and takes no more parts`);
     const { columns, summary } = readPart(
-      (visit, characters) => readDelimited(withLineFeeds(file), recipe.delimiter, 1, visit, characters),
+      { text: withLineFeeds(file), delimiter: recipe.delimiter, firstLine: 1 },
       recipe,
       part,
     );
