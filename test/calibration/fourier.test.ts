@@ -34,12 +34,12 @@ const truthOf = (model) =>
 describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (model) => {
   const truth = truthOf(model);
 
-  test("recovers the parameters of its own surface", async () => {
+  test("recovers the parameters of its own surface to a share of 5e-6", async () => {
     const { parameters } = await calibrate(model, smilesOf(model, truth));
     for (const name in truth) expect(parameters[name] / truth[name]).toBeCloseTo(1, 5);
   });
 
-  test("under noise, 95% intervals hold the truth about 95% of the time", async () => {
+  test("under noise, 95% intervals hold the truth 89% to 99.5% of the time", async () => {
     const covered = [];
     for (let seed = 0; seed < 100; seed++) {
       const { parameters, standardErrors } = await calibrate(model, smilesOf(model, truth, { noise: 5e-4, seed }));
@@ -50,7 +50,7 @@ describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (
     expect(mean(covered)).toBeLessThan(0.995);
   });
 
-  test("on unseen markets the network is close, and the polish reaches the optimum of all the quotes", async () => {
+  test("on unseen markets the network is typically within 5% of the best RMSE (Bates 20%), and the polish within 0.05%, at worst 2%", async () => {
     const random = new Random(2027);
     const [alone, polished] = [[], []];
     for (let market = 0; market < 30; market++) {
@@ -87,7 +87,7 @@ describe("settings", () => {
     expect(solver.fallback).toBe("constrained");
   });
 
-  test("with all parameters fixed it reports their fit", async () => {
+  test("with all parameters fixed it reports their RMSE, which is the noise to 5e-4", async () => {
     const fit = await calibrate(heston, smiles, { fixed: truth });
     expect(fit.parameters).toEqual(truth);
     expect(rmse(smiles, fit)).toBeCloseTo(0.002, 3);
@@ -99,7 +99,7 @@ describe("settings", () => {
     expect(fit.warnings).toContainEqual({ code: "parameter-on-bound", message: expect.stringContaining("rho") });
   });
 
-  test("weights move the fit towards the heavy quotes", async () => {
+  test("weights cut the error at the heavy quotes by over 70%", async () => {
     const vol = smiles.vol.map((x, i) => (i < DEVIATIONS.length ? x + 0.05 : x));
     const frontError = async (frontWeight) => {
       const fit = await calibrate(heston, {
@@ -121,7 +121,7 @@ describe("settings", () => {
     expect(codes(await calibrate(heston, smiles))).toEqual([]);
   });
 
-  test("`previous` steadies what the quotes leave open, for at most 1% of the RMSE", async () => {
+  test("`previous` halves the scatter of what the quotes leave open, for at most 1% of the RMSE", async () => {
     const [free, held] = [[], []];
     for (let seed = 0; seed < 12; seed++) {
       const day = smilesOf(heston, truth, { expiries: [0.5], noise: 0.003, seed });
@@ -133,7 +133,7 @@ describe("settings", () => {
     expect(mean(held)).toBeLessThan(0.5 * mean(free));
   });
 
-  test("`previous` does not hold back a market that has really moved", async () => {
+  test("`previous` does not hold back a market that has really moved: v0 is within 5% and rho within 0.05", async () => {
     const { parameters } = await calibrate(heston, smiles, { previous: { ...truth, v0: 0.4, rho: 0.5 } });
     expect(parameters.v0 / truth.v0).toBeCloseTo(1, 1);
     expect(parameters.rho).toBeCloseTo(truth.rho, 1);
@@ -148,7 +148,7 @@ describe("the safety net", () => {
     return { record, session: { run: async () => ({ outputs: { data: Float32Array.of(9, -9, 0, 9, 9) } }) } };
   };
 
-  test("a network that is badly wrong costs time, not accuracy, and the reply says so", async () => {
+  test("a network that is badly wrong costs time, but under 0.05% of the RMSE, and the reply says so", async () => {
     const fit = await calibrate(heston, smiles, {}, { ...tools, surrogates: { live: misled } });
     expect(rmse(smiles, fit) / rmse(smiles, await calibrate(heston, smiles))).toBeCloseTo(1, 3);
     expect(fit.solver.fallback).toBeDefined();
@@ -162,7 +162,7 @@ describe("the safety net", () => {
     expect(codes(fit)).toContain("time-budget-spent");
   });
 
-  test("expiries beyond the training get other starts", async () => {
+  test("expiries beyond the training get other starts, which find kappa to 5e-5", async () => {
     const fit = await calibrate(heston, smilesOf(heston, truth, { expiries: [0.1, 1, 5, 30] }));
     expect(fit.solver.fallback).toBe("unfamiliar-chain");
     expect(fit.parameters.kappa).toBeCloseTo(truth.kappa, 4);

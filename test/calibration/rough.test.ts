@@ -41,7 +41,7 @@ const market = {
   quotes: options.map(({ expiry, strike }, i) => ({ expiry, strike, impliedVol: vols[i] })),
 };
 
-test("a standard smile follows a smooth curve between its knots, with its slope", () => {
+test("a standard smile follows a smooth curve between its knots to 5e-4, and its slope to 5e-3", () => {
   const curve = (z) => 0.25 * Math.log(0.8 - 0.5 * z + Math.hypot(0.7 * z - 0.3, 0.4));
   const smile = new StandardSmile(KNOTS.map(curve));
   for (let z = -8; z < 6; z += 0.37) {
@@ -51,7 +51,7 @@ test("a standard smile follows a smooth curve between its knots, with its slope"
 });
 
 describe("the forward network", () => {
-  test("meets the smile of McCrickerd and Pakkanen (arXiv:1708.02563) at and below the money", async () => {
+  test("meets the smile of McCrickerd and Pakkanen (arXiv:1708.02563) to 0.2 vol points, at and below the money", async () => {
     const published = { hurst: 0.07, eta: 1.9, rho: -0.9, forwardVariance: [{ until: 1, value: 0.235 ** 2 }] };
     const { prices } = await price(published, [option(0.25, -0.1787), option(0.25, 0)]);
     expect(Math.abs(prices[0].impliedVol - 0.2961)).toBeLessThan(0.002);
@@ -66,7 +66,7 @@ describe("the forward network", () => {
     ]);
   });
 
-  test("gives the simulation's price and Greeks", async () => {
+  test("gives the simulation's price to 1%, and its Greeks to 5%", async () => {
     const [put, carry] = [
       { expiry: 0.6, strike: 95, type: "put" },
       { spot: 100, rate: 0.03, dividendYield: 0.01 },
@@ -121,7 +121,7 @@ describe("calibration", () => {
     );
   }
 
-  test("by network recovers simulated parameters, and its vols hold up in a pricing job", async () => {
+  test("by network recovers hurst to 0.02, eta to 0.1, rho to 0.05 and the curve to 0.0016, and a pricing job confirms its vols to twice its stated error", async () => {
     const reply = await api.post("/v1/calibrations", { model, market });
     expectTruth(reply);
     expect(codes(reply)).toEqual(["network-vols"]);
@@ -136,14 +136,14 @@ describe("calibration", () => {
     expect(rms(gaps)).toBeLessThan(2 * reply.indicators.networkError);
   });
 
-  test("by evolution over the simulation recovers them too", async () => {
+  test("by evolution over the simulation recovers them as closely", async () => {
     const result = await job("calibrations", { model, market, optimizer: { warmStart: false, islands: 1 } });
     expectTruth(result);
     expect(codes(result)).toEqual([]);
     expect(result.indicators.simulationError).toBeLessThan(0.001);
   });
 
-  test("the inverse network alone is near, and takes no step", async () => {
+  test("the inverse network alone fits to 0.5 vol points, and takes no step", async () => {
     const { fit, solver } = await api.post("/v1/calibrations", { model, market, polish: false });
     expect(solver).toMatchObject({ iterations: 0, stop: "unpolished" });
     expect(fit.rmse).toBeLessThan(0.005);
@@ -156,7 +156,7 @@ describe("calibration", () => {
     ]);
   });
 
-  test("with `previous` it stays within 1% of its best fit", async () => {
+  test("with `previous` it stays within 1.1% of its best RMSE", async () => {
     const first = await api.post("/v1/calibrations", { model, market, fixed: { hurst: 0.3 } });
     const noisy = {
       ...market,
@@ -169,7 +169,7 @@ describe("calibration", () => {
     expect(held.parameters.hurst).toBeGreaterThan(free.parameters.hurst);
   });
 
-  test("and so it does after a jump in the level of vol", async () => {
+  test("and within 1% after a jump in the level of vol", async () => {
     const scaled = (factor) => ({
       ...market,
       quotes: market.quotes.map((quote, i) => ({

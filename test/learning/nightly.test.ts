@@ -126,7 +126,7 @@ describe("the nightly run", () => {
     expect(last.parameters.sigma).toBeLessThan(free.parameters.sigma - 1e-4);
   });
 
-  test("reads an amount that is linear in the number of underlyings", async () => {
+  test("reads an amount that is linear in the number of underlyings, to 5%", async () => {
     async function bytesRead(count) {
       const api = learningApi({ store: new WatchedStore() });
       for (const name of indices(count)) await api.enrol(`U${1000 + name}`, "black-scholes");

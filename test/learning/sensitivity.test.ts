@@ -22,7 +22,7 @@ function bumped(market, direction, size) {
   };
 }
 
-test("Black-Scholes' sigma is the weighted mean vol, so each gradient is the quote's share of the weight", async () => {
+test("Black-Scholes' sigma is the weighted mean vol, so each gradient is the quote's share of the weight, to 5e-6", async () => {
   const { optimum } = await sensitivity(await api.calibrate(weighted(SKEWED_MARKET), { model: "black-scholes" }));
   expect(optimum.gradients.sigma).toEqual(SKEWED_MARKET.quotes.map((_, i) => expect.closeTo((1 + (i % 3)) / 42, 5)));
 });
@@ -30,7 +30,7 @@ test("Black-Scholes' sigma is the weighted mean vol, so each gradient is the quo
 test.each([
   ["sparse", SKEWED_MARKET],
   ["dense", weighted(dense)],
-])("both gradients foretell a new calibration of a bumped %s chain", async (_, market) => {
+])("both gradients foretell a new calibration of a bumped %s chain, to 2%% of their size", async (_, market) => {
   const found = await sensitivity(await api.calibrate(market));
   const random = new Random(1);
   const direction = market.quotes.map(() => random.normal());
@@ -53,7 +53,7 @@ test.each([
   }
 });
 
-test("a shifted market has the gradients of the market that it stands for", async () => {
+test("a shifted market has the gradients of the market that it stands for, to 0.005", async () => {
   const shift = 0.02;
   const lowered = {
     underlying: "RATE",

@@ -46,7 +46,7 @@ describe("training examples", () => {
   });
 
   test.each([{ fixed: { kappa: 0.5 } }, { bounds: { rho: { min: 0.5 } } }, { polish: false }])(
-    "of a request with %j have no label, and train on the free optimum",
+    "of a request with %j have no label, and train on the free optimum, to 0.005 in rho",
     async (options) => {
       const api = learningApi();
       await api.calibrate(SKEWED_MARKET, options);

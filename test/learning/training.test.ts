@@ -206,7 +206,7 @@ describe("exogenous variables", () => {
     );
   });
 
-  test("drawn from the regression have the real ones' slope and scatter", () => {
+  test("drawn from the regression have the real ones' slope and scatter, to 0.05", () => {
     const random = new Random(1);
     const observe = (valuesAt) =>
       indices(3000).map(() => {
@@ -240,7 +240,7 @@ describe("exogenous variables", () => {
   });
 });
 
-test("chance alone seldom beats the live network", () => {
+test("chance alone beats the live network under 5% of the time", () => {
   const random = new Random(2);
   const sample = () => indices(20).map(() => random.normal());
   expect(indices(1000).filter(() => beats(sample(), sample())).length).toBeLessThan(50);

@@ -5,7 +5,7 @@ import { blackPrice, blackPrices, impliedTotalVol, impliedTotalVols } from "../.
 import { between, logBetween } from "../support/models.ts";
 
 describe("Black's formula", () => {
-  // By mpmath at 50 digits.
+  // From test/references/black.py.
   test.each([
     [0, 0.0001, 3.989422802352067e-5],
     [1e-5, 0.001, 0.00039396418054508486],
@@ -18,12 +18,15 @@ describe("Black's formula", () => {
     [2.5, 0.3, 4.752691285082753e-18],
     [-8, 3, 2.5362281245706315e-5],
     [0, 2, 0.6826894921370859],
-  ])("at log-strike %d and total vol %d", (k, totalVol, price) => {
-    expect(Math.abs(blackPrice(k, totalVol) / price - 1)).toBeLessThan(1e-15 * (2 + (k / totalVol) ** 2));
-    expect(Math.abs(impliedTotalVol(k, price) / totalVol - 1)).toBeLessThan(2e-15);
-  });
+  ])(
+    "at log-strike %d and total vol %d, the price is right to 1e-15 × (2 + deviations²) of itself, and the vol to 2e-15",
+    (k, totalVol, price) => {
+      expect(Math.abs(blackPrice(k, totalVol) / price - 1)).toBeLessThan(1e-15 * (2 + (k / totalVol) ** 2));
+      expect(Math.abs(impliedTotalVol(k, price) / totalVol - 1)).toBeLessThan(2e-15);
+    },
+  );
 
-  test("the inverse gives the vol back to full precision, 35 standard deviations out", () => {
+  test("the inverse gives the vol back to 4e-15 of itself, 35 standard deviations out", () => {
     const property = fc.property(logBetween(1e-5, 2.5), between(-35, 35), (totalVol, deviations) => {
       const k = deviations * totalVol;
       fc.pre(Math.abs(k) < 20);
@@ -42,7 +45,7 @@ describe("Black's formula", () => {
     expect(impliedTotalVol(k, price)).toBeNaN();
   });
 
-  test("a batch longer than the kernel's buffer is done whole", () => {
+  test("a batch longer than the kernel's buffer is done whole, to 2e-15", () => {
     const k = Float64Array.from({ length: 2501 }, (_, i) => i / 2500 - 0.5);
     const totalVols = k.map((x) => 0.2 + x * x);
     const back = impliedTotalVols(k, blackPrices(k, totalVols));
@@ -50,7 +53,7 @@ describe("Black's formula", () => {
   });
 });
 
-test("the normal distribution meets Abramowitz and Stegun, tables 26.1 and 26.2", () => {
+test("the normal distribution meets Abramowitz and Stegun, tables 26.1 and 26.2, to 5e-15, and its far tail to 5e-5 in log10", () => {
   expect(normalCdf(1)).toBeCloseTo(0.841344746068543, 14);
   expect(normalCdf(-3)).toBeCloseTo(1 - 0.99865010196837, 14);
   expect(-Math.log10(normalCdf(-20))).toBeCloseTo(88.5601, 4);

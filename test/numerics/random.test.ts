@@ -12,7 +12,7 @@ test("the same keys give the same stream, and any other keys another", () => {
   );
 });
 
-test("normals have the right moments, within one stream and across neighbouring streams", () => {
+test("normals have the right mean and autocorrelation to 0.015 and variance to 0.02, within one stream and across neighbouring streams", () => {
   const random = new Random(1);
   for (const sample of [draws(50_000, () => random.normal()), draws(50_000, (i) => new Random(7, i).normal())]) {
     expect(Math.abs(mean(sample))).toBeLessThan(0.015);

@@ -15,7 +15,7 @@ const value = (model, parameters, years, k) => valueByFourier(model, parameters,
 const anyYears = logBetween(1 / 365, 30);
 
 describe("Heston where quadratures fail", () => {
-  // By mpmath at 40 digits, from the textbook characteristic function on two rotated contours that agree.
+  // From test/references/heston.py.
   test.each([
     [0.04, 1, 0.04, 10, -0.9, 1, 1, 0.00928850311321956],
     [0.04, 1, 0.04, 10, -0.9, 1, 0.5, 0.00166334600035573],
@@ -26,10 +26,10 @@ describe("Heston where quadratures fail", () => {
     [1e-4, 1e-3, 1e-4, 10, -0.999, 2, 0.99, 8.93537429736613e-6],
     [0.09, 2, 0.06, 0.8, -0.7, 30, 10, 0.0139316751461425],
     [0.04, 1.5, 0.04, 0.5, -1, 1, 1.1, 0.0172496118946553],
-    [0.04, 1.5, 0.04, 0.3, -0.7, 1 / 365, 0.8, 6.12575755061505e-68],
+    [0.04, 1.5, 0.04, 0.3, -0.7, 1 / 365, 0.8, 6.12575755061544e-68],
     [0.04, 1.5, 0.04, 0.3, -0.7, 0.25, 3, 3.9083510527271e-32],
   ])(
-    "v0 %d, kappa %d, theta %d, sigma %d, rho %d at %d years and strike %d",
+    "to 1e-8 of the price: v0 %d, kappa %d, theta %d, sigma %d, rho %d at %d years and strike %d",
     (v0, kappa, theta, sigma, rho, years, strike, price) => {
       expect(
         Math.abs(value(heston, { v0, kappa, theta, sigma, rho }, years, Math.log(strike)).price / price - 1),
@@ -37,7 +37,7 @@ describe("Heston where quadratures fail", () => {
     },
   );
 
-  test("with no vol of variance it is Black's model at the mean variance", () => {
+  test("with no vol of variance it is Black's model at the mean variance, to 5e-10 in vol", () => {
     const property = fc.property(
       anyParameters(heston),
       anyYears,
@@ -101,13 +101,13 @@ describe("Merton against his own series of Black prices", () => {
       { sigma: 0.02, lambda: 30, jumpMean: -0.3, jumpVol: 0 },
     ],
     ["no diffusion", { sigma: 0, lambda: 2, jumpMean: -0.1, jumpVol: 0.2 }],
-  ])("%s", (_, parameters) => {
+  ])("to 5e-12 of the forward, with %s", (_, parameters) => {
     for (const k of [-1, -0.1, 0.05, 0.7])
       expect(value(merton, parameters, 1, k).price).toBeCloseTo(series(parameters, 1, k), 11);
   });
 });
 
-test("Black-Scholes gives back its vol 200 standard deviations out, where the price underflows", () => {
+test("Black-Scholes gives back its vol to 5e-11 at 200 standard deviations out, where the price underflows", () => {
   const { price, impliedVol } = value(blackScholes, { sigma: 0.2 }, 1e-4, 0.4);
   expect(price).toBe(0);
   expect(impliedVol).toBeCloseTo(0.2, 10);
@@ -116,7 +116,7 @@ test("Black-Scholes gives back its vol 200 standard deviations out, where the pr
 describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (model) => {
   const deviations = [-8, -3, -1, 0, 0.5, 2, 5];
 
-  test("vols meet the tolerance asked for, or say that they do not", () => {
+  test("vols meet the tolerance asked for, or in under 5% of cases say that they do not", () => {
     let missed = 0;
     const property = fc.property(
       anyParameters(model),
@@ -137,7 +137,7 @@ describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (
     expect(missed).toBeLessThan(15);
   });
 
-  test("calls fall with the strike and are convex in it", () => {
+  test("calls fall with the strike and are convex in it, to 1e-11", () => {
     const strikes = Array.from({ length: 41 }, (_, i) => 0.5 + i / 40);
     const property = fc.property(anyParameters(model), anyYears, (parameters, years) => {
       const valuations = valueByFourier(model, parameters, oneExpiry(years, strikes.map(Math.log)));
@@ -152,7 +152,7 @@ describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (
 
   const parameters = model.starts(0.25)[0];
 
-  test("the Jacobian matches bumping", () => {
+  test("the Jacobian matches bumping to 5e-5", () => {
     const pricer = new ImpliedVols(model, gridOf([1 / 365, 0.3, 10], 0.25, deviations), 1e-12);
     const vector = toVector(model, parameters);
     const jacobian = pricer.computeJacobian(vector).slice();
@@ -170,7 +170,7 @@ describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (
     [0.5, -0.3],
     [0.5, 0.9],
     [20, 0.2],
-  ])("the Greeks match bumping at %d years and log-strike %d", (years, k) => {
+  ])("the Greeks match bumping to 0.05%% at %d years and log-strike %d", (years, k) => {
     const h = 1e-4 * Math.sqrt(years);
     const at = value(model, parameters, years, k);
     const [up, down] = [1 + h, 1 - h].map(
@@ -188,7 +188,7 @@ describe.each(modelsWith("cumulant").map(({ cumulant }) => cumulant))("$name", (
   });
 });
 
-test("an expiry with more strikes than the kernel holds is priced whole", () => {
+test("an expiry with more strikes than the kernel holds is priced whole, to 5e-13", () => {
   const logStrikes = Array.from({ length: 1301 }, (_, i) => i / 1000 - 0.8);
   const parameters = heston.starts(0.2)[0];
   const all = valueByFourier(heston, parameters, oneExpiry(0.5, logStrikes));
@@ -196,7 +196,7 @@ test("an expiry with more strikes than the kernel holds is priced whole", () => 
     expect(all[i].price).toBeCloseTo(value(heston, parameters, 0.5, logStrikes[i]).price, 12);
 });
 
-test("Kou's model meets the price in his paper of 2002", () => {
+test("Kou's model meets the price in his paper of 2002 to 5e-6", () => {
   const parameters = { sigma: 0.16, lambda: 1, upShare: 0.4, upMean: 1 / 10, downMean: 1 / 5 };
   const forward = 100 * Math.exp(0.05 * 0.5);
   const put = forward * value(kou, parameters, 0.5, Math.log(98 / forward)).price;

@@ -21,7 +21,7 @@ const pieces = [
 const value = (years, k, values = { singles, pieces }) =>
   valuePiecewise(piecewiseHeston, values, oneExpiry(years, [k]))[0];
 
-/** The same model, in `count` even pieces up to `years`. */
+/** One piece, cut into `count` equal ones between two times. */
 const cut = (piece, count, from, to) =>
   Array.from({ length: count }, (_, i) => ({ ...piece, until: from + ((to - from) * (i + 1)) / count }));
 

@@ -13,7 +13,7 @@ import { syntheticMarket } from "../../shared/quant/training/synthetic-market.ts
 
 const small = { inputs: 3, width: 16, blocks: 2, outputs: 2 };
 
-test("the backward pass matches bumping each kind of weight", async () => {
+test("the backward pass matches bumping each kind of weight, to 5e-4", async () => {
   const weights = randomWeights(small, new Random(1));
   const [inputs, seed] = [Float32Array.of(0.3, -1, 2, 1, 0.5, -0.2), Float32Array.of(1, -2, 0.5, 3)];
   const nodes = mapWeights(weights, ({ shape }, name) => input(name, shape));
@@ -57,7 +57,7 @@ describe("the trainer", () => {
   }
   const start = initialState(randomWeights(small, random));
 
-  test("learns a smooth function", async () => {
+  test("learns a smooth function to a squared error of 0.003", async () => {
     expect((await (await train(start, 0, 400)).evaluate(examples)).loss).toBeLessThan(0.003);
   });
 
@@ -68,7 +68,7 @@ describe("the trainer", () => {
   });
 });
 
-test("the inverse loss is zero at the label, and its gradient matches bumping", () => {
+test("the inverse loss is zero at the label, and its gradient matches bumping to 0.05", () => {
   const layout = exampleLayout(heston);
   const example = syntheticExamples(heston, 1, 3);
   const loss = inverseLoss(layout);
