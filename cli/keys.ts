@@ -4,7 +4,7 @@ import { InputError } from "../shared/errors.ts";
 import * as keys from "../shared/platform/access/api-keys.ts";
 import { DEFAULT_DESK } from "../shared/platform/storage/desk-store.ts";
 import type { ObjectStore } from "../shared/platform/storage/object-store.ts";
-import { EXIT, Failure } from "./failure.ts";
+import { EXIT, Failure, warningLine } from "./failure.ts";
 import { dataOption } from "./options.ts";
 import { show } from "./service-command.ts";
 
@@ -67,7 +67,10 @@ keyCommand("list", "list the keys, without their secrets")
       key.createdAt,
       key.revokedAt ?? "",
     ]);
-    await show(page, options, [{ head: ["Id", "Desk", "Admin", "Created", "Revoked"], rows }]);
+    await show(page, options, [
+      { head: ["Id", "Desk", "Admin", "Created", "Revoked"], rows },
+      ...(page.warnings ?? []).map(warningLine),
+    ]);
   });
 
 keyCommand("revoke", "refuse a key from now on; its desk's data stays")

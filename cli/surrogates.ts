@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { SurrogateInfo, Training } from "../shared/features/learning/schemas.ts";
 import type { Page } from "../shared/platform/requests/schemas.ts";
 import { percent } from "../shared/views/format.ts";
+import { warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { wholeNumber } from "./options.ts";
 import { callService } from "./remote.ts";
@@ -37,7 +38,10 @@ const surrogates = serviceCommand("surrogates", "list the networks' versions").a
       const state = [live && "live", ...(health?.reasons ?? [])].filter(Boolean).join(", ");
       return [version, origin, state, percent(scores.score, 2), percent(scores.broadScore, 2)];
     });
-    await show(page, options, [{ head: ["Version", "Origin", "State", ...SCORES], rows }]);
+    await show(page, options, [
+      { head: ["Version", "Origin", "State", ...SCORES], rows },
+      ...(page.warnings ?? []).map(warningLine),
+    ]);
   },
 );
 

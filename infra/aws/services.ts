@@ -3,7 +3,7 @@ import { type Services, systemClock } from "../../shared/platform/services.ts";
 import type { Queue } from "../../shared/platform/storage/queue.ts";
 import { bucketStore, setting } from "./clients.ts";
 
-/** Each look for a new network is a call to S3, and a rollback waits this long within the gateway's 30 seconds. */
+/** Each check for a new network is a call to S3, and a rollback waits this long within the gateway's 30 seconds. */
 const RELEASE_DELAY_MS = 15_000;
 
 export function awsServices(): Services {
