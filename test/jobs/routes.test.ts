@@ -16,7 +16,7 @@ async function resultOf(api, kind, body, headers) {
   return job.result;
 }
 
-test("a minimization reports both wells of a tilted quartic", async () => {
+test("a minimization reports both wells of a tilted quartic, where its slope is under 5e-7", async () => {
   const { point, search } = MinimizationSchema.parse(await resultOf(testApi(), "minimizations", wells));
   const slope = ({ x }) => 4 * x * (x * x - 1) + 0.1;
   expect(search.minima.map((minimum) => Math.round(minimum.point.x))).toEqual([-1, 1]);
