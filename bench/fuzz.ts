@@ -12,9 +12,14 @@ import { figure, printTable } from "./support/timing.ts";
 const SECONDS_EACH = 20;
 const MAX_MS = 1000;
 const MAX_MB = 1000;
+/** An edit takes up to this many characters. Now and then it repeats them enough to show a reader that is quadratic. */
+const LONGEST_EDIT = 60;
+const MOST_REPEATS = 20_000;
+/** Of an input that fails. Its number gives the whole of it again. */
+const SHOWN_CHARACTERS = 600;
 
 // biome-ignore format: one list
-const SCRAPS = [
+const TOKENS = [
   ",", ";", "\t", '"', "\n", "\r\n", " ", "-", ".", "%", "0", "9", "1e999", "NaN", "/", ":", "(", ")", "^", "*", "|", "C", "P", "\0", "é",
   "__proto__", "constructor", "Strike", "Bid", "Ask", "IV", "Expiry", "Forward", "Rate", "Date", "put", "3M", "2026-02-30", "max(", "[",
 ];
@@ -24,20 +29,20 @@ function mutated(text: string, random: Random): string {
   let result = text;
   for (let edits = 1 + random.below(4); edits > 0; edits--) {
     const at = Math.floor(result.length * random.uniform() ** 2);
-    const end = at + Math.floor(random.logUniform(1, 60)) - 1;
-    const piece = random.chance(0.6) ? random.pick(SCRAPS) : result.slice(at, end);
-    if (random.chance(0.1)) result = result.replaceAll(random.pick(SCRAPS), random.pick(SCRAPS));
+    const end = at + Math.floor(random.logUniform(1, LONGEST_EDIT)) - 1;
+    const piece = random.chance(0.6) ? random.pick(TOKENS) : result.slice(at, end);
+    if (random.chance(0.1)) result = result.replaceAll(random.pick(TOKENS), random.pick(TOKENS));
     else
       result =
         result.slice(0, at) +
-        piece.slice(0, 60).repeat(random.chance(0.03) ? random.below(20_000) : random.below(3)) +
+        piece.slice(0, LONGEST_EDIT).repeat(random.chance(0.03) ? random.below(MOST_REPEATS) : random.below(3)) +
         result.slice(end);
   }
   return result;
 }
 
 const MATRIX = "Spot;100\nExpiry;Forward;90;100;110\n3M;100,4;24,1%;21%;19,5%\n1Y;101,9;23%;21,2%;20%\n";
-const ROWS =
+const OPTION_METRICS =
   "date,exdate,cp_flag,strike_price,best_bid,best_offer\n20260601,20260918,C,95000,7.9,8.1\n20260601,20260918,P,95000,2.2,2.4\n20260601,20260918,C,105000,2.5,2.7\n20260601,20260918,P,105000,6.7,6.9\n";
 
 function readVendorFile(text: string): void {
@@ -56,7 +61,7 @@ function readVendorFile(text: string): void {
 /** Mutated input to each reader. Anything but a result or a clear refusal, in time and memory, throws. */
 export async function benchFuzz(): Promise<void> {
   const readers: Record<string, { seeds: string[]; read(text: string): unknown }> = {
-    "Vendors' files": { seeds: [String(cboeFile(2, 8, false)), MATRIX, ROWS], read: readVendorFile },
+    "Vendors' files": { seeds: [String(cboeFile(2, 8, false)), MATRIX, OPTION_METRICS], read: readVendorFile },
     "Option symbols": {
       seeds: [
         "SPXW  260320C05000000",
@@ -82,13 +87,15 @@ export async function benchFuzz(): Promise<void> {
         read(text);
       } catch (error) {
         if (!(error instanceof InputError))
-          throw new Error(`${name}, input ${tried}: ${JSON.stringify(text.slice(0, 600))}`, { cause: error });
+          throw new Error(`${name}, input ${tried}: ${JSON.stringify(text.slice(0, SHOWN_CHARACTERS))}`, {
+            cause: error,
+          });
         refused++;
       }
       slowest = Math.max(slowest, performance.now() - start);
       if (slowest > MAX_MS || process.memoryUsage.rss() > MAX_MB * 2 ** 20) {
         throw new Error(
-          `${name}, input ${tried} passed a cap, in ${figure(slowest)} ms: ${JSON.stringify(text.slice(0, 600))}`,
+          `${name}, input ${tried} passed a cap, in ${figure(slowest)} ms: ${JSON.stringify(text.slice(0, SHOWN_CHARACTERS))}`,
         );
       }
     }

@@ -1,4 +1,5 @@
-// Generated days of two kinds of market, for the learning benchmark and tests.
+// Generated days of two kinds of market, for the learning benchmark and tests. Their numbers are chosen to give the shapes that
+// each comment describes, and are fitted to nothing.
 
 import { Random } from "../shared/core/numerics/random.ts";
 import { DAY_MS } from "../shared/quant/market/dates.ts";

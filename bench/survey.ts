@@ -15,7 +15,7 @@ import { runJobHere } from "./support/in-process.ts";
 import { figure, printTable } from "./support/timing.ts";
 
 const MARKETS = 10_000;
-/** A global search takes up to a thousand times as long as the fast path, so only every so many markets get one. */
+/** A global search takes up to a thousand times as long as the fast path, so only every so many markets get one. Neither is a multiple of 5, so some of those are absurd. */
 const SEARCH_EVERY: Record<string, number> = { "rough-bergomi": 1249 };
 const USUALLY_EVERY = 99;
 

@@ -12,6 +12,7 @@ const BUNDLE = ".cache/lambda";
 const SettingsSchema = z.object({
   stackName: z.string(),
   timeZone: z.string().transform((name) => checkedTimeZone(name)),
+  // The range that Lambda allows for a queue's maximum concurrency.
   workers: z.coerce.number().int().min(2).max(1000),
   requestsPerSecond: z.coerce.number().int().min(1),
   alarmEmail: z.email().or(z.literal("")),
