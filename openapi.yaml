@@ -105,6 +105,13 @@ components:
         - arbitrage-in-parameters
         - shape-borrowed
         - negative-density
+        - events-ignored
+        - event-not-sized
+        - event-too-large
+        - misfit-nearby
+        - beyond-quoted-strikes
+        - marks-absent
+        - undiscounted
         - extrapolated
         - other-date
         - european-exercise
@@ -149,6 +156,13 @@ components:
         - `arbitrage-in-parameters`: The slices admit arbitrage.
         - `shape-borrowed`: An expiry has too few strikes for a smile, and takes its shape from its neighbours.
         - `negative-density`: Hagan's expansion gives a negative density.
+        - `events-ignored`: The model's parameters do not change in time, so it cannot hold an event on its date.
+        - `event-not-sized`: An event has no move, and none could be implied.
+        - `event-too-large`: The expiries around an event leave less variance than its move needs.
+        - `misfit-nearby`: Near a strike that is priced, the calibration misses its quotes.
+        - `beyond-quoted-strikes`: A strike that is priced lies beyond those that were fitted.
+        - `marks-absent`: Some marks are left out, because the model gives no vol at their strikes.
+        - `undiscounted`: The market gave no interest rate, so prices are paid at expiry.
         - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
         - `other-date`: The prices are as of another date than the calibration.
         - `european-exercise`: The market says american, and the prices are for European exercise.
@@ -374,6 +388,8 @@ components:
           description: Whether it came from the fast path or from a global search.
         weighting:
           $ref: "#/components/schemas/Weighting"
+        range:
+          $ref: "#/components/schemas/FitRange"
         fixed:
           $ref: "#/components/schemas/Fixed"
         bounds:
@@ -408,6 +424,11 @@ components:
           items:
             $ref: "#/components/schemas/Forward"
           description: The market's forwards at expiries with no fitted quote.
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/FittedEvent"
+          description: The market's events that lie ahead.
         quotes:
           type: array
           items:
@@ -488,6 +509,43 @@ components:
         - vega
       description: "The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are
         bids and asks; or Black vega."
+    FitRange:
+      type: object
+      properties:
+        minExpiry:
+          anyOf:
+            - type: string
+            - type: number
+              minimum: 0
+          description: "The first expiry to fit: a tenor, a date or a number of years."
+          example: 1W
+        maxExpiry:
+          anyOf:
+            - type: string
+            - type: number
+              minimum: 0
+          description: "The last expiry to fit: a tenor, a date or a number of years."
+          example: 2Y
+        minDelta:
+          type: number
+          minimum: 0
+          exclusiveMaximum: 0.5
+          description: The least forward delta to fit, of the put or call that is out of the money, at its own vol.
+          example: 0.05
+        minPutDelta:
+          type: number
+          minimum: 0
+          exclusiveMaximum: 0.5
+          description: Replaces `minDelta` below the forward.
+          example: 0.05
+        minCallDelta:
+          type: number
+          minimum: 0
+          exclusiveMaximum: 0.5
+          description: Replaces `minDelta` above the forward.
+          example: 0.05
+      additionalProperties: false
+      description: Which quotes to fit. The others still imply the carry, and are listed in `excluded`.
     Fixed:
       type: object
       additionalProperties:
@@ -831,6 +889,27 @@ components:
         - expiry
         - forward
       additionalProperties: false
+    FittedEvent:
+      type: object
+      properties:
+        date:
+          $ref: "#/components/schemas/Expiry"
+        name:
+          type: string
+          maxLength: 64
+          description: A label.
+          example: Earnings
+        move:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: The standard deviation of the log return, as a decimal; in currency for normal vols. By default it is
+            implied from the expiries around it.
+        isImplied:
+          type: boolean
+          description: True if the fit set `move`, or cut the one that was given.
+      required:
+        - date
     FittedQuote:
       type: object
       properties:
@@ -847,6 +926,12 @@ components:
           type: number
           description: In currency.
           example: 4400
+        type:
+          type: string
+          enum:
+            - call
+            - put
+          description: Present only if the option that was quoted is in the money.
         marketVol:
           type: number
           description: The European vol that was fitted, as a decimal.
@@ -897,6 +982,8 @@ components:
             - in-the-money
             - minimum-tick
             - stale
+            - outside-expiries
+            - outside-deltas
           description: Why it was left out.
         line:
           type: integer
@@ -1023,6 +1110,8 @@ components:
           $ref: "#/components/schemas/Market"
         weighting:
           $ref: "#/components/schemas/Weighting"
+        range:
+          $ref: "#/components/schemas/FitRange"
         fixed:
           $ref: "#/components/schemas/Fixed"
         bounds:
@@ -1127,6 +1216,12 @@ components:
             $ref: "#/components/schemas/Forward"
           maxItems: 500
           description: Forwards by expiry. They win over spot, rates and dividends.
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/MarketEvent"
+          maxItems: 500
+          description: Dated events, such as earnings. Their variance stays on its date.
         exogenous:
           type: object
           additionalProperties:
@@ -1149,6 +1244,27 @@ components:
         - quotes
       additionalProperties: false
       description: An option chain at one time. Carry that is not given is implied from put-call parity.
+    MarketEvent:
+      type: object
+      properties:
+        date:
+          $ref: "#/components/schemas/Expiry"
+        name:
+          type: string
+          maxLength: 64
+          description: A label.
+          example: Earnings
+        move:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: The standard deviation of the log return, as a decimal; in currency for normal vols. By default it is
+            implied from the expiries around it.
+      required:
+        - date
+      additionalProperties: false
+      description: Variance that falls at one time. With no time of day that is as the date begins, so an expiry on that date
+        holds it.
     Quote:
       type: object
       properties:
@@ -1240,6 +1356,257 @@ components:
           description: Present if stored objects could not be read. It names each.
       required:
         - data
+    Marks:
+      type: object
+      properties:
+        calibrationId:
+          type: string
+          maxLength: 64
+          description: "Absent if the request said `store: false`."
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        underlying:
+          type: string
+          description: As in the market.
+          example: DAX
+        asOf:
+          type: string
+          description: As in the market.
+          example: 2002-07-05
+        model:
+          $ref: "#/components/schemas/ModelName"
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: As in the market. Every vol in this reply is of that kind.
+        deltaType:
+          $ref: "#/components/schemas/DeltaType"
+        atmType:
+          $ref: "#/components/schemas/AtmType"
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/TenorMarks"
+          description: The shortest tenor first.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Reasons for care.
+      required:
+        - underlying
+        - asOf
+        - model
+        - deltaType
+        - atmType
+        - data
+        - warnings
+      description: A calibration's vols as traders quote them.
+    DeltaType:
+      type: string
+      enum:
+        - forward
+        - spot
+        - forward-premium
+        - spot-premium
+      description: "Black's delta at the option's own vol: by the forward and undiscounted (the default), or by spot; with
+        `premium`, less the premium paid in the underlying."
+    AtmType:
+      type: string
+      enum:
+        - forward
+        - delta-neutral
+      description: "The strike at the money: the forward (the default), or that of the straddle with no delta."
+    TenorMarks:
+      type: object
+      properties:
+        tenor:
+          $ref: "#/components/schemas/Expiry"
+        years:
+          type: number
+          description: The time to that tenor. A month is a twelfth of a year, and a week 7 / 365.
+        forward:
+          type: number
+          description: In currency.
+        atmStrike:
+          type: number
+          description: The strike at the money, by `atmType`.
+        atmVol:
+          type: number
+          description: The vol there, as a decimal.
+        forwardVol:
+          type: number
+          description: The vol from the tenor before, or from now, to this one, by total variance at the forward. Absent if that
+            falls.
+        varianceSwapVol:
+          type: number
+          description: The fair strike of a variance swap, as a vol. Absent for normal or shifted vols.
+        byDelta:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeltaMark"
+          description: In the order of `deltas`.
+        byMoneyness:
+          type: array
+          items:
+            $ref: "#/components/schemas/MoneynessMark"
+          description: In the order of `moneyness`.
+      required:
+        - tenor
+        - years
+        - forward
+        - byDelta
+        - byMoneyness
+      description: The smile at one tenor. A figure that the model cannot give is absent.
+    DeltaMark:
+      type: object
+      properties:
+        delta:
+          type: number
+          description: The call's delta, and minus the put's.
+          example: 0.25
+        putStrike:
+          type: number
+          description: In currency.
+        putVol:
+          type: number
+          description: As a decimal.
+        callStrike:
+          type: number
+          description: In currency.
+        callVol:
+          type: number
+          description: As a decimal.
+        riskReversal:
+          type: number
+          description: The call's vol less the put's.
+        butterfly:
+          type: number
+          description: "The mean of the two vols less `atmVol`: the smile's butterfly, not the brokers' strangle."
+      required:
+        - delta
+      description: The put and the call of one delta.
+    MoneynessMark:
+      type: object
+      properties:
+        moneyness:
+          type: number
+          description: Strike over forward, both with any shift.
+          example: 0.9
+        strike:
+          type: number
+          description: In currency.
+        vol:
+          type: number
+          description: As a decimal.
+      required:
+        - moneyness
+        - strike
+    QuoteMarks:
+      type: object
+      properties:
+        calibrationId:
+          type: string
+          maxLength: 64
+          description: "Absent if the request said `store: false`."
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        underlying:
+          type: string
+          description: As in the market.
+          example: DAX
+        asOf:
+          type: string
+          description: As in the market.
+          example: 2002-07-05
+        model:
+          $ref: "#/components/schemas/ModelName"
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: As in the market. Every vol in this reply is of that kind.
+        deltaType:
+          $ref: "#/components/schemas/DeltaType"
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/QuoteMark"
+          description: By expiry and strike.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Reasons for care.
+      required:
+        - underlying
+        - asOf
+        - model
+        - deltaType
+        - data
+        - warnings
+      description: Each fitted quote with its type, the model's price and its delta.
+    QuoteMark:
+      type: object
+      properties:
+        index:
+          type: integer
+          description: The quote's position in the request, from 0.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        years:
+          type: number
+          description: The time to expiry in years.
+          example: 0.25
+        strike:
+          type: number
+          description: In currency.
+          example: 4400
+        type:
+          $ref: "#/components/schemas/OptionType"
+        marketVol:
+          type: number
+          description: The European vol that was fitted, as a decimal.
+          example: 0.3726
+        modelVol:
+          type: number
+          description: The model's vol, as a decimal.
+          example: 0.39
+        bidVol:
+          type: number
+          description: The vol of the bid.
+        askVol:
+          type: number
+          description: The vol of the ask.
+        weight:
+          type: number
+          description: The factor on its squared error. Weights average 1.
+          example: 1
+        outvoted:
+          type: boolean
+          description: True if a `local-vol` fit follows its neighbours, far from it.
+        marketPrice:
+          type: number
+          description: The price at `marketVol`, in currency.
+        modelPrice:
+          type: number
+          description: The price at `modelVol`, in currency.
+        delta:
+          type: number
+          description: The European delta at `modelVol`, by `deltaType`.
+      required:
+        - index
+        - expiry
+        - years
+        - strike
+        - type
+        - marketVol
+        - modelVol
+        - weight
+        - marketPrice
+        - modelPrice
+        - delta
     Sensitivity:
       type: object
       properties:
@@ -1353,6 +1720,9 @@ components:
         theta:
           type: number
           description: The change in price per year that passes, with spot, the parameters and the zero rates to its expiry held.
+        strike:
+          type: number
+          description: The strike that was found, if the option gave none.
         years:
           type: number
           description: The time to expiry that was used.
@@ -1378,6 +1748,10 @@ components:
           description: In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it
             lacks, or give a whole carry.
           example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        deltaType:
+          $ref: "#/components/schemas/DeltaType"
+        atmType:
+          $ref: "#/components/schemas/AtmType"
         options:
           type: array
           items:
@@ -1461,6 +1835,12 @@ components:
             $ref: "#/components/schemas/Forward"
           maxItems: 500
           description: Forwards by expiry. They win over spot, rates and dividends.
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/MarketEvent"
+          maxItems: 500
+          description: Dated events, such as earnings. Their variance stays on its date.
         exogenous:
           type: object
           additionalProperties:
@@ -1483,16 +1863,31 @@ components:
       type: object
       properties:
         expiry:
-          $ref: "#/components/schemas/Expiry"
+          anyOf:
+            - type: string
+            - type: number
+          description: A date, a date-time or years, as any expiry; or a tenor, such as 10D, 2W, 3M or 1Y.
+          example: 2026-03-20
         strike:
           type: number
-          description: In currency.
+          description: In currency. Give this, `delta` or `moneyness`.
           example: 100
+        delta:
+          anyOf:
+            - type: number
+            - type: string
+              enum:
+                - atm
+          description: The option's European delta by `deltaType`, with or without a put's sign; or `atm`, by `atmType`.
+        moneyness:
+          type: number
+          minimum: 0.01
+          maximum: 20
+          description: The strike as a multiple of the forward.
         type:
           $ref: "#/components/schemas/OptionType"
       required:
         - expiry
-        - strike
         - type
       additionalProperties: false
     Job:
@@ -1667,6 +2062,8 @@ components:
           description: Whether it came from the fast path or from a global search.
         weighting:
           $ref: "#/components/schemas/Weighting"
+        range:
+          $ref: "#/components/schemas/FitRange"
         fixed:
           $ref: "#/components/schemas/Fixed"
         bounds:
@@ -1701,6 +2098,11 @@ components:
           items:
             $ref: "#/components/schemas/Forward"
           description: The market's forwards at expiries with no fitted quote.
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/FittedEvent"
+          description: The market's events that lie ahead.
         quotes:
           type: array
           items:
@@ -1994,7 +2396,7 @@ components:
           description: The codes of its warnings.
         replaced:
           type: boolean
-          description: True if this night had run on another market or weighting, whose result this one replaced.
+          description: True if this night had run on another market or other settings, whose result this one replaced.
       required:
         - underlying
         - model
@@ -2215,6 +2617,8 @@ components:
           $ref: "#/components/schemas/Market"
         weighting:
           $ref: "#/components/schemas/Weighting"
+        range:
+          $ref: "#/components/schemas/FitRange"
         fixed:
           $ref: "#/components/schemas/Fixed"
         bounds:
@@ -2945,6 +3349,12 @@ components:
             $ref: "#/components/schemas/Forward"
           maxItems: 500
           description: Forwards by expiry. They win over spot, rates and dividends.
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/MarketEvent"
+          maxItems: 500
+          description: Dated events, such as earnings. Their variance stays on its date.
         exogenous:
           type: object
           additionalProperties:
@@ -3002,10 +3412,52 @@ components:
           description: The models to calibrate each night.
         weighting:
           $ref: "#/components/schemas/Weighting"
+        range:
+          $ref: "#/components/schemas/FitRange"
+        settings:
+          type: object
+          properties:
+            black-scholes:
+              $ref: "#/components/schemas/ModelSettings"
+            merton:
+              $ref: "#/components/schemas/ModelSettings"
+            kou:
+              $ref: "#/components/schemas/ModelSettings"
+            heston:
+              $ref: "#/components/schemas/ModelSettings"
+            bates:
+              $ref: "#/components/schemas/ModelSettings"
+            piecewise-heston:
+              $ref: "#/components/schemas/ModelSettings"
+            rough-bergomi:
+              $ref: "#/components/schemas/ModelSettings"
+            svi:
+              $ref: "#/components/schemas/ModelSettings"
+            sabr:
+              $ref: "#/components/schemas/ModelSettings"
+            local-vol:
+              $ref: "#/components/schemas/ModelSettings"
+          description: "By model: fields of a calibration request."
+          example:
+            sabr:
+              fixed:
+                beta: 0.5
       required:
         - underlying
         - models
       description: An underlying's place in the nightly run.
+    ModelSettings:
+      type: object
+      properties:
+        fixed:
+          $ref: "#/components/schemas/Fixed"
+        bounds:
+          $ref: "#/components/schemas/Bounds"
+        matchAtTheMoney:
+          type: boolean
+          default: false
+          description: "For `sabr`: each slice passes exactly through the quote nearest its forward."
+      additionalProperties: false
     ScheduleRequest:
       type: object
       properties:
@@ -3017,6 +3469,36 @@ components:
           description: The models to calibrate each night.
         weighting:
           $ref: "#/components/schemas/Weighting"
+        range:
+          $ref: "#/components/schemas/FitRange"
+        settings:
+          type: object
+          properties:
+            black-scholes:
+              $ref: "#/components/schemas/ModelSettings"
+            merton:
+              $ref: "#/components/schemas/ModelSettings"
+            kou:
+              $ref: "#/components/schemas/ModelSettings"
+            heston:
+              $ref: "#/components/schemas/ModelSettings"
+            bates:
+              $ref: "#/components/schemas/ModelSettings"
+            piecewise-heston:
+              $ref: "#/components/schemas/ModelSettings"
+            rough-bergomi:
+              $ref: "#/components/schemas/ModelSettings"
+            svi:
+              $ref: "#/components/schemas/ModelSettings"
+            sabr:
+              $ref: "#/components/schemas/ModelSettings"
+            local-vol:
+              $ref: "#/components/schemas/ModelSettings"
+          description: "By model: fields of a calibration request."
+          example:
+            sabr:
+              fixed:
+                beta: 0.5
       required:
         - models
       additionalProperties: false
@@ -3078,6 +3560,16 @@ components:
           $ref: "#/components/schemas/Parameters"
         smile:
           $ref: "#/components/schemas/SmileShape"
+        marks:
+          type: array
+          items:
+            $ref: "#/components/schemas/TenorMarks"
+          description: Present if `tenors` was given. It is empty if the calibration has no forward at one of them.
+        markWarnings:
+          type: array
+          items:
+            type: string
+          description: The codes of the warnings about `marks`, or of their refusal.
         rmse:
           type: number
           description: Unweighted, in vol.
@@ -3104,7 +3596,8 @@ components:
         - atTheMoney
         - skew
         - curvature
-      description: "For SVI and SABR: the smile at three months, or as near to that as the expiries reach."
+      description: "For a model with parameters at each expiry: the smile at three months, or as near to that as the expiries
+        reach."
     Dataset:
       type: object
       properties:
@@ -3894,6 +4387,173 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Calibration"
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/calibrations/{id}/marks:
+    get:
+      operationId: getCalibrationMarks
+      summary: Read a calibration's vols by tenor and delta
+      description: "For any model: the vol at the money, risk reversals, butterflies, vols by delta or moneyness, forward vols
+        and variance-swap strikes."
+      tags:
+        - Calibrations
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: The id of a stored calibration.
+            example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+          required: true
+          description: The id of a stored calibration.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: Tenors, dates or years, with commas between; `listed` is every fitted expiry. By default, the usual tenors
+              that the expiries span.
+            example: 1M,3M,1Y
+          required: false
+          description: Tenors, dates or years, with commas between; `listed` is every fitted expiry. By default, the usual tenors
+            that the expiries span.
+          name: tenors
+          in: query
+        - schema:
+            type: string
+            description: The deltas of the puts and calls. By default 0.1 and 0.25.
+            example: 0.1,0.25
+          required: false
+          description: The deltas of the puts and calls. By default 0.1 and 0.25.
+          name: deltas
+          in: query
+        - schema:
+            type: string
+            description: Strikes as multiples of each forward. By default, none.
+            example: 0.9,1.1
+          required: false
+          description: Strikes as multiples of each forward. By default, none.
+          name: moneyness
+          in: query
+        - schema:
+            $ref: "#/components/schemas/DeltaType"
+          required: false
+          description: "Black's delta at the option's own vol: by the forward and undiscounted (the default), or by spot; with
+            `premium`, less the premium paid in the underlying."
+          name: deltaType
+          in: query
+        - schema:
+            $ref: "#/components/schemas/AtmType"
+          required: false
+          description: "The strike at the money: the forward (the default), or that of the straddle with no delta."
+          name: atmType
+          in: query
+        - schema:
+            type: string
+            enum:
+              - json
+              - csv
+            description: By default, as the Accept header asks.
+          required: false
+          description: By default, as the Accept header asks.
+          name: format
+          in: query
+      responses:
+        "200":
+          description: A row for each tenor.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Marks"
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          description: The request is at fault; `detail` says how to mend it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/calibrations/{id}/quotes:
+    get:
+      operationId: getCalibrationQuotes
+      summary: Read a calibration's quotes with model prices and deltas
+      description: Each fitted quote with its type, its price at the market's vol and at the model's, and its delta.
+      tags:
+        - Calibrations
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            maxLength: 64
+            description: The id of a stored calibration.
+            example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+          required: true
+          description: The id of a stored calibration.
+          name: id
+          in: path
+        - schema:
+            $ref: "#/components/schemas/DeltaType"
+          required: false
+          description: "Black's delta at the option's own vol: by the forward and undiscounted (the default), or by spot; with
+            `premium`, less the premium paid in the underlying."
+          name: deltaType
+          in: query
+        - schema:
+            type:
+              - integer
+              - "null"
+            minimum: 0
+            description: How many quotes to skip.
+          required: false
+          description: How many quotes to skip.
+          name: offset
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            description: The most to return. By default, all.
+          required: false
+          description: The most to return. By default, all.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            enum:
+              - json
+              - csv
+            description: By default, as the Accept header asks.
+          required: false
+          description: By default, as the Accept header asks.
+          name: format
+          in: query
+      responses:
+        "200":
+          description: A row for each fitted quote.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/QuoteMarks"
+            text/csv:
+              schema:
+                type: string
         4XX:
           description: The request is at fault; `detail` says how to mend it.
           content:
@@ -5231,8 +5891,9 @@ paths:
   /v1/history:
     get:
       operationId: getHistory
-      summary: Read an underlying's parameters over time
-      description: Newest first. CSV has a line for each calibration, or for each row of a model that has rows.
+      summary: Read an underlying's parameters or marks over time
+      description: Newest first. CSV has a line for each calibration, or for each row of a model that has rows. With `tenors`
+        it has a line for each calibration and tenor.
       tags:
         - Nightly
       security:
@@ -5264,6 +5925,43 @@ paths:
           required: false
           description: Every stored calibration, or only those of the nightly run.
           name: source
+          in: query
+        - schema:
+            type: string
+            description: Adds each calibration's `marks` at these tenors. A page then ends at 500 of them.
+            example: 1M,3M
+          required: false
+          description: Adds each calibration's `marks` at these tenors. A page then ends at 500 of them.
+          name: tenors
+          in: query
+        - schema:
+            type: string
+            description: The deltas of the puts and calls. By default 0.1 and 0.25.
+            example: 0.1,0.25
+          required: false
+          description: The deltas of the puts and calls. By default 0.1 and 0.25.
+          name: deltas
+          in: query
+        - schema:
+            type: string
+            description: Strikes as multiples of each forward. By default, none.
+            example: 0.9,1.1
+          required: false
+          description: Strikes as multiples of each forward. By default, none.
+          name: moneyness
+          in: query
+        - schema:
+            $ref: "#/components/schemas/DeltaType"
+          required: false
+          description: "Black's delta at the option's own vol: by the forward and undiscounted (the default), or by spot; with
+            `premium`, less the premium paid in the underlying."
+          name: deltaType
+          in: query
+        - schema:
+            $ref: "#/components/schemas/AtmType"
+          required: false
+          description: "The strike at the money: the forward (the default), or that of the straddle with no delta."
+          name: atmType
           in: query
         - schema:
             type: string

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import type { Calibration } from "../shared/features/calibrations/schemas.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { runThere } from "./follow.ts";
-import { withMarketOptions } from "./market-options.ts";
+import { withMarketOptions, withRangeOptions } from "./market-options.ts";
 import { urlOption } from "./options.ts";
 import { callService } from "./remote.ts";
 
@@ -15,7 +15,7 @@ export interface FitOptions {
 
 export function withFitOptions(command: Command): Command {
   return withMarketOptions(
-    command
+    withRangeOptions(command)
       .option("--global", "search globally, as a job on every core; --set optimizer.method=ga changes the method")
       .option("--weighting <kind>", "uniform, spread or vega (default: spread where there are bids and asks)")
       .addOption(urlOption()),

@@ -7,6 +7,7 @@ import { calibrateCommand } from "./calibrate.ts";
 import { compareCommand } from "./compare.ts";
 import { EXIT, Failure, printable } from "./failure.ts";
 import { keysCommand } from "./keys.ts";
+import { marksCommand } from "./marks.ts";
 import { nightlyCommands } from "./nightly.ts";
 import { priceCommand } from "./price.ts";
 import { resultCommands } from "./results.ts";
@@ -28,6 +29,7 @@ const program = new Command("smilefit")
 for (const command of [
   calibrateCommand,
   compareCommand,
+  marksCommand,
   priceCommand,
   serveCommand,
   workerCommand,

@@ -38,12 +38,31 @@ export function withMarketOptions(command: Command): Command {
     .option("--set <name=value>", "any other parameter of the API, such as dateOrder=dmy (repeatable)", assignments());
 }
 
+const RANGE_FLAGS = {
+  "--min-expiry <tenor>": "fit no expiry before this tenor or date, such as 1W",
+  "--max-expiry <tenor>": "fit no expiry after this one",
+  "--min-delta <delta>": "fit no option further out of the money than this delta, such as 0.05",
+};
+
+export function withRangeOptions(command: Command): Command {
+  for (const [flags, description] of Object.entries(RANGE_FLAGS)) command.option(flags, description);
+  return command;
+}
+
+function rangeParameters(options: Record<string, unknown>): Parameters {
+  const names = Object.keys(RANGE_FLAGS).map((flags) => new Option(flags).attributeName());
+  return names.flatMap(
+    (name): Parameters => (options[name] === undefined ? [] : [[`range.${name}`, String(options[name])]]),
+  );
+}
+
 /** The parameters that the market options stand for, and those of the command's own options that are named. */
 export function parametersOf(options: object, own: readonly string[] = []): Parameters {
   const names = [...Object.keys(FLAGS).map((flags) => new Option(flags).attributeName()), "column", ...own, "set"];
-  return names.flatMap((name): Parameters => {
+  const named = names.flatMap((name): Parameters => {
     const value = (options as Record<string, unknown>)[name];
     if (value === undefined) return [];
     return Array.isArray(value) ? value : [[name, String(value)]];
   });
+  return [...named, ...rangeParameters(options as Record<string, unknown>)];
 }

@@ -5,7 +5,8 @@ import { instantOf } from "../shared/quant/market/dates.ts";
 import { figure, readingLines, volUnit } from "../shared/views/format.ts";
 import { EXIT, Failure, warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";
-import { parametersOf, withMarketOptions } from "./market-options.ts";
+import { assignments, parametersOf, withMarketOptions, withRangeOptions } from "./market-options.ts";
+import { marksQuery, withMarksOptions } from "./marks.ts";
 import { allPages, callService } from "./remote.ts";
 import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";
 
@@ -26,20 +27,18 @@ const store = withMarketOptions(serviceCommand("store", "store a market for the 
   },
 );
 
-const enrol = serviceCommand("enrol", "calibrate an underlying every night")
+const enrol = withRangeOptions(serviceCommand("enrol", "calibrate an underlying every night"))
   .argument("<underlying>", "spelt as in its markets")
   .argument("<models...>", "such as heston svi")
   .option("--weighting <kind>", "uniform, spread or vega")
+  .option("--set <name=value>", "any other field, such as settings.sabr.fixed.beta=0.5 (repeatable)", assignments())
   .action(async (underlying: string, models: string[], options: ServiceOptions & { weighting?: string }) => {
+    const { nestParameters } = await import("../shared/features/markets/file-request.ts");
+    const fields = nestParameters(parametersOf(options, ["weighting"]));
     // One that is not enrolled is not found, and any other fault comes again below.
     const earlier = await callService<Schedule>(options.url, schedulePath(underlying)).catch(() => undefined);
     const dropped = earlier?.models.filter((model) => !models.includes(model)).join(", ");
-    const reply = await callService(
-      options.url,
-      schedulePath(underlying),
-      { models, weighting: options.weighting },
-      "PUT",
-    );
+    const reply = await callService(options.url, schedulePath(underlying), { ...fields, models }, "PUT");
     await show(reply, options, [
       `${underlying} is enrolled with ${options.weighting ?? "default"} weights for ${models.join(", ")}${dropped ? `, and no longer for ${dropped}` : ""}.`,
     ]);
@@ -95,19 +94,21 @@ const nightly = serviceCommand("nightly", "run nights by hand, oldest first; it 
     for (const asOf of dates.toSorted()) await runNight(asOf, options);
   });
 
-const history = serviceCommand("history", "print all of an underlying's parameters as CSV, latest date first")
+const history = withMarksOptions(
+  serviceCommand("history", "print an underlying's parameters as CSV, or with --tenors its marks, latest date first"),
+)
   .argument("<underlying>")
   .argument("<model>")
   .option("--nightly", "only those of the nightly run")
   .action(async (underlying: string, model: string, options: ServiceOptions & { nightly?: boolean }) => {
-    const query = { underlying, model, source: options.nightly ? "nightly" : "all" };
+    const query = { underlying, model, source: options.nightly ? "nightly" : "all", ...marksQuery(options) };
     const data = await allPages<HistoryPoint>(options.url, "/v1/history", query);
     if (data.length === 0)
       throw new Failure(`${options.url} has no such calibration of ${underlying}, in this letter case`, EXIT.refused);
     data.sort((a, b) => instantOf(b.asOf) - instantOf(a.asOf));
     if (options.json) return console.log(JSON.stringify({ data }));
     const { historyCsv } = await import("../shared/features/nightly/history-csv.ts");
-    process.stdout.write(historyCsv(underlying, model, data));
+    process.stdout.write(historyCsv(query, data));
   });
 
 export const nightlyCommands: Command[] = [store, enrol, withdraw, schedules, nightly, history];

@@ -11,7 +11,7 @@ const BINARY = "application/octet-stream";
 
 /** The other fields of a request whose market is a file. Nested ones have dots, as in `fixed.kappa` or `columns.strike`. */
 export type FileParameters = NonNullable<api.CreateCalibrationData["query"]> &
-  Pick<api.Market, "forwards" | "rateCurve" | "dividends"> &
+  Pick<api.Market, "forwards" | "rateCurve" | "dividends" | "events"> &
   Record<`${string}.${string}`, string | number | boolean>;
 
 /** The options of a call that takes a file, such as `createCalibration` or `createMarket`. Bytes may be gzip. */

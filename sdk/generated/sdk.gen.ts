@@ -2,7 +2,7 @@
 
 import { client } from './client.gen.ts';
 import type { Client, Options as Options2, TDataShape } from './client/index.ts';
-import type { CancelJobData, CancelJobErrors, CancelJobResponses, CompleteDatasetData, CompleteDatasetErrors, CompleteDatasetResponses, CreateCalibrationData, CreateCalibrationErrors, CreateCalibrationJobData, CreateCalibrationJobErrors, CreateCalibrationJobResponses, CreateCalibrationResponses, CreateDatasetData, CreateDatasetErrors, CreateDatasetResponses, CreateHistoryDatasetData, CreateHistoryDatasetErrors, CreateHistoryDatasetResponses, CreateMarketData, CreateMarketErrors, CreateMarketResponses, CreateMinimizationJobData, CreateMinimizationJobErrors, CreateMinimizationJobResponses, CreatePricesJobData, CreatePricesJobErrors, CreatePricesJobResponses, CreateRecalibrationJobData, CreateRecalibrationJobErrors, CreateRecalibrationJobResponses, CreateReviewJobData, CreateReviewJobErrors, CreateReviewJobResponses, CreateTrainingJobData, CreateTrainingJobErrors, CreateTrainingJobResponses, DeleteDatasetData, DeleteDatasetErrors, DeleteDatasetResponses, DeleteScheduleData, DeleteScheduleErrors, DeleteScheduleResponses, GetCalibrationData, GetCalibrationErrors, GetCalibrationReportData, GetCalibrationReportErrors, GetCalibrationReportResponses, GetCalibrationResponses, GetCalibrationSensitivityData, GetCalibrationSensitivityErrors, GetCalibrationSensitivityResponses, GetDatasetData, GetDatasetErrors, GetDatasetResponses, GetDatasetRowsData, GetDatasetRowsErrors, GetDatasetRowsResponses, GetDocsData, GetDocsErrors, GetDocsFileData, GetDocsFileErrors, GetDocsFileResponses, GetDocsResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHistoryData, GetHistoryErrors, GetHistoryResponses, GetJobData, GetJobErrors, GetJobResponses, GetMarketData, GetMarketErrors, GetMarketResponses, GetScheduleData, GetScheduleErrors, GetScheduleResponses, ListCalibrationsData, ListCalibrationsErrors, ListCalibrationsResponses, ListDatasetsData, ListDatasetsErrors, ListDatasetsResponses, ListJobsData, ListJobsErrors, ListJobsResponses, ListMarketsData, ListMarketsErrors, ListMarketsResponses, ListModelsData, ListModelsErrors, ListModelsResponses, ListSchedulesData, ListSchedulesErrors, ListSchedulesResponses, ListSurrogatesData, ListSurrogatesErrors, ListSurrogatesResponses, PriceOptionsData, PriceOptionsErrors, PriceOptionsResponses, PutDatasetPartData, PutDatasetPartErrors, PutDatasetPartResponses, RollBackSurrogateData, RollBackSurrogateErrors, RollBackSurrogateResponses, SetScheduleData, SetScheduleErrors, SetScheduleResponses } from './types.gen.ts';
+import type { CancelJobData, CancelJobErrors, CancelJobResponses, CompleteDatasetData, CompleteDatasetErrors, CompleteDatasetResponses, CreateCalibrationData, CreateCalibrationErrors, CreateCalibrationJobData, CreateCalibrationJobErrors, CreateCalibrationJobResponses, CreateCalibrationResponses, CreateDatasetData, CreateDatasetErrors, CreateDatasetResponses, CreateHistoryDatasetData, CreateHistoryDatasetErrors, CreateHistoryDatasetResponses, CreateMarketData, CreateMarketErrors, CreateMarketResponses, CreateMinimizationJobData, CreateMinimizationJobErrors, CreateMinimizationJobResponses, CreatePricesJobData, CreatePricesJobErrors, CreatePricesJobResponses, CreateRecalibrationJobData, CreateRecalibrationJobErrors, CreateRecalibrationJobResponses, CreateReviewJobData, CreateReviewJobErrors, CreateReviewJobResponses, CreateTrainingJobData, CreateTrainingJobErrors, CreateTrainingJobResponses, DeleteDatasetData, DeleteDatasetErrors, DeleteDatasetResponses, DeleteScheduleData, DeleteScheduleErrors, DeleteScheduleResponses, GetCalibrationData, GetCalibrationErrors, GetCalibrationMarksData, GetCalibrationMarksErrors, GetCalibrationMarksResponses, GetCalibrationQuotesData, GetCalibrationQuotesErrors, GetCalibrationQuotesResponses, GetCalibrationReportData, GetCalibrationReportErrors, GetCalibrationReportResponses, GetCalibrationResponses, GetCalibrationSensitivityData, GetCalibrationSensitivityErrors, GetCalibrationSensitivityResponses, GetDatasetData, GetDatasetErrors, GetDatasetResponses, GetDatasetRowsData, GetDatasetRowsErrors, GetDatasetRowsResponses, GetDocsData, GetDocsErrors, GetDocsFileData, GetDocsFileErrors, GetDocsFileResponses, GetDocsResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHistoryData, GetHistoryErrors, GetHistoryResponses, GetJobData, GetJobErrors, GetJobResponses, GetMarketData, GetMarketErrors, GetMarketResponses, GetScheduleData, GetScheduleErrors, GetScheduleResponses, ListCalibrationsData, ListCalibrationsErrors, ListCalibrationsResponses, ListDatasetsData, ListDatasetsErrors, ListDatasetsResponses, ListJobsData, ListJobsErrors, ListJobsResponses, ListMarketsData, ListMarketsErrors, ListMarketsResponses, ListModelsData, ListModelsErrors, ListModelsResponses, ListSchedulesData, ListSchedulesErrors, ListSchedulesResponses, ListSurrogatesData, ListSurrogatesErrors, ListSurrogatesResponses, PriceOptionsData, PriceOptionsErrors, PriceOptionsResponses, PutDatasetPartData, PutDatasetPartErrors, PutDatasetPartResponses, RollBackSurrogateData, RollBackSurrogateErrors, RollBackSurrogateResponses, SetScheduleData, SetScheduleErrors, SetScheduleResponses } from './types.gen.ts';
 
 export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends boolean = boolean, TResponse = unknown> = Options2<TData, ThrowOnError, TResponse> & {
     /**
@@ -126,6 +126,34 @@ export class Operations extends HeyApiClient {
             responseStyle: 'data',
             security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/calibrations/{id}',
+            ...options
+        });
+    }
+    
+    /**
+     * Read a calibration's vols by tenor and delta
+     *
+     * For any model: the vol at the money, risk reversals, butterflies, vols by delta or moneyness, forward vols and variance-swap strikes.
+     */
+    public getCalibrationMarks<ThrowOnError extends boolean = true>(options: Options<GetCalibrationMarksData, ThrowOnError>) {
+        return (options.client ?? this.client).get<GetCalibrationMarksResponses, GetCalibrationMarksErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/calibrations/{id}/marks',
+            ...options
+        });
+    }
+    
+    /**
+     * Read a calibration's quotes with model prices and deltas
+     *
+     * Each fitted quote with its type, its price at the market's vol and at the model's, and its delta.
+     */
+    public getCalibrationQuotes<ThrowOnError extends boolean = true>(options: Options<GetCalibrationQuotesData, ThrowOnError>) {
+        return (options.client ?? this.client).get<GetCalibrationQuotesResponses, GetCalibrationQuotesErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/calibrations/{id}/quotes',
             ...options
         });
     }
@@ -409,9 +437,9 @@ export class Operations extends HeyApiClient {
     }
     
     /**
-     * Read an underlying's parameters over time
+     * Read an underlying's parameters or marks over time
      *
-     * Newest first. CSV has a line for each calibration, or for each row of a model that has rows.
+     * Newest first. CSV has a line for each calibration, or for each row of a model that has rows. With `tenors` it has a line for each calibration and tenor.
      */
     public getHistory<ThrowOnError extends boolean = true>(options: Options<GetHistoryData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetHistoryResponses, GetHistoryErrors, ThrowOnError, 'data'>({

@@ -66,6 +66,13 @@ export type Warning = {
  * - `arbitrage-in-parameters`: The slices admit arbitrage.
  * - `shape-borrowed`: An expiry has too few strikes for a smile, and takes its shape from its neighbours.
  * - `negative-density`: Hagan's expansion gives a negative density.
+ * - `events-ignored`: The model's parameters do not change in time, so it cannot hold an event on its date.
+ * - `event-not-sized`: An event has no move, and none could be implied.
+ * - `event-too-large`: The expiries around an event leave less variance than its move needs.
+ * - `misfit-nearby`: Near a strike that is priced, the calibration misses its quotes.
+ * - `beyond-quoted-strikes`: A strike that is priced lies beyond those that were fitted.
+ * - `marks-absent`: Some marks are left out, because the model gives no vol at their strikes.
+ * - `undiscounted`: The market gave no interest rate, so prices are paid at expiry.
  * - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
  * - `other-date`: The prices are as of another date than the calibration.
  * - `european-exercise`: The market says american, and the prices are for European exercise.
@@ -79,7 +86,7 @@ export type Warning = {
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -242,6 +249,7 @@ export type Calibration = {
      */
     path: 'fast' | 'global';
     weighting: Weighting;
+    range?: FitRange;
     fixed?: Fixed;
     bounds?: Bounds;
     /**
@@ -269,6 +277,10 @@ export type Calibration = {
      * The market's forwards at expiries with no fitted quote.
      */
     otherForwards?: Array<Forward>;
+    /**
+     * The market's events that lie ahead.
+     */
+    events?: Array<FittedEvent>;
     /**
      * The fitted quotes, by expiry and strike.
      */
@@ -314,6 +326,32 @@ export type Dividend = {
  * The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
  */
 export type Weighting = 'uniform' | 'spread' | 'vega';
+
+/**
+ * Which quotes to fit. The others still imply the carry, and are listed in `excluded`.
+ */
+export type FitRange = {
+    /**
+     * The first expiry to fit: a tenor, a date or a number of years.
+     */
+    minExpiry?: string | number;
+    /**
+     * The last expiry to fit: a tenor, a date or a number of years.
+     */
+    maxExpiry?: string | number;
+    /**
+     * The least forward delta to fit, of the put or call that is out of the money, at its own vol.
+     */
+    minDelta?: number;
+    /**
+     * Replaces `minDelta` below the forward.
+     */
+    minPutDelta?: number;
+    /**
+     * Replaces `minDelta` above the forward.
+     */
+    minCallDelta?: number;
+};
 
 /**
  * Parameters to hold at these values, by name.
@@ -624,6 +662,22 @@ export type Forward = {
     discount?: number;
 };
 
+export type FittedEvent = {
+    date: Expiry;
+    /**
+     * A label.
+     */
+    name?: string;
+    /**
+     * The standard deviation of the log return, as a decimal; in currency for normal vols. By default it is implied from the expiries around it.
+     */
+    move?: number;
+    /**
+     * True if the fit set `move`, or cut the one that was given.
+     */
+    isImplied?: boolean;
+};
+
 export type FittedQuote = {
     /**
      * The quote's position in the request, from 0.
@@ -638,6 +692,10 @@ export type FittedQuote = {
      * In currency.
      */
     strike: number;
+    /**
+     * Present only if the option that was quoted is in the money.
+     */
+    type?: 'call' | 'put';
     /**
      * The European vol that was fitted, as a decimal.
      */
@@ -675,7 +733,7 @@ export type Exclusion = {
     /**
      * Why it was left out.
      */
-    reason: 'expired' | 'zero-weight' | 'no-bid' | 'no-ask' | 'crossed' | 'duplicate' | 'no-forward' | 'below-intrinsic' | 'above-maximum' | 'in-the-money' | 'minimum-tick' | 'stale';
+    reason: 'expired' | 'zero-weight' | 'no-bid' | 'no-ask' | 'crossed' | 'duplicate' | 'no-forward' | 'below-intrinsic' | 'above-maximum' | 'in-the-money' | 'minimum-tick' | 'stale' | 'outside-expiries' | 'outside-deltas';
     /**
      * Its line, if it came from a file.
      */
@@ -764,6 +822,7 @@ export type CalibrationRequest = {
     model: ModelName;
     market: Market;
     weighting?: Weighting;
+    range?: FitRange;
     fixed?: Fixed;
     bounds?: Bounds;
     /**
@@ -846,6 +905,10 @@ export type Market = {
      */
     forwards?: Array<Forward>;
     /**
+     * Dated events, such as earnings. Their variance stays on its date.
+     */
+    events?: Array<MarketEvent>;
+    /**
      * Up to 32 named numbers that describe the day, such as a sentiment score.
      */
     exogenous?: {
@@ -856,6 +919,21 @@ export type Market = {
      */
     quotes: Array<Quote>;
     source?: FileSource;
+};
+
+/**
+ * Variance that falls at one time. With no time of day that is as the date begins, so an expiry on that date holds it.
+ */
+export type MarketEvent = {
+    date: Expiry;
+    /**
+     * A label.
+     */
+    name?: string;
+    /**
+     * The standard deviation of the log return, as a decimal; in currency for normal vols. By default it is implied from the expiries around it.
+     */
+    move?: number;
 };
 
 /**
@@ -929,6 +1007,222 @@ export type CalibrationList = {
      * Present if stored objects could not be read. It names each.
      */
     warnings?: Array<Warning>;
+};
+
+/**
+ * A calibration's vols as traders quote them.
+ */
+export type Marks = {
+    /**
+     * Absent if the request said `store: false`.
+     */
+    calibrationId?: string;
+    /**
+     * As in the market.
+     */
+    underlying: string;
+    /**
+     * As in the market.
+     */
+    asOf: string;
+    model: ModelName;
+    /**
+     * As in the market. Every vol in this reply is of that kind.
+     */
+    volType?: 'black' | 'normal';
+    deltaType: DeltaType;
+    atmType: AtmType;
+    /**
+     * The shortest tenor first.
+     */
+    data: Array<TenorMarks>;
+    /**
+     * Reasons for care.
+     */
+    warnings: Array<Warning>;
+};
+
+/**
+ * Black's delta at the option's own vol: by the forward and undiscounted (the default), or by spot; with `premium`, less the premium paid in the underlying.
+ */
+export type DeltaType = 'forward' | 'spot' | 'forward-premium' | 'spot-premium';
+
+/**
+ * The strike at the money: the forward (the default), or that of the straddle with no delta.
+ */
+export type AtmType = 'forward' | 'delta-neutral';
+
+/**
+ * The smile at one tenor. A figure that the model cannot give is absent.
+ */
+export type TenorMarks = {
+    tenor: Expiry;
+    /**
+     * The time to that tenor. A month is a twelfth of a year, and a week 7 / 365.
+     */
+    years: number;
+    /**
+     * In currency.
+     */
+    forward: number;
+    /**
+     * The strike at the money, by `atmType`.
+     */
+    atmStrike?: number;
+    /**
+     * The vol there, as a decimal.
+     */
+    atmVol?: number;
+    /**
+     * The vol from the tenor before, or from now, to this one, by total variance at the forward. Absent if that falls.
+     */
+    forwardVol?: number;
+    /**
+     * The fair strike of a variance swap, as a vol. Absent for normal or shifted vols.
+     */
+    varianceSwapVol?: number;
+    /**
+     * In the order of `deltas`.
+     */
+    byDelta: Array<DeltaMark>;
+    /**
+     * In the order of `moneyness`.
+     */
+    byMoneyness: Array<MoneynessMark>;
+};
+
+/**
+ * The put and the call of one delta.
+ */
+export type DeltaMark = {
+    /**
+     * The call's delta, and minus the put's.
+     */
+    delta: number;
+    /**
+     * In currency.
+     */
+    putStrike?: number;
+    /**
+     * As a decimal.
+     */
+    putVol?: number;
+    /**
+     * In currency.
+     */
+    callStrike?: number;
+    /**
+     * As a decimal.
+     */
+    callVol?: number;
+    /**
+     * The call's vol less the put's.
+     */
+    riskReversal?: number;
+    /**
+     * The mean of the two vols less `atmVol`: the smile's butterfly, not the brokers' strangle.
+     */
+    butterfly?: number;
+};
+
+export type MoneynessMark = {
+    /**
+     * Strike over forward, both with any shift.
+     */
+    moneyness: number;
+    /**
+     * In currency.
+     */
+    strike: number;
+    /**
+     * As a decimal.
+     */
+    vol?: number;
+};
+
+/**
+ * Each fitted quote with its type, the model's price and its delta.
+ */
+export type QuoteMarks = {
+    /**
+     * Absent if the request said `store: false`.
+     */
+    calibrationId?: string;
+    /**
+     * As in the market.
+     */
+    underlying: string;
+    /**
+     * As in the market.
+     */
+    asOf: string;
+    model: ModelName;
+    /**
+     * As in the market. Every vol in this reply is of that kind.
+     */
+    volType?: 'black' | 'normal';
+    deltaType: DeltaType;
+    /**
+     * By expiry and strike.
+     */
+    data: Array<QuoteMark>;
+    /**
+     * Reasons for care.
+     */
+    warnings: Array<Warning>;
+};
+
+export type QuoteMark = {
+    /**
+     * The quote's position in the request, from 0.
+     */
+    index: number;
+    expiry: Expiry;
+    /**
+     * The time to expiry in years.
+     */
+    years: number;
+    /**
+     * In currency.
+     */
+    strike: number;
+    type: OptionType;
+    /**
+     * The European vol that was fitted, as a decimal.
+     */
+    marketVol: number;
+    /**
+     * The model's vol, as a decimal.
+     */
+    modelVol: number;
+    /**
+     * The vol of the bid.
+     */
+    bidVol?: number;
+    /**
+     * The vol of the ask.
+     */
+    askVol?: number;
+    /**
+     * The factor on its squared error. Weights average 1.
+     */
+    weight: number;
+    /**
+     * True if a `local-vol` fit follows its neighbours, far from it.
+     */
+    outvoted?: boolean;
+    /**
+     * The price at `marketVol`, in currency.
+     */
+    marketPrice: number;
+    /**
+     * The price at `modelVol`, in currency.
+     */
+    modelPrice: number;
+    /**
+     * The European delta at `modelVol`, by `deltaType`.
+     */
+    delta: number;
 };
 
 /**
@@ -1022,6 +1316,10 @@ export type Price = {
      */
     theta: number;
     /**
+     * The strike that was found, if the option gave none.
+     */
+    strike?: number;
+    /**
      * The time to expiry that was used.
      */
     years: number;
@@ -1035,6 +1333,8 @@ export type PriceRequest = {
      * In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.
      */
     calibrationId?: string;
+    deltaType?: DeltaType;
+    atmType?: AtmType;
     /**
      * European options, in any order.
      */
@@ -1098,6 +1398,10 @@ export type PricingMarket = {
      */
     forwards?: Array<Forward>;
     /**
+     * Dated events, such as earnings. Their variance stays on its date.
+     */
+    events?: Array<MarketEvent>;
+    /**
      * Up to 32 named numbers that describe the day, such as a sentiment score.
      */
     exogenous?: {
@@ -1111,11 +1415,22 @@ export type PricingMarket = {
 };
 
 export type EuropeanOption = {
-    expiry: Expiry;
     /**
-     * In currency.
+     * A date, a date-time or years, as any expiry; or a tenor, such as 10D, 2W, 3M or 1Y.
      */
-    strike: number;
+    expiry: string | number;
+    /**
+     * In currency. Give this, `delta` or `moneyness`.
+     */
+    strike?: number;
+    /**
+     * The option's European delta by `deltaType`, with or without a put's sign; or `atm`, by `atmType`.
+     */
+    delta?: number | 'atm';
+    /**
+     * The strike as a multiple of the forward.
+     */
+    moneyness?: number;
     type: OptionType;
 };
 
@@ -1251,6 +1566,7 @@ export type GlobalCalibration = {
      */
     path: 'fast' | 'global';
     weighting: Weighting;
+    range?: FitRange;
     fixed?: Fixed;
     bounds?: Bounds;
     /**
@@ -1278,6 +1594,10 @@ export type GlobalCalibration = {
      * The market's forwards at expiries with no fitted quote.
      */
     otherForwards?: Array<Forward>;
+    /**
+     * The market's events that lie ahead.
+     */
+    events?: Array<FittedEvent>;
     /**
      * The fitted quotes, by expiry and strike.
      */
@@ -1512,7 +1832,7 @@ export type NightlyCalibration = {
      */
     warnings: Array<string>;
     /**
-     * True if this night had run on another market or weighting, whose result this one replaced.
+     * True if this night had run on another market or other settings, whose result this one replaced.
      */
     replaced?: boolean;
 };
@@ -1671,6 +1991,7 @@ export type GlobalCalibrationRequest = {
     model: ModelName;
     market: Market;
     weighting?: Weighting;
+    range?: FitRange;
     fixed?: Fixed;
     bounds?: Bounds;
     /**
@@ -2220,6 +2541,10 @@ export type SnapshotRequest = {
      */
     forwards?: Array<Forward>;
     /**
+     * Dated events, such as earnings. Their variance stays on its date.
+     */
+    events?: Array<MarketEvent>;
+    /**
      * Up to 32 named numbers that describe the day, such as a sentiment score.
      */
     exogenous?: {
@@ -2260,6 +2585,31 @@ export type Schedule = {
      */
     models: Array<ModelName>;
     weighting?: Weighting;
+    range?: FitRange;
+    /**
+     * By model: fields of a calibration request.
+     */
+    settings?: {
+        'black-scholes'?: ModelSettings;
+        merton?: ModelSettings;
+        kou?: ModelSettings;
+        heston?: ModelSettings;
+        bates?: ModelSettings;
+        'piecewise-heston'?: ModelSettings;
+        'rough-bergomi'?: ModelSettings;
+        svi?: ModelSettings;
+        sabr?: ModelSettings;
+        'local-vol'?: ModelSettings;
+    };
+};
+
+export type ModelSettings = {
+    fixed?: Fixed;
+    bounds?: Bounds;
+    /**
+     * For `sabr`: each slice passes exactly through the quote nearest its forward.
+     */
+    matchAtTheMoney?: boolean;
 };
 
 export type ScheduleRequest = {
@@ -2268,6 +2618,22 @@ export type ScheduleRequest = {
      */
     models: Array<ModelName>;
     weighting?: Weighting;
+    range?: FitRange;
+    /**
+     * By model: fields of a calibration request.
+     */
+    settings?: {
+        'black-scholes'?: ModelSettings;
+        merton?: ModelSettings;
+        kou?: ModelSettings;
+        heston?: ModelSettings;
+        bates?: ModelSettings;
+        'piecewise-heston'?: ModelSettings;
+        'rough-bergomi'?: ModelSettings;
+        svi?: ModelSettings;
+        sabr?: ModelSettings;
+        'local-vol'?: ModelSettings;
+    };
 };
 
 export type ScheduleList = {
@@ -2319,13 +2685,21 @@ export type HistoryPoint = {
     parameters: Parameters;
     smile?: SmileShape;
     /**
+     * Present if `tenors` was given. It is empty if the calibration has no forward at one of them.
+     */
+    marks?: Array<TenorMarks>;
+    /**
+     * The codes of the warnings about `marks`, or of their refusal.
+     */
+    markWarnings?: Array<string>;
+    /**
      * Unweighted, in vol.
      */
     rmse: number;
 };
 
 /**
- * For SVI and SABR: the smile at three months, or as near to that as the expiries reach.
+ * For a model with parameters at each expiry: the smile at three months, or as near to that as the expiries reach.
  */
 export type SmileShape = {
     /**
@@ -2847,6 +3221,116 @@ export type GetCalibrationResponses = {
 };
 
 export type GetCalibrationResponse = GetCalibrationResponses[keyof GetCalibrationResponses];
+
+export type GetCalibrationMarksData = {
+    body?: never;
+    path: {
+        /**
+         * The id of a stored calibration.
+         */
+        id: string;
+    };
+    query?: {
+        /**
+         * Tenors, dates or years, with commas between; `listed` is every fitted expiry. By default, the usual tenors that the expiries span.
+         */
+        tenors?: string;
+        /**
+         * The deltas of the puts and calls. By default 0.1 and 0.25.
+         */
+        deltas?: string;
+        /**
+         * Strikes as multiples of each forward. By default, none.
+         */
+        moneyness?: string;
+        /**
+         * Black's delta at the option's own vol: by the forward and undiscounted (the default), or by spot; with `premium`, less the premium paid in the underlying.
+         */
+        deltaType?: DeltaType;
+        /**
+         * The strike at the money: the forward (the default), or that of the straddle with no delta.
+         */
+        atmType?: AtmType;
+        /**
+         * By default, as the Accept header asks.
+         */
+        format?: 'json' | 'csv';
+    };
+    url: '/v1/calibrations/{id}/marks';
+};
+
+export type GetCalibrationMarksErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetCalibrationMarksError = GetCalibrationMarksErrors[keyof GetCalibrationMarksErrors];
+
+export type GetCalibrationMarksResponses = {
+    /**
+     * A row for each tenor.
+     */
+    200: Marks;
+};
+
+export type GetCalibrationMarksResponse = GetCalibrationMarksResponses[keyof GetCalibrationMarksResponses];
+
+export type GetCalibrationQuotesData = {
+    body?: never;
+    path: {
+        /**
+         * The id of a stored calibration.
+         */
+        id: string;
+    };
+    query?: {
+        /**
+         * Black's delta at the option's own vol: by the forward and undiscounted (the default), or by spot; with `premium`, less the premium paid in the underlying.
+         */
+        deltaType?: DeltaType;
+        /**
+         * How many quotes to skip.
+         */
+        offset?: number | null;
+        /**
+         * The most to return. By default, all.
+         */
+        limit?: number;
+        /**
+         * By default, as the Accept header asks.
+         */
+        format?: 'json' | 'csv';
+    };
+    url: '/v1/calibrations/{id}/quotes';
+};
+
+export type GetCalibrationQuotesErrors = {
+    /**
+     * The request is at fault; `detail` says how to mend it.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetCalibrationQuotesError = GetCalibrationQuotesErrors[keyof GetCalibrationQuotesErrors];
+
+export type GetCalibrationQuotesResponses = {
+    /**
+     * A row for each fitted quote.
+     */
+    200: QuoteMarks;
+};
+
+export type GetCalibrationQuotesResponse = GetCalibrationQuotesResponses[keyof GetCalibrationQuotesResponses];
 
 export type GetCalibrationSensitivityData = {
     body?: never;
@@ -3682,6 +4166,26 @@ export type GetHistoryData = {
          * Every stored calibration, or only those of the nightly run.
          */
         source?: 'all' | 'nightly';
+        /**
+         * Adds each calibration's `marks` at these tenors. A page then ends at 500 of them.
+         */
+        tenors?: string;
+        /**
+         * The deltas of the puts and calls. By default 0.1 and 0.25.
+         */
+        deltas?: string;
+        /**
+         * Strikes as multiples of each forward. By default, none.
+         */
+        moneyness?: string;
+        /**
+         * Black's delta at the option's own vol: by the forward and undiscounted (the default), or by spot; with `premium`, less the premium paid in the underlying.
+         */
+        deltaType?: DeltaType;
+        /**
+         * The strike at the money: the forward (the default), or that of the straddle with no delta.
+         */
+        atmType?: AtmType;
         /**
          * By default, as the Accept header asks.
          */

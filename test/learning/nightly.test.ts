@@ -194,11 +194,11 @@ describe("history", () => {
     for (const id of ids) {
       const calibration = { ...first, id, underlying: "B", parameters, quotes: [] };
       await saveCalibration(store, id, calibration);
-      await NIGHT.write(store, nightsFolder("B", "sabr") + id, { point: pointOf(calibration) });
+      await NIGHT.write(store, nightsFolder("B", "sabr") + id, { point: await pointOf(calibration, api.services) });
     }
     const query = { underlying: "B", model: "sabr", source, limit: 1000 };
-    const page = await readHistory(store, query, 241);
-    const rest = await readHistory(store, { ...query, cursor: page.nextCursor }, 241);
+    const page = await readHistory(api.services, query, 241);
+    const rest = await readHistory(api.services, { ...query, cursor: page.nextCursor }, 241);
     expect([page.data.length, rest.nextCursor]).toEqual([120, undefined]);
     expect([...page.data, ...rest.data].map(({ id }) => id)).toEqual(ids.toReversed());
   });

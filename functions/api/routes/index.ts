@@ -4,6 +4,7 @@ import { datasetRoutes } from "./datasets.ts";
 import { historyRoute } from "./history.ts";
 import { jobRoutes } from "./jobs.ts";
 import { marketRoutes } from "./markets.ts";
+import { marksRoutes } from "./marks.ts";
 import { pageRoutes } from "./pages.ts";
 import { priceRoutes } from "./prices.ts";
 import { scheduleRoutes } from "./schedules.ts";
@@ -14,6 +15,7 @@ import { surrogateRoutes } from "./surrogates.ts";
 export const ROUTES: readonly Route[] = [
   ...serviceRoutes,
   ...calibrationRoutes,
+  ...marksRoutes,
   sensitivityRoute,
   ...priceRoutes,
   ...jobRoutes,

@@ -7,6 +7,7 @@ import type { Model } from "../../quant/models/model.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { modelFor } from "../models/list.ts";
+import { checkEvents, placeEvents } from "./events.ts";
 import { saveExample } from "./example-store.ts";
 import { fittedQuotes, fitWarnings, summariseFit } from "./fit-summary.ts";
 import type { CalibrationRequest } from "./request-schemas.ts";
@@ -54,13 +55,14 @@ export async function prepareCalibration(
 ): Promise<Prepared> {
   const { model, fixed, bounds, polish, allowArbitrage, matchAtTheMoney } = request;
   if (matchAtTheMoney) requireMatching(model);
+  checkEvents(request.market);
   const previous =
     pinned ??
     (request.previous === undefined ? undefined : await previousParameters(request.previous, model, services));
   return {
     request,
     model: modelFor(model, request.market),
-    market: buildSurface(request.market, request.weighting),
+    market: buildSurface(request.market, request.weighting, request.range),
     settings: { fixed, bounds, polish, previous, allowArbitrage, matchAtTheMoney, exogenous: request.market.exogenous },
   };
 }
@@ -98,6 +100,10 @@ export async function completeCalibration(
   const wantsQuotes = request.detail !== "summary";
   const needsQuotes = wantsQuotes || id !== undefined;
   const fit = summariseFit(surface, found.modelVols, market.excluded.length);
+  const { shift, isNormal, slices: expiries } = surface;
+  const { asOf, events } = request.market;
+  const fitted = { model: prepared.model, parameters: found.parameters, asOf, events, expiries, shift, isNormal };
+  const placed = await placeEvents(fitted, services);
   const calibration: Calibration = {
     id,
     createdAt: new Date(provenance.createdAt).toISOString(),
@@ -105,6 +111,7 @@ export async function completeCalibration(
     ...repeatedFrom(request.market),
     path: provenance.path,
     weighting: market.weighting,
+    range: request.range,
     fixed: request.fixed,
     bounds: request.bounds,
     matchAtTheMoney: request.matchAtTheMoney,
@@ -114,12 +121,18 @@ export async function completeCalibration(
     indicators: found.indicators,
     fit,
     source: request.market.source,
-    warnings: [...market.warnings, ...found.warnings, ...fitWarnings(request.model, surface, fit, found.solver.stop)],
+    warnings: [
+      ...market.warnings,
+      ...found.warnings,
+      ...placed.warnings,
+      ...fitWarnings(request.model, surface, fit, found.solver.stop),
+    ],
     solver: found.solver,
     computeMs: Math.round(1000 * provenance.computeMs) / 1000,
     forwards: surface.slices.map(({ expiry, years, forward, discount }) => ({ expiry, years, forward, discount })),
     otherForwards: market.otherForwards.length > 0 ? market.otherForwards : undefined,
-    quotes: needsQuotes ? fittedQuotes(surface, found) : undefined,
+    events: placed.events,
+    quotes: needsQuotes ? fittedQuotes(surface, found, request.market.quotes) : undefined,
     excluded: needsQuotes ? market.excluded : undefined,
   };
   if (id === undefined) return calibration;

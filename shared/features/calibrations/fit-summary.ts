@@ -1,6 +1,7 @@
 import { listed } from "../../errors.ts";
 import type { Fit } from "../../quant/calibration/calibrator.ts";
 import { meanSquare } from "../../quant/calibration/objective.ts";
+import type { Quote } from "../../quant/market/market.ts";
 import type { Span, Surface } from "../../quant/market/surface.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { volLevel } from "../../quant/surrogate/features.ts";
@@ -130,16 +131,19 @@ export function fitWarnings(
 export function fittedQuotes(
   surface: Surface,
   { modelVols, outvoted = [] }: Pick<Fit, "modelVols" | "outvoted">,
+  stated: readonly Quote[],
 ): FittedQuote[] {
   const { index, strike, vol, bidVol, askVol, weight } = surface;
   const quotes: FittedQuote[] = [];
-  for (const { expiry, years, start, end } of surface.slices) {
+  for (const { expiry, years, forward, start, end } of surface.slices) {
     for (let i = start; i < end; i++) {
+      const { type } = stated[index[i]];
       quotes.push({
         index: index[i],
         expiry,
         years,
         strike: strike[i],
+        type: type === (strike[i] < forward ? "put" : "call") ? undefined : type,
         marketVol: vol[i],
         modelVol: modelVols[i],
         bidVol: Number.isFinite(bidVol[i]) ? bidVol[i] : undefined,

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { PAGE_QUERY } from "../../platform/requests/schemas.ts";
+import { instantOf } from "../../quant/market/dates.ts";
+import { tenorAsYears } from "../../quant/market/fit-range.ts";
 import { MarketSchema, UnderlyingSchema, WeightingSchema } from "../markets/schemas.ts";
 import { ModelNameSchema } from "../models/schemas.ts";
 
@@ -32,11 +34,41 @@ export const BoundsSchema = z
     example: { rho: { min: -0.9, max: 0 } },
   });
 
+const expiryLimit = (description: string, example: string) =>
+  z
+    .union([z.string(), z.number().min(0)], "Give a tenor such as 3M, an ISO date or a number of years")
+    .refine(
+      (limit) => typeof tenorAsYears(limit) === "number" || !Number.isNaN(instantOf(String(limit))),
+      "Give a tenor such as 3M, an ISO date or a number of years",
+    )
+    .optional()
+    .meta({ description: `${description}: a tenor, a date or a number of years.`, example });
+
+const HALF = "Give the delta of an option out of the money, as a decimal below 0.5: write 5 delta as 0.05";
+const deltaLimit = (description: string) =>
+  z.number().min(0, HALF).lt(0.5, HALF).optional().meta({ description, example: 0.05 });
+
+export const FitRangeSchema = z
+  .strictObject({
+    minExpiry: expiryLimit("The first expiry to fit", "1W"),
+    maxExpiry: expiryLimit("The last expiry to fit", "2Y"),
+    minDelta: deltaLimit(
+      "The least forward delta to fit, of the put or call that is out of the money, at its own vol.",
+    ),
+    minPutDelta: deltaLimit("Replaces `minDelta` below the forward."),
+    minCallDelta: deltaLimit("Replaces `minDelta` above the forward."),
+  })
+  .meta({
+    id: "FitRange",
+    description: "Which quotes to fit. The others still imply the carry, and are listed in `excluded`.",
+  });
+
 export const CalibrationRequestSchema = z
   .strictObject({
     model: ModelNameSchema,
     market: MarketSchema,
     weighting: WeightingSchema.optional(),
+    range: FitRangeSchema.optional(),
     fixed: FixedSchema.optional(),
     bounds: BoundsSchema.optional(),
     polish: z

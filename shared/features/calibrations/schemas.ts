@@ -2,14 +2,16 @@ import * as z from "zod";
 import { pageSchema, WarningSchema } from "../../platform/requests/schemas.ts";
 import {
   CARRY_LISTS,
+  EventSchema,
   ExclusionSchema,
   ExpirySchema,
   FileSourceSchema,
   ForwardSchema,
+  OptionTypeSchema,
   WeightingSchema,
 } from "../markets/schemas.ts";
 import { ModelNameSchema, ParametersSchema } from "../models/schemas.ts";
-import { BoundsSchema, CalibrationIdSchema, FixedSchema } from "./request-schemas.ts";
+import { BoundsSchema, CalibrationIdSchema, FitRangeSchema, FixedSchema } from "./request-schemas.ts";
 
 const number = (description: string, example?: number): z.ZodNumber => z.number().meta({ description, example });
 const count = (description: string, example?: number): z.ZodInt => z.int().meta({ description, example });
@@ -70,11 +72,14 @@ const UsedForwardSchema = z
   })
   .meta({ id: "UsedForward" });
 
-const FittedQuoteSchema = z
+export const FittedQuoteSchema = z
   .object({
     index: count("The quote's position in the request, from 0."),
     ...TIME,
     strike: number("In currency.", 4400),
+    type: OptionTypeSchema.optional().meta({
+      description: "Present only if the option that was quoted is in the money.",
+    }),
     marketVol: number("The European vol that was fitted, as a decimal.", 0.3726),
     modelVol: number("The model's vol, as a decimal.", 0.39),
     bidVol: number("The vol of the bid.").optional(),
@@ -87,6 +92,16 @@ const FittedQuoteSchema = z
   })
   .meta({ id: "FittedQuote" });
 export type FittedQuote = z.infer<typeof FittedQuoteSchema>;
+
+const FittedEventSchema = z
+  .object({
+    ...EventSchema.shape,
+    isImplied: z
+      .boolean()
+      .optional()
+      .meta({ description: "True if the fit set `move`, or cut the one that was given." }),
+  })
+  .meta({ id: "FittedEvent" });
 
 const SolverSchema = z
   .object({
@@ -124,6 +139,7 @@ export const CalibrationSchema = z
       .enum(["fast", "global"])
       .meta({ description: "Whether it came from the fast path or from a global search." }),
     weighting: WeightingSchema,
+    range: FitRangeSchema.optional(),
     fixed: FixedSchema.optional(),
     bounds: BoundsSchema.optional(),
     matchAtTheMoney: z.boolean().optional().meta({ description: "As in the request." }),
@@ -140,6 +156,7 @@ export const CalibrationSchema = z
       .array(ForwardSchema)
       .optional()
       .meta({ description: "The market's forwards at expiries with no fitted quote." }),
+    events: z.array(FittedEventSchema).optional().meta({ description: "The market's events that lie ahead." }),
     quotes: z.array(FittedQuoteSchema).optional().meta({ description: "The fitted quotes, by expiry and strike." }),
     excluded: z.array(ExclusionSchema).optional().meta({ description: "The quotes left out." }),
     source: FileSourceSchema.optional(),

@@ -28,7 +28,7 @@ export async function createHistoryDataset(
   const warnings: Dataset["warnings"] = [];
   let cursor: string | undefined;
   do {
-    const page = await readHistory(services.store, { ...query, limit: PAGE, cursor });
+    const page = await readHistory(services, { ...query, limit: PAGE, cursor });
     points.push(...page.data);
     warnings.push(...(page.warnings ?? []));
     cursor = page.nextCursor;

@@ -166,11 +166,26 @@ export const CARRY_LISTS = {
   ),
 };
 
+export const EventSchema = z
+  .strictObject({
+    date: ExpirySchema,
+    name: z.string().max(64).optional().meta({ description: "A label.", example: "Earnings" }),
+    move: size(
+      "The standard deviation of the log return, as a decimal; in currency for normal vols. By default it is implied from the expiries around it.",
+    ),
+  })
+  .meta({
+    id: "MarketEvent",
+    description:
+      "Variance that falls at one time. With no time of day that is as the date begins, so an expiry on that date holds it.",
+  });
+
 export const PricingMarketSchema = z
   .strictObject({
     ...MARKET_SCALARS,
     ...CARRY_LISTS,
     forwards: list(ForwardSchema, "Forwards by expiry. They win over spot, rates and dividends."),
+    events: list(EventSchema, "Dated events, such as earnings. Their variance stays on its date."),
     exogenous: z
       .record(z.string().max(64), z.number().min(-MAX_AMOUNT).max(MAX_AMOUNT))
       .refine((values) => Object.keys(values).length <= 32, "Give at most 32 numbers")

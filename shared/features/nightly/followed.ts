@@ -1,7 +1,9 @@
 // The figures of a calibration that can be followed from day to day.
 
+import type { Tools } from "../../quant/calibration/calibrator.ts";
 import type { Model } from "../../quant/models/model.ts";
 import type { Parameter, Values } from "../../quant/models/parameters.ts";
+import { VolReader } from "../../quant/pricers/smiles/vol-reader.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
 import type { HistoryPoint } from "./history-schemas.ts";
 
@@ -12,6 +14,7 @@ const SHAPE_SCALES = { atTheMoney: 1e-4, skew: 0.5, curvature: 0.2 };
 export interface Series {
   name: string;
   scale: number;
+  /** NaN where the point lacks it. */
   valueAt(point: HistoryPoint): number;
 }
 
@@ -25,31 +28,34 @@ function followed(rows: readonly Values[], read: (row: Values) => number): numbe
 }
 
 /** Very different slices give nearly the same smile, so it is the smile that is followed. */
-export function smileShape(
-  { smile: model }: Model,
-  { parameters, forwards, shift = 0, volType }: Calibration,
-): HistoryPoint["smile"] {
-  if (!model) return undefined;
-  const isNormal = volType === "normal";
-  const shapeOf = (row: Values): Values => {
-    const { years } = row;
-    const forward = shift + (forwards.find((each) => each.years === years)?.forward as number);
-    const slice = model.sliceOf(Object.keys(model.rows.columns).map((name) => row[name]));
-    const volAt = (k: number): number => model.vol(slice, { forward, k, years, isNormal });
-    const atTheMoney = volAt(0);
-    const deviation = Math.min((atTheMoney * Math.sqrt(years)) / (isNormal ? forward : 1), 1);
-    const [down, up] = [volAt(-deviation) / atTheMoney, volAt(deviation) / atTheMoney];
-    return { atTheMoney, skew: up - down, curvature: (up + down) / 2 - 1 };
-  };
-  const figure = (name: string): number =>
-    followed(parameters[model.rows.name] as Values[], (row) => shapeOf(row)[name]);
+const followsSmile = ({ rows }: Model): boolean => rows?.time === "slice";
+
+/** At the expiries on either side of the time that is followed. Absent if the model gives no vol at one of its strikes. */
+export async function smileShape(model: Model, calibration: Calibration, tools: Tools): Promise<HistoryPoint["smile"]> {
+  if (!followsSmile(model)) return undefined;
+  const { parameters, forwards, shift, volType } = calibration;
+  const reader = new VolReader({ model, parameters }, { shift, isNormal: volType === "normal" }, tools);
+  const next = forwards.findIndex(({ years }) => years >= FOLLOWED_YEARS);
+  const expiries = next < 0 ? forwards.slice(-1) : forwards.slice(Math.max(next - 1, 0), next + 1);
+  const levels = await reader.vols(expiries.map((expiry) => ({ ...expiry, k: 0 })));
+  const wings = await reader.vols(
+    expiries.flatMap((expiry, i) =>
+      [-1, 1].map((side) => ({ ...expiry, k: side * Math.min(reader.totalVol(expiry, levels[i]), 1) })),
+    ),
+  );
+  if (wings.some(Number.isNaN)) return undefined;
+  const shapes = levels.map((atTheMoney, i) => {
+    const [down, up] = [wings[2 * i] / atTheMoney, wings[2 * i + 1] / atTheMoney];
+    return { years: expiries[i].years, atTheMoney, skew: up - down, curvature: (up + down) / 2 - 1 };
+  });
+  const figure = (name: string): number => followed(shapes, (shape) => shape[name]);
   return { atTheMoney: figure("atTheMoney"), skew: figure("skew"), curvature: figure("curvature") };
 }
 
 function rowSeries(model: Model): Series[] {
-  if (model.smile) {
+  if (followsSmile(model)) {
     return Object.entries(SHAPE_SCALES).map(([name, scale]) => {
-      return { name: `smile.${name}`, scale, valueAt: ({ smile }) => (smile as Values)[name] };
+      return { name: `smile.${name}`, scale, valueAt: ({ smile }) => (smile as Values | undefined)?.[name] ?? NaN };
     });
   }
   const list = model.rows?.name as string;

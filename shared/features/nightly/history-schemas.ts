@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { PAGE_QUERY, pageSchema } from "../../platform/requests/schemas.ts";
+import { tenorAsYears } from "../../quant/market/fit-range.ts";
 import { CalibrationIdSchema } from "../calibrations/request-schemas.ts";
 import { CalibrationSchema } from "../calibrations/schemas.ts";
 import { UnderlyingSchema } from "../markets/schemas.ts";
+import { FORMAT_QUERY, MARKS_QUERY, TenorMarksSchema } from "../marks/schemas.ts";
 import { ModelNameSchema } from "../models/schemas.ts";
 
 export const HistoryQuerySchema = z.strictObject({
@@ -12,7 +14,17 @@ export const HistoryQuerySchema = z.strictObject({
     .enum(["all", "nightly"])
     .default("all")
     .meta({ description: "Every stored calibration, or only those of the nightly run." }),
-  format: z.enum(["json", "csv"]).optional().meta({ description: "By default, as the Accept header asks." }),
+  ...MARKS_QUERY,
+  tenors: MARKS_QUERY.tenors
+    .refine(
+      (tenors) => tenors?.every((tenor) => Number(tenorAsYears(tenor)) > 0) ?? true,
+      "History is at constant maturity: give tenors such as 1M,3M, or years",
+    )
+    .meta({
+      description: "Adds each calibration's `marks` at these tenors. A page then ends at 500 of them.",
+      example: "1M,3M",
+    }),
+  ...FORMAT_QUERY,
   limit: z.coerce
     .number()
     .int()
@@ -34,7 +46,8 @@ const SmileShapeSchema = z
   })
   .meta({
     id: "SmileShape",
-    description: "For SVI and SABR: the smile at three months, or as near to that as the expiries reach.",
+    description:
+      "For a model with parameters at each expiry: the smile at three months, or as near to that as the expiries reach.",
   });
 
 const HistoryPointSchema = z
@@ -44,6 +57,13 @@ const HistoryPointSchema = z
     path,
     parameters,
     smile: SmileShapeSchema.optional(),
+    marks: z.array(TenorMarksSchema).optional().meta({
+      description: "Present if `tenors` was given. It is empty if the calibration has no forward at one of them.",
+    }),
+    markWarnings: z
+      .array(z.string())
+      .optional()
+      .meta({ description: "The codes of the warnings about `marks`, or of their refusal." }),
     rmse: z.number().meta({ description: "Unweighted, in vol." }),
   })
   .meta({ id: "HistoryPoint", description: "One calibration's parameters." });

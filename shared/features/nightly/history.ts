@@ -1,10 +1,13 @@
 import { checkBudget } from "../../core/numerics/budget.ts";
+import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
+import type { Services } from "../../platform/services.ts";
 import { DocumentType, keySegment, listPage } from "../../platform/storage/documents.ts";
-import type { ObjectStore } from "../../platform/storage/object-store.ts";
+import type { Tools } from "../../quant/calibration/calibrator.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
-import { listCalibrations } from "../calibrations/store.ts";
+import { getSummary, listCalibrations } from "../calibrations/store.ts";
+import { marksOf } from "../marks/marks.ts";
 import { smileShape } from "./followed.ts";
 import type { HistoryPoint, HistoryQuery } from "./history-schemas.ts";
 
@@ -21,16 +24,27 @@ export const NIGHT = new DocumentType<Night>("night", 1);
 
 export const nightsFolder = (underlying: string, model: string): string => `nights/${keySegment(underlying)}/${model}/`;
 
-export function pointOf(calibration: Calibration): HistoryPoint {
+export async function pointOf(calibration: Calibration, tools: Tools): Promise<HistoryPoint> {
   const { id, model, asOf, path, parameters, fit } = calibration;
-  return {
-    id: id as string,
-    asOf,
-    path,
-    parameters,
-    smile: smileShape(MODELS[model], calibration),
-    rmse: fit.rmse,
-  };
+  const smile = await smileShape(MODELS[model], calibration, tools);
+  return { id: id as string, asOf, path, parameters, smile, rmse: fit.rmse };
+}
+
+/** One day that lacks a forward or a rate does not end the history. */
+async function withMarks(
+  point: HistoryPoint,
+  calibration: Calibration,
+  query: HistoryQuery,
+  tools: Tools,
+): Promise<HistoryPoint> {
+  try {
+    const { data, warnings } = await marksOf(calibration, query, tools);
+    return { ...point, marks: data, markWarnings: warnings.map(({ code }) => code) };
+  } catch (error) {
+    if (error instanceof InputError && error.code !== "invalid-request")
+      return { ...point, marks: [], markWarnings: [error.code] };
+    throw error;
+  }
 }
 
 /** A page ends once it holds so many rows of parameters: about 4 MB, which Lambda can carry. */
@@ -38,27 +52,43 @@ export const MAX_HISTORY_ROWS = 20_000;
 /** Calibrations read at once. It bounds what is read beyond the end of a page. */
 const BATCH = 100;
 
-async function readBatch(store: ObjectStore, query: HistoryQuery): Promise<Page<HistoryPoint>> {
+/** Each tenor of each calibration takes a hundred prices or so, and a page must stay within a request's budget. */
+const MAX_MARKED_TENORS = 500;
+
+async function readBatch(services: Services, query: HistoryQuery): Promise<Page<HistoryPoint>> {
+  const { store } = services;
   if (query.source === "all") {
     const page = await listCalibrations(store, query);
-    return { ...page, data: page.data.map(pointOf) };
+    const data: HistoryPoint[] = [];
+    for (const calibration of page.data) {
+      const point = await pointOf(calibration, services);
+      data.push(query.tenors ? await withMarks(point, calibration, query, services) : point);
+    }
+    return { ...page, data };
   }
   const folder = nightsFolder(query.underlying, query.model);
-  return listPage(store, folder, query, async (id) => (await NIGHT.read(store, folder + id))?.point);
+  return listPage(store, folder, query, async (id) => {
+    const point = (await NIGHT.read(store, folder + id))?.point;
+    return point && query.tenors ? withMarks(point, await getSummary(store, id), query, services) : point;
+  });
 }
 
 const rowsOf = ({ parameters }: HistoryPoint): number => Object.values(parameters).find(Array.isArray)?.length ?? 1;
 
 /** Newest first. It reads nothing of any other underlying or model. Both sources take an id as their cursor. */
 export async function readHistory(
-  store: ObjectStore,
+  services: Services,
   query: HistoryQuery,
   maxRows = MAX_HISTORY_ROWS,
 ): Promise<Page<HistoryPoint>> {
+  const { tenors, deltas, moneyness, deltaType, atmType } = query;
+  if (!tenors && (deltas ?? moneyness ?? deltaType ?? atmType))
+    throw new InputError("invalid-request", "Marks need tenors: add them, such as tenors=1M,3M", "/tenors");
+  const limit = tenors ? Math.min(query.limit, Math.ceil(MAX_MARKED_TENORS / tenors.length)) : query.limit;
   const page: Page<HistoryPoint> = { data: [], nextCursor: query.cursor };
-  for (let [left, rows] = [query.limit, 0]; left > 0; left -= BATCH) {
+  for (let [left, rows] = [limit, 0]; left > 0; left -= BATCH) {
     checkBudget();
-    const batch = await readBatch(store, { ...query, limit: Math.min(left, BATCH), cursor: page.nextCursor });
+    const batch = await readBatch(services, { ...query, limit: Math.min(left, BATCH), cursor: page.nextCursor });
     if (batch.warnings) page.warnings = [...(page.warnings ?? []), ...batch.warnings];
     for (const point of batch.data) {
       rows += rowsOf(point);

@@ -21,7 +21,8 @@ export function unusualMoves(
   if (earlier.length === 0) return [];
   return seriesOf(model).flatMap(({ name, scale, valueAt }) => {
     const coordinates = [tonight, ...earlier].map((point) => Math.asinh(valueAt(point) / scale));
-    const [latest, ...usual] = earlier.map((_, i) => Math.abs(coordinates[i] - coordinates[i + 1]));
+    const [latest, ...moves] = earlier.map((_, i) => Math.abs(coordinates[i] - coordinates[i + 1]));
+    const usual = moves.filter(Number.isFinite);
     const limit = usual.length < FEWEST_MOVES ? WITHOUT_HISTORY : Math.max(TIMES_THE_MEDIAN * median(usual), SMALLEST);
     return latest > limit ? [{ name, since: earlier[0].asOf, from: valueAt(earlier[0]), to: valueAt(tonight) }] : [];
   });

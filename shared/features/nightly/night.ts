@@ -44,7 +44,10 @@ async function calibrateOnce(
   unreadable: Warning[],
 ): Promise<Night> {
   const key = nightsFolder(request.market.underlying, request.model) + id;
-  const fingerprint = fingerprintOf([request.market, request.weighting]);
+  const { market, weighting, range, fixed, bounds, matchAtTheMoney } = request;
+  // Without these it is the fingerprint that 0.1.0 stored.
+  const choices = [range, fixed, bounds, matchAtTheMoney];
+  const fingerprint = fingerprintOf([market, weighting, ...(choices.some(Boolean) ? choices : [])]);
   const held = await skipDamaged(NIGHT.read(services.store, key), unreadable);
   const isCurrent = held?.fingerprint === fingerprint;
   if (isCurrent && (await skipDamaged(getCalibration(services.store, id), unreadable))) return held;
@@ -57,7 +60,7 @@ async function calibrateOnce(
   const calibration = await completeCalibration(prepared, fit, provenance, services);
   const warnings = calibration.warnings.map(({ code }) => code);
   const night = {
-    point: pointOf(calibration),
+    point: await pointOf(calibration, services),
     fingerprint,
     warnings,
     replaced: isCurrent ? held.replaced : held && true,
@@ -77,7 +80,7 @@ async function previousOf(
 }
 
 export async function runNight(
-  { underlying, model, weighting }: Enrolment,
+  { underlying, model, weighting, range, settings }: Enrolment,
   date: string,
   services: Services,
 ): Promise<Outcome> {
@@ -96,9 +99,16 @@ export async function runNight(
 
     // Dated at the end of its day, so that nights list in order however late they are run.
     const id = newId("cal", instantOf(date) + DAY_MS - 1, JSON.stringify([underlying, model]));
-    const earlier = await readHistory(services.store, { ...pair, source: "nightly", cursor: id, limit: USUAL_NIGHTS });
+    const earlier = await readHistory(services, { ...pair, source: "nightly", cursor: id, limit: USUAL_NIGHTS });
     unreadable.push(...(earlier.warnings ?? []));
-    const request = { model, market, weighting, previous: await previousOf(earlier.data, services, unreadable) };
+    const request = {
+      model,
+      market,
+      weighting,
+      range,
+      ...settings?.[model],
+      previous: await previousOf(earlier.data, services, unreadable),
+    };
     const { point, warnings, replaced } = await calibrateOnce(id, request, services, unreadable);
     return {
       calibrations: [{ ...pair, id, asOf: market.asOf, volType: market.volType, rmse: point.rmse, warnings, replaced }],

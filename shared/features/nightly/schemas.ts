@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { PROBLEMS, type ProblemCode } from "../../errors.ts";
 import { PAGE_QUERY, pageSchema, UnreadableSchema, WarningSchema } from "../../platform/requests/schemas.ts";
-import { CalibrationIdSchema } from "../calibrations/request-schemas.ts";
+import { CalibrationIdSchema, CalibrationRequestSchema, FitRangeSchema } from "../calibrations/request-schemas.ts";
 import { AsOfSchema, FileSourceSchema, MarketSchema, UnderlyingSchema, WeightingSchema } from "../markets/schemas.ts";
 import { ModelNameSchema } from "../models/schemas.ts";
 
@@ -41,6 +41,16 @@ export const ScheduleRequestSchema = z
       .refine((models) => new Set(models).size === models.length, "Name each model once")
       .meta({ description: "The models to calibrate each night." }),
     weighting: WeightingSchema.optional(),
+    range: FitRangeSchema.optional(),
+    settings: z
+      .partialRecord(
+        ModelNameSchema,
+        CalibrationRequestSchema.pick({ fixed: true, bounds: true, matchAtTheMoney: true }).meta({
+          id: "ModelSettings",
+        }),
+      )
+      .optional()
+      .meta({ description: "By model: fields of a calibration request.", example: { sabr: { fixed: { beta: 0.5 } } } }),
   })
   .meta({ id: "ScheduleRequest" });
 
@@ -69,7 +79,7 @@ const NightlyCalibrationSchema = z
     rmse: z.number().meta({ description: "Unweighted, in vol." }),
     warnings: z.array(z.string()).meta({ description: "The codes of its warnings." }),
     replaced: z.boolean().optional().meta({
-      description: "True if this night had run on another market or weighting, whose result this one replaced.",
+      description: "True if this night had run on another market or other settings, whose result this one replaced.",
     }),
   })
   .meta({ id: "NightlyCalibration" });

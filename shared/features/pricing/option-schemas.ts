@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { WarningSchema } from "../../platform/requests/schemas.ts";
 import { CalibrationIdSchema } from "../calibrations/request-schemas.ts";
-import { ExpirySchema, OptionTypeSchema, PricingMarketSchema } from "../markets/schemas.ts";
+import { OptionTypeSchema, PricingMarketSchema } from "../markets/schemas.ts";
+import { AtmTypeSchema, DELTA_RANGE, DeltaSizeSchema, DeltaTypeSchema, MoneynessSchema } from "../marks/schemas.ts";
 import { ModelNameSchema, ParametersSchema } from "../models/schemas.ts";
 
 const MAX_OPTIONS = 20_000;
@@ -20,8 +21,23 @@ export type PricingSource = z.infer<z.ZodObject<typeof PRICING_SOURCE>>;
 
 const OptionSchema = z
   .strictObject({
-    expiry: ExpirySchema,
-    strike: z.number().meta({ description: "In currency.", example: 100 }),
+    expiry: z.union([z.string(), z.number()], "Give an ISO date, an ISO date-time, a tenor or a number of years").meta({
+      description: "A date, a date-time or years, as any expiry; or a tenor, such as 10D, 2W, 3M or 1Y.",
+      example: "2026-03-20",
+    }),
+    strike: z
+      .number()
+      .optional()
+      .meta({ description: "In currency. Give this, `delta` or `moneyness`.", example: 100 }),
+    delta: z
+      .union([z.number(), z.literal("atm")], DELTA_RANGE)
+      .refine((delta) => delta === "atm" || DeltaSizeSchema.safeParse(Math.abs(delta)).success, DELTA_RANGE)
+      .optional()
+      .meta({
+        description:
+          "The option's European delta by `deltaType`, with or without a put's sign; or `atm`, by `atmType`.",
+      }),
+    moneyness: MoneynessSchema.optional().meta({ description: "The strike as a multiple of the forward." }),
     type: OptionTypeSchema,
   })
   .meta({ id: "EuropeanOption" });
@@ -29,6 +45,8 @@ const OptionSchema = z
 export const PriceRequestSchema = z
   .strictObject({
     ...PRICING_SOURCE,
+    deltaType: DeltaTypeSchema.optional(),
+    atmType: AtmTypeSchema.optional(),
     options: z.array(OptionSchema).min(1).max(MAX_OPTIONS).meta({ description: "European options, in any order." }),
   })
   .meta({ id: "PriceRequest" });
@@ -54,6 +72,7 @@ const PriceSchema = z
       description:
         "The change in price per year that passes, with spot, the parameters and the zero rates to its expiry held.",
     }),
+    strike: z.number().optional().meta({ description: "The strike that was found, if the option gave none." }),
     years: z.number().meta({ description: "The time to expiry that was used." }),
   })
   .meta({ id: "Price" });

@@ -2,11 +2,14 @@ import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError, listed } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
+import { tenorAsYears } from "../../quant/market/fit-range.ts";
 import { MAX_LOG_MONEYNESS } from "../../quant/market/magnitudes.ts";
 import type { Span } from "../../quant/market/surface.ts";
+import { VolReader } from "../../quant/pricers/smiles/vol-reader.ts";
 import type { Valuation } from "../../quant/pricers/valuation.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { Price, PriceRequest, Prices } from "./option-schemas.ts";
+import { findStrikes } from "./quoted-strikes.ts";
 import { resolveSource, sourceWarnings } from "./source.ts";
 
 /** Of the forward a year, beside the interest rate. No dividend yield or cost of borrowing is often so large. */
@@ -80,11 +83,13 @@ export async function priceOptions(request: PriceRequest, services: Services): P
   const { model, parameters, market } = source;
   const carry = carryCurve(market, source.expiries);
   const { shift = 0, volType } = market;
-  const options = request.options
-    .map(({ expiry, strike, type }, position): Placed => {
-      return { position, years: carry.years(expiry, `/options/${position}/expiry`), strike, isCall: type === "call" };
-    })
-    .sort((a, b) => a.years - b.years || a.strike - b.strike);
+  const context = { shift, isNormal: volType === "normal", forwardAt: carry.forwardAt };
+  const options = request.options.map(({ expiry, strike = NaN, type }, position): Placed => {
+    const years = carry.years(tenorAsYears(expiry), `/options/${position}/expiry`);
+    return { position, years, strike, isCall: type === "call" };
+  });
+  await findStrikes(request, options, carry, new VolReader(source, context, services));
+  options.sort((a, b) => a.years - b.years || a.strike - b.strike);
 
   const slices: (Span & Carried)[] = [];
   const logMoneyness = new Float64Array(options.length);
@@ -101,17 +106,19 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     }
   });
 
-  const { valuations, warnings } = await model.european(
-    parameters,
-    { slices, logMoneyness, shift, isNormal: volType === "normal", forwardAt: carry.forwardAt },
-    services,
-  );
+  const { valuations, warnings } = await model.european(parameters, { slices, logMoneyness, ...context }, services);
   const prices: Price[] = new Array(options.length);
   for (const slice of slices) {
     const toPrice = inCurrency(slice, shift);
     for (let point = slice.start; point < slice.end; point++)
       prices[options[point].position] = toPrice(options[point], valuations[point]);
   }
+  for (const { position, strike } of options)
+    if (request.options[position].strike === undefined) prices[position].strike = strike;
+  const points = source.doubts && options.map(({ years }, point) => ({ years, logMoneyness: logMoneyness[point] }));
   const horizon = options[options.length - 1].years;
-  return { prices, warnings: [...warnings, ...oddCarry(carry, slices, shift), ...sourceWarnings(source, horizon)] };
+  return {
+    prices,
+    warnings: [...warnings, ...oddCarry(carry, slices, shift), ...sourceWarnings(source, horizon, points)],
+  };
 }

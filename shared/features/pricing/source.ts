@@ -2,16 +2,21 @@ import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import { parse } from "../../platform/requests/parse.ts";
 import type { Services } from "../../platform/services.ts";
+import type { Tools } from "../../quant/calibration/calibrator.ts";
 import { carryCurve } from "../../quant/market/carry.ts";
 import { dateOf, hasTime, offsetOf } from "../../quant/market/dates.ts";
 import type { Expiry } from "../../quant/market/surface.ts";
 import type { Model } from "../../quant/models/model.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
+import type { EventClock } from "../../quant/pricers/smiles/event-clock.ts";
+import { onClock, rowTimes } from "../../quant/pricers/smiles/on-clock.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
+import { checkEvents, placeEvents } from "../calibrations/events.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
 import { getSummary } from "../calibrations/store.ts";
 import { modelFor } from "../models/list.ts";
 import { parametersSchemaOf } from "../models/schemas.ts";
+import { carryDoubts, doubtsNear, type FitDoubts, fitDoubts, type PricedPoint } from "./doubts.ts";
 import type { PricingSource } from "./option-schemas.ts";
 
 type StatedCarry = NonNullable<PricingSource["market"]>;
@@ -25,30 +30,35 @@ export interface ResolvedSource {
   expiries: Expiry[];
   /** The years to a calibration's last expiry. */
   lastFitted?: number;
+  /** Where the market has events. `model` already runs on it. */
+  clock?: EventClock;
+  doubts?: FitDoubts;
   warnings: Warning[];
 }
 
 /** Past this multiple of the last fitted expiry, the quotes say little. */
-const FAR_BEYOND = 1.1;
+export const FAR_BEYOND = 1.1;
 
 const OTHER_DATE: Warning = {
   code: "other-date",
   message:
-    "asOf is not the calibration's. The model keeps its vols by time to expiry, not by date, so an event moves with asOf",
+    "asOf is not the calibration's. The model keeps its vols by time to expiry, not by date, so an event moves with asOf unless the market lists it in events",
 };
 const EUROPEAN: Warning = {
   code: "european-exercise",
   message: "exercise describes a market's quotes. These prices are for European exercise",
 };
 
-/** All that a request's source gives reason to say of prices up to this many years. */
+/** All that a request's source gives reason to say of prices up to this many years, and of those at these points. */
 export function sourceWarnings(
-  { lastFitted = Infinity, warnings }: Pick<ResolvedSource, "lastFitted" | "warnings">,
+  { lastFitted = Infinity, doubts, warnings }: Pick<ResolvedSource, "lastFitted" | "doubts" | "warnings">,
   years: number,
+  points: readonly PricedPoint[] = [],
 ): Warning[] {
-  if (years <= FAR_BEYOND * lastFitted) return warnings;
+  const all = [...warnings, ...(doubts ? doubtsNear(doubts, points) : [])];
+  if (years <= FAR_BEYOND * lastFitted) return all;
   const message = `The calibration's quotes end at ${rounded(lastFitted, 3)} years, and this request runs to ${rounded(years, 3)}: beyond them the model and the carry are extrapolated`;
-  return [...warnings, { code: "extrapolated", message }];
+  return [...all, { code: "extrapolated", message }];
 }
 
 const clockOf = (asOf: string): string => (offsetOf(asOf) ? "offset" : hasTime(asOf) ? "local" : "days");
@@ -64,8 +74,11 @@ function refuseAlone(field: string): never {
   );
 }
 
+const isWholeCarry = ({ forwards, quotes, dividendYield, dividends }: StatedCarry = {}): boolean =>
+  (forwards ?? quotes ?? dividendYield ?? dividends) !== undefined;
+
 /** A calibration's carry, with what a request changes. Its stated curves shape it between and beyond its expiries. */
-function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
+export function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
   const { asOf, spot, rate, dividendYield, rateCurve, dividends, onFutures, shift = 0, volType = "black" } = stored;
   for (const [field, own] of [
     ["shift", shift],
@@ -75,8 +88,7 @@ function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
       refuse(field, `The calibration's parameters hold only with its own ${field}, ${own}`);
   }
   const kept = { asOf, onFutures, shift, volType };
-  if ((change.forwards ?? change.quotes ?? change.dividendYield ?? change.dividends) !== undefined)
-    return { ...kept, ...change };
+  if (isWholeCarry(change)) return { ...kept, ...change };
 
   if ((change.asOf ?? asOf) !== asOf) refuseAlone("asOf");
   const hasRate = stored.forwards.some(({ discount }) => discount !== undefined);
@@ -96,10 +108,63 @@ function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCarry {
   return { ...own, spot: change.spot, forwards: moved };
 }
 
+/** A calibration as a source of prices, with what a request's market changes. */
+export async function calibratedSource(
+  stored: Calibration,
+  change: StatedCarry | undefined,
+  tools: Tools,
+): Promise<ResolvedSource> {
+  const { parameters, forwards, shift, volType } = stored;
+  const market = carryOf(stored, change);
+  const model = modelFor(stored.model, market);
+  checkEvents(market);
+  const fitted = {
+    model,
+    parameters,
+    asOf: stored.asOf,
+    events: stored.events,
+    expiries: forwards,
+    shift,
+    isNormal: volType === "normal",
+  };
+  const { asOf = stored.asOf } = market;
+  const { clock, events, warnings } = await placeEvents(fitted, tools, { asOf, events: change?.events });
+  if (model.rows && !events && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
+  return {
+    model: onClock(model, clock),
+    parameters,
+    market,
+    expiries: clockOf(asOf) === clockOf(stored.asOf) ? forwards.map(({ expiry }) => expiry) : [],
+    lastFitted: forwards.at(-1)?.years,
+    clock,
+    doubts: fitDoubts(stored),
+    warnings: isWholeCarry(change) ? warnings : [...warnings, ...carryDoubts(stored)],
+  };
+}
+
+/** A market's events are taken to be in the parameters already, as they are in a calibration's. */
+async function statedSource(
+  model: Model,
+  parameters: ParameterSet,
+  market: StatedCarry,
+  tools: Tools,
+): Promise<ResolvedSource> {
+  const { asOf, events, shift, volType } = market;
+  checkEvents(market);
+  const carry = events && carryCurve(market);
+  const expiries = carry
+    ? rowTimes(model, parameters).map((years) => ({ years, forward: carry.forwardAt(years) ?? 1 }))
+    : [];
+  const fitted = { model, parameters, asOf, events, expiries, shift, isNormal: volType === "normal" };
+  const { clock, warnings } = await placeEvents(fitted, tools);
+  return { model: onClock(model, clock), parameters, market, expiries: [], clock, warnings };
+}
+
 /** Checks what a pricing request names, and looks up its calibration if it names one. */
 export async function resolveSource(source: PricingSource, services: Services): Promise<ResolvedSource> {
   const { calibrationId, model: name, parameters, market } = source;
   const warnings = market?.exercise === "american" && !market.quotes ? [EUROPEAN] : [];
+  const warned = (found: ResolvedSource): ResolvedSource => ({ ...found, warnings: [...warnings, ...found.warnings] });
   if (calibrationId !== undefined) {
     if (name !== undefined || parameters !== undefined) {
       throw new InputError(
@@ -108,20 +173,9 @@ export async function resolveSource(source: PricingSource, services: Services): 
         "/calibrationId",
       );
     }
-    const stored = await getSummary(services.store, calibrationId, "/calibrationId");
-    const carry = carryOf(stored, market);
-    const model = modelFor(stored.model, carry);
-    const { asOf = stored.asOf } = carry;
-    if (model.rows && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
-    const expiries = clockOf(asOf) === clockOf(stored.asOf) ? stored.forwards.map(({ expiry }) => expiry) : [];
-    return {
-      model,
-      parameters: stored.parameters,
-      market: carry,
-      expiries,
-      lastFitted: stored.forwards.at(-1)?.years,
-      warnings,
-    };
+    return warned(
+      await calibratedSource(await getSummary(services.store, calibrationId, "/calibrationId"), market, services),
+    );
   }
   if (name === undefined || parameters === undefined || market === undefined) {
     const missing = name === undefined ? "model" : parameters === undefined ? "parameters" : "market";
@@ -133,5 +187,5 @@ export async function resolveSource(source: PricingSource, services: Services): 
   }
   const model = modelFor(name, market);
   parse(parametersSchemaOf(model), { parameters });
-  return { model, parameters, market, expiries: [], warnings };
+  return warned(await statedSource(model, parameters, market, services));
 }

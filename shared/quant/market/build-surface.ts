@@ -8,6 +8,7 @@ import { resolveCarry } from "./chain-carry.ts";
 import { checkCarry, givenCarry } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import { type Exclusion, tallyOf } from "./exclusions.ts";
+import { type FitRange, withinRange } from "./fit-range.ts";
 import { MAX_LOG_MONEYNESS, MIN_VOL, MIN_WEIGHT } from "./magnitudes.ts";
 import type { Forward, Market, Quote, Weighting } from "./market.ts";
 import { minimumTick, premiumVols } from "./premium-vols.ts";
@@ -20,7 +21,7 @@ export interface BuiltSurface {
   weighting: Weighting;
   /** In the order of the caller's quotes. */
   excluded: Exclusion[];
-  /** The stated forwards of expiries that have no usable quote. */
+  /** The forwards of expiries that have no fitted quote: those stated, and those outside the range. */
   otherForwards: Forward[];
   warnings: Warning[];
 }
@@ -53,21 +54,14 @@ function emptySurface(size: number, slices: Slice[], { shift, volType }: Market)
   };
 }
 
-/** Fills one slice with its marks and converted premiums, merged by strike. Returns whether any has a spread. */
-function fillSlice(
-  surface: Surface,
-  slice: Slice,
-  quotes: readonly Quote[],
-  marks: number[],
-  converted: Mark[],
-): boolean {
+/** Fills one slice with its marks and converted premiums, merged by strike. */
+function fillSlice(surface: Surface, slice: Slice, quotes: readonly Quote[], marks: number[], converted: Mark[]): void {
   for (let i = 1; i < marks.length; i++) {
     if (quotes[marks[i]].strike >= quotes[marks[i - 1]].strike) continue;
     marks.sort((a, b) => quotes[a].strike - quotes[b].strike);
     break;
   }
   const { shift = 0 } = surface;
-  let hasSpreads = false;
   for (let at = slice.start, marked = 0, priced = 0; at < slice.end; at++) {
     const fromPremium =
       priced < converted.length &&
@@ -78,7 +72,6 @@ function fillSlice(
     const bidVol = mark ? mark.bidVol : (quote.bidVol ?? Number.NaN);
     const askVol = mark ? mark.askVol : (quote.askVol ?? Number.NaN);
     const twoSided = bidVol <= askVol;
-    hasSpreads ||= twoSided;
     surface.index[at] = index;
     surface.strike[at] = quote.strike;
     surface.logMoneyness[at] = Math.log((quote.strike + shift) / (slice.forward + shift));
@@ -87,7 +80,6 @@ function fillSlice(
     surface.askVol[at] = twoSided ? askVol : Number.NaN;
     surface.weight[at] = Math.max(quote.weight ?? 1, MIN_WEIGHT);
   }
-  return hasSpreads;
 }
 
 function checkUnits({ logMoneyness, strike, vol, index, shift = 0, isNormal }: Surface, slice: Slice): void {
@@ -129,7 +121,7 @@ function rateWarnings(market: Market): Warning[] {
 }
 
 /** A market's usable quotes as European vols with their carry and weights, and a reason for each of the rest. */
-export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurface {
+export function buildSurface(stated: Market, weighting?: Weighting, range?: FitRange): BuiltSurface {
   const market = shifted(stated);
   const clock = clockAt(market.asOf);
   const given = givenCarry(market, clock);
@@ -151,28 +143,33 @@ export function buildSurface(stated: Market, weighting?: Weighting): BuiltSurfac
     contents.push({ series, converted });
     size += count;
   }
-  const excluded = chain.excluded.sort((a, b) => a.index - b.index);
+  const { excluded } = chain;
   if (size === 0) {
     const message = `No quote is usable as of ${market.asOf} (${tallyOf(excluded) || "none was given"})`;
     throw new InputError("too-few-quotes", message, ["market", "quotes"]);
   }
 
-  const surface = emptySurface(size, slices, market);
-  let hasSpreads = false;
+  const whole = emptySurface(size, slices, market);
   contents.forEach(({ series, converted }, i) => {
-    hasSpreads = fillSlice(surface, slices[i], stated.quotes, series.marks, converted) || hasSpreads;
-    checkUnits(surface, slices[i]);
-    checkMagnitudes(surface, slices[i]);
+    fillSlice(whole, slices[i], stated.quotes, series.marks, converted);
+    checkUnits(whole, slices[i]);
+    checkMagnitudes(whole, slices[i]);
   });
+  const leaveOut = (index: number, reason: Exclusion["reason"]): number =>
+    excluded.push({ index, reason, line: stated.quotes[index].line });
+  const surface = range ? withinRange(whole, range, clock, leaveOut) : whole;
+  const hasSpreads = surface.bidVol.some((bidVol) => bidVol >= 0);
   for (const { years } of slices) given.nodes.delete(years);
   const otherForwards = Array.from(given.nodes.values(), ({ expiry, forward, discount }) => {
     return { expiry, forward: unshifted(forward, market.shift), discount };
   });
+  for (const { expiry, years, forward, discount } of range ? slices : [])
+    if (!surface.slices.some((kept) => kept.years === years)) otherForwards.push({ expiry, forward, discount });
   return {
     surface,
     otherForwards,
     weighting: applyWeighting(surface, hasSpreads, weighting),
-    excluded,
+    excluded: excluded.sort((a, b) => a.index - b.index),
     warnings: [...carryWarnings, ...rateWarnings(market), ...arbitrageWarnings(surface)],
   };
 }

@@ -13,6 +13,8 @@ export const EXCLUSION_REASONS = {
   "in-the-money": "The option on the other side of the forward says more about the vol.",
   "minimum-tick": "It is bid at only one or two price steps, whatever it is worth.",
   stale: "It could be traded against its neighbours for a sure profit.",
+  "outside-expiries": "Its expiry is outside the request's range.",
+  "outside-deltas": "Its delta is smaller than the request's range allows.",
 } as const;
 
 export type ExclusionReason = keyof typeof EXCLUSION_REASONS;

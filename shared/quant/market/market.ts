@@ -31,6 +31,13 @@ export interface Forward {
   discount?: number;
 }
 
+/** A date on which the underlying is expected to move, such as earnings. `move` is that move's standard deviation. */
+export interface MarketEvent {
+  date: Expiry;
+  name?: string;
+  move?: number;
+}
+
 /** All that pricing needs of a market. */
 export interface PricingMarket {
   underlying?: string;
@@ -40,6 +47,7 @@ export interface PricingMarket {
   rateCurve?: { expiry: Expiry; rate: number }[];
   dividendYield?: number;
   dividends?: { exDate: Expiry; amount: number }[];
+  events?: MarketEvent[];
   forwards?: readonly Forward[];
   exercise?: "european" | "american";
   onFutures?: boolean;

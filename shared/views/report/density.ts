@@ -2,11 +2,9 @@ import { sampleOf } from "../../core/numerics/lists.ts";
 import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Calibration } from "../../features/calibrations/schemas.ts";
-import { systemClock } from "../../platform/services.ts";
 import { MODELS } from "../../quant/models/registry.ts";
-import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
 import { expiryLabel } from "../format.ts";
-import { axis, card, chart, type Html, SHADES, type Smile, smilesOf } from "./parts.ts";
+import { axis, card, chart, type Html, SHADES, SHIPPED_TOOLS, type Smile, smilesOf } from "./parts.ts";
 
 const POINTS = 121;
 
@@ -23,10 +21,7 @@ async function densityOf(calibration: Calibration, smile: Smile): Promise<number
     shift,
     isNormal: volType === "normal",
   };
-  const { valuations } = await MODELS[model].european(parameters, grid, {
-    surrogates: shippedSurrogates,
-    now: systemClock,
-  });
+  const { valuations } = await MODELS[model].european(parameters, grid, SHIPPED_TOOLS);
   const calls = valuations.map(({ price }, i) => price + Math.max(1 - ratios[i], 0));
   return calls.slice(1, -1).map((call, i) => {
     const density = (calls[i] - 2 * call + calls[i + 2]) / (step ** 2 * (forward + shift));

@@ -14,17 +14,18 @@ const MAX_POINTS = 260;
 const MAX_ROWS = 300_000;
 
 /** The nightly run's parameters, or where it has none, those of the latest stored calibrations. */
-export async function history(calibration: Calibration, { store }: Services): Promise<Html> {
+export async function history(calibration: Calibration, services: Services): Promise<Html> {
   const { underlying, model } = calibration;
   const query = { underlying, model, limit: MAX_POINTS };
-  const { data: nights } = await readHistory(store, { ...query, source: "nightly" }, MAX_ROWS);
-  const points = nights.length > 1 ? nights : (await readHistory(store, { ...query, source: "all" }, MAX_ROWS)).data;
+  const { data: nights } = await readHistory(services, { ...query, source: "nightly" }, MAX_ROWS);
+  const points = nights.length > 1 ? nights : (await readHistory(services, { ...query, source: "all" }, MAX_ROWS)).data;
   if (new Set(points.map(({ asOf }) => asOf)).size < 2) return html``;
   points.sort((a, b) => instantOf(a.asOf) - instantOf(b.asOf));
 
+  const latest = await pointOf(calibration, services);
   const { rows } = MODELS[model];
   const charts = seriesOf(MODELS[model]).map(({ name, valueAt }) => {
-    const [past, own] = [points, [pointOf(calibration)]].map((some) =>
+    const [past, own] = [points, [latest]].map((some) =>
       some.map((point) => [instantOf(point.asOf), rounded(valueAt(point), 5)]),
     );
     const content = chart(`${name} over time`, {
@@ -37,7 +38,7 @@ export async function history(calibration: Calibration, { store }: Services): Pr
         { name: "This calibration", type: "scatter", color: COLOURS.ask, symbolSize: 7, data: own },
       ],
     });
-    return html`<figure><figcaption><b>${name}</b><span>${own[0][1]}</span></figcaption>${content}</figure>`;
+    return html`<figure><figcaption><b>${name}</b><span>${Number.isNaN(own[0][1]) ? "" : own[0][1]}</span></figcaption>${content}</figure>`;
   });
   const source = points === nights ? "nightly" : "stored";
   const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${rows ? " Curves and smiles are read at three months, or as near as the expiries reach." : ""}`;

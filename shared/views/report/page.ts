@@ -6,6 +6,7 @@ import type { Calibration } from "../../features/calibrations/schemas.ts";
 import { density } from "./density.ts";
 import { fileReading, leftOut } from "./inputs.ts";
 import { localVol } from "./local-vol.ts";
+import { marks } from "./marks.ts";
 import type { Html } from "./parts.ts";
 import { residuals } from "./residuals.ts";
 import { smiles } from "./smiles.ts";
@@ -19,6 +20,7 @@ type Section = (calibration: Calibration) => Html | undefined | Promise<Html | u
 const SECTIONS: Section[] = [
   headline,
   warnings,
+  marks,
   parameters,
   termStructure,
   smiles,

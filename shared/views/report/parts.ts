@@ -4,9 +4,14 @@ import type { EChartsOption } from "echarts";
 import { html } from "hono/html";
 import { thinned } from "../../core/numerics/lists.ts";
 import type { Calibration, FittedQuote } from "../../features/calibrations/schemas.ts";
+import { systemClock } from "../../platform/services.ts";
+import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
 import type { TextTable } from "../format.ts";
 
 export type Html = ReturnType<typeof html>;
+
+/** A report is the same wherever it is drawn, so it prices with the networks that are shipped. */
+export const SHIPPED_TOOLS = { surrogates: shippedSurrogates, now: systemClock };
 
 export const COLOURS = {
   model: "#1f5fd1",

@@ -1,0 +1,113 @@
+// Any calibration's vols as traders quote them.
+import { InputError, listed } from "../../errors.ts";
+import type { Tools } from "../../quant/calibration/calibrator.ts";
+import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
+import { missingCarry } from "../../quant/market/curves.ts";
+import { tenorAsYears } from "../../quant/market/fit-range.ts";
+import type { Expiry } from "../../quant/market/surface.ts";
+import { varianceSwapVols } from "../../quant/pricers/smiles/variance-swap.ts";
+import { VolReader } from "../../quant/pricers/smiles/vol-reader.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
+import type { Calibration } from "../calibrations/schemas.ts";
+import { deltaConvention, strikeAt, strikeRule } from "../pricing/quoted-strikes.ts";
+import { calibratedSource, FAR_BEYOND, sourceWarnings } from "../pricing/source.ts";
+import { LISTED, type Marks, type MarksQuery, type TenorMarks } from "./schemas.ts";
+
+const USUAL_TENORS = "1W 2W 1M 2M 3M 6M 9M 1Y 18M 2Y 3Y 5Y 7Y 10Y 15Y 20Y 30Y".split(" ");
+const USUAL_DELTAS = [0.1, 0.25];
+
+type Tenor = Pick<TenorMarks, "tenor" | "years" | "forward">;
+
+const known = (value: number): number | undefined => (Number.isFinite(value) ? value : undefined);
+
+/** The usual tenors that need little extrapolation, or else the fitted expiries. */
+function usualTenors({ forwards }: Calibration): Expiry[] {
+  const [first, last] = [forwards[0].years / FAR_BEYOND, forwards[forwards.length - 1].years * FAR_BEYOND];
+  const spanned = USUAL_TENORS.filter(
+    (tenor) => Number(tenorAsYears(tenor)) >= first && Number(tenorAsYears(tenor)) <= last,
+  );
+  return spanned.length > 1 ? spanned : [LISTED];
+}
+
+function tenorsOf(calibration: Calibration, carry: CarryCurve, asked = usualTenors(calibration)): Tenor[] {
+  if (asked.length === 0) throw new InputError("invalid-request", "Give at least one tenor, such as 3M", "/tenors");
+  const tenors = asked.flatMap((tenor, i): Tenor[] => {
+    if (tenor === LISTED)
+      return calibration.forwards.map(({ expiry, years, forward }) => ({ tenor: expiry, years, forward }));
+    const years = carry.years(tenorAsYears(tenor), `/tenors/${i}`);
+    const forward = carry.forwardAt(years);
+    if (forward === undefined) throw missingCarry("forward", String(tenor));
+    return [{ tenor, years, forward }];
+  });
+  return tenors.sort((a, b) => a.years - b.years).filter(({ years }, i) => years !== tenors[i - 1]?.years);
+}
+
+function absentWarnings(tenors: readonly Tenor[], vols: readonly number[][]): Warning[] {
+  const places = tenors.flatMap(({ tenor }, i) => (vols[i].some(Number.isNaN) ? String(tenor) : []));
+  const message = `Some figures are left out at ${listed(places)}: no strike has that delta, or the model gives no vol there`;
+  return places.length > 0 ? [{ code: "marks-absent", message }] : [];
+}
+
+export async function marksOf(calibration: Calibration, query: MarksQuery, tools: Tools): Promise<Marks> {
+  const { id, underlying, asOf, model, volType, shift = 0 } = calibration;
+  const { deltas = USUAL_DELTAS, moneyness = [], deltaType = "forward", atmType = "forward" } = query;
+  const isNormal = volType === "normal";
+  const source = await calibratedSource(calibration, undefined, tools);
+  const carry = carryCurve(source.market, source.expiries);
+  const reader = new VolReader(source, { shift, isNormal, forwardAt: carry.forwardAt }, tools);
+  const tenors = tenorsOf(calibration, carry, query.tenors);
+
+  // Each tenor's columns: at the money, a put and a call for each delta, each moneyness, and last the forward.
+  const pillars = tenors.flatMap((tenor) => {
+    const convention = deltaConvention(carry, tenor.years, isNormal, deltaType);
+    const named = ["atm" as const, ...deltas.flatMap((delta) => [-delta, delta])];
+    const rules = [
+      ...named.map((delta) => strikeRule(convention, delta, atmType)),
+      ...[...moneyness, 1].map((ratio) => () => Math.log(ratio)),
+    ];
+    return rules.map((logMoneynessAt) => ({ ...tenor, logMoneynessAt }));
+  });
+  const solved = await reader.solve(pillars);
+  const found = await reader.vols(pillars.map((pillar, i) => ({ ...pillar, k: solved[i] })));
+  const width = pillars.length / tenors.length;
+  const [ks, vols] = [solved, found].map((all) => tenors.map((_, row) => all.slice(row * width, (row + 1) * width)));
+  const points = pillars.flatMap(({ years }, i) => (Number.isNaN(found[i]) ? [] : { years, logMoneyness: solved[i] }));
+  const horizon = tenors[tenors.length - 1].years;
+  const warnings = [...reader.warnings, ...absentWarnings(tenors, vols), ...sourceWarnings(source, horizon, points)];
+
+  const atForward = tenors.map((tenor, row) => ({ ...tenor, vol: vols[row][width - 1] }));
+  const swaps = isNormal || shift !== 0 ? [] : await varianceSwapVols(reader, atForward);
+  const data = tenors.map((tenor, row): TenorMarks => {
+    const { years, forward, vol } = atForward[row];
+    const before = atForward[row - 1] ?? { years: 0, vol: 0 };
+    const strike = (column: number): number | undefined => known(strikeAt(forward, ks[row][column], shift));
+    const [atmVol, ...others] = vols[row];
+    return {
+      ...tenor,
+      atmStrike: strike(0),
+      atmVol: known(atmVol),
+      forwardVol: known(Math.sqrt((vol * vol * years - before.vol ** 2 * before.years) / (years - before.years))),
+      varianceSwapVol: known(swaps[row]),
+      byDelta: deltas.map((delta, i) => {
+        const [put, call] = [others[2 * i], others[2 * i + 1]];
+        return {
+          delta,
+          putStrike: strike(2 * i + 1),
+          putVol: known(put),
+          callStrike: strike(2 * i + 2),
+          callVol: known(call),
+          riskReversal: known(call - put),
+          butterfly: known((call + put) / 2 - atmVol),
+        };
+      }),
+      byMoneyness: moneyness.map((ratio, i) => {
+        return {
+          moneyness: ratio,
+          strike: (forward + shift) * ratio - shift,
+          vol: known(others[2 * deltas.length + i]),
+        };
+      }),
+    };
+  });
+  return { calibrationId: id, underlying, asOf, model, volType, deltaType, atmType, data, warnings };
+}

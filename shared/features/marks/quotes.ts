@@ -1,0 +1,44 @@
+// Each fitted quote as a trader reads it: with its type, its prices and its delta.
+import { checkBudget } from "../../core/numerics/budget.ts";
+import { carryCurve } from "../../quant/market/carry.ts";
+import { quotedDelta } from "../../quant/market/deltas.ts";
+import { priceAtVol } from "../../quant/pricers/smiles/at-vol.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
+import type { Calibration } from "../calibrations/schemas.ts";
+import { carryDoubts } from "../pricing/doubts.ts";
+import { deltaConvention } from "../pricing/quoted-strikes.ts";
+import { carryOf } from "../pricing/source.ts";
+import type { QuoteMark, QuoteMarks, QuoteMarksQuery } from "./schemas.ts";
+
+const UNDISCOUNTED: Warning = {
+  code: "undiscounted",
+  message:
+    "The market gave no interest rate, so these prices are paid at expiry: multiply them by your discount factor",
+};
+
+export function quoteMarksOf(calibration: Calibration, query: QuoteMarksQuery): QuoteMarks {
+  const { id, underlying, asOf, model, volType, shift = 0, forwards, fit, quotes = [] } = calibration;
+  const { deltaType = "forward", offset = 0, limit = Infinity } = query;
+  const isNormal = volType === "normal";
+  const carry = carryCurve(carryOf(calibration));
+  let end = 0;
+  const data = forwards.flatMap(({ years, forward, discount = 1 }, i) => {
+    checkBudget();
+    const start = end;
+    end += fit.byExpiry[i].quotesUsed;
+    const convention = deltaConvention(carry, years, isNormal, deltaType);
+    return quotes.slice(Math.max(start, offset), Math.min(end, offset + limit)).map((quote): QuoteMark => {
+      const { strike, marketVol, modelVol, type = strike < forward ? "put" : "call" } = quote;
+      const sign = type === "call" ? 1 : -1;
+      const point = { forward: forward + shift, k: Math.log((strike + shift) / (forward + shift)), years, isNormal };
+      const priceAt = (vol: number): number =>
+        discount * ((vol > 0 ? point.forward * priceAtVol(point, vol) : 0) + Math.max(sign * (forward - strike), 0));
+      const totalVol = (modelVol * Math.sqrt(years)) / (isNormal ? point.forward : 1);
+      const delta = quotedDelta(convention, sign, point.k, Math.max(totalVol, Number.MIN_VALUE));
+      return { ...quote, type, marketPrice: priceAt(marketVol), modelPrice: priceAt(modelVol), delta };
+    });
+  });
+  const hasRate = forwards.every(({ discount }) => discount !== undefined);
+  const warnings = [...carryDoubts(calibration), ...(hasRate ? [] : [UNDISCOUNTED])];
+  return { calibrationId: id, underlying, asOf, model, volType, deltaType, data, warnings };
+}

@@ -1,0 +1,98 @@
+// What a calibration's summary gives reason to doubt in a price made from it.
+import { rounded } from "../../core/numerics/statistics.ts";
+import { listed } from "../../errors.ts";
+import type { Warning, WarningCode } from "../../warnings/catalogue.ts";
+import { MOST, spreadAdvice, volText } from "../calibrations/fit-summary.ts";
+import type { Calibration } from "../calibrations/schemas.ts";
+
+/** An option, or whatever strike and date matter to an instrument. */
+export interface PricedPoint {
+  years: number;
+  /** ln(strike / forward), both with any shift. */
+  logMoneyness: number;
+}
+
+/** Plain data, so that a job can keep it. Log-moneyness without a limit is absent. */
+export interface FitDoubts {
+  advice: string;
+  expiries: {
+    years: number;
+    lowest?: number;
+    highest?: number;
+    misses: { from?: number; to?: number; text: string }[];
+  }[];
+}
+
+const ABOUT_CARRY: readonly WarningCode[] = ["unusual-rate", "uncertain-rate", "carry-contradicts-parity"];
+/** An expiry within this share of a fitted one is judged by that one alone. */
+const SAME_EXPIRY = 1e-3;
+/** A strike this near a quoted one, in log-moneyness, is that strike. */
+const SAME_STRIKE = 1e-9;
+
+export function carryDoubts({ warnings }: Calibration): Warning[] {
+  return warnings.flatMap(({ code, message }) =>
+    ABOUT_CARRY.includes(code) ? { code, message: `From the calibration: ${message}` } : [],
+  );
+}
+
+export function fitDoubts({ model, fit, forwards, shift = 0, volType }: Calibration): FitDoubts {
+  const expiries = fit.byExpiry.map((own, i): FitDoubts["expiries"][number] => {
+    const { expiry, years, lowestStrike, highestStrike, withinSpread, quotesUsed } = own;
+    const placeOf = (strike: number): number => Math.log((strike + shift) / (forwards[i].forward + shift));
+    // Release 0.1.0 kept only the share inside the spreads.
+    if (lowestStrike === undefined || highestStrike === undefined)
+      return { years, misses: (withinSpread ?? 1) < MOST ? [{ text: `at ${expiry} it is outside most spreads` }] : [] };
+    const [lowest, highest] = [placeOf(lowestStrike), placeOf(highestStrike)];
+    const halfGap = (highest - lowest) / Math.max(2 * (quotesUsed - 1), 1) + SAME_STRIKE;
+    const misses = (own.misses ?? []).map(({ fromStrike, toStrike, error }) => {
+      const edge = withinSpread === undefined ? "marks" : error > 0 ? "asks" : "bids";
+      const side = `${volText(Math.abs(error), volType === "normal")} ${error > 0 ? "above" : "below"} the ${edge}`;
+      return {
+        from: fromStrike === lowestStrike ? undefined : placeOf(fromStrike) - halfGap,
+        to: toStrike === highestStrike ? undefined : placeOf(toStrike) + halfGap,
+        text: `at ${expiry}, strikes ${rounded(fromStrike, 6)} to ${rounded(toStrike, 6)}, it averages ${side}`,
+      };
+    });
+    return { years, lowest, highest, misses };
+  });
+  return { advice: spreadAdvice(model, volType === "normal"), expiries };
+}
+
+/** A point is judged by the fitted expiries on either side of it, at the same number of standard deviations. */
+export function doubtsNear({ advice, expiries }: FitDoubts, points: readonly PricedPoint[]): Warning[] {
+  const missed = new Set<string>();
+  let [doubted, unquoted] = [0, 0];
+  let neighbours: FitDoubts["expiries"] = [];
+  points.forEach(({ years, logMoneyness }, i) => {
+    if (years !== points[i - 1]?.years) {
+      const later = expiries.find((each) => each.years >= years * (1 - SAME_EXPIRY));
+      const earlier = expiries.findLast((each) => each.years <= years * (1 + SAME_EXPIRY));
+      neighbours = [earlier, later].filter((each) => each !== undefined);
+    }
+    let [isDoubted, isQuoted] = [false, false];
+    for (const { years: ownYears, lowest = -Infinity, highest = Infinity, misses } of neighbours) {
+      const k = logMoneyness * Math.sqrt(ownYears / years);
+      isQuoted ||= k >= lowest - SAME_STRIKE && k <= highest + SAME_STRIKE;
+      for (const { from = -Infinity, to = Infinity, text } of misses) {
+        if (k < from || k > to) continue;
+        missed.add(text);
+        isDoubted = true;
+      }
+    }
+    doubted += Number(isDoubted);
+    unquoted += Number(!isQuoted);
+  });
+
+  const some = (count: number): string =>
+    points.length === 1 ? "this strike" : `${count} of these ${points.length} strikes`;
+  const warnings: Warning[] = [];
+  if (doubted > 0) {
+    const message = `The model misses the quotes near ${some(doubted)}: ${listed([...missed])}${advice}`;
+    warnings.push({ code: "misfit-nearby", message });
+  }
+  if (unquoted > 0) {
+    const message = `The fitted quotes do not reach as far from the money as ${some(unquoted)}, so the model's own wings set the vol there`;
+    warnings.push({ code: "beyond-quoted-strikes", message });
+  }
+  return warnings;
+}
