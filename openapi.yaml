@@ -217,7 +217,7 @@ components:
           description: A stable name to branch on.
         detail:
           type: string
-          description: The cause, and how to mend it.
+          description: The cause, and what to change.
         errors:
           type: array
           items:
@@ -3892,7 +3892,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Health"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -3920,7 +3920,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ModelList"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -4264,7 +4264,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Calibration"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -4326,7 +4326,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/CalibrationList"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -4388,7 +4388,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Calibration"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -4479,7 +4479,7 @@ paths:
               schema:
                 type: string
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -4555,7 +4555,7 @@ paths:
               schema:
                 type: string
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -4593,7 +4593,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Sensitivity"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -4643,7 +4643,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Prices"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -4947,7 +4947,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Job"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5006,7 +5006,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Job"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5080,7 +5080,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Job"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5134,7 +5134,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Job"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5188,7 +5188,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Job"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5241,7 +5241,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Job"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5287,7 +5287,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/JobPage"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5339,7 +5339,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Job"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5374,7 +5374,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Job"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5584,7 +5584,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Snapshot"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5640,7 +5640,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/SnapshotList"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5676,7 +5676,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Snapshot"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5734,7 +5734,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Schedule"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5782,7 +5782,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Schedule"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5830,7 +5830,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Schedule"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -5877,7 +5877,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ScheduleList"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6009,7 +6009,7 @@ paths:
               schema:
                 type: string
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6148,7 +6148,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Dataset"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6194,7 +6194,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/DatasetList"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6258,7 +6258,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/DatasetPart"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6304,7 +6304,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Dataset"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6341,7 +6341,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Dataset"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6379,7 +6379,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Dataset"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6416,7 +6416,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Dataset"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6496,7 +6496,7 @@ paths:
               schema:
                 type: string
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6531,7 +6531,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/SurrogateList"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6567,7 +6567,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Surrogate"
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6605,7 +6605,7 @@ paths:
               schema:
                 type: string
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6632,7 +6632,7 @@ paths:
               schema:
                 type: string
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:
@@ -6671,7 +6671,7 @@ paths:
               schema:
                 type: string
         4XX:
-          description: The request is at fault; `detail` says how to mend it.
+          description: The request is at fault; `detail` says what to change.
           content:
             application/problem+json:
               schema:

@@ -9,6 +9,7 @@ import { benchInterfaces } from "./interfaces.ts";
 import { benchJobs } from "./jobs.ts";
 import { benchLambda } from "./lambda.ts";
 import { benchLearning } from "./learning.ts";
+import { benchLimits } from "./limits.ts";
 import { benchLocalVol } from "./local-vol.ts";
 import { benchMethods } from "./methods.ts";
 import { benchMonteCarlo } from "./monte-carlo.ts";
@@ -32,6 +33,7 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   learning: benchLearning,
   lambda: benchLambda,
   survey: benchSurvey,
+  limits: benchLimits,
   fuzz: benchFuzz,
   soak: benchSoak,
 };

@@ -6,20 +6,20 @@ import { Outage } from "../../shared/platform/storage/outage.ts";
 import type { Gate } from "./gate.ts";
 import { problemResponse } from "./problem.ts";
 import { ROUTES } from "./routes/index.ts";
-import { refuseAfter, type WorkPolicy } from "./work.ts";
+import { REFUSE_PAST_BUDGET, type WorkPolicy } from "./work.ts";
 
 /**
  * The whole API, as a function from Request to Response. Lambda and the local server are adapters around it.
  * Without a gate it is open, and every caller is the default desk's admin.
  */
-export function createApp(services: Services, gate?: Gate, policy: WorkPolicy = refuseAfter()): Hono {
+export function createApp(services: Services, gate?: Gate, policy: WorkPolicy = REFUSE_PAST_BUDGET): Hono {
   const app = new Hono();
   for (const route of ROUTES) {
     const { spec, access, handle } = route;
     app.on(spec.method, spec.path.replaceAll(/\{(\w+)\}/g, ":$1"), async (context) => {
       const own = gate && access !== "public" ? await gate(context, route) : services;
       try {
-        return await withBudget(policy.newBudget(), () => handle(context, own));
+        return await withBudget(policy.newBudget(route), () => handle(context, own));
       } catch (error) {
         if (error instanceof BudgetSpent) return policy.whenSpent(route, context);
         throw error;

@@ -22,7 +22,7 @@ const problem = (
 /** The OpenAPI document, from the routes and their schemas. */
 export function openApiDocument(version: string): object {
   const problems = {
-    "4XX": problem("The request is at fault; `detail` says how to mend it."),
+    "4XX": problem("The request is at fault; `detail` says what to change."),
     "5XX": problem("The service failed."),
   };
   const definitions = ROUTES.map(({ spec, access }) => ({

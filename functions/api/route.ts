@@ -6,6 +6,13 @@ import { parse } from "../../shared/platform/requests/parse.ts";
 import type { Services } from "../../shared/platform/services.ts";
 import type { Body } from "./body.ts";
 
+/** API Gateway allows 30 seconds, which must also cover a cold start, the upload and the store. */
+export const BUDGET_MS = {
+  usual: 10_000,
+  /** For a request that hands work in, and so has no job to turn to. */
+  submission: 25_000,
+};
+
 type Operation = Pick<RouteConfig, "method" | "path" | "description" | "responses"> & {
   operationId: string;
   summary: string;
@@ -17,6 +24,8 @@ export interface Route {
   spec: Operation & Pick<RouteConfig, "request">;
   /** Who may call it where keys are needed. By default, any desk. */
   access?: "public" | "admin";
+  /** How long it may compute. */
+  budgetMs: number;
   /** What to do instead, for a request that is past its budget of work. Name the job, if there is one. */
   whenTooSlow?: string;
   handle(context: Context, services: Services): Promise<Response>;
@@ -24,7 +33,9 @@ export interface Route {
 
 type Fields<Parsed> = z.ZodType<Parsed> & { shape: z.ZodRawShape };
 
-interface Definition<Params, Query, Headers, Content> extends Operation, Pick<Route, "access" | "whenTooSlow"> {
+interface Definition<Params, Query, Headers, Content>
+  extends Operation,
+    Partial<Pick<Route, "access" | "budgetMs" | "whenTooSlow">> {
   params?: Fields<Params>;
   query?: Fields<Query>;
   headers?: Fields<Headers>;
@@ -51,12 +62,23 @@ function parsePath<Params>(schema: Fields<Params>, { req }: Context): Params {
 export function route<Params = undefined, Query = undefined, Headers = undefined, Content = undefined>(
   definition: Definition<Params, Query, Headers, Content>,
 ): Route {
-  const { params, query, headers, body, access, whenTooSlow, handle, ...operation } = definition;
+  const {
+    params,
+    query,
+    headers,
+    body,
+    access,
+    budgetMs = BUDGET_MS.usual,
+    whenTooSlow,
+    handle,
+    ...operation
+  } = definition;
   const headerNames = Object.keys(headers?.shape ?? {});
   const request = { params, headers, query: query ?? body?.query, body: body?.spec } as RouteConfig["request"];
   return {
     spec: { ...operation, request },
     access,
+    budgetMs,
     whenTooSlow,
     async handle(context, services) {
       const { req } = context;

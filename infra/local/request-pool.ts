@@ -1,5 +1,6 @@
 // No request shows beforehand how long it will take: a small body can be slow. So each starts on the API's own thread,
 // where a quick one costs nothing extra, and one that outlasts its turn there starts again on another thread.
+
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import type { Context } from "hono";
@@ -7,7 +8,8 @@ import { Piscina } from "piscina";
 import { sentBody } from "../../functions/api/body.ts";
 import { problemResponse } from "../../functions/api/problem.ts";
 import type { Route } from "../../functions/api/route.ts";
-import { overBudget, REQUEST_BUDGET_MS, type WorkPolicy } from "../../functions/api/work.ts";
+import { overBudget, type WorkPolicy } from "../../functions/api/work.ts";
+import { forbidCalls, newCallCounter } from "../../shared/core/networks/native-calls.ts";
 import type { Budget } from "../../shared/core/numerics/budget.ts";
 import { InputError } from "../../shared/errors.ts";
 
@@ -17,12 +19,21 @@ export interface HandedRequest {
   headers: [string, string][];
   body?: Uint8Array;
   needsKey: boolean;
+  nativeCalls: Int32Array;
 }
 
 export interface HandedResponse {
   status: number;
   headers: [string, string][];
   body: ArrayBuffer;
+}
+
+/** A request that a thread is serving, or that waits for one. */
+interface Held {
+  bytes: number;
+  /** The longest that it may keep a thread. */
+  ms: number;
+  stop(): Promise<void>;
 }
 
 export interface RequestPool {
@@ -48,45 +59,62 @@ export function startRequestPool(dataFolder: string, threads = Math.max(availabl
     idleTimeout: IDLE_MS,
   });
   pool.on("error", (error) => console.error("A request thread failed:", error));
-  const held = { requests: 0, bytes: 0 };
+  const held = new Set<Held>();
   let [lastToCheck, lastCheckAt]: [Budget | undefined, number] = [undefined, 0];
 
-  /** Requests take turns on this thread, so each is charged only for time in which no other has run. */
+  /**
+   * Requests take turns on this thread, so each is charged only for time in which no other has run. On an overloaded
+   * machine the clock also runs while the process does not, and starting again would only add to the load.
+   */
   function newBudget(): Budget {
     let usedMs = 0;
+    let cpuBefore: NodeJS.CpuUsage | undefined;
     return function budget(expectedMs) {
       const now = performance.now();
       if (lastToCheck === budget) usedMs += now - lastCheckAt;
       lastToCheck = budget;
       lastCheckAt = now;
-      return usedMs + expectedMs < (held.requests > 0 ? TURN_MS.busy : TURN_MS.usual);
+      const leftMs = (held.size > 0 ? TURN_MS.busy : TURN_MS.usual) - expectedMs;
+      if (usedMs < leftMs / 2) return true;
+      cpuBefore ??= process.cpuUsage();
+      return usedMs < leftMs || process.cpuUsage(cpuBefore).user / 1000 < leftMs / 3;
     };
   }
 
   async function handOver(route: Route, context: Context, needsKey: boolean): Promise<Response> {
     const { url, method, headers } = context.req.raw;
     const body = sentBody(context);
-    const bytes = body?.length ?? 0;
-    if (held.requests >= threads + MAX_WAITING.requests || held.bytes + bytes > MAX_WAITING.bytes) {
+    const [nativeCalls, ending] = [newCallCounter(), new AbortController()];
+    const own: Held = {
+      bytes: body?.length ?? 0,
+      ms: route.budgetMs + GRACE_MS,
+      stop: () => forbidCalls(nativeCalls).then(() => ending.abort()),
+    };
+    const total = (field: "bytes" | "ms"): number => [...held].reduce((sum, each) => sum + each[field], 0);
+    if (held.size >= threads + MAX_WAITING.requests || total("bytes") + own.bytes > MAX_WAITING.bytes) {
       return problemResponse(new InputError("too-much-work", "Too many slow requests are waiting: try again soon"));
     }
-    held.requests++;
-    held.bytes += bytes;
-    const signal = AbortSignal.timeout(Math.ceil(held.requests / threads) * (REQUEST_BUDGET_MS + GRACE_MS));
+    // It gets a thread, at the latest, when those before it have used all their time.
+    const timer = setTimeout(own.stop, own.ms + (held.size < threads ? 0 : total("ms") / threads));
+    held.add(own);
     try {
-      const reply = await pool.run({ url, method, headers: [...headers], body, needsKey }, { signal });
+      const request = { url, method, headers: [...headers], body, needsKey, nativeCalls };
+      const reply = await pool.run(request, { signal: ending.signal });
       return new Response(reply.body, { status: reply.status, headers: reply.headers });
     } catch (error) {
-      if (signal.aborted) return overBudget(route);
+      if (ending.signal.aborted) return overBudget(route);
       throw error;
     } finally {
-      held.requests--;
-      held.bytes -= bytes;
+      clearTimeout(timer);
+      held.delete(own);
     }
   }
 
   return {
     policy: (needsKey) => ({ newBudget, whenSpent: (route, context) => handOver(route, context, needsKey) }),
-    close: () => pool.destroy(),
+    async close() {
+      await Promise.all([...held].map(({ stop }) => stop()));
+      await pool.destroy();
+    },
   };
 }

@@ -109,7 +109,7 @@ export type Problem = {
      */
     code: 'invalid-json' | 'unreadable-file' | 'unauthorized' | 'forbidden' | 'not-found' | 'method-not-allowed' | 'conflict' | 'too-large' | 'unsupported-media-type' | 'invalid-request' | 'ambiguous-file' | 'invalid-market' | 'missing-carry' | 'too-few-quotes' | 'model-breakdown' | 'outside-trained-range' | 'over-budget' | 'idempotency-mismatch' | 'too-much-work' | 'internal' | 'damaged-object' | 'newer-format' | 'unavailable';
     /**
-     * The cause, and how to mend it.
+     * The cause, and what to change.
      */
     detail: string;
     /**
@@ -2950,7 +2950,7 @@ export type GetHealthData = {
 
 export type GetHealthErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -2979,7 +2979,7 @@ export type ListModelsData = {
 
 export type ListModelsErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3025,7 +3025,7 @@ export type ListCalibrationsData = {
 
 export type ListCalibrationsErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3155,7 +3155,7 @@ export type CreateCalibrationData = {
 
 export type CreateCalibrationErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3202,7 +3202,7 @@ export type GetCalibrationData = {
 
 export type GetCalibrationErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3261,7 +3261,7 @@ export type GetCalibrationMarksData = {
 
 export type GetCalibrationMarksErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3312,7 +3312,7 @@ export type GetCalibrationQuotesData = {
 
 export type GetCalibrationQuotesErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3346,7 +3346,7 @@ export type GetCalibrationSensitivityData = {
 
 export type GetCalibrationSensitivityErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3375,7 +3375,7 @@ export type PriceOptionsData = {
 
 export type PriceOptionsErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3511,7 +3511,7 @@ export type CreateCalibrationJobData = {
 
 export type CreateCalibrationJobErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3546,7 +3546,7 @@ export type CreateMinimizationJobData = {
 
 export type CreateMinimizationJobErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3581,7 +3581,7 @@ export type CreatePricesJobData = {
 
 export type CreatePricesJobErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3616,7 +3616,7 @@ export type CreateRecalibrationJobData = {
 
 export type CreateRecalibrationJobErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3651,7 +3651,7 @@ export type CreateTrainingJobData = {
 
 export type CreateTrainingJobErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3686,7 +3686,7 @@ export type CreateReviewJobData = {
 
 export type CreateReviewJobErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3724,7 +3724,7 @@ export type ListJobsData = {
 
 export type ListJobsErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3767,7 +3767,7 @@ export type GetJobData = {
 
 export type GetJobErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3801,7 +3801,7 @@ export type CancelJobData = {
 
 export type CancelJobErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3843,7 +3843,7 @@ export type ListMarketsData = {
 
 export type ListMarketsErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3941,7 +3941,7 @@ export type CreateMarketData = {
 
 export type CreateMarketErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -3975,7 +3975,7 @@ export type GetMarketData = {
 
 export type GetMarketErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4014,7 +4014,7 @@ export type DeleteScheduleData = {
 
 export type DeleteScheduleErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4053,7 +4053,7 @@ export type GetScheduleData = {
 
 export type GetScheduleErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4092,7 +4092,7 @@ export type SetScheduleData = {
 
 export type SetScheduleErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4130,7 +4130,7 @@ export type ListSchedulesData = {
 
 export type ListSchedulesErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4204,7 +4204,7 @@ export type GetHistoryData = {
 
 export type GetHistoryErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4242,7 +4242,7 @@ export type ListDatasetsData = {
 
 export type ListDatasetsErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4311,7 +4311,7 @@ export type CreateDatasetData = {
 
 export type CreateDatasetErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4352,7 +4352,7 @@ export type PutDatasetPartData = {
 
 export type PutDatasetPartErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4386,7 +4386,7 @@ export type CompleteDatasetData = {
 
 export type CompleteDatasetErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4415,7 +4415,7 @@ export type CreateHistoryDatasetData = {
 
 export type CreateHistoryDatasetErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4449,7 +4449,7 @@ export type DeleteDatasetData = {
 
 export type DeleteDatasetErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4483,7 +4483,7 @@ export type GetDatasetData = {
 
 export type GetDatasetErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4530,7 +4530,7 @@ export type GetDatasetRowsData = {
 
 export type GetDatasetRowsErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4564,7 +4564,7 @@ export type ListSurrogatesData = {
 
 export type ListSurrogatesErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4593,7 +4593,7 @@ export type RollBackSurrogateData = {
 
 export type RollBackSurrogateErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4627,7 +4627,7 @@ export type GetCalibrationReportData = {
 
 export type GetCalibrationReportErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4656,7 +4656,7 @@ export type GetDocsData = {
 
 export type GetDocsErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**
@@ -4690,7 +4690,7 @@ export type GetDocsFileData = {
 
 export type GetDocsFileErrors = {
     /**
-     * The request is at fault; `detail` says how to mend it.
+     * The request is at fault; `detail` says what to change.
      */
     '4XX': Problem;
     /**

@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { createApp } from "../../functions/api/app.ts";
-import { refuseAfter } from "../../functions/api/work.ts";
+import { ROUTES } from "../../functions/api/routes/index.ts";
+import { REFUSE_PAST_BUDGET } from "../../functions/api/work.ts";
 import { checkBudget } from "../../shared/core/numerics/budget.ts";
 import { checkJsonLimits } from "../../shared/platform/requests/json-limits.ts";
 import { parse } from "../../shared/platform/requests/parse.ts";
@@ -80,7 +81,7 @@ describe("a schema stops at the first faults", () => {
 describe("past its budget of work", () => {
   /** An app whose budget allows so many checks, and which counts them. */
   function appAllowing(most, services = memoryServices()) {
-    const policy = { ...refuseAfter(), newBudget: () => () => ++app.checks <= most };
+    const policy = { ...REFUSE_PAST_BUDGET, newBudget: () => () => ++app.checks <= most };
     const app = Object.assign(createApp(services, undefined, policy), { checks: 0 });
     return app;
   }
@@ -103,10 +104,10 @@ describe("past its budget of work", () => {
     expect([after.parameters, after.prices]).toEqual([parameters, prices]);
   });
 
-  test("a request is refused by the clock, and work outside a request never is", async () => {
-    expect((await post(createApp(memoryServices(), undefined, refuseAfter(0)), "/v1/prices", "{}")).code).toBe(
-      "over-budget",
-    );
+  test("the clock allows a reply 10 seconds and a submission 25, and work outside a request has no limit", () => {
+    const allows = (path, ms) => REFUSE_PAST_BUDGET.newBudget(ROUTES.find(({ spec }) => spec.path === path))(ms);
+    expect([9999, 10_001].map((ms) => allows("/v1/prices", ms))).toEqual([true, false]);
+    expect([24_999, 25_001].map((ms) => allows("/v1/jobs/prices", ms))).toEqual([true, false]);
     expect(() => checkBudget(Infinity)).not.toThrow();
   });
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createApp } from "../../functions/api/app.ts";
-import { refuseAfter } from "../../functions/api/work.ts";
+import { REFUSE_PAST_BUDGET } from "../../functions/api/work.ts";
 import { readExamples } from "../../shared/features/calibrations/example-store.ts";
 import { DocumentType } from "../../shared/platform/storage/documents.ts";
 import { packFloats } from "../../shared/platform/storage/packed.ts";
@@ -105,7 +105,7 @@ describe("at any magnitude, a reply is a refusal or holds only finite numbers", 
     (checks = 0) =>
     () =>
       ++checks < 500;
-  const app = createApp(memoryServices(), undefined, { ...refuseAfter(), newBudget });
+  const app = createApp(memoryServices(), undefined, { ...REFUSE_PAST_BUDGET, newBudget });
   async function check(path, request) {
     const init = { method: "POST", body: JSON.stringify(request), headers: { "content-type": "application/json" } };
     const reply = await app.request(path, init);

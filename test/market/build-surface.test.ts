@@ -26,7 +26,7 @@ function expectTruth({ surface }, digits = 4) {
 }
 
 describe("carry from parity", () => {
-  test("gives forwards, discount factors and vols", () => {
+  test("gives forwards within 5e-6 of themselves, vols within 5e-5 and rates within 5e-4", () => {
     const built = buildSurface(knownMarket());
     expectTruth(built, 5);
     for (const { years, discount } of built.surface.slices)
@@ -49,7 +49,7 @@ describe("carry from parity", () => {
     );
   });
 
-  test("borrows the rate of a two-day expiry from the others", () => {
+  test("borrows the rate of a two-day expiry from the others, within 0.005", () => {
     const noisy = knownQuotes(["2026-06-03"]).map((q, i) => ({
       ...q,
       bid: Math.max(q.bid - 0.05, 0),
@@ -64,14 +64,14 @@ describe("carry from parity", () => {
     { expiry: 1, strike: 100, type: "call", price: 11.8 },
   ];
 
-  test("takes a missing yield from one pair, and warns when a given one contradicts it", () => {
+  test("takes a missing yield from one pair, with the forward within 5e-10, and warns when a given one contradicts it", () => {
     const market = knownMarket({ spot: 100, rate: 0.01, quotes: pair });
     expect(buildSurface(market).surface.slices[0].forward).toBeCloseTo(100 + 3.85 * Math.exp(0.01), 9);
     expect(codes(buildSurface({ ...market, dividendYield: 0 }))).toEqual(["carry-contradicts-parity"]);
     expect(codes(buildSurface(knownMarket(WORLD)))).toEqual([]);
   });
 
-  test("takes a missing rate from one pair, the spot and the yield", () => {
+  test("takes a missing rate from one pair, the spot and the yield, with the discount within 5e-5", () => {
     const [slice] = buildSurface(knownMarket({ spot: 100, dividendYield: 0, quotes: pair })).surface.slices;
     expect(slice.discount).toBeCloseTo(0.9615, 4);
   });
@@ -174,13 +174,13 @@ describe("units", () => {
 });
 
 describe("weights", () => {
-  test.each(["uniform", "spread", "vega"])("by %s are positive and average 1", (weighting) => {
+  test.each(["uniform", "spread", "vega"])("by %s are positive and average 1 within 5e-13", (weighting) => {
     const { weight } = buildSurface(knownMarket(), weighting).surface;
     expect(Math.min(...weight)).toBeGreaterThan(0);
     expect(weight.reduce((a, b) => a + b) / weight.length).toBeCloseTo(1, 12);
   });
 
-  test("do not let a locked quote dominate", () => {
+  test("do not let a locked quote count as 3 others", () => {
     const quotes = knownQuotes();
     const locked = quotes[at(quotes, EXPIRIES[1], 190, "put")];
     locked.bid = locked.ask;
@@ -204,7 +204,7 @@ describe("arbitrage in marks is named, and the marks are kept", () => {
 });
 
 describe("the carry curve", () => {
-  test("follows a rate curve and drops at a cash dividend", () => {
+  test("follows a rate curve and drops at a cash dividend, within 5e-11", () => {
     const rateCurve = [
       { expiry: 1, rate: 0.02 },
       { expiry: 2, rate: 0.04 },
@@ -217,7 +217,7 @@ describe("the carry curve", () => {
     expect(forwardPerSpot).toBeCloseTo(Math.exp(0.05), 12);
   });
 
-  test("runs through given or implied forwards, and beyond them", () => {
+  test("runs through given or implied forwards, and beyond them, within 5e-5", () => {
     const forwards = buildSurface(knownMarket()).surface.slices.map(({ expiry, forward, discount }) => ({
       expiry,
       forward,
@@ -251,7 +251,7 @@ describe("rates", () => {
       ...changes,
     });
 
-  test("premiums become normal vols, and strikes and forwards stay as given", () => {
+  test("premiums become normal vols within 5e-11, and strikes and forwards stay as given", () => {
     const price = (strike) => 1.004 * bachelierPrice(Math.abs(strike + 0.002), 0.006 * Math.SQRT2);
     const { surface, warnings } = buildSurface(
       rates((strike) => ({ type: strike < 0 ? "put" : "call", price: price(strike) })),
@@ -292,12 +292,12 @@ describe("futures options on a fine grid", () => {
     );
   }
 
-  test("settlements at a floor of one 64th are left out", () => {
+  test("settlements at a floor of one 64th are left out, and the other vols are within 0.005", () => {
     const { surface } = buildSurface({ rate: 0, quotes: settlements(110, 0.06, 0.5, 1 / 64) });
     for (const vol of surface.vol) expect(vol).toBeCloseTo(0.06, 2);
   });
 
-  test("premiums that are tiny because the vol is are not taken for coin", () => {
+  test("premiums that are tiny because the vol is are not taken for coin, and give that vol within 5e-5", () => {
     const quotes = settlements(96, 0.0008, 0.002, 1e-5).filter(({ strike, type }) => strike < 96 === (type === "put"));
     const { surface } = buildSurface({ spot: 96, rate: 0, dividendYield: 0, quotes });
     for (const vol of surface.vol) expect(vol).toBeCloseTo(0.0008, 4);

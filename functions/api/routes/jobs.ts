@@ -15,7 +15,7 @@ import { submitJob } from "../../../shared/platform/jobs/submit.ts";
 import { PAGE_QUERY, pageSchema } from "../../../shared/platform/requests/schemas.ts";
 import { jsonBody } from "../body.ts";
 import { marketBody } from "../market-body.ts";
-import { jsonReply, type Route, route } from "../route.ts";
+import { BUDGET_MS, jsonReply, type Route, route } from "../route.ts";
 
 const tags = ["Jobs"];
 const JobSchema = jobSchema(JOB_KINDS.map(({ api }) => api.result));
@@ -31,6 +31,7 @@ function submitRoute(kind: JobKind): Route {
     summary,
     description,
     tags,
+    budgetMs: BUDGET_MS.submission,
     whenTooSlow: "A job has no such limit, but its request must be read and checked within it: split the request",
     headers: IdempotencyHeadersSchema,
     body: (takesChain ? marketBody : jsonBody)(request, example),

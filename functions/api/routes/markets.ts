@@ -8,7 +8,7 @@ import {
 } from "../../../shared/features/nightly/schemas.ts";
 import { getSnapshot, listSnapshots, saveSnapshot } from "../../../shared/features/nightly/snapshots.ts";
 import { marketBody } from "../market-body.ts";
-import { jsonReply, type Route, route } from "../route.ts";
+import { BUDGET_MS, jsonReply, type Route, route } from "../route.ts";
 
 const tags = ["Nightly"];
 
@@ -20,6 +20,8 @@ export const marketRoutes: Route[] = [
     summary: "Store a market for the nightly run",
     description: "It replaces a market of the same underlying and `asOf`.",
     tags,
+    budgetMs: BUDGET_MS.submission,
+    whenTooSlow: "Send fewer quotes, or give them as vols",
     body: marketBody(SnapshotRequestSchema),
     responses: { 201: jsonReply("The market is stored.", SnapshotSchema) },
     async handle({ body }, services, context) {

@@ -23,7 +23,7 @@ export const ProblemSchema = z
     title: z.string().meta({ description: "A summary that is the same for every problem with this code." }),
     status: z.int().meta({ description: "The HTTP status.", example: 422 }),
     code: z.enum(Object.keys(PROBLEMS) as ProblemCode[]).meta({ description: "A stable name to branch on." }),
-    detail: z.string().meta({ description: "The cause, and how to mend it." }),
+    detail: z.string().meta({ description: "The cause, and what to change." }),
     errors: z
       .array(
         z

@@ -9,6 +9,12 @@ import type { Slice, Surface } from "./surface.ts";
 const MARK_SLACK = 0.005;
 /** Allows for reading a smile between its strikes along straight lines. */
 const CALENDAR_SLACK = 0.01;
+/** Per unit of forward: a smaller profit may be rounding. */
+const SMALLEST_PROFIT = 1e-9;
+/** Gatheral's g is 1 for a flat smile and negative where there is arbitrage. Below this, differences cannot tell. */
+const DOUBTFUL_DENSITY = 0.1;
+/** In standard deviations: how far beyond its last strike a smile is taken to be flat. */
+const EDGE_REACH = 0.1;
 
 function bidAt({ vol, bidVol }: Surface, i: number): number {
   return bidVol[i] >= 0 ? bidVol[i] : vol[i] * (1 - MARK_SLACK);
@@ -29,7 +35,7 @@ function butterflyPays(surface: Surface, { years, forward }: Slice, i: number): 
   };
   const share = (strike[i] - strike[i - 1]) / (strike[i + 1] - strike[i - 1]);
   const wings = (1 - share) * call(i - 1, askAt(surface, i - 1)) + share * call(i + 1, askAt(surface, i + 1));
-  return call(i, bidAt(surface, i)) > wings + 1e-9;
+  return call(i, bidAt(surface, i)) > wings + SMALLEST_PROFIT;
 }
 
 /** The first strike at which a butterfly costs less than nothing. */
@@ -46,7 +52,7 @@ function butterflyStrike(surface: Surface, slice: Slice): number | undefined {
     const slope = (left * after + right * before) / (before + after);
     const bend = (2 * (right - left)) / (before + after);
     const density = (1 - (k[i] * slope) / vol) ** 2 - ((slice.years * vol * slope) / 2) ** 2 + slice.years * vol * bend;
-    if ((density < 0.1 || surface.isNormal) && butterflyPays(surface, slice, i)) return surface.strike[i];
+    if ((density < DOUBTFUL_DENSITY || surface.isNormal) && butterflyPays(surface, slice, i)) return surface.strike[i];
   }
   return undefined;
 }
@@ -61,7 +67,7 @@ function varianceFalls(surface: Surface, early: Slice, late: Slice): boolean {
     // Just outside the later smile's strikes its edge stands in, so that single quotes at one strike are compared.
     const low = Math.max(above - 1, late.start);
     const high = Math.min(above, late.end - 1);
-    if (low === high && Math.abs(k[low] - k[i]) > 0.1 * surface.vol[i] * Math.sqrt(early.years)) continue;
+    if (low === high && Math.abs(k[low] - k[i]) > EDGE_REACH * surface.vol[i] * Math.sqrt(early.years)) continue;
     const share = low === high ? 0 : (k[i] - k[low]) / (k[high] - k[low]);
     const ask = (1 - share) * askAt(surface, low) + share * askAt(surface, high);
     if (ask * (1 + CALENDAR_SLACK) * growth < bidAt(surface, i)) return true;

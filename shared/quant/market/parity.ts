@@ -17,9 +17,19 @@ export interface Estimate {
   error: number;
 }
 
+/** For a normal distribution. */
 const SIGMAS_PER_MEDIAN_DEVIATION = 1.4826;
 const OUTLIER_SIGMAS = 4;
+/** A pair this near the line, as a share of its spread, is no outlier, however well the others agree. */
+const ALWAYS_KEPT = 0.25;
+/** A few pairs can line up by luck, so this share of the spread counts as one more residual. */
+const PRIOR_RESIDUAL = 0.25;
+/** As a share of the strike: the spread of pairs that have none, which keeps their weights finite. */
+const MIN_NOISE = 1e-9;
+/** The repeated median is quadratic in the pairs, and is only a start, so it takes about so many. */
 const START_PAIRS = 15;
+/** The first drops outliers from the median's line, and the second from the fitted one. */
+const REWEIGHTINGS = 2;
 /** How far a zero rate is expected to wander, per root of a year of maturity. */
 const RATE_WANDER = 0.003;
 /** Decides only where the quotes say next to nothing of the rate, which is where it hardly moves a price. */
@@ -43,10 +53,10 @@ export function pairsOf(premiums: readonly Premium[], most: number): Pair[] {
 
 /** Weights by spread, and none for a pair far from the line that the others agree on. */
 function robustWeights(pairs: readonly Pair[], residuals: readonly number[]): number[] {
-  const floor = Math.max(median(pairs.map(({ noise }) => noise)), 1e-9 * pairs[pairs.length - 1].strike);
+  const floor = Math.max(median(pairs.map(({ noise }) => noise)), MIN_NOISE * pairs[pairs.length - 1].strike);
   const noises = pairs.map(({ noise }) => Math.max(noise, floor));
   const scores = residuals.map((residual, i) => Math.abs(residual) / noises[i]);
-  const limit = Math.max(OUTLIER_SIGMAS * SIGMAS_PER_MEDIAN_DEVIATION * median(scores), 0.25);
+  const limit = Math.max(OUTLIER_SIGMAS * SIGMAS_PER_MEDIAN_DEVIATION * median(scores), ALWAYS_KEPT);
   return scores.map((score, i) => (score <= limit ? 1 / noises[i] ** 2 : 0));
 }
 
@@ -71,7 +81,7 @@ export function parityDiscount(pairs: readonly Pair[]): Estimate | undefined {
   if (pairs.length < 2) return undefined;
   const strikes = pairs.map(({ strike }) => strike);
   let [value, error] = [medianSlope(pairs), 0];
-  for (let round = 0; round < 2; round++) {
+  for (let round = 0; round < REWEIGHTINGS; round++) {
     const levels = pairs.map(({ strike, call, put }) => call - put + value * strike);
     const middle = median(levels);
     const residuals = levels.map((level) => level - middle);
@@ -86,8 +96,7 @@ export function parityDiscount(pairs: readonly Pair[]): Estimate | undefined {
     });
     if (count < 2) return undefined;
     value -= moment / leverage;
-    // A few pairs can line up by luck, so a quarter of the spread counts as one more residual.
-    error = Math.sqrt((Math.max(squares - moment ** 2 / leverage, 0) + 1 / 16) / (count - 1) / leverage);
+    error = Math.sqrt((Math.max(squares - moment ** 2 / leverage, 0) + PRIOR_RESIDUAL ** 2) / (count - 1) / leverage);
   }
   return { value, error };
 }

@@ -10,9 +10,11 @@ export interface PricedMark extends Mark {
   callAsk: number;
 }
 
+/** A quote is judged against the smile through about so many on each side. */
 const NEIGHBOURS = 5;
 /** Arbitrage among quotes within this share of their neighbours' vol is the smile's own, and no one quote's fault. */
-const MIN_ODDNESS = 0.04;
+const MIN_DISTANCE = 0.04;
+/** Per unit of forward: a smaller profit is rounding. */
 const ROUNDING = 1e-12;
 
 /** Whether a call spread or a put spread between the two can be bought for less than nothing. */
@@ -27,7 +29,7 @@ function butterflyPays(low: PricedMark, middle: PricedMark, high: PricedMark): b
 }
 
 /** How far a vol lies from the median of the lines through pairs of the others. */
-function oddness(mark: PricedMark, around: readonly PricedMark[]): number {
+function distanceFromSmile(mark: PricedMark, around: readonly PricedMark[]): number {
   const others = around.filter((other) => other !== mark);
   const guesses = others.flatMap((a, i) =>
     others.slice(i + 1).map((b) => a.vol + ((b.vol - a.vol) * (mark.strike - a.strike)) / (b.strike - a.strike)),
@@ -49,9 +51,9 @@ export function findStale(marks: readonly PricedMark[]): Set<PricedMark> {
       if (!inSpread && !(last > 1 && butterflyPays(kept[last - 2], kept[last - 1], kept[last]))) break;
       const suspects = kept.slice(inSpread ? -2 : -3);
       const around = [...kept.slice(-NEIGHBOURS - 1), ...marks.slice(next + 1, next + NEIGHBOURS)];
-      const scores = suspects.map((suspect) => oddness(suspect, around) || 0);
+      const scores = suspects.map((suspect) => distanceFromSmile(suspect, around) || 0);
       const worst = scores.indexOf(Math.max(...scores));
-      if (scores[worst] < MIN_ODDNESS * suspects[worst].vol) break;
+      if (scores[worst] < MIN_DISTANCE * suspects[worst].vol) break;
       stale.add(suspects[worst]);
       kept.splice(kept.length - suspects.length + worst, 1);
     }

@@ -1,4 +1,5 @@
 import type { Surrogate } from "../../../core/networks/surrogate.ts";
+import { checkBudget } from "../../../core/numerics/budget.ts";
 import { rounded } from "../../../core/numerics/statistics.ts";
 import { InputError } from "../../../errors.ts";
 import type { Warning } from "../../../warnings/catalogue.ts";
@@ -14,6 +15,8 @@ import { KNOTS, StandardSmile } from "./standard-smile.ts";
 
 /** Of the time and of the vol: large enough to stand clear of a float's rounding. */
 const BUMP = 0.004;
+/** The network takes all expiries in one run, which cannot be stopped. */
+const MS_PER_EXPIRY = 0.03;
 
 /** Each expiry is priced as it is, with its vol up and down, and at two earlier times. */
 const VARIANTS = 5;
@@ -44,6 +47,7 @@ export async function valueByNetwork(
 ): Promise<Valuations> {
   const meanVolAt = ({ forwardVariance, years }: RoughExpiry): number =>
     Math.sqrt(totalVariance(forwardVariance, years) / years);
+  checkBudget(MS_PER_EXPIRY * grid.slices.length);
   const variants = grid.slices.flatMap(({ years }): RoughExpiry[] => {
     const base = { ...parameters, years };
     const shifted = (sign: number): RoughExpiry => {
