@@ -37,8 +37,9 @@ const OLD_VERSION_DAYS = 30;
 /** Time for a worker to record that its task ran out of time. */
 const REPORTING_SECONDS = 15;
 const ATTEMPTS = `${SCRATCH_ROOT}*/attempts/*`;
-/** A desk's copies of damaged objects, and the deployment's. */
-const DAMAGED_COPIES = [`${DAMAGED}*`, `desks/*/${DAMAGED}*`];
+/** Patterns for the keys that begin with `prefix`, of the default desk and of every other. */
+const ofEveryDesk = (prefix: string): string[] => [`${prefix}*`, `desks/*/${prefix}*`];
+const DAMAGED_COPIES = ofEveryDesk(DAMAGED);
 const RUNNING_MARKS = `${SCRATCH_ROOT}*running/*`;
 /** No path and no header: they can hold an underlying or a key. */
 const ACCESS_LOG = {
@@ -140,7 +141,8 @@ export function smilefitStack(scope: Construct, bundle: string, settings: Settin
     objects: {
       read: ["*"],
       write: ["*"],
-      delete: ["*schedules/*", RUNNING_MARKS],
+      // A dataset's description, parts and chunks all begin with that word.
+      delete: [...ofEveryDesk("schedules/"), ...ofEveryDesk("dataset"), RUNNING_MARKS],
       neverWrite: [`${ACCESS}*`, "learning/networks/*"],
     },
   });

@@ -124,6 +124,13 @@ test("a task that waited for a throttled worker runs, and a cancelled shard free
   expect(await call("nobody", "GET", "/health")).toMatchObject({ http: 200, store: "ok", workers: "elsewhere" });
 });
 
+test("a dataset can be stored and deleted", async () => {
+  const headers = { authorization: `Bearer ${keys.rates}`, "content-type": "text/csv" };
+  const { reply } = await stack.api.invoke(gatewayEvent("POST", "/v1/datasets", headers, "x,y\n1,2\n3,4\n"));
+  const path = `/v1/datasets/${JSON.parse(reply.body).id}`;
+  expect([(await call("rates", "DELETE", path)).http, (await call("rates", "GET", path)).http]).toEqual([200, 404]);
+});
+
 test("a dead letter fails its job", async () => {
   const { id } = await call("rates", "POST", "/v1/jobs/calibrations", { model: "heston", market });
   const QueueUrl = stack.tasks.url;
