@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { Argument, Command, Option } from "commander";
 import type { Market } from "../shared/quant/market/market.ts";
 import { MODELS } from "../shared/quant/models/registry.ts";
+import { benchDatasets } from "./datasets.ts";
 import { benchFastPath, benchNetwork } from "./fast-path.ts";
 import { benchFiles } from "./files.ts";
 import { benchFuzz } from "./fuzz.ts";
@@ -28,6 +29,7 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   interfaces: benchInterfaces,
   scale: benchScale,
   files: benchFiles,
+  datasets: benchDatasets,
   jobs: benchJobs,
   "monte-carlo": benchMonteCarlo,
   learning: benchLearning,

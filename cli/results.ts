@@ -2,10 +2,11 @@
 import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
 import type { Calibration } from "../shared/features/calibrations/schemas.ts";
+import type { Dataset } from "../shared/features/datasets/schemas.ts";
 import type { Snapshot } from "../shared/features/nightly/schemas.ts";
 import type { Job } from "../shared/platform/jobs/schemas.ts";
 import type { Page } from "../shared/platform/requests/schemas.ts";
-import { percent, volUnit } from "../shared/views/format.ts";
+import { count, percent, volUnit } from "../shared/views/format.ts";
 import { fileFailure, warningLine } from "./failure.ts";
 import { callService, fetchReport } from "./remote.ts";
 import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";
@@ -46,6 +47,14 @@ const markets = listCommand<Snapshot>("markets", ["underlying"], {
   "Usable quotes": ({ quotesUsable }) => String(quotesUsable),
 });
 
+const datasets = listCommand<Dataset>("datasets", [], {
+  Id: ({ id }) => id,
+  Name: ({ name = "" }) => name,
+  Status: ({ status }) => status,
+  Rows: ({ rows }) => count(rows),
+  Columns: ({ columns }) => String(columns.length),
+});
+
 const jobs = listCommand<Job>("jobs", [], {
   Id: ({ id }) => id,
   Kind: ({ kind }) => kind,
@@ -70,4 +79,4 @@ const report = serviceCommand("report", "write a stored calibration's report")
     await show({ file }, options, [`Wrote ${file}.`]);
   });
 
-export const resultCommands: Command[] = [calibrations, report, markets, jobs, cancel];
+export const resultCommands: Command[] = [calibrations, report, markets, datasets, jobs, cancel];

@@ -9,9 +9,11 @@ export const WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spre
 /** An .xlsx workbook is a zip archive, which starts with these bytes. */
 const ZIP_SIGNATURE = [0x50, 0x4b, 0x03, 0x04];
 
+export const isWorkbook = (bytes: Uint8Array): boolean => ZIP_SIGNATURE.every((byte, at) => bytes[at] === byte);
+
 /** UTF-8 text, or an .xlsx workbook, whose library is loaded only when one comes. */
 export async function openFile(bytes: Uint8Array): Promise<TableFile> {
-  if (!ZIP_SIGNATURE.every((byte, at) => bytes[at] === byte)) return new TextDecoder().decode(bytes);
+  if (!isWorkbook(bytes)) return new TextDecoder().decode(bytes);
   return (await import("./read-workbook.ts")).readWorkbook(bytes);
 }
 

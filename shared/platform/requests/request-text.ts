@@ -14,10 +14,13 @@ export function tooLarge(): InputError {
   return new InputError("too-large", `A body may hold at most ${MAX_BODY_BYTES / 2 ** 20} MiB, packed or unpacked`);
 }
 
-/** The bytes of a body or file, unpacked if they are gzip (RFC 1952). */
+/** By its first two bytes (RFC 1952). */
+export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
+/** The bytes of a body or file, unpacked if they are gzip. */
 export function unpacked(bytes: Uint8Array): Uint8Array {
   if (bytes.length > MAX_BODY_BYTES) throw tooLarge();
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  if (!isGzip(bytes)) return bytes;
   try {
     return gunzipSync(bytes, { maxOutputLength: MAX_BODY_BYTES });
   } catch (error) {
