@@ -19,7 +19,7 @@ function writeTicks(path: string): void {
   for (let first = 0; first < ROWS; first += BLOCK) {
     const lines = Array.from({ length: Math.min(BLOCK, ROWS - first) }, (_, i) => {
       price *= 1 + random.normal(0, 1e-4);
-      return `${new Date(START + (first + i) * TICK_MS).toISOString()},${price.toFixed(4)},${1 + random.below(900)}\n`;
+      return `${new Date(START + (first + i) * TICK_MS).toISOString().slice(0, -1)},${price.toFixed(4)},${1 + random.below(900)}\n`;
     });
     appendFileSync(path, lines.join(""));
   }

@@ -61,6 +61,7 @@ describe("a file as people save it gives the clean file's rows", () => {
       ),
       "compact dates and tabs": CLEAN.replace(/2024-01-/g, "202401").replaceAll(",", "\t"),
       "a repeated header": CLEAN.replace("2024-01-17", "date,close,vix\n$&"),
+      "negatives in brackets": CLEAN.replace("-4739.21", "(4739.21)"),
       gzip: gzipSync(CLEAN),
       "a workbook": writeWorkbook([{ name: "Data", rows: [Object.keys(ROWS[0]), ...ROWS.map(Object.values)] }]),
     }),

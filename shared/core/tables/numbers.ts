@@ -7,6 +7,8 @@ export type DecimalMark = "point" | "comma";
 export type NumberReader = (cell: string | undefined) => number | undefined;
 
 const DECORATION = /[\s'’$€£¥₹\ufffd]|^[A-Z]{3}|[A-Z]{3}$/g;
+/** As accountants write a negative number: (1.5) or 1.5-. */
+const ACCOUNTING_MINUS = /^(?:\(([\d.,]+%?)\)|([\d.,]+)-)$/;
 const WITH_POINT = /^[+-]?(\d{1,3}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?(e[+-]?\d+)?$/i;
 const PLAINLY_POINT = /\.(\d{1,2}|\d{4,})(e[+-]?\d+)?$|^[+-]?(0|\d{4,})?\.|,\d{3}[.,]/i;
 /** Longer than any number, and short enough that no pattern can take long. */
@@ -21,7 +23,8 @@ const bare = (cell: string): string =>
     .normalize("NFKC")
     .replace(DECORATION, "")
     .replace("−", "-")
-    .replace(/^="(.*)"$/, "$1");
+    .replace(/^="(.*)"$/, "$1")
+    .replace(ACCOUNTING_MINUS, "-$1$2");
 
 const [ZERO, POINT, COMMA, MINUS] = [..."0.,-"].map((character) => character.charCodeAt(0));
 

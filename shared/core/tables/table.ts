@@ -64,6 +64,7 @@ const unreadable = (message: string): InputError => new InputError("unreadable-f
 const hasContent = ({ cells }: Row): boolean => cells.some((cell) => cell.trim());
 
 function checkText(text: string, maxLines: number): void {
+  if (text === "") throw unreadable("The file is empty");
   if (/^\s*[[{]\s*["{]/.test(text.slice(0, 100)))
     throw unreadable("This is JSON, not CSV: send it as application/json");
   if (text.slice(0, 1000).includes("\0"))

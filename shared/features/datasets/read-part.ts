@@ -63,10 +63,8 @@ function timeFollower(
 
 /** A footer or a heading is one cell of words, and a row of units comes before any figure. Other words are bad values. */
 function isHeading(cells: readonly string[], width: number, isAtTop: boolean): boolean {
-  const words = cells.filter((cell) => !isBlank(cell));
-  return (
-    width > 1 && words.length > 0 && !words.some(isFigure) && (isAtTop || cells.slice(1).every((cell) => !cell.trim()))
-  );
+  if (width === 1 || cells.some(isFigure)) return false;
+  return isAtTop || (!isBlank(cells[0]) && cells.slice(1).every((cell) => !cell.trim()));
 }
 
 /** `part` is given for a dataset of several. */
@@ -107,7 +105,7 @@ export function readPart(body: TableBody, recipe: Recipe, part?: number): ReadPa
       return false;
     }
     const missing = stored.filter((at) => Number.isNaN(figures[at]));
-    if (missing.length === stored.length && isHeading(cells, header.length, rows === 0)) {
+    if (missing.length === stored.length && isHeading(cells, header.length, rows === 0 && (part ?? 1) === 1)) {
       record(headings, line);
       return false;
     }
