@@ -49,7 +49,9 @@ export function there(url: string): Destination {
 }
 
 async function* unpackedBytes(path: string): AsyncGenerator<Buffer> {
-  const pieces = (path === "-" ? process.stdin : createReadStream(path, { highWaterMark: READ_BYTES }))[Symbol.asyncIterator]();
+  const pieces = (path === "-" ? process.stdin : createReadStream(path, { highWaterMark: READ_BYTES }))[
+    Symbol.asyncIterator
+  ]();
   const first = await pieces.next().catch(fileFailure);
   if (first.done) return;
   async function* all(): AsyncGenerator<Buffer> {

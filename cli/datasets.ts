@@ -25,7 +25,10 @@ export function withDatasetOptions(command: Command): Command {
 /** The query that the dataset options stand for. The dataset is named after its file. */
 export function datasetQuery(file: string, options: object): Record<string, string> {
   const given = Object.entries(options).filter(([name]) => Object.hasOwn(FLAGS, name));
-  return Object.fromEntries([["name", basename(file).slice(0, 200)], ...given.map(([name, value]) => [name, String(value)])]);
+  return Object.fromEntries([
+    ["name", basename(file).slice(0, 200)],
+    ...given.map(([name, value]) => [name, String(value)]),
+  ]);
 }
 
 export function datasetLine({ rows, time }: Dataset): string {
@@ -39,10 +42,14 @@ function columnTable({ columns }: Dataset): TextTable {
   };
 }
 
-export const uploadCommand = withDatasetOptions(serviceCommand("upload", "store a table as a dataset, in parts if it is large")).action(
-  async (file: string, options: ServiceOptions) => {
-    const { storeFile, there } = await import("./dataset-file.ts");
-    const dataset = await storeFile(file, datasetQuery(file, options), there(options.url));
-    await show(dataset, options, [`${dataset.id}: ${datasetLine(dataset)}.`, columnTable(dataset), ...dataset.warnings.map(warningLine)]);
-  },
-);
+export const uploadCommand = withDatasetOptions(
+  serviceCommand("upload", "store a table as a dataset, in parts if it is large"),
+).action(async (file: string, options: ServiceOptions) => {
+  const { storeFile, there } = await import("./dataset-file.ts");
+  const dataset = await storeFile(file, datasetQuery(file, options), there(options.url));
+  await show(dataset, options, [
+    `${dataset.id}: ${datasetLine(dataset)}.`,
+    columnTable(dataset),
+    ...dataset.warnings.map(warningLine),
+  ]);
+});
