@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { Dataset } from "../shared/features/datasets/schemas.ts";
 import { count, figure, type TextTable } from "../shared/views/format.ts";
 import { warningLine } from "./failure.ts";
+import { assignments, type Parameters } from "./market-options.ts";
 import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";
 
 /** Each stands for a parameter of POST /v1/datasets. */
@@ -19,15 +20,16 @@ const FLAGS = {
 export function withDatasetOptions(command: Command): Command {
   command.argument("<file>", "a table: CSV of any size, plain or gzip, or a workbook; - for standard input");
   for (const [flags, description] of Object.values(FLAGS)) command.option(flags, description);
-  return command;
+  return command.option("--set <name=value>", "any other parameter of the upload, such as name=Ticks", assignments());
 }
 
 /** The query that the dataset options stand for. The dataset is named after its file. */
-export function datasetQuery(file: string, options: object): Record<string, string> {
+export function datasetQuery(file: string, options: { set?: Parameters }): Record<string, string> {
   const given = Object.entries(options).filter(([name]) => Object.hasOwn(FLAGS, name));
   return Object.fromEntries([
     ["name", basename(file).slice(0, 200)],
     ...given.map(([name, value]) => [name, String(value)]),
+    ...(options.set ?? []),
   ]);
 }
 
@@ -44,7 +46,7 @@ function columnTable({ columns }: Dataset): TextTable {
 
 export const uploadCommand = withDatasetOptions(
   serviceCommand("upload", "store a table as a dataset, in parts if it is large"),
-).action(async (file: string, options: ServiceOptions) => {
+).action(async (file: string, options: ServiceOptions & { set?: Parameters }) => {
   const { storeFile, there } = await import("./dataset-file.ts");
   const dataset = await storeFile(file, datasetQuery(file, options), there(options.url));
   await show(dataset, options, [

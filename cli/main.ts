@@ -5,6 +5,7 @@ import { InputError } from "../shared/errors.ts";
 import { Outage } from "../shared/platform/storage/outage.ts";
 import { calibrateCommand } from "./calibrate.ts";
 import { compareCommand } from "./compare.ts";
+import { uploadCommand } from "./datasets.ts";
 import { EXIT, Failure, printable } from "./failure.ts";
 import { keysCommand } from "./keys.ts";
 import { marksCommand } from "./marks.ts";
@@ -31,6 +32,7 @@ for (const command of [
   compareCommand,
   marksCommand,
   priceCommand,
+  uploadCommand,
   serveCommand,
   workerCommand,
   keysCommand,
@@ -54,7 +56,7 @@ try {
   else if (error instanceof InputError || error instanceof Failure) {
     console.error(`smilefit: ${printable(error.message)}`);
     if (error instanceof InputError && error.code === "ambiguous-file")
-      console.error("Give a parameter by its option, such as --as-of, or as --set NAME=VALUE.");
+      console.error("Give a parameter by its option, such as --sheet, or as --set NAME=VALUE.");
     process.exitCode = error instanceof Failure ? error.exitCode : EXIT.refused;
   } else {
     // A fault of the system, such as a full disk, is no bug and needs no stack trace.

@@ -11,7 +11,9 @@ const DAILY_VOL = 0.2 / Math.sqrt(252);
 
 function write(name: string, count: number, next: (row: number) => Row): void {
   const rows = Array.from({ length: count }, (_, row) => next(row));
-  const cells = rows.map((row) => Object.values(row).map((cell) => (typeof cell === "number" ? rounded(cell, 6) : cell)));
+  const cells = rows.map((row) =>
+    Object.values(row).map((cell) => (typeof cell === "number" ? rounded(cell, 6) : cell)),
+  );
   writeFileSync(new URL(name, import.meta.url), writeCsv(Object.keys(rows[0]), cells).replaceAll("\r", ""));
 }
 
@@ -29,7 +31,9 @@ function fatTailed(random: Random): number {
 /** Regression: Black's price of a call at the money is nearly 0.4 × spot × vol × √years. `volume` has no part in it. */
 function options(random: Random): void {
   write("options.csv", 400, () => {
-    const [spot, vol, years] = [random.uniform(50, 150), random.uniform(0.1, 0.6), random.uniform(0.05, 2)].map((x) => rounded(x, 3));
+    const [spot, vol, years] = [random.uniform(50, 150), random.uniform(0.1, 0.6), random.uniform(0.05, 2)].map((x) =>
+      rounded(x, 3),
+    );
     return { spot, vol, years, volume: random.below(1000), price: spot * blackPrice(0, vol * Math.sqrt(years)) };
   });
 }

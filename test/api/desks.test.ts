@@ -12,6 +12,8 @@ import { plantNetwork } from "../support/learning.ts";
 import { checkReply } from "../support/spec.ts";
 
 const FORMULA = { expression: "x^2", variables: { x: { min: -1, max: 1 } }, optimizer: { islands: 1, generations: 1 } };
+const TABLE = "x,y\n1,2\n3,4\n";
+const CSV = { "content-type": "text/csv" };
 const PUBLIC = ["getHealth", "getDocs", "getDocsFile"];
 const ADMIN = ["createTrainingJob", "createReviewJob", "rollBackSurrogate"];
 
@@ -26,18 +28,30 @@ async function furnish(api, desk) {
   await owner.call("PUT", "/v1/schedules/HUSHED", { models: ["heston"] });
   ids.jobs = (await owner.post("/v1/jobs/recalibrations", { asOf: market.asOf })).id;
   await drain(api.services);
+  const upload = async (query) => (await owner.send("POST", `/v1/datasets${query}`, TABLE, CSV)).body.id;
+  ids.datasets = await upload("");
+  ids.openDataset = await upload("?more=true");
 
   const option = { type: "call", strike: 100, expiry: 0.5 };
   const bodies = {
     createCalibration: { model: "heston", market: SKEWED_MARKET, previous: calibrationId },
     createCalibrationJob: { model: "heston", market: SKEWED_MARKET, previous: calibrationId },
+    createDataset: TABLE,
+    putDatasetPart: TABLE,
+    completeDataset: { parts: 1 },
+    createHistoryDataset: { underlying: "HUSHED", model: "heston" },
     createMarket: SKEWED_MARKET,
     createMinimizationJob: FORMULA,
     priceOptions: { calibrationId, options: [option] },
     createPricesJob: { calibrationId, instruments: [{ kind: "european", ...option }], paths: 4096 },
   };
   const requestFor = ({ method, path, operationId, request }) => {
-    const values = { id: ids[path.split("/")[2]], underlying: "HUSHED", file: "openapi.json" };
+    const values = {
+      id: operationId === "putDatasetPart" ? ids.openDataset : ids[path.split("/")[2]],
+      part: 2,
+      underlying: "HUSHED",
+      file: "openapi.json",
+    };
     const query = operationId === "getHistory" ? "?underlying=HUSHED&model=heston" : "";
     const body = bodies[operationId] ?? request?.body?.content["application/json"].example;
     return [method.toUpperCase(), path.replaceAll(/\{(\w+)\}/g, (_, name) => values[name]) + query, body];
@@ -54,7 +68,8 @@ describe.each(["rates", "default"])("with the desk %s furnished", (desk) => {
     const request = requestFor(spec);
     // Its name begins as the other's does.
     const rival = await api.caller("rates-2");
-    const send = async (caller) => checkReply(spec, await caller.send(...request, { "idempotency-key": "same" }));
+    const headers = { "idempotency-key": "same", ...(request[2] === TABLE && CSV) };
+    const send = async (caller) => checkReply(spec, await caller.send(...request, headers));
 
     expect((await send(api)).status).toBe(PUBLIC.includes(name) ? 200 : 401);
 
