@@ -119,61 +119,116 @@ components:
         - unusual-level
         - unusual-decimal
         - barrier-reached
+        - sparse-fixings
+        - different-rates
         - follows-futures-curve
         - heavy-tail
         - target-not-met
         - coarse-time-step
         - rare-payoff
-      description: |-
+      description: >-
         A stable name for the kind of warning. Later versions may add others.
 
+
         - `damaged-object`: A stored object is damaged. Its bytes are kept, and the rest is served.
+
         - `newer-format`: A stored object was written by a later version, and is left out.
+
         - `unusual-rate`: A rate or yield is 25% or more, and may have been meant as percent.
+
         - `uncertain-rate`: Put-call parity fixes the interest rate only roughly.
+
         - `carry-contradicts-parity`: The given carry disagrees with put-call parity by more than the spreads explain.
+
         - `calendar-arbitrage`: The quotes' total variance falls from one expiry to the next.
+
         - `butterfly-arbitrage`: The quotes of one expiry hold a butterfly of negative cost.
+
         - `unnamed-market`: The file names no underlying.
+
         - `not-the-latest`: The nightly run will use another market of that date.
+
         - `gaps`: Some cells of a dataset have no value.
+
         - `gap-in-time`: A dataset has no row for over a week, and for over ten times its usual step.
+
         - `rows-left-out`: Some rows of a file are not in its dataset.
+
         - `text-columns`: Some columns of a file hold text, and are not in its dataset.
+
         - `poor-fit`: The weighted RMSE is over a tenth of the mean vol.
+
         - `outside-spreads`: The model is outside most spreads, of the whole market or of most of its expiries.
+
         - `quotes-outvoted`: Some quotes disagree with their neighbours, and the surface follows the neighbours.
+
         - `not-converged`: The optimiser was still improving at its limit of steps.
+
         - `other-starts-tried`: The network's start was in doubt, so others were tried.
+
         - `time-budget-spent`: There was no time to try all the other starts.
+
         - `parameter-on-bound`: A free parameter ended on a bound.
+
         - `parameter-not-identified`: Very different values of a parameter fit as well.
+
         - `imprecise-model-vol`: At some quotes the model's price is too near a bound to fix a vol.
+
         - `flat-optimum`: The fit is flat in some direction, so its sensitivities are approximate.
+
         - `network-vols`: The vols come from a network, within its measured error.
+
         - `outside-trained-range`: Some quotes lie outside the network's training.
+
         - `arbitrage-prevented`: A constraint against arbitrage held the fit back.
+
         - `arbitrage-in-parameters`: The slices admit arbitrage.
+
         - `shape-borrowed`: An expiry has too few strikes for a smile, and takes its shape from its neighbours.
+
         - `negative-density`: Hagan's expansion gives a negative density.
+
         - `events-ignored`: The model's parameters do not change in time, so it cannot hold an event on its date.
+
         - `event-not-sized`: An event has no move, and none could be implied.
+
         - `event-too-large`: The expiries around an event leave less variance than its move needs.
+
         - `misfit-nearby`: Near a strike that is priced, the calibration misses its quotes.
+
         - `beyond-quoted-strikes`: A strike that is priced lies beyond those that were fitted.
+
         - `marks-absent`: Some marks are left out, because the model gives no vol at their strikes.
+
         - `undiscounted`: The market gave no interest rate, so prices are paid at expiry.
+
         - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
+
         - `other-date`: The prices are as of another date than the calibration.
+
         - `european-exercise`: The market says american, and the prices are for European exercise.
+
         - `unusual-carry`: Spot and a forward imply a yield of over 15% a year.
+
         - `unusual-level`: A level is over five times from the forward.
+
         - `unusual-decimal`: A coupon, floor, cap or vol is past 100%.
+
         - `barrier-reached`: Spot is at or past a barrier already.
+
+        - `sparse-fixings`: The fixings of a barrier or lookback that is watched all the time have a gap of over six
+        days.
+
+        - `different-rates`: The underlyings of one instrument have rates that differ by over 1%.
+
         - `follows-futures-curve`: The path rolls along the curve of futures, and is not that of one future.
+
         - `heavy-tail`: Spot's upper tail is too heavy to sample.
+
         - `target-not-met`: The job reached its cap on work before the target error.
+
         - `coarse-time-step`: The time step's bias may pass the standard error.
+
         - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
     Problem:
       type: object
@@ -2254,12 +2309,122 @@ components:
           items:
             $ref: "#/components/schemas/SimulatedPrice"
           description: In the order of `instruments`.
+        total:
+          type: object
+          properties:
+            price:
+              type: number
+              description: The present value, in currency.
+              example: 5.098
+            standardError:
+              type: number
+              description: In currency. 1.96 of it each way is a 95% interval.
+              example: 0.0002
+            delta:
+              type: object
+              properties:
+                value:
+                  type: number
+                  description: The estimate.
+                standardError:
+                  type: number
+                  description: Its standard error, in the same unit. It includes the bias of a finite difference.
+              required:
+                - value
+                - standardError
+              description: The change in price per unit of spot, or of the forward if there is no spot.
+            gamma:
+              type: object
+              properties:
+                value:
+                  type: number
+                  description: The estimate.
+                standardError:
+                  type: number
+                  description: Its standard error, in the same unit. It includes the bias of a finite difference.
+              required:
+                - value
+                - standardError
+              description: The change in delta per unit of the same.
+            vega:
+              type: object
+              properties:
+                value:
+                  type: number
+                  description: The estimate.
+                standardError:
+                  type: number
+                  description: Its standard error, in the same unit. It includes the bias of a finite difference.
+              required:
+                - value
+                - standardError
+              description: The change in price per 1.00 of `sigma`, of √`v0`, or of every forward or local vol.
+            byUnderlying:
+              type: object
+              additionalProperties:
+                $ref: "#/components/schemas/UnderlyingGreeks"
+              description: "In place of `delta`, `gamma` and `vega`, where there are several underlyings: those to each."
+            rho:
+              type: object
+              properties:
+                value:
+                  type: number
+                  description: The estimate.
+                standardError:
+                  type: number
+                  description: Its standard error, in the same unit. It includes the bias of a finite difference.
+              required:
+                - value
+                - standardError
+              description: The change in price per 1.00 of every zero rate, with spot and dividends held.
+            theta:
+              type: object
+              properties:
+                value:
+                  type: number
+                  description: The estimate.
+                standardError:
+                  type: number
+                  description: Its standard error, in the same unit. It includes the bias of a finite difference.
+              required:
+                - value
+                - standardError
+              description: The change in price over the next day, times 365, with spot and the parameters held.
+            vegaByExpiry:
+              type: array
+              items:
+                $ref: "#/components/schemas/ExpiryVega"
+              description: The change in value per 1.00 of the quoted vols of each expiry. They add up to a parallel shift.
+            ladder:
+              type: array
+              items:
+                $ref: "#/components/schemas/LadderPoint"
+              description: Each spot shift at each vol shift.
+            change:
+              $ref: "#/components/schemas/Change"
+          required:
+            - price
+            - standardError
+          description: The whole book. A job that version 0.1.0 finished has none.
+        repricing:
+          type: array
+          items:
+            $ref: "#/components/schemas/Repricing"
+          description: For each calibration, how well the book's own paths give its quotes back.
         paths:
           type: integer
           description: The number of paths behind the prices.
         steps:
           type: integer
           description: The number of time steps in each path.
+        riskPaths:
+          type: integer
+          description: The number behind the risk, which is lower for a large book.
+        sticky:
+          type: string
+          enum:
+            - moneyness
+          description: "What is held when spot moves: the model's parameters, and so each vol at its strike over forward."
         warnings:
           type: array
           items:
@@ -2277,6 +2442,21 @@ components:
           type: string
           maxLength: 200
           description: Your name for the instrument. Its price repeats it.
+        kind:
+          type: string
+          description: As in the request.
+        quantity:
+          type: number
+          description: As in the request. The figures here are for one unit.
+        status:
+          type: string
+          enum:
+            - knocked-in
+            - knocked-out
+            - touched
+            - called
+            - expired
+          description: What the fixings, or today's spot, have already decided.
         price:
           type: number
           description: The present value, in currency.
@@ -2293,7 +2473,7 @@ components:
               description: The estimate.
             standardError:
               type: number
-              description: Its standard error, in the same unit.
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
           required:
             - value
             - standardError
@@ -2306,7 +2486,7 @@ components:
               description: The estimate.
             standardError:
               type: number
-              description: Its standard error, in the same unit.
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
           required:
             - value
             - standardError
@@ -2319,13 +2499,250 @@ components:
               description: The estimate.
             standardError:
               type: number
-              description: Its standard error, in the same unit.
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
           required:
             - value
             - standardError
-          description: The change in price per 1.00 of `sigma`, of √`v0`, or of every forward vol.
+          description: The change in price per 1.00 of `sigma`, of √`v0`, or of every forward or local vol.
+        byUnderlying:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/UnderlyingGreeks"
+          description: "In place of `delta`, `gamma` and `vega`, where there are several underlyings: those to each."
+        rho:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The change in price per 1.00 of every zero rate, with spot and dividends held.
+        theta:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The change in price over the next day, times 365, with spot and the parameters held.
       required:
         - price
+        - standardError
+    UnderlyingGreeks:
+      type: object
+      properties:
+        delta:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The change in price per unit of spot, or of the forward if there is no spot.
+        gamma:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The change in delta per unit of the same.
+        vega:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The change in price per 1.00 of `sigma`, of √`v0`, or of every forward or local vol.
+    ExpiryVega:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: One of the names in `underlyings`.
+          example: SPX
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        years:
+          type: number
+          description: The time to that expiry.
+        value:
+          type: number
+          description: The estimate.
+        standardError:
+          type: number
+          description: Its standard error, in the same unit. It includes the bias of a finite difference.
+      required:
+        - expiry
+        - years
+        - value
+        - standardError
+    LadderPoint:
+      type: object
+      properties:
+        spotShift:
+          type: number
+          description: The move in every spot, as a share of it.
+        volShift:
+          type: number
+          description: What was added to every quoted vol.
+        price:
+          type: number
+          description: The book's value there, in currency.
+        standardError:
+          type: number
+          description: That of its difference from the book's value now.
+      required:
+        - spotShift
+        - volShift
+        - price
+        - standardError
+    Change:
+      type: object
+      properties:
+        value:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The value now, and what the book has paid meanwhile, less its value on `previous`.
+        spot:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The effect of the move in spot alone.
+        vol:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The effect of the new model and parameters alone.
+        carry:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The effect of the new rates, dividends and forwards alone.
+        time:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: The effect of the days that have passed alone.
+        rest:
+          type: object
+          properties:
+            value:
+              type: number
+              description: The estimate.
+            standardError:
+              type: number
+              description: Its standard error, in the same unit. It includes the bias of a finite difference.
+          required:
+            - value
+            - standardError
+          description: "What is left: what the four do together, and the fixings between the two dates."
+      required:
+        - value
+        - spot
+        - vol
+        - carry
+        - time
+        - rest
+      description: The change in value since `previous`, in currency.
+    Repricing:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: One of the names in `underlyings`.
+          example: SPX
+        options:
+          type: integer
+          description: "How many quotes were repriced: near the money, at expiries near the book's."
+        rmse:
+          type: number
+          description: The root mean square of simulated vol less quoted vol, as a decimal.
+        maxError:
+          type: number
+          description: The largest such gap.
+        modelRmse:
+          type: number
+          description: The same against the model's own vols, which leaves only the simulation's error.
+        standardError:
+          type: number
+          description: The root mean square of the simulated vols' standard errors.
+      required:
+        - options
+        - rmse
+        - maxError
+        - modelRmse
         - standardError
     Recalibration:
       type: object
@@ -2736,19 +3153,32 @@ components:
         parameters:
           $ref: "#/components/schemas/Parameters"
         market:
-          $ref: "#/components/schemas/PricingMarket"
+          $ref: "#/components/schemas/BookMarket"
         calibrationId:
           type: string
           maxLength: 64
           description: In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it
             lacks, or give a whole carry.
           example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        previous:
+          $ref: "#/components/schemas/PreviousSource"
+        underlyings:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/BookSource"
+          description: "In place of one source: one for each name, all in one currency."
+        correlations:
+          type: array
+          items:
+            $ref: "#/components/schemas/Correlation"
+          maxItems: 2500
+          description: Needed for every pair of underlyings that share an instrument. Any other pair has 0.
         instruments:
           type: array
           items:
             $ref: "#/components/schemas/Instrument"
           minItems: 1
-          maxItems: 500
+          maxItems: 5000
           description: A book. It shares its paths.
         paths:
           type: integer
@@ -2768,6 +3198,8 @@ components:
           type: boolean
           default: false
           description: Whether to give delta, gamma and vega.
+        risk:
+          $ref: "#/components/schemas/RiskRequest"
         seed:
           type: integer
           default: 0
@@ -2775,15 +3207,206 @@ components:
       required:
         - instruments
       additionalProperties: false
+    BookMarket:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The underlying's name.
+          example: SPX
+        asOf:
+          type: string
+          description: "When the market was seen: an ISO date or date-time."
+          example: 2026-01-30
+        spot:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000000
+          description: The underlying's price, in currency.
+        rate:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+        dividendYield:
+          type: number
+          exclusiveMinimum: -1
+          exclusiveMaximum: 1
+          description: The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+        exercise:
+          type: string
+          enum:
+            - european
+            - american
+          description: The style of the quoted premiums; european by default.
+        shift:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then
+            shifted lognormal.
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: "Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points."
+        onFutures:
+          type: boolean
+          description: American options exercise into each expiry's future, not the spot.
+        premiumIn:
+          type: string
+          enum:
+            - currency
+            - underlying
+          description: "The unit of premiums: the strikes' currency (the default), or the underlying, as for coin."
+        rateCurve:
+          type: array
+          items:
+            $ref: "#/components/schemas/RatePoint"
+          maxItems: 500
+          description: Zero rates, in place of `rate`. The forward rate is flat between points.
+        dividends:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dividend"
+          maxItems: 500
+          description: Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
+        forwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/Forward"
+          maxItems: 500
+          description: Forwards by expiry. They win over spot, rates and dividends.
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/MarketEvent"
+          maxItems: 500
+          description: Dated events, such as earnings. Their variance stays on its date.
+        exogenous:
+          type: object
+          additionalProperties:
+            type: number
+            minimum: -1000000000000000
+            maximum: 1000000000000000
+          description: Up to 32 named numbers that describe the day, such as a sentiment score.
+        quotes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Quote"
+          minItems: 1
+          maxItems: 200000
+          description: The options, on at most 500 expiries.
+        source:
+          $ref: "#/components/schemas/FileSource"
+        fixings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fixing"
+          maxItems: 10000
+          description: The past, in any order, for every instrument whose dates reach back. Those after `asOf` are not used.
+      additionalProperties: false
+      description: Carry to price with, and past fixings.
+    Fixing:
+      type: object
+      properties:
+        date:
+          $ref: "#/components/schemas/Expiry"
+        spot:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The fixing, in currency. With any shift added it must be positive.
+        low:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The day's lowest spot, for what is watched all the time. With any shift added it must be positive.
+        high:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The day's highest spot. With any shift added it must be positive.
+      required:
+        - date
+        - spot
+      additionalProperties: false
+    PreviousSource:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        parameters:
+          $ref: "#/components/schemas/Parameters"
+        market:
+          $ref: "#/components/schemas/PricingMarket"
+        calibrationId:
+          type: string
+          maxLength: 64
+          description: In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it
+            lacks, or give a whole carry.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+      additionalProperties: false
+      description: An earlier calibration, or model and market. `total.change` then explains the change in value since.
+    BookSource:
+      type: object
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelName"
+        parameters:
+          $ref: "#/components/schemas/Parameters"
+        market:
+          $ref: "#/components/schemas/BookMarket"
+        calibrationId:
+          type: string
+          maxLength: 64
+          description: In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it
+            lacks, or give a whole carry.
+          example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        previous:
+          $ref: "#/components/schemas/PreviousSource"
+      additionalProperties: false
+    Correlation:
+      type: object
+      properties:
+        between:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: One of the names in `underlyings`.
+            example: SPX
+          description: Two underlyings.
+        value:
+          type: number
+          minimum: -1
+          maximum: 1
+          description: The correlation of the Brownian motions of their spots.
+      required:
+        - between
+        - value
+      additionalProperties: false
     Instrument:
       oneOf:
         - $ref: "#/components/schemas/EuropeanInstrument"
         - $ref: "#/components/schemas/DigitalInstrument"
         - $ref: "#/components/schemas/AsianInstrument"
+        - $ref: "#/components/schemas/AverageStrikeInstrument"
         - $ref: "#/components/schemas/BarrierInstrument"
+        - $ref: "#/components/schemas/DoubleBarrierInstrument"
+        - $ref: "#/components/schemas/OneTouchInstrument"
+        - $ref: "#/components/schemas/NoTouchInstrument"
+        - $ref: "#/components/schemas/DoubleOneTouchInstrument"
+        - $ref: "#/components/schemas/DoubleNoTouchInstrument"
         - $ref: "#/components/schemas/LookbackInstrument"
+        - $ref: "#/components/schemas/ForwardStartInstrument"
         - $ref: "#/components/schemas/CliquetInstrument"
         - $ref: "#/components/schemas/AutocallableInstrument"
+        - $ref: "#/components/schemas/PhoenixInstrument"
         - $ref: "#/components/schemas/VarianceSwapInstrument"
       discriminator:
         propertyName: kind
@@ -2791,10 +3414,18 @@ components:
           european: "#/components/schemas/EuropeanInstrument"
           digital: "#/components/schemas/DigitalInstrument"
           asian: "#/components/schemas/AsianInstrument"
+          average-strike: "#/components/schemas/AverageStrikeInstrument"
           barrier: "#/components/schemas/BarrierInstrument"
+          double-barrier: "#/components/schemas/DoubleBarrierInstrument"
+          one-touch: "#/components/schemas/OneTouchInstrument"
+          no-touch: "#/components/schemas/NoTouchInstrument"
+          double-one-touch: "#/components/schemas/DoubleOneTouchInstrument"
+          double-no-touch: "#/components/schemas/DoubleNoTouchInstrument"
           lookback: "#/components/schemas/LookbackInstrument"
+          forward-start: "#/components/schemas/ForwardStartInstrument"
           cliquet: "#/components/schemas/CliquetInstrument"
           autocallable: "#/components/schemas/AutocallableInstrument"
+          phoenix: "#/components/schemas/PhoenixInstrument"
           variance-swap: "#/components/schemas/VarianceSwapInstrument"
       description: What to price, chosen by `kind`.
     EuropeanInstrument:
@@ -2818,6 +3449,18 @@ components:
           description: In currency. With any shift added it must be positive.
         expiry:
           $ref: "#/components/schemas/Expiry"
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
       required:
         - kind
         - type
@@ -2825,6 +3468,41 @@ components:
         - expiry
       additionalProperties: false
       description: A call or a put.
+    On:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: One of the names in `underlyings`.
+          example: SPX
+        worstOf:
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 1e-12
+            maximum: 1000000000000000
+            description: The spot that counts as 1, in currency.
+          description: The least of spot over its level, so that strikes are near 1.
+        bestOf:
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 1e-12
+            maximum: 1000000000000000
+            description: The spot that counts as 1, in currency.
+          description: The greatest of spot over its level.
+        basket:
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 1e-12
+            maximum: 1000000000000000
+            description: "Units held: a weight over a starting level."
+          description: The sum of spot times its units.
+      additionalProperties: false
+      description: What an instrument is written on, in a book with `underlyings`.
     DigitalInstrument:
       type: object
       properties:
@@ -2852,6 +3530,18 @@ components:
           maximum: 1000000000000000
           default: 1
           description: In currency; 1 if left out.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
       required:
         - kind
         - type
@@ -2884,7 +3574,7 @@ components:
             $ref: "#/components/schemas/Expiry"
           minItems: 1
           maxItems: 4000
-          description: The times that are averaged. In rising order.
+          description: The times that are averaged. In rising order. Each that has passed needs a fixing.
         average:
           type: string
           enum:
@@ -2892,6 +3582,18 @@ components:
             - geometric
           default: arithmetic
           description: The kind of mean.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
       required:
         - kind
         - type
@@ -2899,6 +3601,58 @@ components:
         - fixings
       additionalProperties: false
       description: A call or a put on the average spot, paid at the last fixing.
+    AverageStrikeInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - average-strike
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        fixings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times that are averaged. In rising order. Each that has passed needs a fixing.
+        expiry:
+          anyOf:
+            - type: string
+            - type: number
+          description: The last fixing, if left out.
+          example: 2026-03-20
+        average:
+          type: string
+          enum:
+            - arithmetic
+            - geometric
+          default: arithmetic
+          description: The kind of mean.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - type
+        - fixings
+      additionalProperties: false
+      description: A call or a put on spot at expiry, struck at the average spot.
     BarrierInstrument:
       type: object
       properties:
@@ -2936,14 +3690,38 @@ components:
           enum:
             - in
             - out
-          description: Whether reaching it starts the option or ends it.
+          description: Whether reaching a barrier starts the option or ends it.
         monitoring:
           type: array
           items:
             $ref: "#/components/schemas/Expiry"
           minItems: 1
           maxItems: 4000
-          description: The times at which spot is watched; without them, it is watched all the time. In rising order.
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        rebate:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
       required:
         - kind
         - type
@@ -2953,7 +3731,353 @@ components:
         - direction
         - knock
       additionalProperties: false
-      description: A call or a put that starts or ends when spot reaches a level, with no rebate.
+      description: A call or a put that starts or ends when spot reaches a level.
+    DoubleBarrierInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - double-barrier
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        strike:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: In currency. With any shift added it must be positive.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        lower:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or below, in currency. With any shift added it must be positive.
+        upper:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or above, in currency. With any shift added it must be positive.
+        knock:
+          type: string
+          enum:
+            - in
+            - out
+          description: Whether reaching a barrier starts the option or ends it.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        rebate:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - type
+        - strike
+        - expiry
+        - lower
+        - upper
+        - knock
+      additionalProperties: false
+      description: A call or a put that starts or ends when spot reaches either of two levels.
+    OneTouchInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - one-touch
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        barrier:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The level, in currency. With any shift added it must be positive.
+        direction:
+          type: string
+          enum:
+            - up
+            - down
+          description: "`up` is reached at or above the level, `down` at or below."
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        paid:
+          type: string
+          enum:
+            - at-hit
+            - at-expiry
+          description: When the payout is paid.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - barrier
+        - direction
+        - expiry
+        - paid
+      additionalProperties: false
+      description: Pays cash if spot reaches a level.
+    NoTouchInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - no-touch
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        barrier:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The level, in currency. With any shift added it must be positive.
+        direction:
+          type: string
+          enum:
+            - up
+            - down
+          description: "`up` is reached at or above the level, `down` at or below."
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - barrier
+        - direction
+        - expiry
+      additionalProperties: false
+      description: Pays cash at expiry if spot never reaches a level.
+    DoubleOneTouchInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - double-one-touch
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        lower:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or below, in currency. With any shift added it must be positive.
+        upper:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or above, in currency. With any shift added it must be positive.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        paid:
+          type: string
+          enum:
+            - at-hit
+            - at-expiry
+          description: When the payout is paid.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - lower
+        - upper
+        - expiry
+        - paid
+      additionalProperties: false
+      description: Pays cash if spot reaches either of two levels.
+    DoubleNoTouchInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - double-no-touch
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        lower:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or below, in currency. With any shift added it must be positive.
+        upper:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or above, in currency. With any shift added it must be positive.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - lower
+        - upper
+        - expiry
+      additionalProperties: false
+      description: Pays cash at expiry if spot stays between two levels.
     LookbackInstrument:
       type: object
       properties:
@@ -2982,13 +4106,76 @@ components:
             $ref: "#/components/schemas/Expiry"
           minItems: 1
           maxItems: 4000
-          description: The times at which spot is watched; without them, it is watched all the time. In rising order.
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
       required:
         - kind
         - type
         - expiry
       additionalProperties: false
       description: A call or a put on the best spot seen.
+    ForwardStartInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - forward-start
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        start:
+          $ref: "#/components/schemas/Expiry"
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        strikeRatio:
+          type: number
+          minimum: 0.001
+          maximum: 10
+          description: The strike over spot at `start`.
+          example: 1
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - type
+        - start
+        - expiry
+        - strikeRatio
+      additionalProperties: false
+      description: A call or a put whose strike is set by spot at a later time.
     CliquetInstrument:
       type: object
       properties:
@@ -3007,7 +4194,8 @@ components:
             $ref: "#/components/schemas/Expiry"
           minItems: 2
           maxItems: 4000
-          description: The start of the first period, which may be 0 for now, and the end of each. In rising order.
+          description: The start of the first period, which may be 0 for now, and the end of each. In rising order. Each that has
+            passed needs a fixing.
         notional:
           type: number
           minimum: 1e-12
@@ -3034,6 +4222,18 @@ components:
           minimum: -100
           maximum: 100
           description: The greatest sum, as a decimal.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
       required:
         - kind
         - resets
@@ -3057,7 +4257,8 @@ components:
             $ref: "#/components/schemas/Expiry"
           minItems: 1
           maxItems: 4000
-          description: The times at which it may redeem. The last is its maturity. In rising order.
+          description: The times at which it may redeem. The last is its maturity. In rising order. Each that has passed needs a
+            fixing.
         notional:
           type: number
           minimum: 1e-12
@@ -3083,7 +4284,19 @@ components:
           type: number
           minimum: 1e-12
           maximum: 1000000000000000
-          description: Below the protection it repays the notional times spot over this level, in currency.
+          description: Once the protection is lost, it repays the notional times spot over this level, at most 1.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
       required:
         - kind
         - observations
@@ -3093,6 +4306,118 @@ components:
         - strike
       additionalProperties: false
       description: A note that redeems with its coupons once spot is at or above a trigger.
+    PhoenixInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - phoenix
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        observations:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which it may pay a coupon or redeem. The last is its maturity. In rising order. Each that has
+            passed needs a fixing.
+        notional:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        coupon:
+          type: number
+          minimum: -100
+          maximum: 100
+          description: Each observation's coupon, as a share of the notional, as a decimal.
+        couponBarriers:
+          type: array
+          items:
+            type: number
+            minimum: 1e-12
+            maximum: 1000000000000000
+            description: In currency.
+          minItems: 1
+          maxItems: 4000
+          description: "The spot at or above which the coupon is paid: one level, or one for each observation."
+        memory:
+          type: boolean
+          description: Whether missed coupons are paid with the next that is not missed.
+        triggers:
+          type: array
+          items:
+            type: number
+            minimum: 1e-12
+            maximum: 1000000000000000
+            description: In currency.
+          minItems: 1
+          maxItems: 4000
+          description: "The spot at or above which it redeems: one level, or one for each observation from `firstCall`."
+        firstCall:
+          type: integer
+          minimum: 1
+          description: The first observation that may redeem it, from 1, which is the default.
+        protection:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: The knock-in level, in currency.
+        knockIn:
+          type: string
+          enum:
+            - at-maturity
+            - any-time
+          description: The protection is lost if spot ends below its level, or if spot is ever at or below it while watched.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        strike:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          description: Once the protection is lost, it repays the notional times spot over this level, at most 1.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - observations
+        - coupon
+        - couponBarriers
+        - memory
+        - triggers
+        - protection
+        - knockIn
+        - strike
+      additionalProperties: false
+      description: A note that pays a coupon while spot is above a barrier, and redeems once it is above a trigger.
     VarianceSwapInstrument:
       type: object
       properties:
@@ -3111,7 +4436,8 @@ components:
             $ref: "#/components/schemas/Expiry"
           minItems: 2
           maxItems: 4000
-          description: The times between which log returns are taken. The first may be 0 for now. In rising order.
+          description: The times between which log returns are taken. The first may be 0 for now. In rising order. Each that has
+            passed needs a fixing.
         strike:
           type: number
           minimum: 0
@@ -3123,12 +4449,54 @@ components:
           maximum: 1000000000000000
           default: 1
           description: In currency for each 1.00 of variance; 1 if left out.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
       required:
         - kind
         - fixings
         - strike
       additionalProperties: false
       description: Pays the notional times the realised annual variance less the strike squared.
+    RiskRequest:
+      type: object
+      properties:
+        rho:
+          type: boolean
+          description: Whether to give rho, for each instrument and in total.
+        theta:
+          type: boolean
+          description: Whether to give theta, for each instrument and in total.
+        vegaByExpiry:
+          type: boolean
+          description: Whether to give the book's vega to the quotes of each expiry, through a refit.
+        spotShifts:
+          type: array
+          items:
+            type: number
+            minimum: -0.9
+            maximum: 0.9
+          maxItems: 21
+          description: "For the ladder: moves in every spot, as shares of it."
+        volShifts:
+          type: array
+          items:
+            type: number
+            minimum: -0.9
+            maximum: 0.9
+          maxItems: 21
+          description: "For the ladder: amounts added to every quoted vol, before a refit."
+      additionalProperties: false
+      description: Risk beyond `greeks`.
     RecalibrationRequest:
       type: object
       properties:
@@ -5020,8 +6388,8 @@ paths:
   /v1/jobs/prices:
     post:
       operationId: createPricesJob
-      summary: Price a book by Monte Carlo
-      description: Runs to a number of paths or to a standard error. Every instrument works with every model that has dynamics.
+      summary: Price a book by Monte Carlo, with its risk
+      description: Runs to a number of paths or to a standard error. Every instrument works with every model that has paths.
       tags:
         - Jobs
       security:

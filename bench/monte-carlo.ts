@@ -1,8 +1,7 @@
-import { modelWith } from "../shared/quant/models/registry.ts";
-import { Book } from "../shared/quant/pricers/monte-carlo/book.ts";
-import type { Payoff } from "../shared/quant/pricers/monte-carlo/payoff.ts";
-import { asian, european } from "../shared/quant/pricers/monte-carlo/payoffs.ts";
-import { type Goal, runHere } from "../shared/quant/pricers/monte-carlo/run.ts";
+import type { Instrument } from "../shared/features/pricing/instrument-schemas.ts";
+import type { Goal } from "../shared/quant/pricers/monte-carlo/limits.ts";
+import { runHere } from "../shared/quant/pricers/monte-carlo/run.ts";
+import { plainBook } from "./support/books.ts";
 import { runPeer } from "./support/peer.ts";
 import { printTable, time } from "./support/timing.ts";
 
@@ -11,13 +10,7 @@ const PATHS = 2 ** 19;
 const TARGET_ERROR = 2e-4;
 
 const HESTON = { v0: 0.04, kappa: 2, theta: 0.05, sigma: 0.4, rho: -0.7 };
-const forwardPerSpot = (years: number): number => Math.exp(0.02 * years);
-const market = {
-  forward: (years: number) => 100 * forwardPerSpot(years),
-  discount: (years: number) => Math.exp(-0.03 * years),
-  forwardPerSpot,
-  breaks: [],
-};
+const market = { spot: 100, rate: 0.03, dividendYield: 0.01 };
 const call = { type: "call", strike: 100, expiry: 1 } as const;
 const fixings = Array.from({ length: STEPS }, (_, i) => (i + 1) / STEPS);
 
@@ -27,10 +20,16 @@ type PeerRuns = Record<"european" | "asian", { seconds: number; standardError: n
 export async function benchMonteCarlo(): Promise<void> {
   const peer = runPeer<PeerRuns>("monte-carlo.py");
   const rows: Record<string, string | number>[] = [];
-  async function compare(name: string, payoff: Payoff, goal: Goal, peerSeconds: number, perMs: number): Promise<void> {
+  async function compare(
+    name: string,
+    instrument: Instrument,
+    goal: Goal,
+    peerSeconds: number,
+    perMs: number,
+  ): Promise<void> {
     const { p50 } = await time(
       (seed) =>
-        runHere(new Book(modelWith("heston", "process", "Simulation").process(HESTON), market, [payoff]), {
+        runHere(plainBook("heston", HESTON, market, [instrument]), {
           ...goal,
           seed,
         }),
@@ -48,10 +47,10 @@ export async function benchMonteCarlo(): Promise<void> {
   const fixed = { paths: PATHS, stepsPerYear: STEPS, seed: 0 };
   const peerFixed = (peer.european.seconds * PATHS) / peer.european.paths;
   const perStep = 1e6 / (PATHS * STEPS);
-  await compare("Heston path-step for a European, ns", european(call), fixed, peerFixed, perStep);
+  await compare("Heston path-step for a European, ns", { kind: "european", ...call }, fixed, peerFixed, perStep);
   await compare(
     "Heston path-step with spot simulated too, ns",
-    asian({ ...call, fixings: [1], average: "geometric" }),
+    { kind: "asian", ...call, fixings: [1], average: "geometric" },
     fixed,
     peerFixed,
     perStep,
@@ -59,7 +58,7 @@ export async function benchMonteCarlo(): Promise<void> {
   const peerAsian = peer.asian.seconds * (peer.asian.standardError / TARGET_ERROR) ** 2;
   await compare(
     `Heston Asian to an error of ${TARGET_ERROR}, ms`,
-    asian({ ...call, fixings, average: "arithmetic" }),
+    { kind: "asian", ...call, fixings, average: "arithmetic" },
     { targetError: TARGET_ERROR, seed: 0 },
     peerAsian,
     1,

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { Simulation } from "../shared/features/pricing/book-schemas.ts";
+import type { Simulation } from "../shared/features/pricing/book-result-schemas.ts";
 import { figure, type TextTable } from "../shared/views/format.ts";
 import { EXIT, Failure, warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";

@@ -223,9 +223,9 @@ export class Operations extends HeyApiClient {
     }
     
     /**
-     * Price a book by Monte Carlo
+     * Price a book by Monte Carlo, with its risk
      *
-     * Runs to a number of paths or to a standard error. Every instrument works with every model that has dynamics.
+     * Runs to a number of paths or to a standard error. Every instrument works with every model that has paths.
      */
     public createPricesJob<ThrowOnError extends boolean = true>(options: Options<CreatePricesJobData, ThrowOnError>) {
         return (options.client ?? this.client).post<CreatePricesJobResponses, CreatePricesJobErrors, ThrowOnError, 'data'>({

@@ -80,13 +80,15 @@ export type Warning = {
  * - `unusual-level`: A level is over five times from the forward.
  * - `unusual-decimal`: A coupon, floor, cap or vol is past 100%.
  * - `barrier-reached`: Spot is at or past a barrier already.
+ * - `sparse-fixings`: The fixings of a barrier or lookback that is watched all the time have a gap of over six days.
+ * - `different-rates`: The underlyings of one instrument have rates that differ by over 1%.
  * - `follows-futures-curve`: The path rolls along the curve of futures, and is not that of one future.
  * - `heavy-tail`: Spot's upper tail is too heavy to sample.
  * - `target-not-met`: The job reached its cap on work before the target error.
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -1712,6 +1714,103 @@ export type Simulation = {
      */
     prices: Array<SimulatedPrice>;
     /**
+     * The whole book. A job that version 0.1.0 finished has none.
+     */
+    total?: {
+        /**
+         * The present value, in currency.
+         */
+        price: number;
+        /**
+         * In currency. 1.96 of it each way is a 95% interval.
+         */
+        standardError: number;
+        /**
+         * The change in price per unit of spot, or of the forward if there is no spot.
+         */
+        delta?: {
+            /**
+             * The estimate.
+             */
+            value: number;
+            /**
+             * Its standard error, in the same unit. It includes the bias of a finite difference.
+             */
+            standardError: number;
+        };
+        /**
+         * The change in delta per unit of the same.
+         */
+        gamma?: {
+            /**
+             * The estimate.
+             */
+            value: number;
+            /**
+             * Its standard error, in the same unit. It includes the bias of a finite difference.
+             */
+            standardError: number;
+        };
+        /**
+         * The change in price per 1.00 of `sigma`, of √`v0`, or of every forward or local vol.
+         */
+        vega?: {
+            /**
+             * The estimate.
+             */
+            value: number;
+            /**
+             * Its standard error, in the same unit. It includes the bias of a finite difference.
+             */
+            standardError: number;
+        };
+        /**
+         * In place of `delta`, `gamma` and `vega`, where there are several underlyings: those to each.
+         */
+        byUnderlying?: {
+            [key: string]: UnderlyingGreeks;
+        };
+        /**
+         * The change in price per 1.00 of every zero rate, with spot and dividends held.
+         */
+        rho?: {
+            /**
+             * The estimate.
+             */
+            value: number;
+            /**
+             * Its standard error, in the same unit. It includes the bias of a finite difference.
+             */
+            standardError: number;
+        };
+        /**
+         * The change in price over the next day, times 365, with spot and the parameters held.
+         */
+        theta?: {
+            /**
+             * The estimate.
+             */
+            value: number;
+            /**
+             * Its standard error, in the same unit. It includes the bias of a finite difference.
+             */
+            standardError: number;
+        };
+        /**
+         * The change in value per 1.00 of the quoted vols of each expiry. They add up to a parallel shift.
+         */
+        vegaByExpiry?: Array<ExpiryVega>;
+        /**
+         * Each spot shift at each vol shift.
+         */
+        ladder?: Array<LadderPoint>;
+        change?: Change;
+    };
+    /**
+     * For each calibration, how well the book's own paths give its quotes back.
+     */
+    repricing?: Array<Repricing>;
+    /**
      * The number of paths behind the prices.
      */
     paths: number;
@@ -1719,6 +1818,14 @@ export type Simulation = {
      * The number of time steps in each path.
      */
     steps: number;
+    /**
+     * The number behind the risk, which is lower for a large book.
+     */
+    riskPaths?: number;
+    /**
+     * What is held when spot moves: the model's parameters, and so each vol at its strike over forward.
+     */
+    sticky?: 'moneyness';
     /**
      * Reasons for care.
      */
@@ -1730,6 +1837,18 @@ export type SimulatedPrice = {
      * Your name for the instrument. Its price repeats it.
      */
     id?: string;
+    /**
+     * As in the request.
+     */
+    kind?: string;
+    /**
+     * As in the request. The figures here are for one unit.
+     */
+    quantity?: number;
+    /**
+     * What the fixings, or today's spot, have already decided.
+     */
+    status?: 'knocked-in' | 'knocked-out' | 'touched' | 'called' | 'expired';
     /**
      * The present value, in currency.
      */
@@ -1747,7 +1866,7 @@ export type SimulatedPrice = {
          */
         value: number;
         /**
-         * Its standard error, in the same unit.
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
          */
         standardError: number;
     };
@@ -1760,12 +1879,12 @@ export type SimulatedPrice = {
          */
         value: number;
         /**
-         * Its standard error, in the same unit.
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
          */
         standardError: number;
     };
     /**
-     * The change in price per 1.00 of `sigma`, of √`v0`, or of every forward vol.
+     * The change in price per 1.00 of `sigma`, of √`v0`, or of every forward or local vol.
      */
     vega?: {
         /**
@@ -1773,10 +1892,234 @@ export type SimulatedPrice = {
          */
         value: number;
         /**
-         * Its standard error, in the same unit.
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
          */
         standardError: number;
     };
+    /**
+     * In place of `delta`, `gamma` and `vega`, where there are several underlyings: those to each.
+     */
+    byUnderlying?: {
+        [key: string]: UnderlyingGreeks;
+    };
+    /**
+     * The change in price per 1.00 of every zero rate, with spot and dividends held.
+     */
+    rho?: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+    /**
+     * The change in price over the next day, times 365, with spot and the parameters held.
+     */
+    theta?: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+};
+
+export type UnderlyingGreeks = {
+    /**
+     * The change in price per unit of spot, or of the forward if there is no spot.
+     */
+    delta?: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+    /**
+     * The change in delta per unit of the same.
+     */
+    gamma?: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+    /**
+     * The change in price per 1.00 of `sigma`, of √`v0`, or of every forward or local vol.
+     */
+    vega?: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+};
+
+export type ExpiryVega = {
+    /**
+     * One of the names in `underlyings`.
+     */
+    underlying?: string;
+    expiry: Expiry;
+    /**
+     * The time to that expiry.
+     */
+    years: number;
+    /**
+     * The estimate.
+     */
+    value: number;
+    /**
+     * Its standard error, in the same unit. It includes the bias of a finite difference.
+     */
+    standardError: number;
+};
+
+export type LadderPoint = {
+    /**
+     * The move in every spot, as a share of it.
+     */
+    spotShift: number;
+    /**
+     * What was added to every quoted vol.
+     */
+    volShift: number;
+    /**
+     * The book's value there, in currency.
+     */
+    price: number;
+    /**
+     * That of its difference from the book's value now.
+     */
+    standardError: number;
+};
+
+/**
+ * The change in value since `previous`, in currency.
+ */
+export type Change = {
+    /**
+     * The value now, and what the book has paid meanwhile, less its value on `previous`.
+     */
+    value: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+    /**
+     * The effect of the move in spot alone.
+     */
+    spot: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+    /**
+     * The effect of the new model and parameters alone.
+     */
+    vol: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+    /**
+     * The effect of the new rates, dividends and forwards alone.
+     */
+    carry: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+    /**
+     * The effect of the days that have passed alone.
+     */
+    time: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+    /**
+     * What is left: what the four do together, and the fixings between the two dates.
+     */
+    rest: {
+        /**
+         * The estimate.
+         */
+        value: number;
+        /**
+         * Its standard error, in the same unit. It includes the bias of a finite difference.
+         */
+        standardError: number;
+    };
+};
+
+export type Repricing = {
+    /**
+     * One of the names in `underlyings`.
+     */
+    underlying?: string;
+    /**
+     * How many quotes were repriced: near the money, at expiries near the book's.
+     */
+    options: number;
+    /**
+     * The root mean square of simulated vol less quoted vol, as a decimal.
+     */
+    rmse: number;
+    /**
+     * The largest such gap.
+     */
+    maxError: number;
+    /**
+     * The same against the model's own vols, which leaves only the simulation's error.
+     */
+    modelRmse: number;
+    /**
+     * The root mean square of the simulated vols' standard errors.
+     */
+    standardError: number;
 };
 
 /**
@@ -2086,11 +2429,22 @@ export type VariableBounds = {
 export type SimulationRequest = {
     model?: ModelName;
     parameters?: Parameters;
-    market?: PricingMarket;
+    market?: BookMarket;
     /**
      * In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.
      */
     calibrationId?: string;
+    previous?: PreviousSource;
+    /**
+     * In place of one source: one for each name, all in one currency.
+     */
+    underlyings?: {
+        [key: string]: BookSource;
+    };
+    /**
+     * Needed for every pair of underlyings that share an instrument. Any other pair has 0.
+     */
+    correlations?: Array<Correlation>;
     /**
      * A book. It shares its paths.
      */
@@ -2111,10 +2465,139 @@ export type SimulationRequest = {
      * Whether to give delta, gamma and vega.
      */
     greeks?: boolean;
+    risk?: RiskRequest;
     /**
      * The same seed gives the same prices on any number of workers.
      */
     seed?: number;
+};
+
+/**
+ * Carry to price with, and past fixings.
+ */
+export type BookMarket = {
+    /**
+     * The underlying's name.
+     */
+    underlying?: string;
+    /**
+     * When the market was seen: an ISO date or date-time.
+     */
+    asOf?: string;
+    /**
+     * The underlying's price, in currency.
+     */
+    spot?: number;
+    /**
+     * The continuous interest rate, as a decimal. Implied from put-call parity if absent.
+     */
+    rate?: number;
+    /**
+     * The continuous yield, borrow included, as a decimal. Implied from parity if absent.
+     */
+    dividendYield?: number;
+    /**
+     * The style of the quoted premiums; european by default.
+     */
+    exercise?: 'european' | 'american';
+    /**
+     * Added to forwards and strikes, in currency, so that they may be zero or negative. Black vols are then shifted lognormal.
+     */
+    shift?: number;
+    /**
+     * Black's vols (the default), or Bachelier's in currency a year: 0.0085 is 85 basis points.
+     */
+    volType?: 'black' | 'normal';
+    /**
+     * American options exercise into each expiry's future, not the spot.
+     */
+    onFutures?: boolean;
+    /**
+     * The unit of premiums: the strikes' currency (the default), or the underlying, as for coin.
+     */
+    premiumIn?: 'currency' | 'underlying';
+    /**
+     * Zero rates, in place of `rate`. The forward rate is flat between points.
+     */
+    rateCurve?: Array<RatePoint>;
+    /**
+     * Cash dividends. With these, `dividendYield` is any further yield, and 0 if absent.
+     */
+    dividends?: Array<Dividend>;
+    /**
+     * Forwards by expiry. They win over spot, rates and dividends.
+     */
+    forwards?: Array<Forward>;
+    /**
+     * Dated events, such as earnings. Their variance stays on its date.
+     */
+    events?: Array<MarketEvent>;
+    /**
+     * Up to 32 named numbers that describe the day, such as a sentiment score.
+     */
+    exogenous?: {
+        [key: string]: number;
+    };
+    /**
+     * The options, on at most 500 expiries.
+     */
+    quotes?: Array<Quote>;
+    source?: FileSource;
+    /**
+     * The past, in any order, for every instrument whose dates reach back. Those after `asOf` are not used.
+     */
+    fixings?: Array<Fixing>;
+};
+
+export type Fixing = {
+    date: Expiry;
+    /**
+     * The fixing, in currency. With any shift added it must be positive.
+     */
+    spot: number;
+    /**
+     * The day's lowest spot, for what is watched all the time. With any shift added it must be positive.
+     */
+    low?: number;
+    /**
+     * The day's highest spot. With any shift added it must be positive.
+     */
+    high?: number;
+};
+
+/**
+ * An earlier calibration, or model and market. `total.change` then explains the change in value since.
+ */
+export type PreviousSource = {
+    model?: ModelName;
+    parameters?: Parameters;
+    market?: PricingMarket;
+    /**
+     * In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.
+     */
+    calibrationId?: string;
+};
+
+export type BookSource = {
+    model?: ModelName;
+    parameters?: Parameters;
+    market?: BookMarket;
+    /**
+     * In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.
+     */
+    calibrationId?: string;
+    previous?: PreviousSource;
+};
+
+export type Correlation = {
+    /**
+     * Two underlyings.
+     */
+    between: Array<string>;
+    /**
+     * The correlation of the Brownian motions of their spots.
+     */
+    value: number;
 };
 
 /**
@@ -2127,14 +2610,30 @@ export type Instrument = ({
 } & DigitalInstrument) | ({
     kind: 'asian';
 } & AsianInstrument) | ({
+    kind: 'average-strike';
+} & AverageStrikeInstrument) | ({
     kind: 'barrier';
 } & BarrierInstrument) | ({
+    kind: 'double-barrier';
+} & DoubleBarrierInstrument) | ({
+    kind: 'one-touch';
+} & OneTouchInstrument) | ({
+    kind: 'no-touch';
+} & NoTouchInstrument) | ({
+    kind: 'double-one-touch';
+} & DoubleOneTouchInstrument) | ({
+    kind: 'double-no-touch';
+} & DoubleNoTouchInstrument) | ({
     kind: 'lookback';
 } & LookbackInstrument) | ({
+    kind: 'forward-start';
+} & ForwardStartInstrument) | ({
     kind: 'cliquet';
 } & CliquetInstrument) | ({
     kind: 'autocallable';
 } & AutocallableInstrument) | ({
+    kind: 'phoenix';
+} & PhoenixInstrument) | ({
     kind: 'variance-swap';
 } & VarianceSwapInstrument);
 
@@ -2156,6 +2655,43 @@ export type EuropeanInstrument = {
      */
     strike: number;
     expiry: Expiry;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * What an instrument is written on, in a book with `underlyings`.
+ */
+export type On = {
+    /**
+     * One of the names in `underlyings`.
+     */
+    underlying?: string;
+    /**
+     * The least of spot over its level, so that strikes are near 1.
+     */
+    worstOf?: {
+        [key: string]: number;
+    };
+    /**
+     * The greatest of spot over its level.
+     */
+    bestOf?: {
+        [key: string]: number;
+    };
+    /**
+     * The sum of spot times its units.
+     */
+    basket?: {
+        [key: string]: number;
+    };
 };
 
 /**
@@ -2180,6 +2716,15 @@ export type DigitalInstrument = {
      * In currency; 1 if left out.
      */
     payout?: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
 };
 
 /**
@@ -2200,17 +2745,62 @@ export type AsianInstrument = {
      */
     strike: number;
     /**
-     * The times that are averaged. In rising order.
+     * The times that are averaged. In rising order. Each that has passed needs a fixing.
      */
     fixings: Array<Expiry>;
     /**
      * The kind of mean.
      */
     average?: 'arithmetic' | 'geometric';
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
 };
 
 /**
- * A call or a put that starts or ends when spot reaches a level, with no rebate.
+ * A call or a put on spot at expiry, struck at the average spot.
+ */
+export type AverageStrikeInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'average-strike';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    type: OptionType;
+    /**
+     * The times that are averaged. In rising order. Each that has passed needs a fixing.
+     */
+    fixings: Array<Expiry>;
+    /**
+     * The last fixing, if left out.
+     */
+    expiry?: string | number;
+    /**
+     * The kind of mean.
+     */
+    average?: 'arithmetic' | 'geometric';
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * A call or a put that starts or ends when spot reaches a level.
  */
 export type BarrierInstrument = {
     /**
@@ -2236,13 +2826,267 @@ export type BarrierInstrument = {
      */
     direction: 'up' | 'down';
     /**
-     * Whether reaching it starts the option or ends it.
+     * Whether reaching a barrier starts the option or ends it.
      */
     knock: 'in' | 'out';
     /**
-     * The times at which spot is watched; without them, it is watched all the time. In rising order.
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
      */
     monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
+     */
+    rebate?: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * A call or a put that starts or ends when spot reaches either of two levels.
+ */
+export type DoubleBarrierInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'double-barrier';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    type: OptionType;
+    /**
+     * In currency. With any shift added it must be positive.
+     */
+    strike: number;
+    expiry: Expiry;
+    /**
+     * Reached at or below, in currency. With any shift added it must be positive.
+     */
+    lower: number;
+    /**
+     * Reached at or above, in currency. With any shift added it must be positive.
+     */
+    upper: number;
+    /**
+     * Whether reaching a barrier starts the option or ends it.
+     */
+    knock: 'in' | 'out';
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
+     */
+    rebate?: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Pays cash if spot reaches a level.
+ */
+export type OneTouchInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'one-touch';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * The level, in currency. With any shift added it must be positive.
+     */
+    barrier: number;
+    /**
+     * `up` is reached at or above the level, `down` at or below.
+     */
+    direction: 'up' | 'down';
+    expiry: Expiry;
+    /**
+     * In currency; 1 if left out.
+     */
+    payout?: number;
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * When the payout is paid.
+     */
+    paid: 'at-hit' | 'at-expiry';
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Pays cash at expiry if spot never reaches a level.
+ */
+export type NoTouchInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'no-touch';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * The level, in currency. With any shift added it must be positive.
+     */
+    barrier: number;
+    /**
+     * `up` is reached at or above the level, `down` at or below.
+     */
+    direction: 'up' | 'down';
+    expiry: Expiry;
+    /**
+     * In currency; 1 if left out.
+     */
+    payout?: number;
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Pays cash if spot reaches either of two levels.
+ */
+export type DoubleOneTouchInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'double-one-touch';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * Reached at or below, in currency. With any shift added it must be positive.
+     */
+    lower: number;
+    /**
+     * Reached at or above, in currency. With any shift added it must be positive.
+     */
+    upper: number;
+    expiry: Expiry;
+    /**
+     * In currency; 1 if left out.
+     */
+    payout?: number;
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * When the payout is paid.
+     */
+    paid: 'at-hit' | 'at-expiry';
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Pays cash at expiry if spot stays between two levels.
+ */
+export type DoubleNoTouchInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'double-no-touch';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * Reached at or below, in currency. With any shift added it must be positive.
+     */
+    lower: number;
+    /**
+     * Reached at or above, in currency. With any shift added it must be positive.
+     */
+    upper: number;
+    expiry: Expiry;
+    /**
+     * In currency; 1 if left out.
+     */
+    payout?: number;
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
 };
 
 /**
@@ -2264,9 +3108,52 @@ export type LookbackInstrument = {
     strike?: number;
     expiry: Expiry;
     /**
-     * The times at which spot is watched; without them, it is watched all the time. In rising order.
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
      */
     monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * A call or a put whose strike is set by spot at a later time.
+ */
+export type ForwardStartInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'forward-start';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    type: OptionType;
+    start: Expiry;
+    expiry: Expiry;
+    /**
+     * The strike over spot at `start`.
+     */
+    strikeRatio: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
 };
 
 /**
@@ -2282,7 +3169,7 @@ export type CliquetInstrument = {
      */
     id?: string;
     /**
-     * The start of the first period, which may be 0 for now, and the end of each. In rising order.
+     * The start of the first period, which may be 0 for now, and the end of each. In rising order. Each that has passed needs a fixing.
      */
     resets: Array<Expiry>;
     /**
@@ -2305,6 +3192,15 @@ export type CliquetInstrument = {
      * The greatest sum, as a decimal.
      */
     globalCap?: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
 };
 
 /**
@@ -2320,7 +3216,7 @@ export type AutocallableInstrument = {
      */
     id?: string;
     /**
-     * The times at which it may redeem. The last is its maturity. In rising order.
+     * The times at which it may redeem. The last is its maturity. In rising order. Each that has passed needs a fixing.
      */
     observations: Array<Expiry>;
     /**
@@ -2340,9 +3236,89 @@ export type AutocallableInstrument = {
      */
     protection: number;
     /**
-     * Below the protection it repays the notional times spot over this level, in currency.
+     * Once the protection is lost, it repays the notional times spot over this level, at most 1.
      */
     strike: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * A note that pays a coupon while spot is above a barrier, and redeems once it is above a trigger.
+ */
+export type PhoenixInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'phoenix';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * The times at which it may pay a coupon or redeem. The last is its maturity. In rising order. Each that has passed needs a fixing.
+     */
+    observations: Array<Expiry>;
+    /**
+     * In currency; 1 if left out.
+     */
+    notional?: number;
+    /**
+     * Each observation's coupon, as a share of the notional, as a decimal.
+     */
+    coupon: number;
+    /**
+     * The spot at or above which the coupon is paid: one level, or one for each observation.
+     */
+    couponBarriers: Array<number>;
+    /**
+     * Whether missed coupons are paid with the next that is not missed.
+     */
+    memory: boolean;
+    /**
+     * The spot at or above which it redeems: one level, or one for each observation from `firstCall`.
+     */
+    triggers: Array<number>;
+    /**
+     * The first observation that may redeem it, from 1, which is the default.
+     */
+    firstCall?: number;
+    /**
+     * The knock-in level, in currency.
+     */
+    protection: number;
+    /**
+     * The protection is lost if spot ends below its level, or if spot is ever at or below it while watched.
+     */
+    knockIn: 'at-maturity' | 'any-time';
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * Once the protection is lost, it repays the notional times spot over this level, at most 1.
+     */
+    strike: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
 };
 
 /**
@@ -2358,7 +3334,7 @@ export type VarianceSwapInstrument = {
      */
     id?: string;
     /**
-     * The times between which log returns are taken. The first may be 0 for now. In rising order.
+     * The times between which log returns are taken. The first may be 0 for now. In rising order. Each that has passed needs a fixing.
      */
     fixings: Array<Expiry>;
     /**
@@ -2369,6 +3345,41 @@ export type VarianceSwapInstrument = {
      * In currency for each 1.00 of variance; 1 if left out.
      */
     notional?: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Risk beyond `greeks`.
+ */
+export type RiskRequest = {
+    /**
+     * Whether to give rho, for each instrument and in total.
+     */
+    rho?: boolean;
+    /**
+     * Whether to give theta, for each instrument and in total.
+     */
+    theta?: boolean;
+    /**
+     * Whether to give the book's vega to the quotes of each expiry, through a refit.
+     */
+    vegaByExpiry?: boolean;
+    /**
+     * For the ladder: moves in every spot, as shares of it.
+     */
+    spotShifts?: Array<number>;
+    /**
+     * For the ladder: amounts added to every quoted vol, before a refit.
+     */
+    volShifts?: Array<number>;
 };
 
 export type RecalibrationRequest = {

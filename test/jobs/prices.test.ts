@@ -113,7 +113,7 @@ test("slips in a book are named, and a barrier that is already reached is settle
   const result = await runJob(prices, { ...request, market: dated, instruments, paths: 100_000 });
   const [european, knockedIn, knockedOut, , , fromToday, fromZero] = result.prices;
   expect([european.id, knockedIn.price, fromToday]).toEqual(["=T1", european.price, fromZero]);
-  expect(knockedOut).toEqual({ price: 0, standardError: 0 });
+  expect(knockedOut).toEqual({ kind: "barrier", status: "knocked-out", price: 0, standardError: 0 });
   expect(result.warnings.map(({ code, message }) => `${code} ${message.split(" (")[0]}`)).toEqual([
     "unusual-level Instruments 3",
     "unusual-decimal Instruments 4",

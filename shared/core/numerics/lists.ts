@@ -24,3 +24,17 @@ export function sampleOf<Item>(items: readonly Item[], count: number): Item[] {
 export function thinned<Item>(items: readonly Item[], stride: number): Item[] {
   return items.filter((_, i) => i % stride === 0);
 }
+
+/** The map's value for a key, which `make` gives the first time. */
+export function cached<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  const known = map.get(key);
+  if (known !== undefined) return known;
+  const made = make();
+  map.set(key, made);
+  return made;
+}
+
+/** The items in order, in lists of at most `size`. */
+export function chunked<Item>(items: readonly Item[], size: number): Item[][] {
+  return indices(Math.ceil(items.length / size)).map((chunk) => items.slice(chunk * size, (chunk + 1) * size));
+}

@@ -2,10 +2,10 @@ import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import type { ParameterGradients } from "../../quant/calibration/fourier-sensitivity.ts";
-import type { Smiles } from "../../quant/market/surface.ts";
 import { modelWith } from "../../quant/models/registry.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
+import { surfaceOf } from "../calibrations/stored-surface.ts";
 import type { Sensitivity } from "./sensitivity-schemas.ts";
 
 /** The reply must fit in Lambda's. */
@@ -17,23 +17,6 @@ const FLAT: Warning = {
   message: "The fit is flat in some direction, so the optimum's gradients are approximate and may be very large",
 };
 
-function smilesOf({ forwards, fit, quotes = [], shift = 0 }: Calibration): Smiles {
-  let end = 0;
-  const slices = fit.byExpiry.map(({ years, quotesUsed }) => {
-    end += quotesUsed;
-    return { years, start: end - quotesUsed, end };
-  });
-  const [logMoneyness, vol, weight] = [0, 1, 2].map(() => new Float64Array(quotes.length));
-  slices.forEach(({ start, end: stop }, slice) => {
-    for (let i = start; i < stop; i++) {
-      logMoneyness[i] = Math.log((quotes[i].strike + shift) / (forwards[slice].forward + shift));
-      vol[i] = quotes[i].marketVol;
-      weight[i] = quotes[i].weight;
-    }
-  });
-  return { slices, logMoneyness, vol, weight };
-}
-
 function inReply({ parameters, gradients }: ParameterGradients): Sensitivity["optimum"] {
   const lists = Object.entries(gradients).map(([name, gradient]) => [
     name,
@@ -44,7 +27,7 @@ function inReply({ parameters, gradients }: ParameterGradients): Sensitivity["op
 
 export async function sensitivityOf(stored: Calibration, services: Services): Promise<Sensitivity> {
   const model = modelWith(stored.model, "sensitivity", "Sensitivity");
-  const quotes = smilesOf(stored);
+  const quotes = surfaceOf(stored);
   if (quotes.vol.length > MAX_QUOTES) {
     throw new InputError("too-large", `Sensitivity is for calibrations of up to ${MAX_QUOTES} quotes`);
   }

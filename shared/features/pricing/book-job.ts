@@ -1,56 +1,53 @@
 import { InputError, inRequest } from "../../errors.ts";
 import type { JobKind, Round } from "../../platform/jobs/kind.ts";
-import { carryCurve } from "../../quant/market/carry.ts";
-import { shifted } from "../../quant/market/shift.ts";
-import { modelWith } from "../../quant/models/registry.ts";
-import { Book } from "../../quant/pricers/monte-carlo/book.ts";
+import { bookValue } from "../../quant/pricers/monte-carlo/estimate.ts";
+import type { Goal } from "../../quant/pricers/monte-carlo/limits.ts";
+import { conclude, firstRound, type RunResult, type RunState, runShard } from "../../quant/pricers/monte-carlo/run.ts";
+import type { Tally } from "../../quant/pricers/monte-carlo/tally.ts";
 import {
-  conclude,
-  firstRound,
-  type Goal,
-  type RunResult,
-  type RunState,
-  runShard,
-} from "../../quant/pricers/monte-carlo/run.ts";
-import type { Tally } from "../../quant/pricers/monte-carlo/simulate.ts";
-import { warningAbout } from "../../quant/pricers/monte-carlo/warnings.ts";
-import {
-  DEFAULT_PATHS,
-  type Simulation,
-  type SimulationRequest,
-  SimulationRequestSchema,
-  SimulationSchema,
-} from "./book-schemas.ts";
-import type { Instrument } from "./instrument-schemas.ts";
-import { payoffOf, shiftedTerms, termWarnings } from "./instruments.ts";
-import { type ResolvedSource, resolveSource, sourceWarnings } from "./source.ts";
+  gatherRisk,
+  type RiskOutput,
+  type RiskRound,
+  riskRound,
+  runRiskShard,
+  shardsOf,
+} from "../../quant/risk/run.ts";
+import { type BookSpec, type ReadBook, readBook } from "./book.ts";
+import { chooseProbes, type Probe, repricingOf, withProbes } from "./book-repricing.ts";
+import { type Simulation, SimulationSchema } from "./book-result-schemas.ts";
+import { planRisk, withRisk } from "./book-risk.ts";
+import { DEFAULT_PATHS, type SimulationRequest, SimulationRequestSchema } from "./book-schemas.ts";
+import { type Pinned, pinUnderlyings } from "./book-sources.ts";
+import { bookWarnings } from "./book-warnings.ts";
 
-interface Spec extends Omit<ResolvedSource, "model"> {
-  model: string;
-  instruments: Instrument[];
-  greeks: boolean;
-  goal: Goal;
+interface Spec extends BookSpec {
+  probes: Probe[];
+  hasRisk: boolean;
 }
 
-function bookOf({ model, parameters, market, instruments, greeks, expiries }: Spec): Book {
-  const process = modelWith(model, "process", "Simulation", "/model").process(parameters);
-  const carry = carryCurve(market, expiries);
-  const payoffs = instruments.map((instrument, i) => payoffOf(instrument, carry, `/instruments/${i}`));
-  payoffs.forEach(({ dates, continuous }, i) => {
-    if (carry.spot === undefined && (continuous || dates[0] === 0)) {
-      const message = `/instruments/${i} looks at today's spot, which the market lacks: give spot, to the calibration if there is one`;
-      throw new InputError("missing-carry", message, "/market/spot");
-    }
-    // Asking now refuses, at submission, a market that does not reach every date.
-    for (const time of dates) carry.at(time);
-  });
-  const curves = {
-    forward: (years: number) => carry.at(years).forward,
-    discount: (years: number) => carry.at(years).discount,
-    forwardPerSpot: (years: number) => carry.at(years).forwardPerSpot ?? 1,
-    breaks: carry.exTimes,
+/** Version 0.1.0 stored one source, whose market and instruments already included any shift. */
+type FirstSpec = Omit<Pinned, "pointer"> & Pick<Spec, "instruments" | "greeks" | "goal">;
+
+/** The rounds of the prices, and then one of risk. The rounds of version 0.1.0 have no phase. */
+type State =
+  | { phase: "prices"; run: RunState }
+  | { phase: "risk"; round: RiskRound; priced: Simulation; floors: number[] }
+  | { phase?: undefined };
+
+/** About the share of a job with risk that its prices take. */
+const PRICES_SHARE = 0.2;
+
+function upgraded(spec: Spec | FirstSpec): Spec {
+  if ("underlyings" in spec) return spec;
+  const { instruments, greeks, goal, ...source } = spec;
+  return {
+    underlyings: [{ ...source, pointer: "", fixings: [] }],
+    instruments,
+    greeks,
+    goal,
+    probes: [],
+    hasRisk: greeks,
   };
-  return new Book(process, curves, payoffs, greeks);
 }
 
 function goalOf({ paths, targetError, stepsPerYear, seed }: SimulationRequest): Goal {
@@ -59,36 +56,35 @@ function goalOf({ paths, targetError, stepsPerYear, seed }: SimulationRequest): 
   throw new InputError("invalid-request", "Give paths or targetError, not both", "/paths");
 }
 
-function roundOf(state: RunState): Round<RunState> {
-  return { shards: state.shards, state, progress: state.work / state.expectedWork };
+function roundOf(run: RunState, { hasRisk }: Spec): Round<State> {
+  const progress = ((hasRisk ? PRICES_SHARE : 1) * run.work) / run.expectedWork;
+  return { shards: run.shards, state: { phase: "prices", run }, progress };
 }
 
-function resultOf(spec: Spec, book: Book, run: RunResult): Simulation {
-  const { instruments, market } = spec;
-  const expiries = book.payoffs.map(({ expiry }) => expiry);
+function pricedOf(spec: Spec, book: ReadBook, { prices, paths, steps, warnings }: RunResult): Simulation {
+  const { instruments, underlyings, probes } = spec;
+  const own = prices.slice(0, instruments.length);
+  const total = bookValue(book, own);
   return {
-    ...run,
-    prices: run.prices.map((price, i) => ({ id: instruments[i].id, ...price })),
-    warnings: [
-      ...termWarnings(instruments, carryCurve(market), expiries.map(book.market.forward)),
-      ...warningAbout(
-        "follows-futures-curve",
-        book.payoffs.map(({ terminal }) => market.onFutures === true && !terminal),
-        "the path rolls along the curve of futures. For an option on one future, give its price as spot, and a dividendYield equal to the rate.",
-      ),
-      ...sourceWarnings(spec, Math.max(...expiries)),
-      ...run.warnings,
-    ],
+    prices: own.map(({ value, standardError }, i) => {
+      const { id, kind, quantity } = instruments[i];
+      return { id, kind, quantity, status: book.trades[i].payoff.status, price: value, standardError };
+    }),
+    total: { price: total.value, standardError: total.standardError },
+    repricing: probes.length > 0 ? repricingOf(underlyings, book, probes, prices.slice(own.length)) : undefined,
+    paths,
+    steps,
+    warnings: [...bookWarnings(spec, book), ...warnings],
   };
 }
 
-export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulation> = {
+export const prices: JobKind<SimulationRequest, Spec | FirstSpec, State, Tally | RiskOutput, Simulation> = {
   name: "prices",
   api: {
     operationId: "createPricesJob",
-    summary: "Price a book by Monte Carlo",
+    summary: "Price a book by Monte Carlo, with its risk",
     description:
-      "Runs to a number of paths or to a standard error. Every instrument works with every model that has dynamics.",
+      "Runs to a number of paths or to a standard error. Every instrument works with every model that has paths.",
     request: SimulationRequestSchema,
     result: SimulationSchema,
     example: {
@@ -101,23 +97,44 @@ export const prices: JobKind<SimulationRequest, Spec, RunState, Tally[], Simulat
   },
 
   async plan(request, services) {
-    const { model, market: stated, ...source } = await resolveSource(request, services);
-    // The paths are those of the shifted underlying, so the market and the book are both moved by the shift.
-    const market = { ...shifted(stated), shift: undefined };
-    const instruments = request.instruments.map((each, i) =>
-      shiftedTerms(each, stated.shift ?? 0, `/instruments/${i}`),
+    const { instruments, correlations, greeks, risk } = request;
+    const underlyings = await pinUnderlyings(request, services);
+    const stated = { underlyings, correlations, instruments, greeks, risk, goal: goalOf(request) };
+    const book = readBook(stated);
+    const probes = await Promise.all(
+      underlyings.map((source, asset) => chooseProbes(source, asset, book, services.store)),
     );
-    const { greeks } = request;
-    const spec = { ...source, model: model.name, market, instruments, greeks, goal: goalOf(request) };
     const advice = { "model-breakdown": "POST /v1/prices gives European options without paths" };
-    return { spec, ...roundOf(inRequest({ advice }, () => firstRound(bookOf(spec), spec.goal))) };
+    const run = inRequest({ advice }, () => firstRound(withProbes(book, probes.flat()), stated.goal));
+    const { studies } = await planRisk(stated, book, services);
+    const spec = { ...stated, probes: probes.flat(), hasRisk: studies.length > 0 };
+    return { spec, ...roundOf(run, spec) };
   },
 
-  shard: async ({ spec, state }, index) => runShard(bookOf(spec), spec.goal, state, index),
+  async shard({ spec: stored, state, services }, index) {
+    if (!state.phase) return [];
+    const spec = upgraded(stored);
+    const book = readBook(spec);
+    if (state.phase === "prices") return runShard(withProbes(book, spec.probes), spec.goal, state.run, index);
+    return runRiskShard((await planRisk(spec, book, services)).studies, spec.goal, state.round, index);
+  },
 
-  async reduce({ spec, state }, outputs) {
-    const book = bookOf(spec);
-    const next = conclude(book, spec.goal, state, outputs);
-    return "prices" in next ? { result: resultOf(spec, book, next) } : roundOf(next);
+  async reduce({ spec: stored, state, services }, outputs) {
+    const spec = upgraded(stored);
+    const book = readBook(spec);
+    // The totals of version 0.1.0 had another form, so its run starts again.
+    if (!state.phase) return roundOf(firstRound(book, spec.goal), spec);
+    if (state.phase === "risk") {
+      const plan = await planRisk(spec, book, services);
+      const results = gatherRisk(plan.studies, state.round, outputs as RiskOutput[], state.floors);
+      return { result: withRisk({ ...state.priced, riskPaths: state.round.paths }, spec, book, plan, results) };
+    }
+    const next = conclude(withProbes(book, spec.probes), spec.goal, state.run, outputs as Tally[]);
+    if (!("prices" in next)) return roundOf(next, spec);
+    const priced = pricedOf(spec, book, next);
+    if (!spec.hasRisk) return { result: priced };
+    const round = riskRound((await planRisk(spec, book, services)).studies, spec.goal, next);
+    const floors = next.prices.map(({ rare, standardError, rounding }) => (rare ? standardError : rounding));
+    return { shards: shardsOf(round).length, state: { phase: "risk", round, priced, floors }, progress: 1 };
   },
 };

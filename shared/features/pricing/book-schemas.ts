@@ -1,20 +1,87 @@
 import * as z from "zod";
-import { WarningSchema } from "../../platform/requests/schemas.ts";
 import { MAX_STEPS } from "../../quant/pricers/monte-carlo/grid.ts";
 import { MAX_PATHS } from "../../quant/pricers/monte-carlo/limits.ts";
-import { InstrumentIdSchema, InstrumentSchema } from "./instrument-schemas.ts";
+import { ExpirySchema, PricingMarketSchema } from "../markets/schemas.ts";
+import { byUnderlying, InstrumentSchema, level, MAX_UNDERLYINGS, UnderlyingNameSchema } from "./instrument-schemas.ts";
 import { PRICING_SOURCE } from "./option-schemas.ts";
 
-const MAX_INSTRUMENTS = 500;
+export const MAX_INSTRUMENTS = 5000;
+/** Forty years of trading days. */
+const MAX_FIXINGS = 10_000;
+const MAX_SHIFTS = 21;
 export const DEFAULT_PATHS = 2 ** 17;
+
+export const FixingSchema = z
+  .strictObject({
+    date: ExpirySchema,
+    spot: level("The fixing, in currency."),
+    low: level("The day's lowest spot, for what is watched all the time.").optional(),
+    high: level("The day's highest spot.").optional(),
+  })
+  .meta({ id: "Fixing" });
+
+const BookMarketSchema = PricingMarketSchema.extend({
+  fixings: z.array(FixingSchema).max(MAX_FIXINGS).optional().meta({
+    description:
+      "The past, in any order, for every instrument whose dates reach back. Those after `asOf` are not used.",
+  }),
+}).meta({ id: "BookMarket", description: "Carry to price with, and past fixings." });
+
+const BOOK_SOURCE = {
+  ...PRICING_SOURCE,
+  market: BookMarketSchema.optional(),
+  previous: z.strictObject(PRICING_SOURCE).optional().meta({
+    id: "PreviousSource",
+    description: "An earlier calibration, or model and market. `total.change` then explains the change in value since.",
+  }),
+};
+const BookSourceSchema = z.strictObject(BOOK_SOURCE).meta({ id: "BookSource" });
+export type BookSource = z.infer<typeof BookSourceSchema>;
+
+const CorrelationSchema = z
+  .strictObject({
+    between: z.array(UnderlyingNameSchema).length(2).meta({ description: "Two underlyings." }),
+    value: z.number().min(-1).max(1, "A correlation is a decimal: write 0.6 for 60%").meta({
+      description: "The correlation of the Brownian motions of their spots.",
+    }),
+  })
+  .meta({ id: "Correlation" });
+export type Correlation = z.infer<typeof CorrelationSchema>;
+
+const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().meta({ description });
+
+function shifts(least: number, most: number, description: string): z.ZodOptional<z.ZodArray<z.ZodNumber>> {
+  const advice = `A shift is a decimal from ${least} to ${most}: write 0.05 for 5%`;
+  return z.array(z.number().min(least, advice).max(most, advice)).max(MAX_SHIFTS).optional().meta({ description });
+}
+
+const RiskSchema = z
+  .strictObject({
+    rho: flag("Whether to give rho, for each instrument and in total."),
+    theta: flag("Whether to give theta, for each instrument and in total."),
+    vegaByExpiry: flag("Whether to give the book's vega to the quotes of each expiry, through a refit."),
+    spotShifts: shifts(-0.9, 0.9, "For the ladder: moves in every spot, as shares of it."),
+    volShifts: shifts(-0.9, 0.9, "For the ladder: amounts added to every quoted vol, before a refit."),
+  })
+  .meta({ id: "RiskRequest", description: "Risk beyond `greeks`." });
+export type RiskRequest = z.infer<typeof RiskSchema>;
 
 export const SimulationRequestSchema = z
   .strictObject({
-    ...PRICING_SOURCE,
+    ...BOOK_SOURCE,
+    underlyings: byUnderlying(
+      BookSourceSchema,
+      "In place of one source: one for each name, all in one currency.",
+    ).optional(),
+    correlations: z
+      .array(CorrelationSchema)
+      .max(MAX_UNDERLYINGS ** 2)
+      .optional()
+      .meta({ description: "Needed for every pair of underlyings that share an instrument. Any other pair has 0." }),
     instruments: z
       .array(InstrumentSchema)
       .min(1)
-      .max(MAX_INSTRUMENTS)
+      .max(MAX_INSTRUMENTS, `A book may have ${MAX_INSTRUMENTS} instruments: split it`)
       .meta({ description: "A book. It shares its paths." }),
     paths: z
       .int()
@@ -37,41 +104,8 @@ export const SimulationRequestSchema = z
           "The least time steps a year. Without it, they are chosen to keep the bias below the standard error.",
       }),
     greeks: z.boolean().default(false).meta({ description: "Whether to give delta, gamma and vega." }),
+    risk: RiskSchema.optional(),
     seed: z.int().default(0).meta({ description: "The same seed gives the same prices on any number of workers." }),
   })
   .meta({ id: "SimulationRequest" });
 export type SimulationRequest = z.infer<typeof SimulationRequestSchema>;
-
-const EstimateSchema = z
-  .object({
-    value: z.number().meta({ description: "The estimate." }),
-    standardError: z.number().meta({ description: "Its standard error, in the same unit." }),
-  })
-  .meta({ id: "Estimate" });
-
-const SimulatedPriceSchema = z
-  .object({
-    id: InstrumentIdSchema,
-    price: z.number().meta({ description: "The present value, in currency.", example: 5.098 }),
-    standardError: z
-      .number()
-      .meta({ description: "In currency. 1.96 of it each way is a 95% interval.", example: 0.0002 }),
-    delta: EstimateSchema.optional().meta({
-      description: "The change in price per unit of spot, or of the forward if there is no spot.",
-    }),
-    gamma: EstimateSchema.optional().meta({ description: "The change in delta per unit of the same." }),
-    vega: EstimateSchema.optional().meta({
-      description: "The change in price per 1.00 of `sigma`, of √`v0`, or of every forward vol.",
-    }),
-  })
-  .meta({ id: "SimulatedPrice" });
-
-export const SimulationSchema = z
-  .object({
-    prices: z.array(SimulatedPriceSchema).meta({ description: "In the order of `instruments`." }),
-    paths: z.int().meta({ description: "The number of paths behind the prices." }),
-    steps: z.int().meta({ description: "The number of time steps in each path." }),
-    warnings: z.array(WarningSchema).meta({ description: "Reasons for care." }),
-  })
-  .meta({ id: "Simulation" });
-export type Simulation = z.infer<typeof SimulationSchema>;

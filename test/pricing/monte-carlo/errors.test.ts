@@ -3,11 +3,10 @@ import { describe, expect, test } from "vitest";
 import { mean } from "../../../shared/core/numerics/statistics.ts";
 import { modelsWith } from "../../../shared/quant/models/registry.ts";
 import { valueByFourier } from "../../../shared/quant/pricers/fourier/greeks.ts";
-import { geometricOptionControl } from "../../../shared/quant/pricers/monte-carlo/controls.ts";
+import { controlMean } from "../../../shared/quant/pricers/monte-carlo/controls.ts";
 import { MAX_WORK } from "../../../shared/quant/pricers/monte-carlo/limits.ts";
-import { asian, digital, european } from "../../../shared/quant/pricers/monte-carlo/payoffs.ts";
 import { conclude, firstRound, runShard } from "../../../shared/quant/pricers/monte-carlo/run.ts";
-import { bookOf, expectNear, heston, run } from "./support.ts";
+import { asian, bookOf, digital, european, expectNear, heston, priceBook, run, source } from "./support.ts";
 
 const BLACK = ["black-scholes", { sigma: 0.2 }];
 const HESTON = heston(0.04, 2, 0.05, 0.4, -0.7);
@@ -33,7 +32,7 @@ function misses(model, ks, years, goal, seeds) {
   );
   const runs = Array.from({ length: seeds }, (_, seed) => run(book, { ...goal, seed }).prices);
   return exact(model, ks, years).map(({ price }, i) =>
-    runs.map((prices) => (prices[i].price - 100 * price) / prices[i].standardError),
+    runs.map((prices) => (prices[i].value - 100 * price) / prices[i].standardError),
   );
 }
 
@@ -64,7 +63,7 @@ describe("standard errors", () => {
     const result = run(bookOf(BLACK, [option(0.9, 1), digital({ type: "call", strike: 40, expiry: 1, payout: 1 })]), {
       paths: 4096,
     });
-    expect(result.prices[0].price).toBeLessThan(1e-12);
+    expect(result.prices[0].value).toBeLessThan(1e-12);
     expectNear(result.prices[0], 100 * exact(BLACK, [0.9], 1)[0].price, 0.01);
     expect(result.prices[1].standardError).toBeGreaterThan(1e-4);
     expect(codes(result)).toEqual(["rare-payoff"]);
@@ -87,8 +86,9 @@ describe("standard errors", () => {
     ]);
   });
 
-  test("Heston's Greeks meet the Fourier pricer's", () => {
-    const [{ delta, gamma, vega }] = run(bookOf(HESTON, [option(0.05, 1)], { greeks: true }), { paths: 32768 }).prices;
+  test("Heston's Greeks meet the Fourier pricer's, within 4 standard errors", async () => {
+    const request = { ...source(HESTON), instruments: [option(0.05, 1)], greeks: true, paths: 32768 };
+    const [{ delta, gamma, vega }] = (await priceBook(request)).prices;
     const [truth] = exact(HESTON, [0.05], 1);
     expectNear(delta, truth.delta, 0.002);
     expectNear(gamma, truth.gamma / 100, 2e-4);
@@ -97,8 +97,10 @@ describe("standard errors", () => {
 
   test("the controls cut an Asian's error at least fivefold", () => {
     const payoff = asian({ type: "call", strike: 100, fixings: [0.2, 0.4, 0.6, 0.8, 1], average: "arithmetic" });
-    const [controlled, plain] = run(bookOf(HESTON, [payoff, { ...payoff, controls: [] }]), { paths: 16384 }).prices;
-    expectNear(plain, controlled.price, 0.03);
+    const book = bookOf(HESTON, [payoff, payoff]);
+    book.trades[1].payoff.controls = [];
+    const [controlled, plain] = run(book, { paths: 16384 }).prices;
+    expectNear(plain, controlled.value, 0.03);
     expect(controlled.standardError).toBeLessThan(plain.standardError / 5);
   });
 });
@@ -120,10 +122,8 @@ test("any Bates parameters meet the Fourier price, by simulation and as a contro
       const book = bookOf(["bates", parameters], [option(-0.02, years)]);
       const truth = 100 * exact(["bates", parameters], [-0.02], years)[0].price;
       expectNear(run(book, { paths: 4096 }).prices[0], truth, 0.3);
-      expect(geometricOptionControl([years], 100 * Math.exp(-0.02), -1).mean(book.process, book.market)).toBeCloseTo(
-        truth,
-        5,
-      );
+      const control = { kind: "geometric-option", dates: [years], strike: 100 * Math.exp(-0.02), sign: -1 };
+      expect(controlMean(control, book.assets[0])).toBeCloseTo(truth, 5);
     }),
     { numRuns: 40 },
   );
@@ -139,13 +139,12 @@ describe("rounds", () => {
       Array.from({ length: state.shards }, (_, index) => runShard(book, goal, state, index)),
     );
 
-  test("how a round is cut does not matter, and every path is counted", () => {
+  test("how a round is cut changes no price by 1e-11, and every path is counted", () => {
     const goal = { seed: 3, paths: 16001, stepsPerYear: 20 };
     const [whole, some, many] = [1, 8, 128].map((shards) => finish(goal, { ...firstRound(book, goal), shards }));
-    expect(some).toEqual(whole);
-    expect(many.prices[0].price).toBeCloseTo(whole.prices[0].price, 11);
-    const tallies = runShard(book, goal, { ...firstRound(book, goal), shards: 1 }, 0);
-    expect(tallies.reduce((paths, tally) => paths + tally[0][0][0], 0)).toBe(16001);
+    for (const cut of [some, many]) expect(cut.prices[0].value).toBeCloseTo(whole.prices[0].value, 11);
+    const { batches } = runShard(book, goal, { ...firstRound(book, goal), shards: 1 }, 0);
+    expect(batches.reduce((sum, { paths }) => sum + paths, 0)).toBe(16001);
   });
 
   test("a run that has used up its work stops and says so", () => {

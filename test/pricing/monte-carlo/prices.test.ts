@@ -1,10 +1,24 @@
 import { describe, expect, test } from "vitest";
 import { normalCdf } from "../../../shared/core/numerics/normal.ts";
-import { geometricOptionControl } from "../../../shared/quant/pricers/monte-carlo/controls.ts";
-import * as payoffs from "../../../shared/quant/pricers/monte-carlo/payoffs.ts";
-import { bookOf, expectNear, heston, rough, run } from "./support.ts";
+import { controlMean } from "../../../shared/quant/pricers/monte-carlo/controls.ts";
+import {
+  asian,
+  autocallable,
+  barrier,
+  bookOf,
+  cliquet,
+  digital,
+  european,
+  expectNear,
+  heston,
+  lookback,
+  priceBook,
+  rough,
+  run,
+  source,
+  varianceSwap,
+} from "./support.ts";
 
-const { asian, autocallable, barrier, cliquet, digital, european, lookback, varianceSwap } = payoffs;
 const CARRY = { rate: 0.03, dividendYield: 0.01 };
 const BLACK = ["black-scholes", { sigma: 0.25 }];
 const HESTON = heston(0.04, 2, 0.05, 0.4, -0.7);
@@ -24,7 +38,7 @@ function check(model, rows, targetError, carry = CARRY) {
   for (const [i, [, value, precision]] of rows.entries()) expectNear(prices[i], value, targetError, precision);
 }
 
-describe("published prices", () => {
+describe("published prices, within 4 standard errors", () => {
   test("Andersen (2008), case I, which breaks Feller's condition", () => {
     const rows = [
       [european(call(100, 10)), 13.08467],
@@ -57,8 +71,10 @@ describe("published prices", () => {
   test("Kou's (2002) call, as a European and as the control of an Asian", () => {
     const kou = ["kou", { sigma: 0.16, lambda: 1, upShare: 0.4, upMean: 1 / 10, downMean: 1 / 5 }];
     check(kou, [[european(call(98, 0.5)), 9.14732]], 0.002, { rate: 0.05 });
-    const { process, market } = bookOf(kou, [], { rate: 0.05 });
-    expect(geometricOptionControl([0.5], 98, 1).mean(process, market) * Math.exp(-0.025)).toBeCloseTo(9.14732, 5);
+    const { assets } = bookOf(kou, [], { rate: 0.05 });
+    expect(
+      controlMean({ kind: "geometric-option", dates: [0.5], strike: 98, sign: 1 }, assets[0]) * Math.exp(-0.025),
+    ).toBeCloseTo(9.14732, 5);
   });
 
   test("Zeng and Kwok's Heston Asian", () => {
@@ -67,7 +83,7 @@ describe("published prices", () => {
   });
 });
 
-describe("QuantLib's values", () => {
+describe("QuantLib's values, within 4 standard errors", () => {
   test("Black-Scholes formulas", () => {
     const rows = [
       [digital({ ...put(95), payout: 10 }), 4.234755775],
@@ -89,23 +105,23 @@ describe("QuantLib's values", () => {
   });
 
   test("the Heston geometric Asian, as a control and by simulation", () => {
-    const { process, market } = bookOf(HESTON, [], CARRY);
-    const exact = geometricOptionControl(spaced(5), 100, 1).mean(process, market) * Math.exp(-0.03);
+    const { assets } = bookOf(HESTON, [], CARRY);
+    const exact =
+      controlMean({ kind: "geometric-option", dates: spaced(5), strike: 100, sign: 1 }, assets[0]) * Math.exp(-0.03);
     expect(exact).toBeCloseTo(5.685833408, 4);
     check(HESTON, [[asian({ ...call(100), fixings: spaced(5), average: "geometric" }), exact]], 0.002);
   });
 
-  test("Black-Scholes Greeks", () => {
-    const [{ delta, gamma, vega }] = run(bookOf(BLACK, [european(call(105))], { ...CARRY, greeks: true }), {
-      paths: 131072,
-    }).prices;
-    expectNear(delta, 0.498911127, 1e-4, 5e-5);
+  test("Black-Scholes Greeks", async () => {
+    const request = { ...source(BLACK, CARRY), instruments: [european(call(105))], greeks: true };
+    const [{ delta, gamma, vega }] = (await priceBook(request)).prices;
+    expectNear(delta, 0.498911127, 1e-4);
     expectNear(gamma, 0.015798145, 1e-4);
     expectNear(vega, 39.495361967, 0.01);
   });
 });
 
-describe("closed forms", () => {
+describe("closed forms, within 4 standard errors", () => {
   test("a cliquet of floored returns is a strip of forward-start calls", () => {
     const d1 = (0.02 * 0.25) / 0.125 + 0.0625;
     const strip = 4 * (Math.exp(0.005) * normalCdf(d1) - normalCdf(d1 - 0.125)) * Math.exp(-0.03);
@@ -150,19 +166,14 @@ describe("closed forms", () => {
       lookback({ ...call(100), monitoring: [1] }),
     ];
     const [knockOut, low, high, cash, best] = run(bookOf(HESTON, book), { paths: 65536 }).prices;
-    expectNear(knockOut, low.price - high.price - cash.price, 0.02, 0.005);
-    expectNear(best, low.price, 0.02, 0.005);
+    expectNear(knockOut, low.value - high.value - cash.value, 0.02, 0.005);
+    expectNear(best, low.value, 0.02, 0.005);
   });
 
   test("a barrier that spot has passed has done its work", () => {
-    const terms = { ...call(105), barrier: 101, direction: "down" };
-    check(
-      BLACK,
-      [
-        [barrier({ ...terms, knock: "out" }), 0],
-        [barrier({ ...terms, knock: "in" }), 8.612435614],
-      ],
-      0.005,
-    );
+    const book = ["out", "in"].map((knock) => barrier({ ...call(105), barrier: 101, direction: "down", knock }));
+    const [knockOut, knockIn] = run(bookOf(BLACK, book, CARRY), { targetError: 0.005 }).prices;
+    expect(knockOut).toMatchObject({ value: 0, standardError: 0 });
+    expectNear(knockIn, 8.612435614, 0.005);
   });
 });

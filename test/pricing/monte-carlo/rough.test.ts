@@ -2,8 +2,7 @@ import { expect, test } from "vitest";
 import { impliedTotalVol } from "../../../shared/quant/market/black.ts";
 import { roughVols } from "../../../shared/quant/models/rough-bergomi/simulated-vols.ts";
 import { exponentialSum } from "../../../shared/quant/models/rough-bergomi/volterra.ts";
-import { barrier, european } from "../../../shared/quant/pricers/monte-carlo/payoffs.ts";
-import { bookOf, expectNear, rough, run } from "./support.ts";
+import { barrier, bookOf, european, expectNear, rough, run } from "./support.ts";
 
 const FLAT = [{ until: 1, value: 0.235 ** 2 }];
 // McCrickerd and Pakkanen, "Turbocharging Monte Carlo pricing for the rough Bergomi model" (2018), three months.
@@ -55,7 +54,7 @@ test("a week and three years in one book are each as they are alone, by self-sim
     grid: gridOf([1], [0]),
   }));
   for (const [i, { vols }] of roughVols(0.07, scaled, { paths: 65536, steps: 128, seed: 2 }).entries()) {
-    expect(Math.abs(impliedTotalVol(0, prices[i].price / 100) - vols[0]) / Math.sqrt(expiries[i])).toBeLessThan(0.0015);
+    expect(Math.abs(impliedTotalVol(0, prices[i].value / 100) - vols[0]) / Math.sqrt(expiries[i])).toBeLessThan(0.0015);
   }
 });
 
@@ -66,7 +65,7 @@ test("whole paths agree with the conditional estimator", () => {
     paths: 32768,
     stepsPerYear: 128,
   });
-  expectNear(prices[1], prices[0].price, 0.05, 0.01);
+  expectNear(prices[1], prices[0].value, 0.05, 0.01);
 });
 
 test("with no vol of vol, the vols are those of the forward variance curve", () => {

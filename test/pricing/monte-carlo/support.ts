@@ -1,19 +1,39 @@
 import { expect } from "vitest";
-import { MODELS } from "../../../shared/quant/models/registry.ts";
-import { Book } from "../../../shared/quant/pricers/monte-carlo/book.ts";
+import { plainBook } from "../../../bench/support/books.ts";
+import { prices } from "../../../shared/features/pricing/book-job.ts";
 import { runHere } from "../../../shared/quant/pricers/monte-carlo/run.ts";
+import { runJob } from "../../support/jobs.ts";
 
 export const heston = (v0, kappa, theta, sigma, rho) => ["heston", { v0, kappa, theta, sigma, rho }];
 export const rough = (hurst, eta, rho, forwardVariance) => ["rough-bergomi", { hurst, eta, rho, forwardVariance }];
 
-export function bookOf([model, parameters], payoffs, { rate = 0, dividendYield = 0, greeks = false } = {}) {
-  const forwardPerSpot = (years) => Math.exp((rate - dividendYield) * years);
-  const forward = (years) => 100 * forwardPerSpot(years);
-  const market = { forward, forwardPerSpot, discount: (years) => Math.exp(-rate * years), breaks: [] };
-  return new Book(MODELS[model].process(parameters), market, payoffs, greeks);
+const ofKind = (kind) => (terms) => ({ kind, ...terms });
+export const [asian, autocallable, barrier, cliquet, digital, european, lookback, varianceSwap] = [
+  "asian",
+  "autocallable",
+  "barrier",
+  "cliquet",
+  "digital",
+  "european",
+  "lookback",
+  "variance-swap",
+].map(ofKind);
+
+export function bookOf([model, parameters], instruments, { rate = 0, dividendYield = 0 } = {}) {
+  return plainBook(model, parameters, { spot: 100, rate, dividendYield }, instruments);
 }
 
+/** The engine alone. */
 export const run = (book, goal) => runHere(book, { seed: 1, ...goal });
+
+export const source = ([model, parameters], market = {}) => ({
+  model,
+  parameters,
+  market: { spot: 100, rate: 0, dividendYield: 0, ...market },
+});
+
+/** A whole job. */
+export const priceBook = (request, services?) => runJob(prices, { seed: 1, ...request }, services);
 
 /** Within four standard errors and the reference's own precision, with the error itself capped. */
 export function expectNear({ price, value = price, standardError }, reference, largestError, precision = 0) {

@@ -1,14 +1,23 @@
 import { blackVega, impliedTotalVol } from "../../market/black.ts";
 import type { Grid } from "../../market/surface.ts";
+import type { Asset, Book } from "../../pricers/monte-carlo/book.ts";
+import { controlMeans } from "../../pricers/monte-carlo/controls.ts";
 import { measure } from "../../pricers/monte-carlo/estimate.ts";
 import { timeGrid } from "../../pricers/monte-carlo/grid.ts";
-import type { Curve } from "../../pricers/monte-carlo/paths.ts";
-import { european } from "../../pricers/monte-carlo/payoffs.ts";
-import { batchesOf, simulate } from "../../pricers/monte-carlo/simulate.ts";
+import { simulate } from "../../pricers/monte-carlo/simulate.ts";
+import { batchesOf, momentsOf } from "../../pricers/monte-carlo/tally.ts";
+import { europeanPayoff } from "../../products/european.ts";
+import { single } from "../../products/underlying.ts";
 import type { RoughBergomiParameters } from "./parameters.ts";
 import { roughBergomiProcess } from "./process.ts";
 
-const UNIT: Curve = { forward: () => 1, discount: () => 1 };
+const UNIT: Omit<Asset, "process"> = {
+  spot: 1,
+  shift: 0,
+  curve: { forward: () => 1, discount: () => 1 },
+  forwardPerSpot: () => 1,
+  exTimes: [],
+};
 
 /** The rest of the parameters, and the points at which to price. */
 export interface RoughCase extends Omit<RoughBergomiParameters, "hurst"> {
@@ -39,40 +48,40 @@ export function roughVols(
   cases: readonly RoughCase[],
   { paths, steps, seed }: RoughSettings,
 ): SimulatedVols[] {
-  const models = cases.map((variant) => roughBergomiProcess({ ...variant, hurst }));
-  const measurements = cases.flatMap((variant, which) =>
-    variant.grid.slices.flatMap(({ years, start, end }) =>
-      Array.from(variant.grid.logMoneyness.subarray(start, end), (k) => ({
-        process: models[which],
-        curve: UNIT,
-        payoff: european({ type: k < 0 ? "put" : "call", strike: Math.exp(k), expiry: years }),
-      })),
-    ),
-  );
-  const expiries = [...new Set(measurements.map(({ payoff }) => payoff.expiry))];
+  const books = cases.map(({ grid, ...variant }): Book => {
+    const trades = grid.slices.flatMap(({ years, start, end }) =>
+      Array.from(grid.logMoneyness.subarray(start, end), (k) => {
+        return { payoff: europeanPayoff(years, Math.exp(k), k < 0 ? -1 : 1), underlying: single(0), quantity: 1 };
+      }),
+    );
+    return { assets: [{ ...UNIT, process: roughBergomiProcess({ ...variant, hurst }) }], trades };
+  });
+  const trades = books.flatMap((book) => book.trades);
+  const { process } = books[0].assets[0];
+  const expiries = [...new Set(trades.map(({ payoff }) => payoff.expiry))];
   const times = timeGrid(
-    models[0],
+    process,
     expiries.map((expiry) => ({ dates: [expiry], expiry, stepsPerYear: steps / expiry })),
   );
-  const tallies = simulate(times, measurements, seed, batchesOf(0, paths));
+  let position = 0;
+  const valuations = books.map((book) => ({ scenario: book, trades: book.trades.map(() => position++) }));
+  const sampling = { seed, batches: batchesOf(0, paths), withControls: true };
+  const tally = simulate({ ...books[0], trades }, times, valuations, sampling);
+  const columns = trades.map(({ payoff }) => 1 + payoff.controls.length);
+  const moments = momentsOf(tally, columns, process.levels.length);
 
-  let index = 0;
-  return cases.map(({ grid: { logMoneyness } }, which) => {
+  return books.map((book, which) => {
+    const { logMoneyness } = cases[which].grid;
     const vols = new Float64Array(logMoneyness.length);
     const standardErrors = new Float64Array(logMoneyness.length);
-    logMoneyness.forEach((k, point) => {
-      const measurement = measurements[index];
-      const { value, standardError } = measure(
-        models[which],
-        measurement,
-        tallies.map((tally) => tally[index]),
-        [measurement.payoff.controls[0].mean(models[which], UNIT) ?? null],
-      );
-      const rootYears = Math.sqrt(measurement.payoff.expiry);
+    controlMeans(book).forEach((means, point) => {
+      const [trade, k] = [book.trades[point], logMoneyness[point]];
+      const own = moments[valuations[which].trades[point]];
+      const { value, standardError } = measure(book, trade, process.levels, own, means);
+      const rootYears = Math.sqrt(trade.payoff.expiry);
       const totalVol = value > 0 ? impliedTotalVol(k, value) : Number.NaN;
       vols[point] = totalVol / rootYears;
       standardErrors[point] = totalVol > 0 ? standardError / blackVega(k, totalVol) / rootYears : Infinity;
-      index++;
     });
     return { vols, standardErrors };
   });

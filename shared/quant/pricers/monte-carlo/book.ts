@@ -1,115 +1,114 @@
-import { clamp } from "../../../core/numerics/statistics.ts";
-import { difference, type Estimate, type Measured } from "./estimate.ts";
-import type { Curve } from "./paths.ts";
-import type { Payoff } from "./payoff.ts";
+import { onTick } from "../../products/fixings.ts";
+import type { Payoff } from "../../products/payoff.ts";
+import { levelOf, type Underlying } from "../../products/underlying.ts";
+import type { Scheme } from "./grid.ts";
 import type { Process } from "./process.ts";
-import type { Measurement } from "./simulate.ts";
 
-/** Delta and gamma move spot by at most this many standard deviations of its diffusion to expiry. */
-const SPOT_BUMP = 0.06;
-/** Vega moves the vol by this share of itself. */
-const VOL_BUMP = 0.02;
-/** The measurements of one instrument with Greeks: as it is, spot up and down, and vol up and down. */
-const WITH_GREEKS = 5;
+export interface Curve {
+  /** At 0 it is the spot. */
+  forward(years: number): number;
+  discount(years: number): number;
+}
 
-export interface BookMarket extends Curve {
+/** How one asset moves. */
+export interface Dynamics {
+  process: Process;
+  curve: Curve;
+}
+
+export interface Asset extends Dynamics {
+  /** Absent where the market gives only forwards. Like them, it includes the shift. */
+  spot?: number;
+  shift: number;
   /** The change in a forward for each unit of today's spot. */
   forwardPerSpot(years: number): number;
-  /** Times at which the forward steps, such as those of cash dividends. */
-  breaks: readonly number[];
+  /** When cash dividends go ex, and the forward steps down. */
+  exTimes: readonly number[];
+  /** Whether its forwards are futures, which do not move with the rate. */
+  onFutures?: boolean;
 }
 
-export interface SimulatedPrice {
-  price: number;
-  standardError: number;
-  delta?: Estimate;
-  gamma?: Estimate;
-  vega?: Estimate;
+export interface Trade {
+  payoff: Payoff;
+  underlying: Underlying;
+  quantity: number;
+  /** A probe is priced on the book's paths, but has no say in their number or their steps. */
+  isProbe?: boolean;
 }
 
-/** Instruments that share their paths, and the measurements that their prices and Greeks need. */
-export class Book {
-  readonly process: Process;
-  readonly market: BookMarket;
-  readonly payoffs: readonly Payoff[];
-  readonly greeks: boolean;
-  readonly measurements: Measurement[];
-  private readonly spotBumps: number[];
-  private readonly volBump: number;
+/** Trades that share their paths. */
+export interface Book {
+  assets: readonly Asset[];
+  trades: readonly Trade[];
+  /** For several assets, a factor L of their correlation matrix L·Lᵀ, by rows. */
+  loadings?: readonly (readonly number[])[];
+}
 
-  constructor(process: Process, market: BookMarket, payoffs: readonly Payoff[], greeks = false) {
-    this.process = process;
-    this.market = market;
-    this.payoffs = payoffs;
-    this.greeks = greeks;
-    this.spotBumps = greeks ? payoffs.map((payoff) => this.spotBump(payoff)) : [];
-    this.volBump = VOL_BUMP * Math.max(process.vol, 0.01);
+/** Up to this many barrier levels each get their chance of survival. More share one draw of the path's extremes. */
+const MAX_SURVIVALS = 8;
+/** Costs, in Heston steps: of a trade, of each of its dates, and of watching one level over one step. */
+const [TRADE_COST, DATE_COST, WATCH_COST] = [0.5, 0.1, 0.3];
 
-    const volVariants = [this.volBump, -this.volBump].map((shift) => process.shiftVol(shift));
-    const curves = new Map<number, Curve>();
-    const shifted = (shift: number): Curve => {
-      const forward = (years: number): number => market.forward(years) + shift * market.forwardPerSpot(years);
-      if (!curves.has(shift)) curves.set(shift, { forward, discount: market.discount });
-      return curves.get(shift) as Curve;
-    };
-    this.measurements = payoffs.flatMap((controlled, index) => {
-      const base = { process, curve: market, payoff: controlled };
-      if (!greeks) return [base];
-      // The terms of a difference go without controls, whose fitted slopes would not cancel.
-      const payoff = { ...controlled, controls: [] };
-      const bump = this.spotBumps[index];
-      return [
-        base,
-        ...[bump, -bump].map((shift) => ({ process, curve: shifted(shift), payoff })),
-        ...volVariants.map((moved) => ({ process: moved, curve: market, payoff })),
-      ];
-    });
-  }
+export const keyOf = ({ kind, assets, weights }: Underlying): string => `${kind} ${assets} ${weights}`;
 
-  /** The position among the measurements of an instrument's own price. */
-  positionOf(index: number): number {
-    return this.greeks ? WITH_GREEKS * index : index;
-  }
-
-  /** An instrument's price and Greeks, from all the measurements. */
-  price(index: number, measured: readonly Measured[]): SimulatedPrice {
-    const position = this.positionOf(index);
-    const [base, up, down, volUp, volDown] = measured.slice(position, position + WITH_GREEKS);
-    const price = { price: base.value, standardError: base.standardError };
-    if (!this.greeks) return price;
-    const perSpot = 1 / this.spotBumps[index];
-    return {
-      ...price,
-      delta: difference([up, down], [perSpot / 2, -perSpot / 2]),
-      gamma: difference([up, base, down], [perSpot ** 2, -2 * perSpot ** 2, perSpot ** 2]),
-      vega: difference([volUp, volDown], [0.5 / this.volBump, -0.5 / this.volBump]),
-    };
-  }
-
-  /** The work of one path, counted in Heston steps. */
-  cost(times: readonly number[]): number {
-    const { process, payoffs, greeks } = this;
-    const steps = times.length - 1;
-    const looks = payoffs.reduce(
-      (sum, { dates, continuous }) => sum + 1 + (dates.length + (continuous ? steps : 0)) / 3,
-      0,
+/** What is known of a trade's underlying: of several assets, the worst that any of them says. */
+export function outlookOf({ assets }: Pick<Book, "assets">, { underlying }: Trade) {
+  const parts = underlying.assets.map((asset) => assets[asset]);
+  const most = (read: (process: Process) => number): number => Math.max(...parts.map(({ process }) => read(process)));
+  const forward = (years: number): number =>
+    levelOf(
+      underlying,
+      parts.map(({ curve }) => curve.forward(years)),
     );
-    return (
-      (greeks ? 2 : 1) * process.cost(steps, times[steps]) + (greeks ? WITH_GREEKS : 1) * process.levels.length * looks
-    );
-  }
+  return { most, forward, discount: parts[0].curve.discount };
+}
 
-  /** A power of two, so that many instruments share their bumped paths. */
-  private spotBump({ expiry, kink, edge }: Payoff): number {
-    const { market } = this;
-    const spreadAt = (years: number): number => Math.sqrt(this.process.diffusion(years));
-    // Near an edge, the price bends as sharply as that of a digital on the first date.
-    const nearEdge = edge
-      ? Math.max(spreadAt(edge.years), Math.abs(Math.log(edge.level / market.forward(0))))
-      : Infinity;
-    const deviation = clamp(Math.min(spreadAt(expiry), nearEdge), 0.002, 0.5);
-    const usual = (SPOT_BUMP * deviation * market.forward(expiry)) / market.forwardPerSpot(expiry);
-    const room = kink === undefined ? usual : Math.max(Math.abs(kink - market.forward(0)), usual / 1000);
-    return 2 ** Math.floor(Math.log2(Math.min(usual, room)));
-  }
+/** The size of the amounts that a trade works with. */
+export function notionalOf(book: Book, trade: Trade): number {
+  return trade.payoff.notional ?? outlookOf(book, trade).forward(trade.payoff.expiry);
+}
+
+/** What one grid must do for all these processes. */
+export function schemeOf(processes: readonly Process[]): Required<Scheme> {
+  const { levels } = processes.reduce((a, b) => (b.levels.length > a.levels.length ? b : a));
+  const strideOf = (some: Scheme["levels"]): number => some[some.length - 1].stride;
+  return {
+    levels,
+    minStepsPerYear: Math.max(
+      ...processes.map((each) => (each.minStepsPerYear * strideOf(levels)) / strideOf(each.levels)),
+    ),
+    breaks: [...new Set(processes.flatMap(({ breaks = [] }) => breaks.map(onTick)))],
+  };
+}
+
+function watchedLevels(trades: readonly Trade[]): Set<string> {
+  const levels = trades.flatMap(({ payoff: { corridor }, underlying }) =>
+    [corridor?.lower, corridor?.upper].flatMap((level) => (level === undefined ? [] : `${keyOf(underlying)} ${level}`)),
+  );
+  return new Set(levels);
+}
+
+/** Whether barriers are held against drawn extremes. That is noisier, but its cost does not grow with their number. */
+export function drawsExtremes({ trades }: Book): boolean {
+  return watchedLevels(trades).size > MAX_SURVIVALS;
+}
+
+/** The work of one path of every asset, counted in Heston steps. */
+export function pathCost({ assets }: Book, times: readonly number[]): number {
+  const steps = times.length - 1;
+  return assets.reduce((sum, { process }) => sum + process.cost(steps, times[steps]), 0);
+}
+
+/** The work of these trades' payoffs on one path. */
+export function payoffCost({ assets }: Book, trades: readonly Trade[], times: readonly number[]): number {
+  const own = trades.reduce((sum, { payoff }) => sum + TRADE_COST + DATE_COST * payoff.dates.length, 0);
+  const watched = new Map(
+    trades.flatMap(({ payoff, underlying }) =>
+      payoff.continuous ? [[keyOf(underlying), underlying.assets.length]] : [],
+    ),
+  );
+  const sweeps = [...watched.values()].reduce((sum, parts) => sum + parts * parts, 0);
+  const levels = Math.min(watchedLevels(trades).size, MAX_SURVIVALS);
+  const { length } = schemeOf(assets.map(({ process }) => process)).levels;
+  return length * (own + WATCH_COST * times.length * (sweeps + levels));
 }

@@ -1,21 +1,35 @@
+import { dot } from "../../../core/numerics/linear-algebra.ts";
+import { indices } from "../../../core/numerics/lists.ts";
 import { mean } from "../../../core/numerics/statistics.ts";
-import type { Process } from "./process.ts";
-import { type Measurement, REPLICATES, type Sums, type Tally } from "./simulate.ts";
+import { type Book, notionalOf, outlookOf, type Trade } from "./book.ts";
+import type { Levels } from "./process.ts";
+import { type Moments, REPLICATES } from "./tally.ts";
 
 /** With fewer paying paths than this, in effect, their scatter is a poor guide to the error. */
 const FEW_HITS = 100;
 /** The share of an amount that single precision may get wrong in the same way on every path. */
 export const ROUNDING = 1e-7;
+/** A control with less than this share of its mean square left to explain only repeats those before it. */
+const COLLINEAR = 1e-10;
+/** The normal quantile of a two-sided 95% interval. */
+const Z = 1.96;
+/**
+ * The Edgeworth expansion of a studentised mean of n samples widens that interval by this times skew²/n of itself: Hall,
+ * "The bootstrap and Edgeworth expansion" (1992), section 2.6. It comes to 1.08.
+ */
+const SKEW_WIDENING = (Z ** 4 + 2 * Z ** 2 - 3) / 18;
 
 export interface Estimate {
   value: number;
   standardError: number;
 }
 
-/** A measurement's present value. */
+/** A trade's present value. */
 export interface Measured extends Estimate {
-  /** The mean of each replicate, without controls. */
+  /** The estimate of each replicate. */
   replicates: number[];
+  /** The least error that can be claimed, whatever their scatter. */
+  floor: number;
   /** The standard deviation of one path's controlled payoff. */
   deviation: number;
   /** The error that single precision may leave. */
@@ -24,106 +38,99 @@ export interface Measured extends Estimate {
   rare: boolean;
 }
 
-function entry(i: number, j: number): number {
-  return i >= j ? (i * (i + 1)) / 2 + j : entry(j, i);
-}
+const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
 /** Takes each control in turn out of the payoff and of the later controls, which is least squares over all paths. */
-function regress(replicates: Sums[], means: readonly (number | null)[]) {
-  const pooled = replicates[0].map((_, at) => replicates.reduce((total, sums) => total + sums[at], 0));
-  const moment = (i: number, j: number): number => pooled[entry(i, j)] / pooled[0];
-  const hits = (i: number): number => (moment(i, i) === 0 ? 0 : (pooled[0] * moment(i, 0) ** 2) / moment(i, i));
-  const columns = [0, ...means].map((_, column) => column + 1);
-  const covariance = columns.map((i) => columns.map((j) => moment(i, j) - moment(i, 0) * moment(j, 0)));
-  const errors = [0, ...means].map((exact, column) =>
-    replicates.map((sums) => sums[entry(column + 1, 0)] / sums[0] - (exact ?? 0)),
-  );
-  const [raw] = errors;
+function regress({ paths: counts, sums, products }: Moments, means: readonly (number | null)[]) {
+  const paths = total(counts);
+  const columns = indices(sums.length);
+  const averages = sums.map((column) => total(column) / paths);
+  const moment = (i: number, j: number): number => (i >= j ? products[(i * (i + 1)) / 2 + j] / paths : moment(j, i));
+  const hits = (i: number): number => (moment(i, i) === 0 ? 0 : (paths * averages[i] ** 2) / moment(i, i));
+  const covariance = columns.map((i) => columns.map((j) => moment(i, j) - averages[i] * averages[j]));
+  const errors = [0, ...means].map((exact, column) => sums[column].map((sum, i) => sum / counts[i] - (exact ?? 0)));
   const rawDeviation = Math.sqrt(Math.max(covariance[0][0], 0));
 
-  for (let control = 1; control < columns.length; control++) {
+  for (const control of columns.slice(1)) {
     const pivot = covariance[control];
-    const isNew = pivot[control] > 1e-10 * moment(control + 1, control + 1);
-    if (means[control - 1] === null || !isNew || Math.min(hits(1), hits(control + 1)) < FEW_HITS) continue;
-    for (const other of [0, ...columns.slice(control, -1)]) {
+    const isNew = pivot[control] > COLLINEAR * moment(control, control);
+    if (means[control - 1] === null || !isNew || Math.min(hits(0), hits(control)) < FEW_HITS) continue;
+    for (const other of [0, ...columns.slice(control + 1)]) {
       const slope = pivot[other] / pivot[control];
       covariance[other] = covariance[other].map((value, j) => value - slope * pivot[j]);
       errors[other] = errors[other].map((value, replicate) => value - slope * errors[control][replicate]);
     }
   }
   const deviation = Math.sqrt(Math.max(covariance[0][0], 0));
-  return { values: errors[0], raw, deviation, rawDeviation, rare: hits(1) < FEW_HITS, paths: pooled[0] };
+  return { values: errors[0], deviation, rawDeviation, rare: hits(0) < FEW_HITS, paths };
 }
 
-function mix(lists: readonly number[][], weights: readonly number[]): number[] {
-  return lists[0].map((_, replicate) => weights.reduce((sum, weight, i) => sum + weight * lists[i][replicate], 0));
+/** The weighted sum of some lists of replicates. */
+export function mix(lists: readonly (readonly number[])[], weights: readonly number[]): number[] {
+  return indices(REPLICATES).map((replicate) =>
+    weights.reduce((sum, weight, i) => sum + weight * lists[i][replicate], 0),
+  );
 }
 
-/**
- * So that ±1.96 of the error covers 95%, it is widened to the deviation of Student's t, and by the skew's term in the
- * Edgeworth expansion of Hall, "The bootstrap and Edgeworth expansion" (1992).
- */
-function summarise(replicates: readonly number[], floor: number): Estimate {
+/** So that ±1.96 of the error covers 95%, it is widened to the deviation of Student's t, and for skew. */
+export function summarise(replicates: readonly number[], floor: number): Estimate {
   const value = mean(replicates);
   const [second, third] = [2, 3].map((power) => mean(replicates.map((replicate) => (replicate - value) ** power)));
   const skew = second > 0 ? third / second / Math.sqrt(second) : 0;
-  const scatter = Math.sqrt(second / (REPLICATES - 3)) * (1 + (1.09 * skew * skew) / REPLICATES);
+  const scatter = Math.sqrt(second / (REPLICATES - 3)) * (1 + (SKEW_WIDENING * skew * skew) / REPLICATES);
   return { value, standardError: Math.max(scatter, floor) };
 }
 
-/** From the tally of each replicate. `means` are those of the payoff's controls, with null for one that is unknown. */
+/** From its moments on each level. `means` are those of its controls, with null for one that is unknown. */
 export function measure(
-  process: Process,
-  { payoff, curve }: Measurement,
-  sums: readonly Tally[number][],
+  book: Book,
+  trade: Trade,
+  levels: Levels,
+  moments: readonly Moments[],
   means: readonly (number | null)[],
 ): Measured {
-  const { expiry, risk, notional = curve.forward(expiry) } = payoff;
-  const discount = curve.discount(expiry);
-  const levels = process.levels.map((_, level) =>
-    regress(
-      sums.map((replicate) => replicate[level]),
-      means,
-    ),
-  );
-  const weights = process.levels.map(({ weight }) => weight * discount);
+  const { expiry, risk } = trade.payoff;
+  const outlook = outlookOf(book, trade);
+  const [notional, discount] = [notionalOf(book, trade), outlook.discount(expiry)];
+  const fits = moments.map((level) => regress(level, means));
   const replicates = mix(
-    levels.map(({ raw }) => raw),
-    weights,
+    fits.map(({ values }) => values),
+    levels.map(({ weight }) => weight * discount),
   );
-  const [{ deviation, rawDeviation, paths }] = levels;
-  const rare = risk !== undefined && levels[0].rare;
+  const [{ deviation, rawDeviation, paths }] = fits;
+  const rare = risk !== undefined && fits[0].rare;
 
   // The scatter says nothing of what no path has met, so the error is never less than a path or two could change.
-  const usualPayout = risk === "cash" ? notional : notional * Math.min(Math.sqrt(process.variance(expiry)), 1);
+  const spread = Math.sqrt(outlook.most((process) => process.variance(expiry)));
+  const usualPayout = risk === "cash" ? notional : notional * Math.min(spread, 1);
   const onePath = Math.max(2 * rawDeviation, rare || risk === "cash" ? usualPayout : 0) / paths;
+  const unseen = notional * outlook.most((process) => process.unseen(expiry, paths));
   const rounding = ROUNDING * Math.max(discount * notional, Math.abs(mean(replicates)));
-  const floor = Math.max(discount * onePath, discount * notional * process.unseen(expiry, paths), rounding);
-  const { value, standardError } = summarise(
-    mix(
-      levels.map(({ values }) => values),
-      weights,
-    ),
-    floor,
-  );
+  const floor = Math.max(discount * onePath, discount * unseen, rounding);
+  const { value, standardError } = summarise(replicates, floor);
   return {
     value: risk ? Math.max(value, 0) : value,
     standardError,
     replicates,
+    floor,
     deviation: discount * deviation,
     rounding,
     rare,
   };
 }
 
-/** A finite difference of measurements on the same random numbers. */
-export function difference(terms: readonly Measured[], weights: readonly number[]): Estimate {
-  const floors = terms.map(({ rare, standardError, rounding }, i) => weights[i] * (rare ? standardError : rounding));
-  return summarise(
-    mix(
-      terms.map(({ replicates }) => replicates),
-      weights,
-    ),
-    Math.hypot(...floors),
+/** The root of the sum of squares, of any number of terms. */
+export function norm(values: readonly number[]): number {
+  return Math.sqrt(dot(values, values));
+}
+
+/** A book's value. Its trades share their paths, so their errors offset as they do. */
+export function bookValue({ trades }: Book, measured: readonly Measured[]): Estimate {
+  const quantities = trades.map(({ quantity }) => quantity);
+  const replicates = mix(
+    measured.map((each) => each.replicates),
+    quantities,
   );
+  const { standardError } = summarise(replicates, norm(measured.map(({ floor }, i) => quantities[i] * floor)));
+  return { value: total(measured.map(({ value }, i) => quantities[i] * value)), standardError };
 }

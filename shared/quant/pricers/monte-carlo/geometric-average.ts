@@ -1,8 +1,8 @@
 import type { Process } from "./process.ts";
 
 const TOLERANCE = 1e-9;
-/** The most stretches between dates that one integral may work through. */
-const BUDGET = 400_000;
+/** By here, 1/cosh has brought any finite integrand below the tolerance. */
+const MAX_END = 60;
 
 /** E[G], where G is the geometric average of spot over forward, or undefined if the model has no formula. */
 export function geometricMean(process: Process, dates: readonly number[]): number | undefined {
@@ -12,9 +12,15 @@ export function geometricMean(process: Process, dates: readonly number[]): numbe
 
 /**
  * E[min(G, exp k)] by Lewis, "A simple option formula for general jump-diffusion and other exponential Lévy processes"
- * (2001), or undefined if it does not settle. With u = sinh(t)/2, the trapezoid rule converges exponentially.
+ * (2001), or undefined if it does not settle. With u = sinh(t)/2, the trapezoid rule converges exponentially. It works
+ * through at most `budget` stretches between dates.
  */
-export function geometricMinimum(process: Process, dates: readonly number[], k: number): number | undefined {
+export function geometricMinimum(
+  process: Process,
+  dates: readonly number[],
+  k: number,
+  budget: number,
+): number | undefined {
   const { averageCumulant } = process;
   if (!averageCumulant) return undefined;
   const sample = (t: number): { size: number; value: number } => {
@@ -25,10 +31,10 @@ export function geometricMinimum(process: Process, dates: readonly number[], k: 
   };
 
   let end = 1;
-  while (sample(end).size > TOLERANCE / 10) end += 0.25;
+  while (end < MAX_END && sample(end).size > TOLERANCE / 10) end += 0.25;
   let sum = sample(0).value / 2;
   let estimate = Infinity;
-  for (let nodes = 2, settled = 0; nodes * (dates.length + 10) <= BUDGET; nodes *= 2) {
+  for (let nodes = 2, settled = 0; nodes * (dates.length + 10) <= budget; nodes *= 2) {
     for (let node = 1; node < nodes; node += 2) sum += sample((node * end) / nodes).value;
     const previous = estimate;
     estimate = (sum * end) / nodes;

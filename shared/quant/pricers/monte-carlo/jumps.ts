@@ -1,6 +1,7 @@
 import type { ComplexNumber } from "../../../core/numerics/complex-number.ts";
 import { normalCdf } from "../../../core/numerics/normal.ts";
 import type { Random } from "../../../core/numerics/random.ts";
+import { firstAtLeast } from "./grid.ts";
 import type { Stage } from "./process.ts";
 import { BLOCK, type Row, viewOf } from "./workspace.ts";
 
@@ -32,17 +33,6 @@ function poissonCdf(mean: number): number[] {
   return cdf;
 }
 
-/** The first position in an ascending list whose value is at least `value`, or else the last. */
-function search(ascending: readonly number[], value: number): number {
-  let low = 0;
-  for (let high = ascending.length - 1; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (ascending[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /**
  * The series of each step's jumps. Their number and one normal come from Sobol points, and each takes a uniform time.
  * The cost is by the jump, not by the step.
@@ -59,10 +49,10 @@ export function drawnJumps({ law, rate, draw }: Jumps, stage: Stage): Row {
       const random = stage.random();
       let path = 0;
       const land = (size: number): void => {
-        sizes[search(ends, random.uniform(0, horizon)) * BLOCK + path] += size;
+        sizes[firstAtLeast(ends, random.uniform(0, horizon)) * BLOCK + path] += size;
       };
       sizes.fill(0);
-      for (; path < BLOCK; path++) draw(search(cdf, normalCdf(counts[path])), leading[path], random, land);
+      for (; path < BLOCK; path++) draw(firstAtLeast(cdf, normalCdf(counts[path])), leading[path], random, land);
     };
     return { result, fill };
   });

@@ -13,7 +13,7 @@ import {
 import { get, put, ROW, SCRATCH_A, SCRATCH_B } from "./block.as";
 
 /** The row of 32 random bits that `drawSobol` and `drawRandom` fill. */
-export const BITS = memory.data(128 * 4, 64);
+const BITS = memory.data(128 * 4, 64);
 const LANES = memory.data<i32>([0, 1, 2, 3], 16);
 const EVEN_MULTIPLIERS = memory.data<u32>([0x9e3779b8, 0x85ebca6a, 0xc2b2ae36]);
 const MURMUR = memory.data<u32>([0x85ebca6b, 0xc2b2ae35]);
@@ -68,7 +68,7 @@ export function drawRandom(firstPath: i32, key: i32, otherKey: i32): void {
 }
 
 /** A number in (0, 1] from the 31 lower bits, mirrored where the top bit is set. Small ones keep all their digits. */
-/* @inline */ export function foldedUniform(bits: v128): v128 {
+/* @inline */ function foldedUniform(bits: v128): v128 {
   const folded = f32x4.convert_i32x4_s(v128.xor(bits, i32x4.shr_s(bits, 31)));
   return mul(add(folded, constant(HALF)), constant(PER_BIT));
 }
@@ -85,6 +85,11 @@ export function toNormals(out: usize, deviation: f32): void {
   for (let at: usize = 0; at < ROW; at += 16) put(SCRATCH_B + at, f32x4.neg(log(get(SCRATCH_B + at))));
   for (let at: usize = 0; at < ROW; at += 16)
     put(out + at, mul(get(SCRATCH_A + at), quantileFactor(get(SCRATCH_B + at))));
+}
+
+/** Turns the bits into χ² draws with two degrees of freedom. */
+export function toChiSquares(out: usize): void {
+  for (let at: usize = 0; at < ROW; at += 16) put(out + at, mul(log(foldedUniform(get(BITS + at))), splat(-2)));
 }
 
 /** One stage of the Brownian bridge, with the bits as its noise. */

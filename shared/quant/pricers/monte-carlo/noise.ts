@@ -73,9 +73,17 @@ export class Noise {
     }
   }
 
-  /** Leaves in the kernel random bits for one step, which are independent of the motions. */
-  drawForStep(step: number): void {
-    this.drawBits(this.keys.length / 2 - 1 - step);
+  /** Fills a series with χ² draws of two degrees of freedom, which are independent of the motions. */
+  drawChiSquares(series: Row): void {
+    for (let step = 0; step < this.times.length - 1; step++) {
+      this.drawBits(this.keys.length / 2 - 1 - step);
+      kernel.toChiSquares(rowAt(series, step));
+    }
+  }
+
+  /** Reflects the first increments of every motion. */
+  mirror(steps: number): void {
+    for (const series of this.motions) kernel.addScaled(series, series, -2, steps);
   }
 
   /** A scalar generator of this block's and this asset's own. */

@@ -1,115 +1,195 @@
-import { groupBy, thinned } from "../../../core/numerics/lists.ts";
-import { type Curve, Paths, type Simulated } from "./paths.ts";
-import type { Payoff } from "./payoff.ts";
-import type { Process } from "./process.ts";
-import { newTrack, Stages } from "./stages.ts";
-import { BLOCK, kernel, type Row, viewOf, Workspace } from "./workspace.ts";
+import { cached, groupBy, thinned } from "../../../core/numerics/lists.ts";
+import { type Book, type Dynamics, schemeOf, type Trade } from "./book.ts";
+import { controlAmounts } from "./controls.ts";
+import type { Node } from "./graph.ts";
+import type { Levels, Process, Track } from "./process.ts";
+import { Paths } from "./simulated-path.ts";
+import { clearTrack, newTrack, Stages, trackFrom } from "./stages.ts";
+import type { Batch, Tally } from "./tally.ts";
+import { type Tape, tapeMaker } from "./tape.ts";
+import { BLOCK, Workspace } from "./workspace.ts";
 
-/** Independent scrambles. The scatter of their means is the standard error. */
-export const REPLICATES = 32;
-
-/** One expectation to estimate. Those with the same process share paths, and all share their random numbers. */
-export interface Measurement {
-  process: Process;
-  curve: Curve;
-  payoff: Payoff;
+/** A state of the world in which to value a book. All scenarios of a simulation share their random numbers. */
+export interface Scenario {
+  assets: readonly Dynamics[];
+  /** A node of the grid until which spot follows its forward. The processes start there, with their clocks at 0. */
+  start?: number;
+  /** A node until which the Brownian motions are reflected. A simulation has at most one such time. */
+  mirroredUntil?: number;
 }
 
-/**
- * Sums over one replicate's paths of the products of (1, payoff, …controls), as a lower triangle: the count, Σ payoff,
- * Σ payoff², Σ control, and so on.
- */
-export type Sums = number[];
-/** Indexed by measurement, and then by the model's level. */
-export type Tally = Sums[][];
-
-/** Some paths of one replicate. `start` is a multiple of BLOCK. */
-export interface Batch {
-  replicate: number;
-  start: number;
-  end: number;
+export interface Valuation {
+  scenario: Scenario;
+  /** Positions in the book. */
+  trades: readonly number[];
 }
 
-/** Shares out the paths of a run from `start` to `end`. `start` is a multiple of REPLICATES·BLOCK. */
-export function batchesOf(start: number, end: number): Batch[] {
-  return Array.from({ length: REPLICATES }, (_, replicate) => ({
-    replicate,
-    start: start / REPLICATES,
-    end: Math.floor((end + replicate) / REPLICATES),
-  }));
+export interface Sampling {
+  seed: number;
+  batches: readonly Batch[];
+  /** Without them, a trade has one column and no products. */
+  withControls: boolean;
 }
 
-/** Makes the function that adds a block's first `count` paths to a payoff's sums. */
-function adderOf(payoff: Payoff, paths: Paths, ones: Row, spare: Row): (sums: Sums, count: number) => void {
-  const value = payoff.value(paths);
-  const rows = [ones, typeof value === "number" ? value : spare, ...payoff.controls.map(({ row }) => row(paths))];
-  const view = viewOf(spare);
-  return (sums, count) => {
-    if (typeof value !== "number") for (let path = 0; path < count; path++) view[path] = value(path);
-    sums[0] += count;
-    for (let i = 1, entry = 1; i < rows.length; i++) {
-      for (let j = 0; j <= i; j++) sums[entry++] += kernel.dot(rows[i], rows[j], count);
-    }
+/** One valuation on one level. */
+interface Pass {
+  level: number;
+  scenario: Scenario;
+  tape: Tape;
+  variables: Float32Array;
+  totals: { address: number; values: Float64Array };
+  /** How many of the tape's positions are each trade's sums, and how many after those are its products. */
+  counts: { sums: number; products: number }[];
+}
+
+export function levelsOf(scenarios: readonly Scenario[]): Levels {
+  return schemeOf(scenarios.flatMap(({ assets }) => assets.map(({ process }) => process))).levels;
+}
+
+/** What the valuations ask of one asset's paths. */
+function demandsOn(asset: number, trades: readonly Trade[], valuations: readonly Valuation[]) {
+  const own = trades.filter(({ underlying, payoff }) => payoff.expiry > 0 && underlying.assets.includes(asset));
+  const processes = new Set(valuations.map(({ scenario }) => scenario.assets[asset].process));
+  const canCondition = [...processes].every((process) => process.conditional);
+  const isConditioned = ({ payoff, underlying }: Trade): boolean =>
+    canCondition && payoff.terminal === true && underlying.kind === "single";
+  return {
+    isUsed: own.length > 0,
+    isShared: processes.size > 1,
+    isConditioned: own.some(isConditioned),
+    needsSpot: !own.every(isConditioned),
+    isWatched: own.some(({ payoff }) => payoff.continuous),
   };
 }
 
-/** Simulates the batches and returns a tally for each. Memory depends on the times and the payoffs, not on the paths. */
-export function simulate(
-  times: readonly number[],
-  measurements: readonly Measurement[],
-  seed: number,
-  batches: readonly Batch[],
-): Tally[] {
-  const workspace = new Workspace();
-  const stages = new Stages(times, workspace);
-  const { noise } = stages;
-  const [{ process }] = measurements;
-  const isConditioned = ({ payoff }: Measurement): boolean => process.conditional && payoff.terminal === true;
-  const track = newTrack(workspace, times.length, measurements.some(isConditioned));
-  const needsSpot = !measurements.every(isConditioned);
-  const isWatched = measurements.some(({ payoff }) => payoff.continuous);
-  const [ones, spare] = [workspace.rows(), workspace.rows()];
-  kernel.fill(ones, 1);
-
-  const groups = groupBy([...measurements.keys()], (index) => measurements[index].process);
-  const passes = process.levels.flatMap(({ stride }, level) =>
-    [...groups].map(([own, members]) => {
-      const stage = stages.stageOf({ asset: 0, process: own, stride, start: 0, track, needsSpot, isWatched });
-      const simulated: Simulated = { ...track, times: thinned(times, stride), hasHeavyTail: own.hasHeavyTail, noise };
-      return { level, simulated, members, advance: own.stepper(stage) };
-    }),
-  );
-  const program = passes.map(({ level, simulated, members, advance }) => {
-    const views = [...groupBy(members, (index) => measurements[index].curve)].map(([curve, indices]) => {
-      const paths = new Paths(simulated, curve, workspace.remainder());
-      return {
-        paths,
-        adders: indices.map((index) => ({ index, add: adderOf(measurements[index].payoff, paths, ones, spare) })),
-      };
+function passesOf(
+  paths: Paths,
+  level: number,
+  valuations: readonly Valuation[],
+  withControls: boolean,
+  workspace: Workspace,
+): Pass[] {
+  const { graph, book } = paths;
+  const totalsOf = new Map<number, { sums: Node[]; products: Node[] }>();
+  for (const index of valuations.flatMap(({ trades }) => trades)) {
+    cached(totalsOf, index, () => {
+      const trade = book.trades[index];
+      const columns = [
+        trade.payoff.value(paths.of(trade.underlying)),
+        ...(withControls ? controlAmounts(paths, trade) : []),
+      ];
+      const pairs = withControls
+        ? columns.flatMap((a, i) => columns.slice(0, i + 1).map((b) => graph.total(a, b)))
+        : [];
+      return { sums: columns.map((column) => graph.total(column)), products: pairs };
     });
-    return { level, advance, views };
-  });
-
-  return batches.map(({ replicate, start, end }) => {
-    const tally = measurements.map(({ payoff: { controls } }) =>
-      process.levels.map(() => new Array(((controls.length + 2) * (controls.length + 3)) / 2).fill(0)),
+  }
+  const makeTape = tapeMaker(graph, paths.variables.length, workspace);
+  const tapes = new Map<string, Tape>();
+  return valuations.map(({ scenario, trades }) => {
+    const own = trades.map((index) => totalsOf.get(index) as { sums: Node[]; products: Node[] });
+    const tape = cached(tapes, `${trades}`, () =>
+      makeTape(own.flatMap(({ sums, products }) => [...sums, ...products])),
     );
-    noise.scramble(seed, replicate);
-    for (let first = start; first < end; first += BLOCK) {
-      noise.draw(first);
-      stages.refresh();
-      for (const { level, advance, views } of program) {
-        advance();
-        for (const { paths, adders } of views) {
-          paths.refresh();
-          for (const { index, add } of adders) add(tally[index][level], Math.min(BLOCK, end - first));
-        }
-      }
-    }
-    return tally;
+    const curves = scenario.assets.map(({ curve }) => curve);
+    const variables = Float32Array.from(paths.variables, (read) => read(curves));
+    const counts = own.map(({ sums, products }) => ({ sums: sums.length, products: products.length }));
+    return { level, scenario, tape, variables, totals: workspace.doubles(tape.size), counts };
   });
 }
 
-export function addTallies(a: Tally, b: Tally): Tally {
-  return a.map((levels, index) => levels.map((sums, level) => sums.map((sum, entry) => sum + b[index][level][entry])));
+/** The sums and products in the order of a tally, from each level's passes. */
+function readTotals(passes: readonly Pass[][]): { sums: number[]; products: number[] } {
+  const [sums, products]: number[][] = [[], []];
+  passes[0].forEach(({ counts }, valuation) => {
+    let first = 0;
+    for (const count of counts) {
+      for (const { tape, totals } of passes.map((level) => level[valuation])) {
+        for (let i = 0; i < count.sums + count.products; i++)
+          (i < count.sums ? sums : products).push(totals.values[tape.positions[first + i]]);
+      }
+      first += count.sums + count.products;
+    }
+  });
+  return { sums, products };
+}
+
+/** The passes in an order in which those that share their paths come together, and the mirrored ones last. */
+function inOrder(passes: readonly Pass[]): Pass[] {
+  const numbers = new Map<Process, number>();
+  const pathsOf = ({ level, scenario: { assets, start, mirroredUntil } }: Pass): string =>
+    `${level} ${start} ${mirroredUntil} ${assets.map(({ process }) => cached(numbers, process, () => numbers.size))}`;
+  const isMirrored = ({ scenario }: Pass): number => Number(scenario.mirroredUntil !== undefined);
+  return [...groupBy(passes, pathsOf).values()].flat().sort((a, b) => isMirrored(a) - isMirrored(b));
+}
+
+/**
+ * Simulates the batches. The tally runs through the valuations, and for each through its trades. Memory depends on the
+ * times and the payoffs, not on the paths.
+ */
+export function simulate(
+  book: Book,
+  times: readonly number[],
+  valuations: readonly Valuation[],
+  sampling: Sampling,
+): Tally {
+  const workspace = new Workspace();
+  const stages = new Stages(times, workspace, book.loadings);
+  const levels = levelsOf(valuations.map(({ scenario }) => scenario));
+  const valued = [...new Set(valuations.flatMap(({ trades }) => trades))].map((index) => book.trades[index]);
+  const demands = book.assets.map((_, asset) => demandsOn(asset, valued, valuations));
+  const tracks = demands.map(({ isUsed, isConditioned }) =>
+    newTrack(workspace, isUsed ? times.length : 1, isConditioned),
+  );
+  const passes = levels.map(({ stride }, level) => {
+    const paths = new Paths(book, { times: thinned(times, stride), tracks, draws: () => stages.extremeDraws() });
+    return passesOf(paths, level, valuations, sampling.withControls, workspace);
+  });
+
+  const stepperOf = (asset: number, process: Process, stride: number, start: number, track: Track): (() => void) => {
+    const { needsSpot, isWatched, isShared } = demands[asset];
+    const stage = stages.stageOf({
+      asset,
+      process,
+      stride,
+      start,
+      needsSpot,
+      isWatched,
+      track: trackFrom(track, start / stride),
+    });
+    const step = process.stepper(stage);
+    return () => {
+      clearTrack(track, start / stride, isWatched && isShared ? times.length : 0);
+      step();
+    };
+  };
+  // An asset's paths are simulated again only when a pass needs others than those that lie in its track.
+  const held: { process: Process; timing: string }[] = [];
+  const program = inOrder(passes.flat()).flatMap(({ level, scenario, tape, variables, totals }, i, all) => {
+    const { assets, start = 0, mirroredUntil } = scenario;
+    const tasks: ((count: number) => void)[] = [];
+    if (mirroredUntil !== undefined && all[i - 1]?.scenario.mirroredUntil === undefined)
+      tasks.push(() => stages.mirror(times.indexOf(mirroredUntil)));
+    const timing = `${level} ${start} ${mirroredUntil}`;
+    assets.forEach(({ process }, asset) => {
+      if (!demands[asset].isUsed || (held[asset]?.process === process && held[asset].timing === timing)) return;
+      held[asset] = { process, timing };
+      tasks.push(stepperOf(asset, process, levels[level].stride, times.indexOf(start), tracks[asset]));
+    });
+    return [...tasks, (count: number) => tape.run(variables, totals.address, count)];
+  });
+
+  let pooled = readTotals(passes).products;
+  const batches = sampling.batches.map(({ replicate, start, end }) => {
+    for (const { totals } of passes.flat()) totals.values.fill(0);
+    stages.noise.scramble(sampling.seed, replicate);
+    for (let first = start; first < end; first += BLOCK) {
+      stages.draw(first);
+      for (const task of program) task(Math.min(BLOCK, end - first));
+    }
+    const { sums, products } = readTotals(passes);
+    pooled = pooled.map((total, i) => total + products[i]);
+    return { replicate, paths: end - start, sums };
+  });
+  return { batches, products: pooled };
 }

@@ -1,10 +1,10 @@
-import { indices, thinned } from "../../../core/numerics/lists.ts";
+import { cached, indices, thinned } from "../../../core/numerics/lists.ts";
 import { Noise } from "./noise.ts";
 import type { Process, Stage, Track } from "./process.ts";
 import { clearRows, kernel, type Row, rowAt, type Workspace } from "./workspace.ts";
 
 /** One asset's part in a simulation. */
-export interface Casting extends Pick<Stage, "track" | "needsSpot" | "isWatched"> {
+export interface Part extends Pick<Stage, "track" | "needsSpot" | "isWatched"> {
   asset: number;
   process: Process;
   stride: number;
@@ -29,12 +29,27 @@ export class Stages {
     this.noise = new Noise(times, workspace);
   }
 
-  /** Call after the noise is drawn or changed. */
-  refresh(): void {
+  /** Moves to the block that begins with this path. */
+  draw(firstPath: number): void {
+    this.noise.draw(firstPath);
     for (const fill of this.fills) fill();
   }
 
-  stageOf({ asset, process, stride, start, ...rest }: Casting): Stage {
+  /** Reflects the block's motions until a node. */
+  mirror(node: number): void {
+    this.noise.mirror(node);
+    for (const fill of this.fills) fill();
+  }
+
+  /** The series from which paths' extremes between their nodes are drawn. */
+  extremeDraws(): Row {
+    return this.shared("extremes", () => {
+      const result = this.workspace.rows(this.times.length);
+      return { result, fill: () => this.noise.drawChiSquares(result) };
+    });
+  }
+
+  stageOf({ asset, process, stride, start, ...rest }: Part): Stage {
     const times = thinned(this.times.slice(start), stride).map((time) => time - this.times[start]);
     const scope = `${asset} ${stride} ${start}`;
     const motion = (which: "vol" | "own"): Row =>
@@ -108,8 +123,7 @@ export class Stages {
   }
 
   private once<Result>(key: string, make: () => Result): Result {
-    if (!this.results.has(key)) this.results.set(key, make());
-    return this.results.get(key) as Result;
+    return cached(this.results, key, make) as Result;
   }
 }
 
@@ -123,4 +137,30 @@ export function newTrack(workspace: Workspace, nodes: number, isConditioned: boo
     skew: series(),
     conditioning: isConditioned ? { logForward: series(), variance: series() } : undefined,
   };
+}
+
+/** The same track, seen from a later node. */
+export function trackFrom({ logRatio, variance, jumps, skew, conditioning }: Track, node: number): Track {
+  const later = (series: Row): Row => rowAt(series, node);
+  return {
+    logRatio: later(logRatio),
+    variance: later(variance),
+    jumps: later(jumps),
+    skew: later(skew),
+    conditioning: conditioning && {
+      logForward: later(conditioning.logForward),
+      variance: later(conditioning.variance),
+    },
+  };
+}
+
+/** Keeps paths on their forward until a node, and clears the first rows of the series that a process may leave alone. */
+export function clearTrack(
+  { logRatio, variance, jumps, skew, conditioning }: Track,
+  node: number,
+  optionalRows: number,
+): void {
+  if (node > 0)
+    for (const series of [logRatio, variance, ...Object.values(conditioning ?? {})]) clearRows(series, node + 1);
+  if (node + optionalRows > 0) for (const series of [jumps, skew]) clearRows(series, Math.max(node, optionalRows));
 }

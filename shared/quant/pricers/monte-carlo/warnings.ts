@@ -1,34 +1,38 @@
 import type { Warning, WarningCode } from "../../../warnings/catalogue.ts";
-import type { Book } from "./book.ts";
+import { type Book, outlookOf, type Trade } from "./book.ts";
 import type { Measured } from "./estimate.ts";
-import type { Goal } from "./run.ts";
+import type { Goal } from "./limits.ts";
+
+const MAX_NAMED = 50;
 
 /** A warning that names the instruments to which it applies, if there are any. */
 export function warningAbout(code: WarningCode, applies: readonly boolean[], message: string): Warning[] {
   const positions = [...applies.keys()].filter((index) => applies[index]);
-  return positions.length === 0 ? [] : [{ code, message: `Instruments ${positions.join(", ")} (from 0): ${message}` }];
+  const more = positions.length > MAX_NAMED ? ` and ${positions.length - MAX_NAMED} more` : "";
+  const named = positions.slice(0, MAX_NAMED).join(", ") + more;
+  return positions.length === 0 ? [] : [{ code, message: `Instruments ${named} (from 0): ${message}` }];
 }
 
 /** `coarse` marks the instruments that had fewer steps than their errors call for. */
-export function warningsOf(
-  { process, payoffs }: Book,
-  goal: Goal,
-  prices: readonly Measured[],
-  coarse: readonly boolean[],
-): Warning[] {
-  const missed = prices.map(({ standardError }) => "targetError" in goal && standardError > goal.targetError);
-  const heavy = payoffs.map(
-    ({ terminal, risk, expiry }) => !terminal && risk === "option" && process.hasHeavyTail(expiry),
-  );
+export function warningsOf(book: Book, goal: Goal, prices: readonly Measured[], coarse: readonly boolean[]): Warning[] {
+  const where = (applies: (trade: Trade, index: number) => boolean): boolean[] =>
+    book.trades.map((trade, index) => !trade.isProbe && applies(trade, index));
+  const isHeavy = (trade: Trade): boolean => {
+    const { terminal, risk, expiry } = trade.payoff;
+    const hasParity = terminal && trade.underlying.kind === "single";
+    return (
+      !hasParity && risk === "option" && outlookOf(book, trade).most((each) => Number(each.hasHeavyTail(expiry))) > 0
+    );
+  };
   return [
     ...warningAbout(
       "heavy-tail",
-      heavy,
+      where(isHeavy),
       "spot's upper tail is too heavy to sample, so a payoff that grows with spot may be too low by more than its error.",
     ),
     ...warningAbout(
       "target-not-met",
-      missed,
+      where((_, i) => "targetError" in goal && prices[i].standardError > goal.targetError),
       "the job reached its cap on work before targetError. Price fewer instruments at once.",
     ),
     ...warningAbout(
@@ -38,7 +42,7 @@ export function warningsOf(
     ),
     ...warningAbout(
       "rare-payoff",
-      prices.map(({ rare }) => rare),
+      where((_, i) => prices[i].rare),
       "few paths pay, so the standard error is itself uncertain. Run more paths.",
     ),
   ];

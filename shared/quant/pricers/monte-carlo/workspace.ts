@@ -25,8 +25,8 @@ export function operations<Name extends string>(): Operations<Name> {
 
 // biome-ignore format: a table
 export const kernel = operations<
-  | "addExp" | "addScaled" | "addWeighted" | "black" | "coarsen" | "cumulate" | "dot" | "drawRandom" | "drawSobol" | "fill"
-  | "fillRows" | "intrinsic" | "reach" | "split" | "survive" | "toNormals" | "walk"
+  | "addScaled" | "addWeighted" | "coarsen" | "cumulate" | "drawRandom" | "drawSobol" | "runTape" | "split"
+  | "toChiSquares" | "toNormals" | "walk"
 >();
 
 /** The members of an enum that the kernel exports, by their names. */
@@ -51,11 +51,7 @@ export function clearRows(series: Row, rows: number): Row {
 
 /** Hands out the kernel's memory. A new workspace reuses it all, so one simulation runs at a time. */
 export class Workspace {
-  private next: number;
-
-  constructor(start = START) {
-    this.next = start;
-  }
+  private next = START;
 
   /** Rows of unknown content. */
   rows(count = 1): Row {
@@ -78,9 +74,10 @@ export class Workspace {
     return this.table(records.flatMap((record) => fields.map((field) => record[field])));
   }
 
-  /** What is left. Workspaces that are never in use at the same time can share it. */
-  remainder(): Workspace {
-    return new Workspace(this.next);
+  /** Zeros in double precision. */
+  doubles(count: number): { address: number; values: Float64Array } {
+    const address = this.take(8 * count);
+    return { address, values: new Float64Array(memory.buffer, address, count).fill(0) };
   }
 
   private take(bytes: number): number {

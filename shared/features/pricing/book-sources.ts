@@ -1,0 +1,104 @@
+// The underlyings of a book: what a job pins of each, and the assets that it makes of them.
+import { cached } from "../../core/numerics/lists.ts";
+import { faultAt, inRequest, pointerTo } from "../../errors.ts";
+import type { Services } from "../../platform/services.ts";
+import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
+import { type Clock, clockAt } from "../../quant/market/dates.ts";
+import { shifted } from "../../quant/market/shift.ts";
+import type { ParameterSet } from "../../quant/models/parameters.ts";
+import { modelWith } from "../../quant/models/registry.ts";
+import type { Asset } from "../../quant/pricers/monte-carlo/book.ts";
+import type { Process } from "../../quant/pricers/monte-carlo/process.ts";
+import { Fixings, type StatedFixing } from "../../quant/products/fixings.ts";
+import type { Setting } from "../../quant/products/terms.ts";
+import type { BookSource, SimulationRequest } from "./book-schemas.ts";
+import type { PricingSource } from "./option-schemas.ts";
+import { type ResolvedSource, resolveSource } from "./source.ts";
+
+/** A resolved source, as JSON. */
+export interface Pinned extends Omit<ResolvedSource, "model"> {
+  model: string;
+  calibrationId?: string;
+  /** The pointer of the object that holds its fields in the request. */
+  pointer: string;
+}
+
+export interface BookUnderlying extends Pinned {
+  /** Absent in a book with one source. */
+  name?: string;
+  fixings: StatedFixing[];
+  previous?: Pinned;
+}
+
+const SOURCE_FIELDS = ["model", "parameters", "market", "calibrationId", "previous"] as const;
+
+/** Runs `work`, and points its faults at one source's fields. */
+export function inSource<Result>({ pointer }: Pick<Pinned, "pointer">, work: () => Result): Result {
+  return inRequest({ places: Object.fromEntries(SOURCE_FIELDS.map((field) => [field, `${pointer}/${field}`])) }, work);
+}
+
+async function pin(source: PricingSource, pointer: string, services: Services): Promise<Pinned> {
+  const { model, ...resolved } = await inSource({ pointer }, () => resolveSource(source, services));
+  return { ...resolved, model: model.name, calibrationId: source.calibrationId, pointer };
+}
+
+async function pinUnderlying(
+  source: BookSource,
+  name: string | undefined,
+  services: Services,
+): Promise<BookUnderlying> {
+  const pointer = name === undefined ? "" : pointerTo(["underlyings", name]);
+  const { fixings = [], ...carry } = source.market ?? {};
+  const pinned = await pin({ ...source, market: source.market && carry }, pointer, services);
+  const previous = source.previous && (await pin(source.previous, `${pointer}/previous`, services));
+  return { ...pinned, name, fixings, previous };
+}
+
+export async function pinUnderlyings(request: SimulationRequest, services: Services): Promise<BookUnderlying[]> {
+  const { underlyings } = request;
+  if (!underlyings) return [await pinUnderlying(request, undefined, services)];
+  const stray = SOURCE_FIELDS.find((field) => request[field] !== undefined);
+  if (stray) throw faultAt([stray], "with underlyings, give it inside each of them");
+  return Promise.all(Object.entries(underlyings).map(([name, source]) => pinUnderlying(source, name, services)));
+}
+
+/** The source's model, with these parameters, as paths. */
+export function processOf(source: Pinned, parameters: ParameterSet): Process {
+  return modelWith(source.model, "process", "Simulation", "/model").process(parameters);
+}
+
+/** The curve's own clock, which knows the times of listed expiries, for what lies ahead. */
+function signedClock(carry: CarryCurve, asOf?: string): Clock {
+  const plain = clockAt(asOf);
+  return (time, where) => {
+    const years = plain(time, where);
+    try {
+      return years < 0 ? years : carry.years(time, where);
+    } catch {
+      return 0;
+    }
+  };
+}
+
+/** The paths are those of the shifted underlying, so its curves and its spot include the shift. */
+export function assetOf(source: Pinned): Asset & Pick<Setting, "carry"> {
+  const { market, expiries } = source;
+  const carry = inSource(source, () => carryCurve({ ...shifted(market), shift: undefined }, expiries));
+  const known = new Map<number, ReturnType<typeof carry.at>>();
+  const at = (years: number) => cached(known, years, () => inSource(source, () => carry.at(years)));
+  return {
+    carry: { ...carry, clock: signedClock(carry, market.asOf) },
+    process: inSource(source, () => processOf(source, source.parameters)),
+    curve: { forward: (years) => at(years).forward, discount: (years) => (years === 0 ? 1 : at(years).discount) },
+    spot: carry.spot,
+    shift: market.shift ?? 0,
+    forwardPerSpot: (years) => at(years).forwardPerSpot ?? 1,
+    exTimes: carry.exTimes,
+    onFutures: market.onFutures,
+  };
+}
+
+export function settingOf(underlying: BookUnderlying, { carry, spot, shift }: ReturnType<typeof assetOf>): Setting {
+  const fixings = inSource(underlying, () => new Fixings(underlying.fixings, carry.clock, shift));
+  return { name: underlying.name, carry, spot, shift, fixings };
+}

@@ -1,0 +1,77 @@
+import { outlookOf } from "../../quant/pricers/monte-carlo/book.ts";
+import { warningAbout } from "../../quant/pricers/monte-carlo/warnings.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
+import type { BookSpec, ReadBook } from "./book.ts";
+import { sourceWarnings } from "./source.ts";
+
+const FAR_LEVEL = 5;
+/** Zero rates that differ by more than this are more likely of two currencies than of two option chains. */
+const RATE_GAP = 0.01;
+
+function underlyingWarnings({ underlyings }: BookSpec, { trades }: ReadBook): Warning[] {
+  return underlyings.flatMap((source, asset) => {
+    const horizon = Math.max(
+      0,
+      ...trades.map(({ payoff, underlying }) => (underlying.assets.includes(asset) ? payoff.expiry : 0)),
+    );
+    const own = sourceWarnings(source, horizon).filter(({ code }) => code !== "european-exercise");
+    if (source.market.exercise === "american") {
+      const message =
+        "The market's options are American, and a book's instruments cannot be exercised early. POST /v1/prices gives American options";
+      own.unshift({ code: "european-exercise", message });
+    }
+    return own.map(({ code, message }) => ({
+      code,
+      message: source.name === undefined ? message : `${source.name}: ${message}`,
+    }));
+  });
+}
+
+/** Terms and markets that can be priced, but are more often slips. */
+export function bookWarnings(spec: BookSpec, book: ReadBook): Warning[] {
+  const { assets, trades, readers } = book;
+  const isFar = readers.map(({ levels }, i) => {
+    const { expiry } = trades[i].payoff;
+    const forward = expiry > 0 && outlookOf(book, trades[i]).forward(expiry);
+    return forward !== false && levels.some((level) => Math.abs(Math.log(level / forward)) > Math.log(FAR_LEVEL));
+  });
+  const hasOtherRates = trades.map(({ underlying, payoff: { expiry } }) => {
+    const logs = underlying.assets.map((asset) => Math.log(assets[asset].curve.discount(expiry)));
+    return Math.max(...logs) - Math.min(...logs) > RATE_GAP * expiry;
+  });
+  return [
+    ...warningAbout(
+      "unusual-level",
+      isFar,
+      `a level is over ${FAR_LEVEL} times from the forward. Levels are in currency, not shares of spot, but near 1 on a worstOf or bestOf.`,
+    ),
+    ...warningAbout(
+      "unusual-decimal",
+      readers.map(({ decimals }) => decimals.some((decimal) => Math.abs(decimal) > 1)),
+      "a coupon, floor, cap or vol is past 100%. These are decimals: write 0.04 for 4%.",
+    ),
+    ...warningAbout(
+      "barrier-reached",
+      readers.map(({ isHitNow }) => isHitNow),
+      "spot is at or past the barrier already, so the option is knocked in or out. Check its direction.",
+    ),
+    ...warningAbout(
+      "sparse-fixings",
+      readers.map(({ hasGaps }, i) => hasGaps && trades[i].payoff.status === undefined),
+      "the fixings since start skip more than six days somewhere, and a hit or an extreme in such a gap is not seen.",
+    ),
+    ...warningAbout(
+      "follows-futures-curve",
+      trades.map(
+        ({ payoff, underlying }) => !payoff.terminal && underlying.assets.some((asset) => assets[asset].onFutures),
+      ),
+      "the path rolls along the curve of futures. For an option on one future, give its price as spot, and a dividendYield equal to the rate.",
+    ),
+    ...warningAbout(
+      "different-rates",
+      hasOtherRates,
+      "the rates of its underlyings differ by over 1%. It is discounted at those of the first, and there is no quanto adjustment.",
+    ),
+    ...underlyingWarnings(spec, book),
+  ];
+}

@@ -1,0 +1,67 @@
+// The time steps that a book needs.
+import { onTick } from "../../products/fixings.ts";
+import { type Book, outlookOf, schemeOf, type Trade } from "./book.ts";
+import { timeGrid } from "./grid.ts";
+import type { Scenario } from "./simulate.ts";
+
+/** A step in the forward is set between two nodes this far apart, in years. */
+export const INSTANT = 1e-7;
+export const DAY = onTick(1 / 365);
+/** A step's deviation is at most a fifth of a corridor, so that about 4 in a million could touch both its sides. */
+const CORRIDOR_DEVIATIONS = 5;
+/**
+ * A barrier on several assets is bridged with one variance a step, which leaves a bias of first order. It is below this
+ * many deviations of the payoff, over the steps: scripts/step-bias.ts measures it.
+ */
+const JOINT_BIAS = 0.05;
+
+/** The steps a year that keep a trade's bias below `tolerance` deviations of one path. */
+export function stepsWanted(book: Book, trade: Trade, tolerance: number, isCapped = true): number {
+  const { payoff, underlying, isProbe } = trade;
+  const { expiry, period, continuous, corridor: { lower, upper } = {} } = payoff;
+  if (expiry === 0 || isProbe) return 0;
+  const { most } = outlookOf(book, trade);
+  const width = lower === undefined || upper === undefined ? Infinity : Math.log(upper / lower);
+  const steps = Math.max(
+    most((process) => process.stepsFor(payoff, tolerance)),
+    period ? (most((process) => process.stepsFor({ expiry: period }, tolerance)) * expiry) / period : 0,
+    most((process) => process.diffusion(expiry)) * (CORRIDOR_DEVIATIONS / width) ** 2,
+    continuous && underlying.kind !== "single" ? JOINT_BIAS / tolerance : 0,
+  );
+  return Math.min(steps, isCapped ? -most((process) => -process.maxSteps) : Infinity) / expiry;
+}
+
+/** The grid for some scenarios of a book, from the steps a year of each trade. `dates` are further nodes. */
+export function gridOf(
+  { assets, trades }: Book,
+  stepsPerYear: readonly number[],
+  scenarios: readonly Scenario[] = [{ assets }],
+  dates: readonly number[] = [],
+): number[] {
+  // A probe that outlives the book takes the steps of the book's least demanding trade.
+  const least = Math.min(...stepsPerYear.filter((_, i) => !trades[i].isProbe && trades[i].payoff.expiry > 0));
+  const demands = trades.map(({ payoff, isProbe }, i) => ({
+    ...payoff,
+    stepsPerYear: isProbe ? least : stepsPerYear[i],
+  }));
+  const aroundDividends = assets.flatMap(({ exTimes }, asset) => {
+    const watched = trades.filter(({ payoff, underlying }) => payoff.continuous && underlying.assets.includes(asset));
+    const until = Math.max(...watched.map(({ payoff }) => payoff.expiry));
+    return exTimes.flatMap((time) => [time - INSTANT, time + INSTANT]).filter((time) => time > 0 && time < until);
+  });
+  // Every process needs a step, even if all the trades have ended by its start.
+  const horizon = Math.max(...demands.map(({ expiry }) => expiry));
+  const starts = scenarios.flatMap(({ start = 0, mirroredUntil = 0 }) => [
+    mirroredUntil,
+    start,
+    start < horizon ? 0 : start + DAY,
+  ]);
+  const processesOf = (scenario: Scenario) => scenario.assets.map(({ process }) => process);
+  const breaks = scenarios.flatMap((each) =>
+    schemeOf(processesOf(each)).breaks.map((time) => time + (each.start ?? 0)),
+  );
+  return timeGrid({ ...schemeOf(scenarios.flatMap(processesOf)), breaks }, [
+    ...demands,
+    { dates: [...aroundDividends, ...starts, ...dates], expiry: 0, stepsPerYear: 0 },
+  ]);
+}

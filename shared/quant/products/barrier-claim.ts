@@ -1,0 +1,76 @@
+import { europeanPayoff } from "./european.ts";
+import {
+  type Amount,
+  type BarrierClaim,
+  type Control,
+  type Corridor,
+  datesAhead,
+  ended,
+  option,
+  type Path,
+  type Payoff,
+  type Settlement,
+  type Status,
+} from "./payoff.ts";
+import type { TermReader } from "./terms.ts";
+import { hitSoFar, paidAtHit, survivalUntil, traitsOf, type Watching, watchOf } from "./watch.ts";
+
+export type Outcomes = Pick<BarrierClaim, "ifClear" | "ifHit" | "atHit">;
+
+export interface SingleBarrier {
+  barrier: number;
+  direction: "up" | "down";
+}
+
+export type DoubleBarrier = Required<Corridor>;
+
+export function readCorridor(terms: SingleBarrier | DoubleBarrier, read: TermReader): Corridor {
+  if ("barrier" in terms)
+    return { [terms.direction === "up" ? "upper" : "lower"]: read.level("barrier", terms.barrier) };
+  if (terms.lower >= terms.upper) read.refuse("lower", "keep it below upper");
+  return { lower: read.level("lower", terms.lower), upper: read.level("upper", terms.upper) };
+}
+
+function settled(path: Path, settlement: Settlement, expiry: number): Amount {
+  if (typeof settlement === "number") return path.constant(settlement);
+  return option(path.spot(expiry), settlement.strike, settlement.sign);
+}
+
+/** Once spot has left the corridor. Cash that was due at a past hit has been paid. */
+function afterHit({ ifHit, atHit }: Outcomes, expiry: number, status: Status, isNow: boolean): Payoff {
+  if (typeof ifHit !== "number") return { ...europeanPayoff(expiry, ifHit.strike, ifHit.sign), status };
+  if (ifHit === 0) return ended(status, isNow ? atHit : 0);
+  const value = (path: Path): Amount => path.constant(ifHit);
+  return { ...datesAhead([expiry]), status, terminal: true, notional: ifHit, controls: [], value };
+}
+
+/** The payoff of a barrier option or a touch. `status` is what a hit makes of it. */
+export function barrierPayoff(
+  outcomes: Outcomes,
+  corridor: Corridor,
+  watching: Watching,
+  status: Status,
+  read: TermReader,
+): Payoff {
+  const { expiry } = watching;
+  const hit = hitSoFar(watching, corridor, read);
+  if (hit) return afterHit(outcomes, expiry, status, hit === "now");
+
+  const claim = { ...watchOf(watching, corridor), ...outcomes };
+  const { ifClear, ifHit, atHit } = claim;
+  const vanilla = [ifClear, ifHit].find((settlement) => typeof settlement !== "number");
+  const spot: Control = { kind: "average", dates: [expiry] };
+  return {
+    ...traitsOf(claim),
+    barrierClaim: claim,
+    ...(vanilla
+      ? { risk: "option", controls: [{ kind: "geometric-option", dates: [expiry], ...vanilla }, spot] }
+      : { risk: "cash", controls: [spot], notional: Math.max(ifClear as number, ifHit as number, atHit) }),
+    value(path) {
+      const clear = survivalUntil(path, claim, expiry);
+      const atExpiry = clear.times(settled(path, ifClear, expiry));
+      const otherwise = ifHit === 0 ? 0 : clear.complement().times(settled(path, ifHit, expiry));
+      return atExpiry.plus(otherwise).plus(atHit === 0 ? 0 : paidAtHit(path, claim).times(atHit));
+    },
+  };
+}

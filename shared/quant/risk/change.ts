@@ -1,0 +1,91 @@
+// The change in a book's value since an earlier market. Everything is valued on the earlier date's clock, so that all
+// the scenarios share their trades and their random numbers.
+import type { Asset, Book, Curve } from "../pricers/monte-carlo/book.ts";
+import { firstAtLeast } from "../pricers/monte-carlo/grid.ts";
+import { INSTANT } from "../pricers/monte-carlo/steps.ts";
+import { type Fixing, onTick } from "../products/fixings.ts";
+import { rolled, spotMoved } from "./curves.ts";
+import { rolledScenario, unrolledTerms } from "./greeks.ts";
+import { baseOf, CHANGE_PARTS, liveTrades, type NamedScenario, type Study, type Term } from "./sensitivity.ts";
+
+export interface Earlier {
+  /** The same trades as they stood then, on the earlier market. Every asset has a spot. */
+  book: Book;
+  /** The years from then until now. */
+  elapsed: number;
+  /** Each asset's, in years from now. */
+  fixings: readonly (readonly Fixing[])[];
+}
+
+interface Point {
+  time: number;
+  spot: number;
+}
+
+/** Where spot is known to have been between the two dates. A day's low and high come just before its fixing. */
+function knownPoints(then: Asset, now: Asset, fixings: readonly Fixing[], elapsed: number): Point[] {
+  const between = fixings.flatMap(({ years, spot, low, high }) => {
+    const time = onTick(years + elapsed);
+    const range = low < high ? [low, high].map((each, i) => ({ time: time - (2 - i) * INSTANT, spot: each })) : [];
+    return time > 0 ? [...range, { time, spot }] : [];
+  });
+  return [{ time: 0, spot: then.curve.forward(0) }, ...between, { time: elapsed, spot: now.curve.forward(0) }];
+}
+
+/** Today's curve by the earlier date's clock. Until today, spot does what it is known to have done. */
+function actualCurve({ curve }: Asset, points: readonly Point[], elapsed: number): Curve {
+  const times = points.map(({ time }) => time);
+  return {
+    forward: (years) => (years >= elapsed ? curve.forward(years - elapsed) : points[firstAtLeast(times, years)].spot),
+    discount: (years) => curve.discount(Math.max(years - elapsed, 0)),
+  };
+}
+
+/** Each part is the effect of one change alone. What they do together, and the fixings between the dates, is the rest. */
+export function changeStudy(today: readonly Asset[], { book, elapsed, fixings }: Earlier): Study {
+  const points = book.assets.map((then, i) => knownPoints(then, today[i], fixings[i], elapsed));
+  const changed = (
+    name: string,
+    change: (then: Asset, now: Asset, i: number) => Partial<Asset>,
+    start = 0,
+  ): NamedScenario => ({
+    name,
+    make: () => ({ assets: book.assets.map((then, i) => ({ ...then, ...change(then, today[i], i) })), start }),
+  });
+  const move = (from: Asset, to: Asset): number => to.curve.forward(0) - from.curve.forward(0);
+  const since = (scenario: NamedScenario): Term[] => [
+    { scenario, weight: 1 },
+    { scenario: baseOf(book), weight: -1 },
+  ];
+  const overTime = (scenario: NamedScenario): Term[] => [{ scenario, weight: 1 }, ...unrolledTerms(book, elapsed, -1)];
+  const parts = {
+    spot: since(changed("new spot", (then, now) => ({ curve: spotMoved(then, move(then, now)) }))),
+    vol: since(changed("new vol", (_, { process }) => ({ process }))),
+    carry: since(changed("new carry", (then, now) => ({ curve: carryByDate(then, now, elapsed) }))),
+    time: overTime(rolledScenario(book, elapsed)),
+  };
+  const value = overTime(
+    changed("today", (_, now, i) => ({ process: now.process, curve: actualCurve(now, points[i], elapsed) }), elapsed),
+  );
+  const explained = Object.values(parts).flatMap((terms) => terms.map((term) => ({ ...term, weight: -term.weight })));
+  const terms = { ...parts, value, rest: [...value, ...explained] };
+  const trades = liveTrades(book);
+  return {
+    book,
+    sensitivities: CHANGE_PARTS.map((part) => ({ measure: { name: "change", part }, terms: terms[part], trades })),
+    pathSets: 5 * book.assets.length,
+    dates: points.flat().map(({ time }) => time),
+  };
+}
+
+/**
+ * The earlier curves, times the ratio of today's to what they would have become had only time and spot moved. The two
+ * are compared date by date, so that a dividend which has come nearer is no change in carry.
+ */
+function carryByDate(then: Asset, now: Asset, elapsed: number): Curve {
+  const spot = now.curve.forward(0);
+  const expected = rolled({ ...then, spot, curve: spotMoved(then, spot - then.curve.forward(0)) }, elapsed);
+  const moved = (field: keyof Curve) => (years: number) =>
+    then.curve[field](years) * (years > elapsed ? now.curve[field](years - elapsed) / expected[field](years) : 1);
+  return { forward: moved("forward"), discount: moved("discount") };
+}

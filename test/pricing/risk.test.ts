@@ -1,0 +1,183 @@
+import { describe, expect, test } from "vitest";
+import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
+import { priceOptions } from "../../shared/features/pricing/options.ts";
+import { blackPrice } from "../../shared/quant/market/black.ts";
+import { derivativeWeights } from "../../shared/quant/risk/differences.ts";
+import { memoryServices } from "../support/jobs.ts";
+import { european, expectNear, heston, priceBook, source } from "./monte-carlo/support.ts";
+
+const black = (sigma) => ["black-scholes", { sigma }];
+const CARRY = { rate: 0.05, dividendYield: 0.02 };
+const HESTON = heston(0.04, 2, 0.05, 0.4, -0.7);
+const CALL = { type: "call", strike: 105, expiry: 1 };
+const PATHS = 16_384;
+
+/** Black and Scholes's price of CALL. */
+function callValue({ spot = 100, vol = 0.25, rate = 0.05, dividendYield = 0.02, years = 1 }) {
+  const forward = spot * Math.exp((rate - dividendYield) * years);
+  const outOfTheMoney = forward * blackPrice(Math.log(105 / forward), vol * Math.sqrt(years));
+  return Math.exp(-rate * years) * (outOfTheMoney + Math.max(forward - 105, 0));
+}
+
+test("finite differences have the textbook's weights, to 1e-12", () => {
+  const scaled = (points, order, by) =>
+    derivativeWeights(points, order).map((weight) => Number((by * weight).toFixed(12)) + 0);
+  expect(scaled([-2, -1, 0, 1, 2], 1, 12)).toEqual([1, -8, 0, 8, -1]);
+  expect(scaled([0, 1, 2, 3, 4], 2, 12)).toEqual([35, -104, 114, -56, 11]);
+});
+
+describe("Greeks, within 4 standard errors", () => {
+  test("a lookback at its strike, and a barrier close to spot, have the Greeks of their formulas", async () => {
+    // From test/references/products.py.
+    const instruments = [
+      { kind: "lookback", type: "put", strike: 100, expiry: 1 },
+      { kind: "barrier", ...CALL, barrier: 99.9, direction: "down", knock: "out" },
+    ];
+    const [lookback, barrier] = (await priceBook({ ...source(black(0.2), CARRY), instruments, greeks: true })).prices;
+    expectNear(lookback.delta, -0.82044, 1e-3);
+    expectNear(barrier.delta, 1.01422, 0.02);
+  });
+
+  test("rho and theta are the change in the formula's price, with a cash dividend, and totals are signed", async () => {
+    const market = {
+      asOf: "2026-01-05",
+      rate: 0.05,
+      dividendYield: 0.01,
+      dividends: [{ exDate: "2026-10-01", amount: 5 }],
+    };
+    const option = { ...CALL, expiry: "2027-01-05" };
+    const exact = async (change) =>
+      (await priceOptions({ ...source(HESTON, { ...market, ...change }), options: [option] }, memoryServices()))
+        .prices[0];
+    const [now, up, down, tomorrow] = await Promise.all(
+      [{}, { rate: 0.0501 }, { rate: 0.0499 }, { asOf: "2026-01-06" }].map(exact),
+    );
+    const request = { ...source(HESTON, market), instruments: [european({ ...option, quantity: -3 })], paths: 65_536 };
+    const { prices, total, sticky } = await priceBook({ ...request, greeks: true, risk: { rho: true, theta: true } });
+    expectNear(prices[0].rho, (up.price - down.price) / 2e-4, 0.05);
+    expectNear(prices[0].theta, 365 * (tomorrow.price - now.price), 0.1);
+    expectNear(total.delta, -3 * now.delta, 0.003);
+    expect(total.rho.value).toBeCloseTo(-3 * prices[0].rho.value, 9);
+    expect(sticky).toBe("moneyness");
+  });
+
+  test("theta rolls a barrier, and an option that expires tomorrow loses all its time value", async () => {
+    const barrier = { kind: "barrier", ...CALL, barrier: 90, direction: "down", knock: "out" };
+    const instruments = [barrier, european({ ...CALL, strike: 100, expiry: 1 / 365 })];
+    const { prices } = await priceBook({
+      ...source(black(0.2), CARRY),
+      instruments,
+      risk: { theta: true },
+      paths: 65_536,
+    });
+    expectNear(prices[0].theta, -3.02576, 0.8);
+    expectNear(prices[1].theta, -365 * prices[1].price, 0.2, 4 * 365 * prices[1].standardError);
+  });
+
+  test("a basket of twins splits the delta of one of them by its units", async () => {
+    const twin = source(black(0.25), CARRY);
+    const { prices, total } = await priceBook({
+      underlyings: { A: twin, B: twin },
+      correlations: [{ between: ["A", "B"], value: 1 }],
+      instruments: [
+        european({ ...CALL, on: { basket: { A: 0.25, B: 0.75 } } }),
+        european({ ...CALL, on: { underlying: "B" } }),
+      ],
+      greeks: true,
+      paths: PATHS,
+    });
+    const delta = (callValue({ spot: 100.01 }) - callValue({ spot: 99.99 })) / 0.02;
+    expectNear(prices[0].byUnderlying.A.delta, delta / 4, 1e-3);
+    expectNear(prices[1].delta, delta, 1e-3);
+    expectNear(total.byUnderlying.B.delta, 1.75 * delta, 2e-3);
+  });
+});
+
+describe("risk to the quotes, within 4 standard errors", () => {
+  const quotes = [0.25, 0.5, 1, 2].flatMap((expiry) =>
+    [70, 80, 90, 100, 105, 110, 120, 135].map((strike) => ({ expiry, strike, impliedVol: 0.25 })),
+  );
+  const market = { underlying: "X", asOf: "2026-01-05", spot: 100, ...CARRY, quotes };
+  const vega = (callValue({ vol: 0.2501 }) - callValue({ vol: 0.2499 })) / 2e-4;
+
+  test("one vol that fits four expiries alike has a quarter of its vega to each, and a ladder of Black's prices", async () => {
+    const services = memoryServices();
+    const { id } = await calibrate({ model: "black-scholes", market }, services);
+    const risk = { vegaByExpiry: true, spotShifts: [-0.1, 0, 0.2], volShifts: [0, 0.05] };
+    const { total, repricing } = await priceBook(
+      { calibrationId: id, instruments: [european(CALL)], risk, paths: PATHS },
+      services,
+    );
+    expect(total.vegaByExpiry.map(({ years }) => years)).toEqual([0.25, 0.5, 1, 2]);
+    for (const bucket of total.vegaByExpiry) expectNear(bucket, vega / 4, 0.1);
+    expect(total.ladder).toHaveLength(6);
+    for (const { spotShift, volShift, price, standardError } of total.ladder) {
+      const exact = callValue({ spot: 100 * (1 + spotShift), vol: 0.25 + volShift });
+      expectNear({ price, standardError: standardError + total.standardError }, exact, 0.02);
+    }
+    expect(repricing).toMatchObject([{ options: 7 }]);
+    expect(repricing[0].rmse).toBeLessThan(Math.min(4 * repricing[0].standardError, 1e-3));
+  });
+
+  test("a model with no quotes is refitted to its own vols, and then has Black's vega within 3%", async () => {
+    const { total } = await priceBook({
+      ...source(HESTON, CARRY),
+      instruments: [european(CALL)],
+      risk: { vegaByExpiry: true },
+      paths: 4096,
+    });
+    const [{ impliedVol }] = (await priceOptions({ ...source(HESTON, CARRY), options: [CALL] }, memoryServices()))
+      .prices;
+    const blacks = (callValue({ vol: impliedVol + 1e-4 }) - callValue({ vol: impliedVol - 1e-4 })) / 2e-4;
+    expect(Math.abs(total.vegaByExpiry.reduce((sum, { value }) => sum + value, 0) / blacks - 1)).toBeLessThan(0.03);
+  });
+
+  test("a shift that leaves no vol is refused", async () => {
+    const request = { ...source(black(0.1)), instruments: [european(CALL)], risk: { volShifts: [-0.1] } };
+    await expect(priceBook(request)).rejects.toThrow(/usual quoted vol is 0.100/);
+  });
+});
+
+describe("the change in value", () => {
+  const previous = source(black(0.25), { ...CARRY, asOf: "2026-01-05" });
+  const moves = { spot: { spot: 103 }, vol: { vol: 0.27 }, carry: { rate: 0.06 }, time: { years: 362 / 365 } };
+  const today = (fixings) => source(black(0.27), { ...CARRY, asOf: "2026-01-08", spot: 103, rate: 0.06, fixings });
+
+  test("each part is Black's for that move alone, within 4 standard errors and 1% of it for carry", async () => {
+    const instruments = [european({ ...CALL, expiry: "2027-01-05", quantity: 2 })];
+    const { change } = (await priceBook({ ...today(), previous, instruments, paths: 65_536 })).total;
+    const gain = (move) => 2 * (callValue(move) - callValue({}));
+    for (const [part, move] of Object.entries(moves))
+      expectNear(change[part], gain(move), 0.01, part === "carry" ? 0.01 * gain(move) : 0);
+    expectNear(change.value, gain(Object.assign({}, ...Object.values(moves))), 0.01);
+    expect(change.rest.value).toBeCloseTo(
+      change.value.value - Object.keys(moves).reduce((sum, part) => sum + change[part].value, 0),
+      9,
+    );
+  });
+
+  test("a knock-out and an expiry between the dates count at what they paid, within 4 standard errors", async () => {
+    const instruments = [
+      {
+        kind: "barrier",
+        ...CALL,
+        expiry: "2027-01-05",
+        barrier: 90,
+        direction: "down",
+        knock: "out",
+        rebate: 3,
+        start: "2026-01-05",
+      },
+      european({ ...CALL, strike: 95, expiry: "2026-01-07" }),
+    ];
+    const fixings = [
+      { date: "2026-01-05", spot: 100 },
+      { date: "2026-01-06", spot: 96, low: 89 },
+      { date: "2026-01-07", spot: 101 },
+    ];
+    const then = (await priceBook({ ...previous, instruments })).total;
+    const { total } = await priceBook({ ...today(fixings), previous, instruments, paths: PATHS });
+    expect(total.price).toBe(0);
+    expectNear(total.change.value, 3 + 6 - then.price, 0.05, 4 * then.standardError);
+  });
+});
