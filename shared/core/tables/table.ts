@@ -111,10 +111,18 @@ export function readRows(body: TableBody, visit: (rows: Row[]) => void, characte
   });
 }
 
-/** Rows from all through a table, at a small cost however long it is. */
+/** Rows from all through a table. */
 export function sampleRows(body: TableBody): string[][] {
   if (Array.isArray(body)) return sampleOf(body, SAMPLE_ROWS).map(({ cells }) => cells);
   const { text, delimiter } = body;
+  // Only a parse from the start can tell whether a line break is inside quotation marks.
+  if (text.includes('"')) {
+    const sample: string[][] = [];
+    const batch = Math.max(Math.ceil(text.length / SAMPLE_STRETCHES), HEADER_WITHIN_CHARACTERS);
+    const share = Math.ceil(SAMPLE_ROWS * Math.min(batch / text.length, 1));
+    readRows(body, (rows) => sample.push(...sampleRows(sampleOf(rows, share))), batch);
+    return sample;
+  }
   const lineStart = (at: number): number => (at === 0 ? 0 : text.indexOf("\n", at - 1) + 1 || text.length);
   const stride = Math.max(Math.ceil(text.length / SAMPLE_STRETCHES), STRETCH_CHARACTERS);
   return indices(Math.ceil(text.length / stride))
