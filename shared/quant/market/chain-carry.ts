@@ -10,14 +10,22 @@ import { type CarryNode, carryCurves, type GivenCarry, missingCarry } from "./cu
 import type { PricingMarket } from "./market.ts";
 import { type Estimate, type Pair, pairsOf, parityDiscount, parityForward, pooledRate } from "./parity.ts";
 
+/** More pairs than this, nearest the money, add staleness faster than precision. */
 const EUROPEAN_PAIRS = 60;
 /** Further from the money, an American pair says more about early exercise than about the forward. */
 const AMERICAN_PAIRS = 8;
 const MAX_AMERICAN_ROUNDS = 25;
+/** The rounds end when no forward or discount factor moves by this share, which is far below any spread. */
 const CARRY_TOLERANCE = 2e-5;
 /** Stated carry is doubted when parity differs by its own error and this much more: of the forward, and in rate. */
 const FORWARD_SLACK = 0.001;
 const RATE_SLACK = 0.01;
+/** A discount factor's error is a regression's standard error, which stale pairs that err together can pass severalfold. */
+const DISCOUNT_ERRORS = 5;
+/** A short expiry gets the slack of this many years, since fees and settlement lags move its discount more than rates do. */
+const MIN_SLACK_YEARS = 0.5;
+/** As a share of spot: how far above its exercise value rounding may leave a price that has no spread. */
+const PRICE_ROUNDING = 1e-6;
 /** An implied rate is uncertain if its error is past both of these: in itself, and in the discount factor. */
 const UNCERTAIN = { rate: 0.004, discount: 0.001 };
 /** A rate read through early exercise is doubted by this share of the correction, as errors in it feed back on the rate. */
@@ -52,7 +60,28 @@ function asEuropean(underlying: Underlying, pair: Pair): Pair[] {
 
 /** An American option at its exercise value obeys no parity. */
 function isExercised({ strike, call, put, noise }: Pair, spot: number): boolean {
-  return (strike > spot ? put : call) - Math.abs(strike - spot) <= noise / 2 + 1e-6 * spot;
+  return (strike > spot ? put : call) - Math.abs(strike - spot) <= noise / 2 + PRICE_ROUNDING * spot;
+}
+
+/** Parity's slope is a discount factor. One outside this range is no rate's doing, but that of a wrong unit. */
+const POSSIBLE_SLOPES = { min: 0.02, max: 2 };
+/** A slope is believed only if its standard error is below this. */
+const MAX_SLOPE_ERROR = 0.1;
+/** Calls and puts that have changed places give a slope near −1. This lies halfway from 0. */
+const SWAPPED_SLOPE = -0.5;
+/** Premiums in coin are a share of the coin's price, so beside strikes in the thousands they are below this. */
+const MAX_COIN_PREMIUM_PER_STRIKE = 3e-4;
+/** Strikes so many premiums apart are over 100 standard deviations apart, and would not all be bid at any vol. */
+const MAX_STRIKE_SPAN_IN_PREMIUMS = 300;
+/** The strikes reach the forward if it lies within this share of their span from their middle: half, and a little more. */
+const FORWARD_REACH = 0.55;
+
+/** Whether an expiry's strikes lie around the money, and too far apart for premiums of at most `largest` a unit of strike. */
+function isTooWideFor(largest: number, { premiums, lowestPut, highestCall, forward = 0 }: Series): boolean {
+  if (premiums.length <= 2) return false;
+  const [low, high] = [premiums[0].strike, premiums[premiums.length - 1].strike];
+  const reachesForward = Math.abs(forward - (low + high) / 2) < FORWARD_REACH * (high - low);
+  return (lowestPut < highestCall || reachesForward) && 1 - low / high > MAX_STRIKE_SPAN_IN_PREMIUMS * largest;
 }
 
 /** Premiums in coin are tiny beside their strikes, and in any wrong unit they give parity an impossible slope. */
@@ -60,18 +89,14 @@ function checkPremiumUnit(evidence: readonly Evidence[]): void {
   let largest = 0;
   for (const { series } of evidence)
     for (const { ask, strike } of series.premiums) largest = Math.max(largest, ask / strike);
-  const slopes = evidence.flatMap(({ discount }) => (discount && discount.error < 0.1 ? [discount.value] : []));
+  const slopes = evidence.flatMap(({ discount }) =>
+    discount && discount.error < MAX_SLOPE_ERROR ? [discount.value] : [],
+  );
   const slope = slopes.length > 0 ? median(slopes) : 1;
-  // However low the vol, options so far apart beside their premiums would not all be bid.
-  const straddles = evidence.some(({ series: { premiums, lowestPut, highestCall, forward = 0 } }) => {
-    if (premiums.length <= 2) return false;
-    const [low, high] = [premiums[0].strike, premiums[premiums.length - 1].strike];
-    const reachesForward = Math.abs(forward - (low + high) / 2) < 0.55 * (high - low);
-    return (lowestPut < highestCall || reachesForward) && 1 - low / high > 300 * largest;
-  });
-  if (slope > 0.02 && slope < 2 && !(straddles && largest < 3e-4)) return;
+  const areCoin = largest < MAX_COIN_PREMIUM_PER_STRIKE && evidence.some(({ series }) => isTooWideFor(largest, series));
+  if (slope > POSSIBLE_SLOPES.min && slope < POSSIBLE_SLOPES.max && !areCoin) return;
   const message =
-    slope < -0.5
+    slope < SWAPPED_SLOPE
       ? "Calls rise with the strike and puts fall: the types are the wrong way round"
       : 'The premiums are not in the currency of the strikes. If they are in the underlying (coin), set premiumIn to "underlying"; otherwise rescale them (in a file, with strikeScale)';
   throw new InputError("invalid-market", message, ["market", "premiumIn"]);
@@ -137,7 +162,14 @@ function contradictions(market: PricingMarket, evidence: readonly Evidence[]): W
     if (forward && differs(stated.forward, forward, forward.error + FORWARD_SLACK * forward.value)) {
       return tell("forward", stated.forward, forward.value);
     }
-    if (discount && differs(stated.discount, discount, 5 * discount.error + RATE_SLACK * Math.max(years, 0.5))) {
+    if (
+      discount &&
+      differs(
+        stated.discount,
+        discount,
+        DISCOUNT_ERRORS * discount.error + RATE_SLACK * Math.max(years, MIN_SLACK_YEARS),
+      )
+    ) {
       return tell("discount factor", stated.discount, discount.value);
     }
     return [];
