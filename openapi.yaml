@@ -5839,6 +5839,13 @@ paths:
       responses:
         "200":
           description: A row for each tenor.
+          headers:
+            Smilefit-Warning:
+              schema:
+                type: string
+                description: "With CSV: the warnings that JSON has in its body."
+              required: false
+              description: "With CSV: the warnings that JSON has in its body."
           content:
             application/json:
               schema:
@@ -5915,6 +5922,13 @@ paths:
       responses:
         "200":
           description: A row for each fitted quote.
+          headers:
+            Smilefit-Warning:
+              schema:
+                type: string
+                description: "With CSV: the warnings that JSON has in its body."
+              required: false
+              description: "With CSV: the warnings that JSON has in its body."
           content:
             application/json:
               schema:
@@ -7363,6 +7377,12 @@ paths:
         "200":
           description: A page of the history.
           headers:
+            Smilefit-Warning:
+              schema:
+                type: string
+                description: "With CSV: the warnings that JSON has in its body."
+              required: false
+              description: "With CSV: the warnings that JSON has in its body."
             Link:
               schema:
                 type: string

@@ -12,6 +12,7 @@ import { benchLambda } from "./lambda.ts";
 import { benchLearning } from "./learning.ts";
 import { benchLimits } from "./limits.ts";
 import { benchLocalVol } from "./local-vol.ts";
+import { benchMarks } from "./marks.ts";
 import { benchMethods } from "./methods.ts";
 import { benchMonteCarlo } from "./monte-carlo.ts";
 import { benchPiecewise } from "./piecewise.ts";
@@ -24,6 +25,7 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   "fast-path": benchFastPath,
   network: benchNetwork,
   "local-vol": benchLocalVol,
+  marks: benchMarks,
   piecewise: benchPiecewise,
   methods: benchMethods,
   interfaces: benchInterfaces,

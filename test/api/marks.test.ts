@@ -136,6 +136,9 @@ test("a delta that no strike has is left out of the marks, and refused in a pric
   const marks = await marksOf(heston.id, "tenors=2Y&deltas=0.95&deltaType=forward-premium");
   expect(Object.keys(marks.data[0].byDelta[0])).toEqual(["delta", "putStrike", "putVol"]);
   expect(codes(marks)).toContain("marks-absent");
+  const path = `/v1/calibrations/${heston.id}/marks?deltas=0.95&deltaType=forward-premium`;
+  const { headers } = await api.send("GET", path, undefined, { accept: "text/csv" });
+  expect(headers.get("smilefit-warning")).toContain("marks-absent: ");
   const options = [{ expiry: "2Y", delta: 0.95, type: "call" }];
   const { body } = await api.send("POST", "/v1/prices", {
     calibrationId: heston.id,

@@ -23,6 +23,14 @@ test("prints tables, writes the report, and leaves nothing else behind", () => {
   expect(readdirSync(cwd).sort()).toEqual(["chain.csv", "out.html"]);
 });
 
+test("marks a file within a range, as CSV", () => {
+  const { status, stdout } = run("marks chain.csv --model svi --min-delta 0.05 --tenors 6M --deltas 0.25 --csv");
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^underlying,.*riskReversal25.*\r\nACME,.*,svi,6M,0\.5,/),
+  ]);
+});
+
 test("an option adds to a request's own constraints", () => {
   const request = JSON.stringify({ model: "heston", market: knownMarket(), fixed: { kappa: 2 } });
   expect(JSON.parse(run("calibrate - --fix theta=0.05 --json", request).stdout).fixed).toEqual({

@@ -15,10 +15,9 @@ export const historyRoute: Route = route({
   tags: ["Nightly"],
   query: HistoryQuerySchema,
   responses: {
-    200: {
-      ...jsonOrCsvReply("A page of the history.", HistorySchema),
-      headers: z.object({ Link: z.string().optional().meta({ description: "The next page, if there is one." }) }),
-    },
+    200: jsonOrCsvReply("A page of the history.", HistorySchema, {
+      Link: z.string().optional().meta({ description: "The next page, if there is one." }),
+    }),
   },
   async handle({ query: { format, ...query } }, services, context) {
     const page = await readHistory(services, query);

@@ -12,15 +12,19 @@ export interface PricedPoint {
   logMoneyness: number;
 }
 
-/** Plain data, so that a job can keep it. Log-moneyness without a limit is absent. */
-export interface FitDoubts {
-  advice: string;
-  expiries: {
-    years: number;
-    lowest?: number;
-    highest?: number;
-    misses: { from?: number; to?: number; text: string }[];
-  }[];
+type FittedExpiry = Calibration["fit"]["byExpiry"][number] & { forward: number };
+
+/** Plain data, so that a job can keep it. */
+export interface FitDoubts extends Pick<Calibration, "model" | "shift" | "volType"> {
+  expiries: FittedExpiry[];
+}
+
+/** One fitted expiry, in log-moneyness. */
+interface Neighbour {
+  years: number;
+  lowest: number;
+  highest: number;
+  misses: { from: number; to: number; text: string }[];
 }
 
 const ABOUT_CARRY: readonly WarningCode[] = ["unusual-rate", "uncertain-rate", "carry-contradicts-parity"];
@@ -35,45 +39,49 @@ export function carryDoubts({ warnings }: Calibration): Warning[] {
   );
 }
 
-export function fitDoubts({ model, fit, forwards, shift = 0, volType }: Calibration): FitDoubts {
-  const expiries = fit.byExpiry.map((own, i): FitDoubts["expiries"][number] => {
-    const { expiry, years, lowestStrike, highestStrike, withinSpread, quotesUsed } = own;
-    const placeOf = (strike: number): number => Math.log((strike + shift) / (forwards[i].forward + shift));
+export function fitDoubts({ model, shift, volType, fit, forwards }: Calibration): FitDoubts {
+  return { model, shift, volType, expiries: fit.byExpiry.map((own, i) => ({ ...own, forward: forwards[i].forward })) };
+}
+
+function neighbourOf(own: FittedExpiry, { shift = 0, volType }: FitDoubts): Neighbour {
+  const { expiry, years, forward, lowestStrike, highestStrike, withinSpread, quotesUsed } = own;
+  if (lowestStrike === undefined || highestStrike === undefined) {
     // Release 0.1.0 kept only the share inside the spreads.
-    if (lowestStrike === undefined || highestStrike === undefined)
-      return { years, misses: (withinSpread ?? 1) < MOST ? [{ text: `at ${expiry} it is outside most spreads` }] : [] };
-    const [lowest, highest] = [placeOf(lowestStrike), placeOf(highestStrike)];
-    const halfGap = (highest - lowest) / Math.max(2 * (quotesUsed - 1), 1) + SAME_STRIKE;
-    const misses = (own.misses ?? []).map(({ fromStrike, toStrike, error }) => {
-      const edge = withinSpread === undefined ? "marks" : error > 0 ? "asks" : "bids";
-      const side = `${volText(Math.abs(error), volType === "normal")} ${error > 0 ? "above" : "below"} the ${edge}`;
-      return {
-        from: fromStrike === lowestStrike ? undefined : placeOf(fromStrike) - halfGap,
-        to: toStrike === highestStrike ? undefined : placeOf(toStrike) + halfGap,
-        text: `at ${expiry}, strikes ${rounded(fromStrike, 6)} to ${rounded(toStrike, 6)}, it averages ${side}`,
-      };
-    });
-    return { years, lowest, highest, misses };
+    const everywhere = { from: -Infinity, to: Infinity, text: `at ${expiry} it is outside most spreads` };
+    return { years, lowest: -Infinity, highest: Infinity, misses: (withinSpread ?? 1) < MOST ? [everywhere] : [] };
+  }
+  const placeOf = (strike: number): number => Math.log((strike + shift) / (forward + shift));
+  const [lowest, highest] = [placeOf(lowestStrike), placeOf(highestStrike)];
+  const halfGap = (highest - lowest) / Math.max(2 * (quotesUsed - 1), 1) + SAME_STRIKE;
+  const misses = (own.misses ?? []).map(({ fromStrike, toStrike, error }) => {
+    const edge = withinSpread === undefined ? "marks" : error > 0 ? "asks" : "bids";
+    const side = `${volText(Math.abs(error), volType === "normal")} ${error > 0 ? "above" : "below"} the ${edge}`;
+    return {
+      from: fromStrike === lowestStrike ? -Infinity : placeOf(fromStrike) - halfGap,
+      to: toStrike === highestStrike ? Infinity : placeOf(toStrike) + halfGap,
+      text: `at ${expiry}, strikes ${rounded(fromStrike, 6)} to ${rounded(toStrike, 6)}, it averages ${side}`,
+    };
   });
-  return { advice: spreadAdvice(model, volType === "normal"), expiries };
+  return { years, lowest, highest, misses };
 }
 
 /** A point is judged by the fitted expiries on either side of it, at the same number of standard deviations. */
-export function doubtsNear({ advice, expiries }: FitDoubts, points: readonly PricedPoint[]): Warning[] {
+export function doubtsNear(doubts: FitDoubts, points: readonly PricedPoint[]): Warning[] {
+  const { model, volType, expiries } = doubts;
   const missed = new Set<string>();
   let [doubted, unquoted] = [0, 0];
-  let neighbours: FitDoubts["expiries"] = [];
+  let neighbours: Neighbour[] = [];
   points.forEach(({ years, logMoneyness }, i) => {
     if (years !== points[i - 1]?.years) {
       const later = expiries.find((each) => each.years >= years * (1 - SAME_EXPIRY));
       const earlier = expiries.findLast((each) => each.years <= years * (1 + SAME_EXPIRY));
-      neighbours = [earlier, later].filter((each) => each !== undefined);
+      neighbours = [earlier, later].flatMap((each) => (each ? neighbourOf(each, doubts) : []));
     }
     let [isDoubted, isQuoted] = [false, false];
-    for (const { years: ownYears, lowest = -Infinity, highest = Infinity, misses } of neighbours) {
+    for (const { years: ownYears, lowest, highest, misses } of neighbours) {
       const k = logMoneyness * Math.sqrt(ownYears / years);
       isQuoted ||= k >= lowest - SAME_STRIKE && k <= highest + SAME_STRIKE;
-      for (const { from = -Infinity, to = Infinity, text } of misses) {
+      for (const { from, to, text } of misses) {
         if (k < from || k > to) continue;
         missed.add(text);
         isDoubted = true;
@@ -87,7 +95,7 @@ export function doubtsNear({ advice, expiries }: FitDoubts, points: readonly Pri
     points.length === 1 ? "this strike" : `${count} of these ${points.length} strikes`;
   const warnings: Warning[] = [];
   if (doubted > 0) {
-    const message = `The model misses the quotes near ${some(doubted)}: ${listed([...missed])}${advice}`;
+    const message = `The model misses the quotes near ${some(doubted)}: ${listed([...missed])}${spreadAdvice(model, volType === "normal")}`;
     warnings.push({ code: "misfit-nearby", message });
   }
   if (unquoted > 0) {

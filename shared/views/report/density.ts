@@ -1,10 +1,9 @@
-import { sampleOf } from "../../core/numerics/lists.ts";
 import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Calibration } from "../../features/calibrations/schemas.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { expiryLabel } from "../format.ts";
-import { axis, card, chart, type Html, SHADES, SHIPPED_TOOLS, type Smile, smilesOf } from "./parts.ts";
+import { axis, card, chart, type Html, SHIPPED_TOOLS, type Smile, shadedSmiles } from "./parts.ts";
 
 const POINTS = 121;
 
@@ -30,18 +29,16 @@ async function densityOf(calibration: Calibration, smile: Smile): Promise<number
 }
 
 export async function density(calibration: Calibration): Promise<Html | undefined> {
-  const wide = smilesOf(calibration).filter(({ quotes }) => quotes[0].strike < quotes[quotes.length - 1].strike);
-  // The shortest expiry's spike would flatten the rest.
-  const smiles = sampleOf(wide.toReversed(), SHADES.length).reverse();
+  const smiles = shadedSmiles(calibration);
   if (smiles.length === 0) return undefined;
   const series = [];
-  for (const [i, smile] of smiles.entries()) {
+  for (const smile of smiles) {
     try {
       const data = await densityOf(calibration, smile);
       series.push({
         name: expiryLabel(smile.expiry),
         type: "line" as const,
-        color: SHADES.at(i - smiles.length),
+        color: smile.color,
         showSymbol: false,
         data,
       });

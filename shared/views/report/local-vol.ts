@@ -1,20 +1,18 @@
-import { sampleOf } from "../../core/numerics/lists.ts";
 import { rounded } from "../../core/numerics/statistics.ts";
 import type { Calibration } from "../../features/calibrations/schemas.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { expiryLabel } from "../format.ts";
-import { axis, card, chart, type Html, SHADES, smilesOf } from "./parts.ts";
+import { axis, card, chart, type Html, shadedSmiles } from "./parts.ts";
 
 const POINTS = 121;
 
 /** Only where the local vol is the model itself. That of a formula for the smile would take a fit of its own. */
 export function localVol(calibration: Calibration): Html | undefined {
   const { model, parameters, shift = 0 } = calibration;
-  const { smile, cumulant, localVol: localVolOf } = MODELS[model];
-  const local = smile || cumulant ? undefined : localVolOf?.(parameters, { shift });
+  const { calibrator, localVol: localVolOf } = MODELS[model];
+  const local = calibrator.followsSpreads ? localVolOf?.(parameters, { shift }) : undefined;
   if (!local) return undefined;
-  const smiles = sampleOf(smilesOf(calibration).toReversed(), SHADES.length).reverse();
-  const series = smiles.map(({ expiry, years, forward, quotes }, i) => {
+  const series = shadedSmiles(calibration).map(({ expiry, years, forward, quotes, color }) => {
     const [low, high] = [quotes[0].strike, quotes[quotes.length - 1].strike];
     const spots = Float64Array.from({ length: POINTS }, (_, point) => low + ((high - low) * point) / (POINTS - 1));
     const variances = new Float64Array(POINTS);
@@ -27,7 +25,7 @@ export function localVol(calibration: Calibration): Html | undefined {
     return {
       name: expiryLabel(expiry),
       type: "line" as const,
-      color: SHADES.at(i - smiles.length),
+      color,
       showSymbol: false,
       data,
     };

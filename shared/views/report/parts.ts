@@ -2,7 +2,7 @@
 
 import type { EChartsOption } from "echarts";
 import { html } from "hono/html";
-import { thinned } from "../../core/numerics/lists.ts";
+import { sampleOf, thinned } from "../../core/numerics/lists.ts";
 import type { Calibration, FittedQuote } from "../../features/calibrations/schemas.ts";
 import { systemClock } from "../../platform/services.ts";
 import { shippedSurrogates } from "../../quant/surrogate/surrogates.ts";
@@ -23,7 +23,7 @@ export const COLOURS = {
 };
 
 /** From the nearest expiry to the furthest. */
-export const SHADES = ["#9cc0ff", "#5b93f0", "#1f5fd1", "#14213a"];
+const SHADES = ["#9cc0ff", "#5b93f0", "#1f5fd1", "#14213a"];
 
 export function card(title: string, caption: string, content: Html | Html[], width: "half" | "full" = "full"): Html {
   return html`<section class="${width}"><h2>${title}</h2><p class="caption">${caption}</p>${content}</section>`;
@@ -79,4 +79,11 @@ export function smilesOf({ forwards, fit, quotes = [] }: Calibration): Smile[] {
     end += fit.byExpiry[i].quotesUsed;
     return { ...forward, fit: fit.byExpiry[i], quotes: thinned(quotes.slice(start, end), stride) };
   });
+}
+
+/** A few expiries to draw in one chart, darker with time. They count back from the last: the first would dwarf the rest. */
+export function shadedSmiles(calibration: Calibration): (Smile & { color?: string })[] {
+  const wide = smilesOf(calibration).filter(({ quotes }) => quotes[0].strike < quotes[quotes.length - 1].strike);
+  const smiles = sampleOf(wide.toReversed(), SHADES.length).reverse();
+  return smiles.map((smile, i) => ({ ...smile, color: SHADES.at(i - smiles.length) }));
 }

@@ -1,5 +1,6 @@
 import { html } from "hono/html";
 import type { Calibration } from "../../features/calibrations/schemas.ts";
+import { MODELS } from "../../quant/models/registry.ts";
 import { count, expiryLabel, expiryTable, figure, parameterTables, percent, volUnit } from "../format.ts";
 import { card, type Html, table } from "./parts.ts";
 
@@ -31,10 +32,13 @@ export function parameters(calibration: Calibration): Html {
   const indicators = Object.entries(calibration.indicators ?? {}).map(
     ([name, value]) => html`<p class="caption after">${name}: ${figure(value, 3)}</p>`,
   );
+  const hasLists = MODELS[calibration.model].rows?.lists !== undefined;
   const width = tables.some(({ head }) => head.length > 4) ? "full" : "half";
   return card(
     "Parameters",
-    "A standard error shows how firmly the quotes hold a parameter.",
+    hasLists
+      ? "A list is shown by its length and its range. The JSON has every value, with its standard error."
+      : "A standard error shows how firmly the quotes hold a parameter.",
     [...tables.map((each) => table(each)), ...indicators],
     width,
   );
