@@ -115,6 +115,8 @@ components:
         - extrapolated
         - other-date
         - european-exercise
+        - early-exercise-added
+        - grid-unsettled
         - unusual-carry
         - unusual-level
         - unusual-decimal
@@ -206,7 +208,13 @@ components:
 
         - `other-date`: The prices are as of another date than the calibration.
 
-        - `european-exercise`: The market says american, and the prices are for European exercise.
+        - `european-exercise`: The calibration does not record its market's exercise, and options without one are priced
+        as European.
+
+        - `early-exercise-added`: The model has no pricer of early exercise, so that of Black-Scholes is added to its
+        European price.
+
+        - `grid-unsettled`: Finite differences did not reach the tolerance on their finest grid.
 
         - `unusual-carry`: Spot and a forward imply a yield of over 15% a year.
 
@@ -423,6 +431,12 @@ components:
           additionalProperties:
             type: number
           description: As in the market.
+        exercise:
+          type: string
+          enum:
+            - european
+            - american
+          description: That of the market, and so of the options that are priced from it. Absent if it was made by 0.1.0.
         onFutures:
           type: boolean
           description: As in the market.
@@ -1762,6 +1776,10 @@ components:
           description: "The vol of the price, as a decimal: Black's, or normal if the market's `volType` is. Absent where the
             price is too near a bound to fix one."
           example: 0.2
+        earlyExercise:
+          type: number
+          description: "For an American or Bermudan option: the part of the price that is above the European option's.
+            `impliedVol` is then that European option's."
         delta:
           type: number
           description: The change in price per unit of spot, or of the forward if the market has no spot.
@@ -1813,7 +1831,13 @@ components:
             $ref: "#/components/schemas/EuropeanOption"
           minItems: 1
           maxItems: 20000
-          description: European options, in any order.
+          description: Calls and puts, in any order.
+        tolerance:
+          type: number
+          minimum: 1e-8
+          maximum: 0.01
+          description: "The error allowed to finite differences, as a share of the strike or payout: by default 1e-5, or 1e-4
+            where the variance is random."
       required:
         - options
       additionalProperties: false
@@ -1941,6 +1965,20 @@ components:
           description: The strike as a multiple of the forward.
         type:
           $ref: "#/components/schemas/OptionType"
+        exercise:
+          type: string
+          enum:
+            - european
+            - american
+            - bermudan
+          description: By default that of the market, or of the calibration's market, and else european.
+        exerciseDates:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 1000
+          description: When a Bermudan option may be exercised, besides its expiry.
       required:
         - expiry
         - type
@@ -2097,6 +2135,12 @@ components:
           additionalProperties:
             type: number
           description: As in the market.
+        exercise:
+          type: string
+          enum:
+            - european
+            - american
+          description: That of the market, and so of the options that are priced from it. Absent if it was made by 0.1.0.
         onFutures:
           type: boolean
           description: As in the market.

@@ -1,4 +1,4 @@
-import { earlyExercisePremium } from "../../shared/quant/market/american.ts";
+import { EarlyExercise } from "../../shared/quant/market/american.ts";
 import { blackPrice } from "../../shared/quant/market/black.ts";
 
 export const RATE = 0.04;
@@ -24,7 +24,7 @@ export function cboeFile(expiries: number, strikes: number, isAmerican: boolean)
       const totalVol = 0.2 * Math.sqrt((years * (1 - 0.7 * x + Math.hypot(x - 0.7, Math.sqrt(0.51)))) / 2);
       const [call, put] = [true, false].map((isCall) => {
         const underlying = { spot: SPOT, years, forward, discount, dividends: [] };
-        const early = isAmerican ? earlyExercisePremium(underlying, isCall, strike, totalVol) : 0;
+        const early = isAmerican ? new EarlyExercise(underlying).premiums([{ isCall, strike }], [totalVol])[0] : 0;
         const intrinsic = Math.max(isCall ? forward - strike : strike - forward, 0);
         const price = discount * (forward * blackPrice(k, totalVol) + intrinsic) + early;
         const ticks = [Math.floor(20 * price - Math.sqrt(price)), Math.ceil(20 * price + Math.sqrt(price))];

@@ -75,7 +75,9 @@ export type Warning = {
  * - `undiscounted`: The market gave no interest rate, so prices are paid at expiry.
  * - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
  * - `other-date`: The prices are as of another date than the calibration.
- * - `european-exercise`: The market says american, and the prices are for European exercise.
+ * - `european-exercise`: The calibration does not record its market's exercise, and options without one are priced as European.
+ * - `early-exercise-added`: The model has no pricer of early exercise, so that of Black-Scholes is added to its European price.
+ * - `grid-unsettled`: Finite differences did not reach the tolerance on their finest grid.
  * - `unusual-carry`: Spot and a forward imply a yield of over 15% a year.
  * - `unusual-level`: A level is over five times from the forward.
  * - `unusual-decimal`: A coupon, floor, cap or vol is past 100%.
@@ -88,7 +90,7 @@ export type Warning = {
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'early-exercise-added' | 'grid-unsettled' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -234,6 +236,10 @@ export type Calibration = {
     exogenous?: {
         [key: string]: number;
     };
+    /**
+     * That of the market, and so of the options that are priced from it. Absent if it was made by 0.1.0.
+     */
+    exercise?: 'european' | 'american';
     /**
      * As in the market.
      */
@@ -1302,6 +1308,10 @@ export type Price = {
      */
     impliedVol?: number;
     /**
+     * For an American or Bermudan option: the part of the price that is above the European option's. `impliedVol` is then that European option's.
+     */
+    earlyExercise?: number;
+    /**
      * The change in price per unit of spot, or of the forward if the market has no spot.
      */
     delta: number;
@@ -1338,9 +1348,13 @@ export type PriceRequest = {
     deltaType?: DeltaType;
     atmType?: AtmType;
     /**
-     * European options, in any order.
+     * Calls and puts, in any order.
      */
     options: Array<EuropeanOption>;
+    /**
+     * The error allowed to finite differences, as a share of the strike or payout: by default 1e-5, or 1e-4 where the variance is random.
+     */
+    tolerance?: number;
 };
 
 /**
@@ -1434,6 +1448,14 @@ export type EuropeanOption = {
      */
     moneyness?: number;
     type: OptionType;
+    /**
+     * By default that of the market, or of the calibration's market, and else european.
+     */
+    exercise?: 'european' | 'american' | 'bermudan';
+    /**
+     * When a Bermudan option may be exercised, besides its expiry.
+     */
+    exerciseDates?: Array<Expiry>;
 };
 
 /**
@@ -1551,6 +1573,10 @@ export type GlobalCalibration = {
     exogenous?: {
         [key: string]: number;
     };
+    /**
+     * That of the market, and so of the options that are priced from it. Absent if it was made by 0.1.0.
+     */
+    exercise?: 'european' | 'american';
     /**
      * As in the market.
      */

@@ -1,6 +1,10 @@
 export const PRICING_WARNINGS = {
   extrapolated: "An expiry is over a tenth beyond the calibration's last.",
   "other-date": "The prices are as of another date than the calibration.",
-  "european-exercise": "The market says american, and the prices are for European exercise.",
+  "european-exercise":
+    "The calibration does not record its market's exercise, and options without one are priced as European.",
+  "early-exercise-added":
+    "The model has no pricer of early exercise, so that of Black-Scholes is added to its European price.",
+  "grid-unsettled": "Finite differences did not reach the tolerance on their finest grid.",
   "unusual-carry": "Spot and a forward imply a yield of over 15% a year.",
 };

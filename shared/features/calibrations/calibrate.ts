@@ -109,6 +109,7 @@ export async function completeCalibration(
     createdAt: new Date(provenance.createdAt).toISOString(),
     model: request.model,
     ...repeatedFrom(request.market),
+    exercise: request.market.exercise ?? "european",
     path: provenance.path,
     weighting: market.weighting,
     range: request.range,

@@ -129,6 +129,9 @@ export const CalibrationSchema = z
     dividendYield: number("As in the market.").optional(),
     ...CARRY_LISTS,
     exogenous: z.record(z.string(), z.number()).optional().meta({ description: "As in the market." }),
+    exercise: z.enum(["european", "american"]).optional().meta({
+      description: "That of the market, and so of the options that are priced from it. Absent if it was made by 0.1.0.",
+    }),
     onFutures: z.boolean().optional().meta({ description: "As in the market." }),
     shift: number("As in the market.").optional(),
     volType: z

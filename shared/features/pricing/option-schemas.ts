@@ -4,6 +4,7 @@ import { CalibrationIdSchema } from "../calibrations/request-schemas.ts";
 import { OptionTypeSchema, PricingMarketSchema } from "../markets/schemas.ts";
 import { AtmTypeSchema, DELTA_RANGE, DeltaSizeSchema, DeltaTypeSchema, MoneynessSchema } from "../marks/schemas.ts";
 import { ModelNameSchema, ParametersSchema } from "../models/schemas.ts";
+import { EarlyExerciseSchema, EXERCISE_TERMS, ToleranceSchema } from "./exercise-schemas.ts";
 
 const MAX_OPTIONS = 20_000;
 
@@ -39,6 +40,7 @@ const OptionSchema = z
       }),
     moneyness: MoneynessSchema.optional().meta({ description: "The strike as a multiple of the forward." }),
     type: OptionTypeSchema,
+    ...EXERCISE_TERMS,
   })
   .meta({ id: "EuropeanOption" });
 
@@ -47,7 +49,8 @@ export const PriceRequestSchema = z
     ...PRICING_SOURCE,
     deltaType: DeltaTypeSchema.optional(),
     atmType: AtmTypeSchema.optional(),
-    options: z.array(OptionSchema).min(1).max(MAX_OPTIONS).meta({ description: "European options, in any order." }),
+    options: z.array(OptionSchema).min(1).max(MAX_OPTIONS).meta({ description: "Calls and puts, in any order." }),
+    tolerance: ToleranceSchema,
   })
   .meta({ id: "PriceRequest" });
 export type PriceRequest = z.infer<typeof PriceRequestSchema>;
@@ -60,6 +63,7 @@ const PriceSchema = z
         "The vol of the price, as a decimal: Black's, or normal if the market's `volType` is. Absent where the price is too near a bound to fix one.",
       example: 0.2,
     }),
+    earlyExercise: EarlyExerciseSchema,
     delta: z
       .number()
       .meta({ description: "The change in price per unit of spot, or of the forward if the market has no spot." }),

@@ -8,6 +8,7 @@ import type { Span } from "../../quant/market/surface.ts";
 import { VolReader } from "../../quant/pricers/smiles/vol-reader.ts";
 import type { Valuation } from "../../quant/pricers/valuation.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
+import { ExercisePricer } from "./exercise.ts";
 import type { Price, PriceRequest, Prices } from "./option-schemas.ts";
 import { findStrikes } from "./quoted-strikes.ts";
 import { resolveSource, sourceWarnings } from "./source.ts";
@@ -107,11 +108,12 @@ export async function priceOptions(request: PriceRequest, services: Services): P
   });
 
   const { valuations, warnings } = await model.european(parameters, { slices, logMoneyness, ...context }, services);
+  const exercise = new ExercisePricer(request, source, carry, context);
   const prices: Price[] = new Array(options.length);
   for (const slice of slices) {
     const toPrice = inCurrency(slice, shift);
     for (let point = slice.start; point < slice.end; point++)
-      prices[options[point].position] = toPrice(options[point], valuations[point]);
+      prices[options[point].position] = exercise.price(options[point], valuations[point], toPrice);
   }
   for (const { position, strike } of options)
     if (request.options[position].strike === undefined) prices[position].strike = strike;
@@ -119,6 +121,11 @@ export async function priceOptions(request: PriceRequest, services: Services): P
   const horizon = options[options.length - 1].years;
   return {
     prices,
-    warnings: [...warnings, ...oddCarry(carry, slices, shift), ...sourceWarnings(source, horizon, points)],
+    warnings: [
+      ...warnings,
+      ...exercise.warnings(),
+      ...oddCarry(carry, slices, shift),
+      ...sourceWarnings(source, horizon, points),
+    ],
   };
 }

@@ -44,10 +44,6 @@ const OTHER_DATE: Warning = {
   message:
     "asOf is not the calibration's. The model keeps its vols by time to expiry, not by date, so an event moves with asOf unless the market lists it in events",
 };
-const EUROPEAN: Warning = {
-  code: "european-exercise",
-  message: "exercise describes a market's quotes. These prices are for European exercise",
-};
 
 /** All that a request's source gives reason to say of prices up to this many years, and of those at these points. */
 export function sourceWarnings(
@@ -87,7 +83,7 @@ export function carryOf(stored: Calibration, change: StatedCarry = {}): StatedCa
     if ((change[field] ?? own) !== own)
       refuse(field, `The calibration's parameters hold only with its own ${field}, ${own}`);
   }
-  const kept = { asOf, onFutures, shift, volType };
+  const kept = { asOf, exercise: stored.exercise, onFutures, shift, volType };
   if (isWholeCarry(change)) return { ...kept, ...change };
 
   if ((change.asOf ?? asOf) !== asOf) refuseAlone("asOf");
@@ -163,8 +159,6 @@ async function statedSource(
 /** Checks what a pricing request names, and looks up its calibration if it names one. */
 export async function resolveSource(source: PricingSource, services: Services): Promise<ResolvedSource> {
   const { calibrationId, model: name, parameters, market } = source;
-  const warnings = market?.exercise === "american" && !market.quotes ? [EUROPEAN] : [];
-  const warned = (found: ResolvedSource): ResolvedSource => ({ ...found, warnings: [...warnings, ...found.warnings] });
   if (calibrationId !== undefined) {
     if (name !== undefined || parameters !== undefined) {
       throw new InputError(
@@ -173,9 +167,7 @@ export async function resolveSource(source: PricingSource, services: Services): 
         "/calibrationId",
       );
     }
-    return warned(
-      await calibratedSource(await getSummary(services.store, calibrationId, "/calibrationId"), market, services),
-    );
+    return calibratedSource(await getSummary(services.store, calibrationId, "/calibrationId"), market, services);
   }
   if (name === undefined || parameters === undefined || market === undefined) {
     const missing = name === undefined ? "model" : parameters === undefined ? "parameters" : "market";
@@ -187,5 +179,5 @@ export async function resolveSource(source: PricingSource, services: Services): 
   }
   const model = modelFor(name, market);
   parse(parametersSchemaOf(model), { parameters });
-  return warned(await statedSource(model, parameters, market, services));
+  return statedSource(model, parameters, market, services);
 }

@@ -1,132 +1,212 @@
-// The value of early exercise, as the gap between the American and the European option on one Leisen-Reimer tree
-// ("Binomial models for option valuation", 1996). The tree's own error cancels in the gap, and unlike the integral
-// methods it takes cash dividends (escrowed) and negative rates as they come.
-import { clamp } from "../../core/numerics/statistics.ts";
-import { blackPrice, impliedTotalVol } from "./black.ts";
-import type { CashDividend } from "./curves.ts";
+// Takes early exercise out of American premiums, at each quote's own Black-Scholes vol. It is the rollback that prices
+// American options, on the smallest grids that give a vol, and with two quotes on each.
+import { checkBudget } from "../../core/numerics/budget.ts";
+import { indices } from "../../core/numerics/lists.ts";
+import { InputError } from "../../errors.ts";
+import { buffers, kernel } from "../pricers/pde/kernel.ts";
+import { LEAST_DEVIATION } from "../pricers/pde/mesh.ts";
+import { refine } from "../pricers/pde/refine.ts";
+import { Schedule, type Vanilla } from "../pricers/pde/schedule.ts";
+import { TimeSteps } from "../pricers/pde/time-steps.ts";
+import type { Underlying } from "../pricers/pde/underlying.ts";
+import { blackPrice, blackVega, impliedTotalVol } from "./black.ts";
+import { type CarryNode, carryCurves, type GivenCarry } from "./curves.ts";
+import type { PricingMarket } from "./market.ts";
 
-/** The underlying up to one expiry. The yield is whatever takes the spot, less the cash dividends, to the forward. */
-export interface Underlying {
-  spot: number;
-  years: number;
-  forward: number;
-  discount: number;
-  dividends: readonly CashDividend[];
+export interface AmericanOption {
+  isCall: boolean;
+  strike: number;
 }
 
-const COARSE_STEPS = 23;
-const FINE_STEPS = 47;
-/** Ex-dates fall between steps, which spoils extrapolation, so a tree with dividends is finer instead. */
-const DIVIDEND_STEPS = 151;
-/** Standard deviations from the money, past which the tree's probabilities lose their digits. */
-const MAX_DEVIATIONS = 8;
-const MAX_ROUNDS = 20;
-const VOL_TOLERANCE = 2e-4;
-
-const american = new Float64Array(DIVIDEND_STEPS + 1);
-const ladder = new Float64Array(DIVIDEND_STEPS + 1);
-
-/** Peizer and Pratt's inversion: the step probability at which a binomial tail matches Φ(z). */
-function stepProbability(z: number, steps: number): number {
-  const x = z / (steps + 1 / 3 + 0.1 / (steps + 1));
-  return 0.5 + 0.5 * Math.sign(z) * Math.sqrt(-Math.expm1(-x * x * (steps + 1 / 6)));
+/** An option, with the total vol that is being tried for it. */
+interface Trial extends Vanilla {
+  /** ln(strike / forward) */
+  k: number;
+  totalVol: number;
 }
 
-/** The value at a time of the dividends that go ex between `after` and expiry. */
-function escrow({ dividends, years, discount }: Underlying, time: number, after: number): number {
-  let value = 0;
-  for (const dividend of dividends) {
-    if (dividend.years > after && dividend.years <= years) {
-      value += dividend.amount * discount ** ((dividend.years - time) / years);
+// The first level's grid: cells on each side of spot, time steps, and the width of its even part and its reach past
+// the strike in deviations.
+const HALF_CELLS = 8;
+const STEPS = 3;
+const WIDTH = 0.9;
+const REACH = 2.3;
+const LAST_LEVEL = 16;
+/** Two levels agree if they are this near in annual vol, or as a share of the forward. Extrapolation leaves a fifth. */
+const AGREEMENT = { vol: 6e-4, price: 2e-5 };
+const ROUNDING = 1e-8;
+const PAIRS_PER_CHECK = 32;
+const MAX_ROUNDS = 30;
+/** The search ends after a step in the log of the vol below this, which leaves a far smaller error. */
+const LAST_STEP = 2e-3;
+/** A price that moves with the vol less than this share of what a European price would does not fix a vol. */
+const LEAST_SLOPE = 1e-3;
+
+/** The underlying up to each expiry, on the carry of these nodes and the market's own. */
+export function underlyingsOf(
+  market: PricingMarket,
+  given: GivenCarry,
+  nodes: readonly CarryNode[],
+): (node: CarryNode) => Underlying {
+  const listed = new Map([...given.nodes.values(), ...nodes].map((node) => [node.years, node]));
+  const curves = carryCurves(market.spot, given, [...listed.values()]);
+  return (node) => {
+    const { years, forward, discount } = node as Required<CarryNode>;
+    // Each expiry has a future of its own, which has no drift.
+    if (market.onFutures)
+      return { spot: forward, years, forward, discount, dividends: [], curves: { discount: curves.discount } };
+    if (market.spot !== undefined)
+      return { spot: market.spot, years, forward, discount, dividends: given.dividends, curves };
+    const message = "Early exercise needs the spot: give spot, or onFutures: true for options on futures";
+    throw new InputError("missing-carry", message, ["market", "spot"]);
+  };
+}
+
+/** The early exercise of the options of one expiry under Black-Scholes. Amounts are in currency. */
+export class EarlyExercise {
+  private readonly underlying: Underlying;
+  private readonly schedule: Schedule;
+  private readonly firstLevel: number;
+
+  constructor(underlying: Underlying) {
+    this.underlying = underlying;
+    this.schedule = new Schedule(underlying, new TimeSteps(underlying.years, STEPS));
+    // A dividend puts a kink in the middle of the option's life, which the first level cannot follow.
+    this.firstLevel = underlying.dividends.some(({ years }) => years <= underlying.years) ? 2 : 1;
+  }
+
+  europeanPrice(option: AmericanOption, totalVol: number): number {
+    const { forward, discount } = this.underlying;
+    const { sign, strike, k } = this.trialOf(option, totalVol);
+    return discount * forward * (blackPrice(k, totalVol) + Math.max(sign * (1 - strike), 0));
+  }
+
+  /** What each option is worth above the European one, at its total vol. */
+  premiums(options: readonly AmericanOption[], totalVols: ArrayLike<number>): number[] {
+    const { forward, discount } = this.underlying;
+    const trials = options.map((option, i) => this.trialOf(option, totalVols[i]));
+    const paying = indices(trials.length).filter((i) => this.schedule.mayPay(trials[i]));
+    const premiums = trials.map(() => 0);
+    this.gaps(paying.map((i) => trials[i])).forEach((gap, i) => {
+      premiums[paying[i]] = discount * forward * gap;
+    });
+    return premiums;
+  }
+
+  /** The total vol at which each option has its price; NaN where there is none, or the price hardly depends on it. */
+  totalVols(options: readonly AmericanOption[], prices: ArrayLike<number>, guesses?: readonly number[]): number[] {
+    const { forward, discount } = this.underlying;
+    const searches = options.map((option, i) => {
+      const trial = this.trialOf(option, 0);
+      const price = prices[i] / (discount * forward);
+      const search = new VolSearch(trial, price - Math.max(trial.sign * (1 - trial.strike), 0));
+      if (!this.schedule.mayPay(trial)) search.isDone = true;
+      else if (!(price > this.schedule.leastValue(trial) * (1 + ROUNDING))) search.fail();
+      else if (guesses && guesses[i] < trial.totalVol) trial.totalVol = guesses[i];
+      return search;
+    });
+    for (let round = 0; ; round++) {
+      const open = searches.filter(({ isDone }) => !isDone);
+      if (open.length === 0) return searches.map(({ trial }) => trial.totalVol);
+      this.gaps(open.map(({ trial }) => trial)).forEach((gap, i) => {
+        if (round < MAX_ROUNDS) open[i].advance(gap);
+        else open[i].fail();
+      });
     }
   }
-  return value;
-}
 
-const escrows = new WeakMap<Underlying, Float64Array>();
-
-/** The escrow at each step of a tree with dividends. A dividend goes ex just after the step nearest to it. */
-function escrowsOf(underlying: Underlying): Float64Array {
-  const step = underlying.years / DIVIDEND_STEPS;
-  const owed =
-    escrows.get(underlying) ??
-    new Float64Array(DIVIDEND_STEPS).map((_, i) => escrow(underlying, i * step, (i - 0.5) * step));
-  escrows.set(underlying, owed);
-  return owed;
-}
-
-function premiumOnTree(underlying: Underlying, sign: number, strike: number, totalVol: number, steps: number): number {
-  const { spot, forward, discount } = underlying;
-  const owed = escrowsOf(underlying);
-  const start = spot - owed[0];
-  const moneyness = Math.log(forward / strike) / totalVol;
-  const d2 = clamp(moneyness - totalVol / 2, -MAX_DEVIATIONS, MAX_DEVIATIONS);
-  const p = stepProbability(d2, steps);
-  const shareP = stepProbability(d2 + totalVol, steps);
-  const growth = (forward / start) ** (1 / steps);
-  const down = (growth * (1 - shareP)) / (1 - p);
-  const rung = (growth * shareP) / p / down;
-  const stepDiscount = discount ** (1 / steps);
-  const upWeight = stepDiscount * p;
-  const downWeight = stepDiscount * (1 - p);
-
-  let lowest = sign * start * down ** steps;
-  let european = 0;
-  for (let node = 0, weight = downWeight ** steps; node <= steps; node++) {
-    ladder[node] = node === 0 ? 1 : ladder[node - 1] * rung;
-    american[node] = Math.max(lowest * ladder[node] - sign * strike, 0);
-    european += weight * american[node];
-    weight *= (upWeight * (steps - node)) / (downWeight * (node + 1));
+  private trialOf({ isCall, strike }: AmericanOption, totalVol: number): Trial {
+    const ratio = strike / this.underlying.forward;
+    return { sign: isCall ? 1 : -1, strike: ratio, k: Math.log(ratio), totalVol };
   }
-  for (let step = steps - 1; step >= 0; step--) {
-    lowest /= down;
-    const cash = sign * (owed[step] - strike);
-    let below = american[0];
-    for (let node = 0; node <= step; node++) {
-      const above = american[node + 1];
-      const held = downWeight * below + upWeight * above;
-      const exercised = lowest * ladder[node] + cash;
-      // biome-ignore lint/complexity/useMathMinMax: Math.max is slower, as it looks for NaN and −0
-      american[node] = exercised > held ? exercised : held;
-      below = above;
+
+  /** The values of early exercise, undiscounted and on a forward of 1. */
+  private gaps(trials: readonly Trial[]): number[] {
+    const perVol = Math.sqrt(this.underlying.years);
+    const gaps: number[] = [];
+    for (let first = 0; first < trials.length; first += 2) {
+      if (first % PAIRS_PER_CHECK === 0) checkBudget();
+      const pair = [trials[first], trials[first + 1] ?? trials[first]];
+      const allowed = pair.map(({ k, totalVol }) => AGREEMENT.price + AGREEMENT.vol * perVol * blackVega(k, totalVol));
+      const { values } = refine(
+        (level) => this.solve(pair[0], pair[1], level),
+        (coarse, fine) => Math.abs(fine[0] - coarse[0]) <= allowed[0] && Math.abs(fine[1] - coarse[1]) <= allowed[1],
+        this.firstLevel,
+        LAST_LEVEL,
+      );
+      gaps.push(Math.max(values[0], 0));
+      if (first + 1 < trials.length) gaps.push(Math.max(values[1], 0));
     }
+    return gaps;
   }
-  return Math.max(american[0] - european, 0);
+
+  private solve(first: Trial, second: Trial, level: number): number[] {
+    const { years } = this.underlying;
+    const centre = level * HALF_CELLS;
+    const nodes = 2 * centre + 1;
+    const spacing = Math.asinh(REACH / WIDTH) / centre;
+    kernel.placeNodes(nodes, centre, spacing, widthOf(first), widthOf(second));
+    kernel.flatten(nodes, first.totalVol ** 2 / years, second.totalVol ** 2 / years);
+    const step = (start: number, end: number): void => kernel.stepLines(nodes, end - start);
+    this.schedule.rollBack({ nodes, lines: 2, step }, level, first, second);
+    const { values } = buffers;
+    const [own, other] = [2 * centre, 2 * (nodes + 1 + centre)];
+    return [values[own] - values[own + 1], values[other] - values[other + 1]];
+  }
 }
 
-/** What an American option is worth above the European one, in currency. */
-export function earlyExercisePremium(
-  underlying: Underlying,
-  isCall: boolean,
-  strike: number,
-  totalVol: number,
-): number {
-  const { spot, forward, discount } = underlying;
-  const sign = isCall ? 1 : -1;
-  if (escrowsOf(underlying)[0] > 0) return premiumOnTree(underlying, sign, strike, totalVol, DIVIDEND_STEPS);
-  // Exercise pays only if what it brings earns something, or what it gives up costs something to hold.
-  const [rate, payout] = [1 - discount, 1 - (forward * discount) / spot];
-  if (isCall ? payout <= 0 && rate >= 0 : rate <= 0 && payout >= 0) return 0;
-  const coarse = premiumOnTree(underlying, sign, strike, totalVol, COARSE_STEPS);
-  const fine = premiumOnTree(underlying, sign, strike, totalVol, FINE_STEPS);
-  return Math.max((FINE_STEPS * fine - COARSE_STEPS * coarse) / (FINE_STEPS - COARSE_STEPS), 0);
+/** A strike further than this many deviations away is out of the grid's reach, and the option's too. */
+const FARTHEST_STRIKE = 4;
+
+function widthOf({ sign, k, totalVol }: Trial): number {
+  const deviation = Math.max(totalVol, LEAST_DEVIATION);
+  const distance = Math.min(Math.abs(k) / deviation, FARTHEST_STRIKE) / REACH;
+  return sign * WIDTH * deviation * Math.sqrt(1 + distance * distance);
 }
 
-/** The total vol at which an American option has the given price; NaN where the price hardly depends on it. */
-export function americanTotalVol(underlying: Underlying, isCall: boolean, strike: number, price: number): number {
-  const { forward, discount } = underlying;
-  const k = Math.log(strike / forward);
-  const intrinsic = Math.max(isCall ? forward - strike : strike - forward, 0);
-  const timeValue = (price / discount - intrinsic) / forward;
-  let totalVol = impliedTotalVol(k, timeValue);
-  for (let round = 0; round < MAX_ROUNDS && totalVol > 0; round++) {
-    const premium = earlyExercisePremium(underlying, isCall, strike, totalVol) / (discount * forward);
-    if (premium === 0 && round === 0) return totalVol;
-    // Out of the money the premium is nearly a fixed share of the price; in the money, nearly a fixed amount.
-    const target = intrinsic > 0 ? timeValue - premium : timeValue / (1 + premium / blackPrice(k, totalVol));
-    const next = impliedTotalVol(k, target);
-    if (Math.abs(next - totalVol) < (intrinsic > 0 ? VOL_TOLERANCE : 10 * VOL_TOLERANCE) * totalVol) return next;
-    totalVol = next;
+/**
+ * The secant method on the log of the vol, kept within a bracket. It matches the European vol of the American price,
+ * which is nearly in proportion to the vol that is sought.
+ */
+class VolSearch {
+  readonly trial: Trial;
+  isDone: boolean;
+  private readonly target: number;
+  private low = -Infinity;
+  private high: number;
+  private lastPoint = Number.NaN;
+  private lastMiss = Number.NaN;
+
+  /** The time value is over the European option's intrinsic value, undiscounted and on a forward of 1. */
+  constructor(trial: Trial, timeValue: number) {
+    this.trial = trial;
+    trial.totalVol = impliedTotalVol(trial.k, timeValue);
+    this.target = Math.log(trial.totalVol);
+    this.high = this.target;
+    this.isDone = Number.isNaN(this.target);
   }
-  return Number.NaN;
+
+  fail(): void {
+    this.trial.totalVol = Number.NaN;
+    this.isDone = true;
+  }
+
+  /** Takes a step, given the value of early exercise at the trial's vol. */
+  advance(gap: number): void {
+    const { trial } = this;
+    const point = Math.log(trial.totalVol);
+    const price = blackPrice(trial.k, trial.totalVol) + gap;
+    const miss = Math.log(impliedTotalVol(trial.k, price)) - this.target;
+    if (miss < 0 || price === 0) this.low = point;
+    else this.high = point;
+    const slope = Number.isNaN(this.lastPoint) ? 1 : (miss - this.lastMiss) / (point - this.lastPoint);
+    const step = -miss / slope;
+    this.lastPoint = point;
+    this.lastMiss = miss;
+    this.isDone = Math.abs(step) < LAST_STEP || this.high - this.low < LAST_STEP;
+    const isInside = point + step >= Math.max(this.low, point - 1) && point + step <= this.high;
+    const halved = Math.max((this.low + this.high) / 2, point - 1);
+    trial.totalVol = Math.exp(isInside || Math.abs(step) < LAST_STEP ? point + step : halved);
+    if (trial.totalVol < LEAST_DEVIATION || (this.isDone && Math.abs(slope) < LEAST_SLOPE)) this.fail();
+  }
 }

@@ -1,5 +1,7 @@
 import { rounded } from "../../core/numerics/statistics.ts";
 import { faultAt, type Where } from "../../errors.ts";
+import type { Underlying } from "../pricers/pde/underlying.ts";
+import { underlyingsOf } from "./american.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
 import { type CarryNode, type Curve, carryCurves, checkCarry, givenCarry, missingCarry } from "./curves.ts";
@@ -21,6 +23,8 @@ export interface CarryCurve {
   forwardAt: Curve;
   /** `forwardPerSpot` is ∂forward/∂spot, where there is a spot. */
   at(years: number): { forward: number; discount: number; forwardPerSpot?: number };
+  /** What early exercise needs, up to a time at which `at` answers. It includes the shift. */
+  underlyingTo(years: number): Underlying;
 }
 
 /** What each bare date stands for: itself if it is listed so, or else the last listed expiry of that day. */
@@ -61,6 +65,12 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
       const forward = curves.forward(years);
       return forward && unshifted(forward, market.shift);
     },
+    underlyingTo: (years) =>
+      underlyingsOf(market, given, [...nodes.values()])({
+        years,
+        forward: curves.forward(years),
+        discount: curves.discount(years),
+      }),
     at(years) {
       const [forward, discount] = [curves.forward(years), curves.discount(years)];
       if (forward !== undefined && discount !== undefined) {

@@ -1,10 +1,11 @@
 // Gives each expiry of a chain its forward and discount factor: what the caller stated, else what parity implies.
 
-import { checkBudget } from "../../core/numerics/budget.ts";
+import { indices } from "../../core/numerics/lists.ts";
 import { median } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
-import { americanTotalVol, earlyExercisePremium, type Underlying } from "./american.ts";
+import type { Underlying } from "../pricers/pde/underlying.ts";
+import { EarlyExercise, underlyingsOf } from "./american.ts";
 import type { Chain, Series } from "./chain.ts";
 import { type CarryNode, carryCurves, type GivenCarry, missingCarry } from "./curves.ts";
 import type { PricingMarket } from "./market.ts";
@@ -37,25 +38,33 @@ interface Evidence {
   quoted: Pair[];
   /** The quoted pairs as European prices. */
   pairs: Pair[];
+  /** Of American pairs, from the latest round, where the next one starts its search. */
+  totalVols?: number[];
   forward?: Estimate;
   discount?: Estimate;
 }
 
-export function underlyingOf(market: PricingMarket, given: GivenCarry, series: Series): Underlying {
-  const { years, forward, discount } = series as Required<Series>;
-  const spot = market.onFutures ? forward : market.spot;
-  if (spot !== undefined) return { spot, years, forward, discount, dividends: given.dividends };
-  const message = "American quotes need the spot: give spot, or onFutures: true for options on futures";
-  throw new InputError("missing-carry", message, ["market", "spot"]);
-}
-
-function asEuropean(underlying: Underlying, pair: Pair): Pair[] {
-  const { strike, call, put, noise } = pair;
-  const isCall = strike >= underlying.spot;
-  const totalVol = americanTotalVol(underlying, isCall, strike, isCall ? call : put);
-  if (Number.isNaN(totalVol)) return [];
-  const premium = (ofCall: boolean): number => earlyExercisePremium(underlying, ofCall, strike, totalVol);
-  return [{ strike, call: call - premium(true), put: put - premium(false), noise }];
+/** Each pair's vol comes from its option that is out of the money. */
+function asEuropean(underlying: Underlying, evidence: Evidence): Pair[] {
+  const pairs = evidence.quoted;
+  const early = new EarlyExercise(underlying);
+  const outside = pairs.map(({ strike }) => ({ strike, isCall: strike >= underlying.spot }));
+  const prices = pairs.map(({ call, put }, i) => (outside[i].isCall ? call : put));
+  const totalVols = early.totalVols(outside, prices, evidence.totalVols);
+  evidence.totalVols = totalVols;
+  const usable = indices(pairs.length).filter((i) => !Number.isNaN(totalVols[i]));
+  const premiums = early.premiums(
+    usable.map((i) => ({ strike: pairs[i].strike, isCall: !outside[i].isCall })),
+    usable.map((i) => totalVols[i]),
+  );
+  return usable.map((i, position) => {
+    const { strike, call, put, noise } = pairs[i];
+    const inside = (outside[i].isCall ? put : call) - premiums[position];
+    const european = early.europeanPrice(outside[i], totalVols[i]);
+    return outside[i].isCall
+      ? { strike, call: european, put: inside, noise }
+      : { strike, call: inside, put: european, noise };
+  });
 }
 
 /** An American option at its exercise value obeys no parity. */
@@ -209,11 +218,10 @@ function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain)
   const asQuoted = impliedRate(evidence);
   // Early exercise depends on the carry and parity on the European prices, so the two are settled in turn.
   for (let round = 0; isAmerican && round < MAX_AMERICAN_ROUNDS; round++) {
+    const underlyingOf = underlyingsOf(market, given, chain.series);
     for (const each of evidence) {
       if (each.series.forward === undefined || each.series.discount === undefined) continue;
-      checkBudget();
-      const underlying = underlyingOf(market, given, each.series);
-      each.pairs = each.quoted.flatMap((pair) => asEuropean(underlying, pair));
+      each.pairs = asEuropean(underlyingOf(each.series), each);
     }
     if (applyParity(market, given, evidence) < CARRY_TOLERANCE) break;
   }

@@ -1,9 +1,8 @@
 // Turns the premiums of one expiry into European vols, leaving out those that say nothing reliable of the vol.
-import { americanTotalVol } from "./american.ts";
+import { EarlyExercise, underlyingsOf } from "./american.ts";
 import { bachelierTotalVol } from "./bachelier.ts";
 import { blackPrice, impliedTotalVols } from "./black.ts";
 import type { Chain, Mark, Premium, Series } from "./chain.ts";
-import { underlyingOf } from "./chain-carry.ts";
 import { type GivenCarry, missingCarry } from "./curves.ts";
 import type { ExclusionReason } from "./exclusions.ts";
 import type { PricingMarket } from "./market.ts";
@@ -13,6 +12,8 @@ import { findStale, type PricedMark } from "./stale.ts";
 const MIN_TICKS = 2;
 /** A premium without a spread is trusted to this much vol before it can be called stale. */
 const PRICE_ONLY_VOL_SLACK = 0.005;
+
+const UNDERFLOW = 1e-300;
 
 /** True prices differ from strike to strike, so a low bid is a floor if one expiry's calls or puts show it so often. */
 const FLOOR_REPEATS = 3;
@@ -73,7 +74,7 @@ export function premiumVols(
     return [];
   }
   const unit = premiumUnit(market, series);
-  const underlying = market.exercise === "american" ? underlyingOf(market, given, series) : undefined;
+  const underlying = market.exercise === "american" ? underlyingsOf(market, given, chain.series)(series) : undefined;
   const intrinsicOf = ({ isCall, strike }: Premium): number => Math.max((isCall ? 1 : -1) * (1 - strike / forward), 0);
 
   // An American option that is in the money against spot may be worth just its exercise, whatever the vol.
@@ -95,22 +96,22 @@ export function premiumVols(
     return !fault;
   });
 
+  const americanVols =
+    underlying &&
+    new EarlyExercise(underlying).totalVols(
+      usable,
+      usable.map(({ bid, ask }) => ((bid + ask) / 2 / unit) * underlying.discount * forward),
+    );
+
   // The mid, bid and ask of each quote in turn, as out-of-the-money European prices per unit of forward.
   const ks = new Float64Array(3 * usable.length);
   const prices = new Float64Array(3 * usable.length);
   usable.forEach((premium, i) => {
-    const { isCall, strike, bid, ask } = premium;
+    const { strike, bid, ask } = premium;
     const k = Math.log(strike / forward);
+    const totalVol = americanVols?.[i];
     let mid = (bid + ask) / 2 / unit - intrinsicOf(premium);
-    if (underlying) {
-      const totalVol = americanTotalVol(
-        underlying,
-        isCall,
-        strike,
-        ((bid + ask) / 2 / unit) * underlying.discount * forward,
-      );
-      mid = Number.isNaN(totalVol) ? totalVol : blackPrice(k, totalVol);
-    }
+    if (totalVol !== undefined) mid = Number.isNaN(totalVol) ? totalVol : blackPrice(k, totalVol);
     const halfSpread = (ask - bid) / 2 / unit;
     ks[3 * i] = ks[3 * i + 1] = ks[3 * i + 2] = k;
     prices[3 * i] = mid;
@@ -118,6 +119,11 @@ export function premiumVols(
     prices[3 * i + 2] = mid + halfSpread;
   });
   const blackVols = impliedTotalVols(ks, prices);
+  // At a low vol, an American option can have a price where the European one's underflows.
+  americanVols?.forEach((totalVol, i) => {
+    blackVols[3 * i] = totalVol;
+    if (!(blackVols[3 * i + 2] >= totalVol) && prices[3 * i + 2] < UNDERFLOW) blackVols[3 * i + 2] = totalVol;
+  });
   const normalVol = (k: number, i: number): number => forward * bachelierTotalVol(Math.abs(Math.expm1(k)), prices[i]);
   const totalVols = market.volType === "normal" ? ks.map(normalVol) : blackVols;
 

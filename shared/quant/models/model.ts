@@ -3,6 +3,7 @@ import type { Calibrated, QuoteSensitivity } from "../calibration/fourier-sensit
 import type { ForwardGrid } from "../market/surface.ts";
 import type { LocalVolatility } from "../pricers/local-volatility.ts";
 import type { Process } from "../pricers/monte-carlo/process.ts";
+import type { Diffusion } from "../pricers/pde/diffusion.ts";
 import type { SliceModel } from "../pricers/smiles/slice-model.ts";
 import type { Valuations } from "../pricers/valuation.ts";
 import type { Learner } from "../training/learner.ts";
@@ -24,12 +25,18 @@ export interface Model<Parameters = ParameterSet> extends Parameterisation {
   process?(parameters: Parameters): Process;
   /** The one-factor diffusion that gives its European prices. */
   localVol?(parameters: Parameters, context: SmileContext): LocalVolatility;
+  /** Its equation for finite differences, where that is not the one of `localVol`. */
+  diffusion?(parameters: Parameters, context: SmileContext): Diffusion;
   /** How its shipped networks are made, by their names. Only training loads them. */
   recipes?(): Promise<Record<string, Recipe>>;
   /** How its network learns from real markets. Only retraining loads it. */
   retraining?(): Promise<Learner<Parameters>>;
   /** How a calibration's parameters move with each quote. */
   sensitivity?(calibrated: Calibrated<Parameters>, tools: Tools): Promise<QuoteSensitivity>;
+}
+
+export function diffusionOf(model: Model, parameters: ParameterSet, context: SmileContext): Diffusion | undefined {
+  return model.diffusion?.(parameters, context) ?? (model.localVol && { local: model.localVol(parameters, context) });
 }
 
 /** Forgets the type of a model's parameters. Requests are checked against its table of them before they reach it. */

@@ -1,0 +1,98 @@
+// What every claim's finite differences share: the grids, their refinement, and the Greeks that one grid does not give.
+import type { LocalVolatility } from "../local-volatility.ts";
+import type { Diffusion } from "./diffusion.ts";
+import type { Reading } from "./grid.ts";
+import { MAX_CELLS, MAX_LINES, MAX_NODES } from "./kernel.ts";
+import { extrapolate, refine } from "./refine.ts";
+
+/** The first level's grid, and the error aimed at, as a share of the strike. */
+export interface Resolution {
+  cells: number;
+  steps: number;
+  lines: number;
+  tolerance: number;
+}
+
+// The sizes with the least work to the tolerance on the random options of `npm run bench -- american`.
+const ONE_FACTOR: Resolution = { cells: 96, steps: 8, lines: 2, tolerance: 1e-5 };
+const TWO_FACTORS: Resolution = { cells: 28, steps: 8, lines: 10, tolerance: 1e-4 };
+
+/** No grid after the first two has more nodes times steps than this. */
+const MAX_WORK = 2e7;
+/** The first two levels are too coarse to be trusted unless they agree within this share of the tolerance. */
+const FIRST_AGREEMENT = 0.5;
+/** Theta and vega by differences take this share of the life, and this much vol. */
+const AGE = 1e-4;
+const VOL_SHIFT = 1e-3;
+
+export function resolutionOf({ random }: Diffusion): Resolution {
+  return random ? TWO_FACTORS : ONE_FACTOR;
+}
+
+/** A claim on grids of any level. */
+export interface Claim {
+  years: number;
+  /** The first level's size. */
+  cells: number;
+  steps: number;
+  /** The error allowed, in the units of a Reading. */
+  tolerance: number;
+  /** `isExact` says that the grid's own error does not matter here, as for an option that is exercised at once. */
+  solve(diffusion: Diffusion, level: number): Reading & { isExact?: boolean };
+}
+
+export interface Solution extends Reading {
+  /** Whether two grids agreed within the tolerance. */
+  isSettled: boolean;
+  isExact: boolean;
+}
+
+/** The same local vols by time to expiry, seen from an earlier day. */
+function delayed({ times, variances }: LocalVolatility, delay: number): LocalVolatility {
+  return {
+    times: times.map((time) => time + delay),
+    variances: (years, logMoneyness, into) => variances(Math.max(years - delay, Number.MIN_VALUE), logMoneyness, into),
+  };
+}
+
+export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
+  const linesAt = (level: number): number => (diffusion.random ? level : 1) * resolutionOf(diffusion).lines;
+  const cellsAt = (level: number): number => (level * claim.cells + 2) * linesAt(level);
+  const workAt = (level: number): number => cellsAt(level) * level * claim.steps;
+  const fits = (level: number): boolean =>
+    level * claim.cells < MAX_NODES && linesAt(level) <= MAX_LINES && cellsAt(level) <= MAX_CELLS;
+  let lastLevel = 2;
+  while (fits(2 * lastLevel) && workAt(2 * lastLevel) <= MAX_WORK) lastLevel *= 2;
+
+  const exact: boolean[] = [];
+  const solve = (model: Diffusion, level: number): number[] => {
+    const { price, delta, gamma, vega, timeSlope, isExact = false } = claim.solve(model, level);
+    if (model === diffusion) exact.push(isExact);
+    return [price, delta, gamma, vega, timeSlope];
+  };
+  const found: number[][] = [];
+  const isExact = (): boolean => exact.slice(-2).every(Boolean);
+  const { values, isSettled } = refine(
+    (level) => {
+      found.push(solve(diffusion, level));
+      return found[found.length - 1];
+    },
+    ([coarse], [fine], level) =>
+      (level > 2 && isExact()) || Math.abs(fine - coarse) <= claim.tolerance * (level === 2 ? FIRST_AGREEMENT : 1),
+    1,
+    lastLevel,
+  );
+  const [price, delta, gamma, vega, timeSlope] = values;
+  const solution = { price, delta, gamma, vega, timeSlope, isSettled, isExact: isExact() };
+
+  const [roughPrice, , , , roughSlope] = extrapolate(found[0], found[1]);
+  const changeWith = (local: LocalVolatility): number =>
+    extrapolate(solve({ ...diffusion, local }, 1), solve({ ...diffusion, local }, 2))[0] - roughPrice;
+  // As for European options, theta keeps the vols by time to expiry, where the grid keeps them by date.
+  if (!solution.isExact && diffusion.local.times[0] < claim.years) {
+    const age = AGE * claim.years;
+    solution.timeSlope = roughSlope - changeWith(delayed(diffusion.local, age)) / age;
+  }
+  if (!solution.isExact && diffusion.shiftVol) solution.vega = changeWith(diffusion.shiftVol(VOL_SHIFT)) / VOL_SHIFT;
+  return solution;
+}

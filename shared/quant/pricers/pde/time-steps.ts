@@ -1,0 +1,50 @@
+import type { LocalVolatility } from "../local-volatility.ts";
+import { stretchAt } from "./diffusion.ts";
+
+/** How much the last steps, next to today, shorten again: 0 for not at all and 1 for as much as the first. */
+const SHORTENING = 0.6;
+
+function interpolate(from: readonly number[], to: readonly number[], value: number): number {
+  const next = Math.min(Math.max(stretchAt(from, value), 1), from.length - 1);
+  return to[next - 1] + ((to[next] - to[next - 1]) * (value - from[next - 1])) / (from[next] - from[next - 1]);
+}
+
+/**
+ * Lays time steps over the life of a claim. Half follow the calendar and half the variance at the money, so that an
+ * event, such as earnings, gets steps of its own.
+ */
+export class TimeSteps {
+  private readonly steps: number;
+  private readonly times: number[];
+  /** The share of the life that has passed at each of `times`. */
+  private readonly shares: number[];
+
+  /** `steps` is their number on the first level, for a claim with no dates before expiry. */
+  constructor(years: number, steps: number, local?: LocalVolatility) {
+    this.steps = steps;
+    this.times = [0, ...(local?.times ?? []).filter((time) => time > 0 && time < years), years];
+    const totals = [0];
+    const [money, variance] = [new Float64Array(1), new Float64Array(1)];
+    for (let i = 1; i < this.times.length; i++) {
+      local?.variances((this.times[i - 1] + this.times[i]) / 2, money, variance);
+      totals.push(totals[i - 1] + (variance[0] + Number.EPSILON) * (this.times[i] - this.times[i - 1]));
+    }
+    this.shares = totals.map((total, i) => (total / totals[totals.length - 1] + this.times[i] / years) / 2);
+  }
+
+  /** From `end` back to `start`, with both. A kink at `end` spreads as the root of time, so the steps begin short. */
+  back(start: number, end: number, level: number): number[] {
+    const [first, last] = [start, end].map((time) => interpolate(this.times, this.shares, time));
+    const count = level * Math.max(Math.ceil(this.steps * Math.sqrt(last - first) - 1e-9), 1);
+    const shortening = start === 0 ? SHORTENING : 0;
+    const times = [end];
+    for (let step = 1; step < count; step++) {
+      const part = step / count;
+      const share = last - (last - first) * part * part * (1 + 2 * shortening * (1 - part));
+      const time = interpolate(this.shares, this.times, share);
+      if (time > start && time < times[times.length - 1]) times.push(time);
+    }
+    times.push(start);
+    return times;
+  }
+}

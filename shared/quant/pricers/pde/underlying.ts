@@ -1,0 +1,45 @@
+import type { CashDividend, Curve } from "../../market/curves.ts";
+
+/** The underlying up to one expiry. Its yield is whatever takes the spot, less the cash dividends, to the forward. */
+export interface Underlying {
+  spot: number;
+  years: number;
+  forward: number;
+  discount: number;
+  dividends: readonly CashDividend[];
+  /** The carry before expiry. Where a curve says nothing, the rate or the yield is constant. */
+  curves?: { forward?: Curve; discount?: Curve };
+}
+
+/**
+ * What exercise at some time gives and takes, in the units of a Reading. The holder of a call gets
+ * asset·y + escrow − discount·strike, where y is the part of spot that is not owed as dividends, over its forward.
+ */
+export interface Exchange {
+  asset: number;
+  escrow: number;
+  discount: number;
+}
+
+/** Cash dividends are escrowed: those that go ex by expiry are set aside from spot, and only the rest diffuses. */
+export function exchanges(underlying: Underlying): (time: number, isBeforeEx?: boolean) => Exchange {
+  const { spot, years, forward, discount, curves = {} } = underlying;
+  const discountAt = (time: number): number => curves.discount?.(time) ?? discount ** (time / years);
+  const dividends = underlying.dividends
+    .filter((dividend) => dividend.years <= years)
+    .map((dividend) => ({ years: dividend.years, value: dividend.amount * discountAt(dividend.years) }));
+  const owed = dividends.reduce((sum, { value }) => sum + value, 0);
+  const unit = discount * forward;
+  return (time, isBeforeEx = false) => {
+    let [paid, due] = [0, 0];
+    for (const dividend of dividends) {
+      if (dividend.years <= time) paid += dividend.value;
+      if (dividend.years > time || (isBeforeEx && dividend.years === time)) due += dividend.value;
+    }
+    const factor = discountAt(time);
+    const onCurve = curves.forward?.(time);
+    // The share of the underlying that its yield leaves.
+    const kept = onCurve === undefined ? (unit / (spot - owed)) ** (time / years) : (onCurve * factor) / (spot - paid);
+    return { asset: (kept * (spot - owed)) / unit, escrow: due / unit, discount: factor / discount };
+  };
+}
