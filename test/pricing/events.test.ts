@@ -9,6 +9,7 @@ import {
   varianceCurve,
 } from "../../shared/quant/pricers/smiles/event-clock.ts";
 import { testApi } from "../support/api.ts";
+import { drain } from "../support/jobs.ts";
 
 const api = testApi();
 const CARRY = { spot: 100, rate: 0, dividendYield: 0 };
@@ -127,6 +128,47 @@ test("the local vol on the clock accrues the variance of the prices, to 0.5%", a
     expect(Math.abs(total / ((trueVol(days, days >= 5) ** 2 * days) / 365) - 1)).toBeLessThan(0.005);
   }
 });
+
+const SIMULATED = [
+  [
+    "piecewise-heston",
+    {
+      v0: 0.06,
+      kappa: 3,
+      pieces: [14, 28, 91].map((day) => ({ until: day / 365, theta: day === 28 ? 1.5 : 0.06, sigma: 0.6, rho: -0.6 })),
+    },
+  ],
+  [
+    "rough-bergomi",
+    {
+      hurst: 0.2,
+      eta: 0.8,
+      rho: -0.5,
+      forwardVariance: [14, 28, 91].map((day) => ({ until: day / 365, value: day === 28 ? 0.23 : 0.0625 })),
+    },
+  ],
+];
+
+test.each(SIMULATED)(
+  "%s's paths keep an event on its date: prices within 1%, and a day's theta within 5%",
+  async (model, parameters) => {
+    const source = {
+      model,
+      parameters,
+      market: { ...CARRY, asOf: dateOf(0), events: [{ date: dateOf(20), move: 0.04 }] },
+    };
+    const options = atTheMoney([19, 20, 40]);
+    const { prices: exact } = await api.post("/v1/prices", { ...source, options });
+    const instruments = options.map((option) => ({ kind: "european", ...option }));
+    const { id } = await api.post("/v1/jobs/prices", { ...source, instruments, paths: 2 ** 14, risk: { theta: true } });
+    await drain(api.services);
+    const { prices } = (await api.get(`/v1/jobs/${id}`)).result;
+    prices.forEach(({ price, theta }, i) => {
+      expect(Math.abs(price / exact[i].price - 1)).toBeLessThan(0.01);
+      expect(Math.abs(theta.value / exact[i].theta - 1)).toBeLessThan(0.05);
+    });
+  },
+);
 
 test("any clock rises, and on the fit's own day holds each expiry exactly", () => {
   const random = new Random(3);

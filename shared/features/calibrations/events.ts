@@ -14,6 +14,7 @@ import {
   type VarianceCurve,
   varianceCurve,
 } from "../../quant/pricers/smiles/event-clock.ts";
+import { VolReader } from "../../quant/pricers/smiles/vol-reader.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 
 /** The model's rate of variance beyond its last expiry is read up to this multiple of it. */
@@ -55,19 +56,20 @@ export function checkEvents({ events = [], asOf, volType }: PricingMarket): void
   });
 }
 
-async function curveOf(
-  { model, parameters, expiries, shift, isNormal }: FittedModel,
-  tools: Tools,
-): Promise<VarianceCurve> {
+/** Undefined if the model gives no vol at the money at one of its expiries, as a network outside its training does. */
+async function curveOf(fitted: FittedModel, tools: Tools): Promise<VarianceCurve | undefined> {
+  const { expiries, shift, isNormal } = fitted;
   const last = expiries[expiries.length - 1];
-  const slices = [...expiries, { ...last, years: JUST_BEYOND * last.years }].map(({ years, forward }, i) => {
-    return { years, forward, start: i, end: i + 1 };
-  });
-  const grid = { slices, logMoneyness: new Float64Array(slices.length), shift, isNormal };
-  const { valuations } = await model.european(parameters, grid, tools);
+  const points = [...expiries, { ...last, years: JUST_BEYOND * last.years }].map(({ years, forward }) => ({
+    years,
+    forward,
+    k: 0,
+  }));
+  const vols = await new VolReader(fitted, { shift, isNormal }, tools).vols(points);
+  if (vols.slice(0, -1).some(Number.isNaN)) return undefined;
   return varianceCurve(
-    slices.map(({ years }) => years),
-    valuations.map(({ impliedVol = 0 }, i) => impliedVol * impliedVol * slices[i].years),
+    points.map(({ years }) => years),
+    vols.map((vol, i) => (vol || vols[i - 1]) ** 2 * points[i].years),
   );
 }
 
@@ -115,12 +117,14 @@ export async function placeEvents(
 ): Promise<PlacedEvents> {
   const timed = timedEvents(fitted, now);
   if (timed.length === 0) return { warnings: [] };
-  if (!fitted.model.rows) {
-    const message = `${fitted.model.name} has the same parameters at all times, so it cannot hold an event on its date. Use a model with parameters by expiry, such as local-vol`;
+  const { name, rows } = fitted.model;
+  const curve = rows && (await curveOf(fitted, tools));
+  if (!curve) {
+    const cause = rows ? "gives no vol at the money at some of its expiries" : "has the same parameters at all times";
+    const message = `${name} ${cause}, so it cannot hold an event on its date. Use a model with parameters for each expiry, such as local-vol`;
     return { events: timed.map(({ event }) => event), warnings: [{ code: "events-ignored", message }] };
   }
 
-  const curve = await curveOf(fitted, tools);
   const sized = sizeEvents(curve, timed).map((sizing, i) => ({ ...timed[i], ...sizing }));
   const held = sized.flatMap(({ years, fromNow, variance }) => (variance ? { years, fromNow, variance } : []));
   const ahead = held.flatMap(({ fromNow, variance }) => (fromNow > 0 ? { years: fromNow, variance } : []));

@@ -8,6 +8,7 @@ import { shifted } from "../../quant/market/shift.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
 import { modelWith } from "../../quant/models/registry.ts";
 import type { Asset } from "../../quant/pricers/monte-carlo/book.ts";
+import { processOnClock } from "../../quant/pricers/monte-carlo/on-clock.ts";
 import type { Process } from "../../quant/pricers/monte-carlo/process.ts";
 import { Fixings, type StatedFixing } from "../../quant/products/fixings.ts";
 import type { Setting } from "../../quant/products/terms.ts";
@@ -64,7 +65,8 @@ export async function pinUnderlyings(request: SimulationRequest, services: Servi
 
 /** The source's model, with these parameters, as paths. */
 export function processOf(source: Pinned, parameters: ParameterSet): Process {
-  return modelWith(source.model, "process", "Simulation", "/model").process(parameters);
+  const process = modelWith(source.model, "process", "Simulation", "/model").process(parameters);
+  return source.clock ? processOnClock(process, source.clock) : process;
 }
 
 /** The curve's own clock, which knows the times of listed expiries, for what lies ahead. */

@@ -60,7 +60,7 @@ export function changeStudy(today: readonly Asset[], { book, elapsed, fixings }:
   const overTime = (scenario: NamedScenario): Term[] => [{ scenario, weight: 1 }, ...unrolledTerms(book, elapsed, -1)];
   const parts = {
     spot: since(changed("new spot", (then, now) => ({ curve: spotMoved(then, move(then, now)) }))),
-    vol: since(changed("new vol", (_, { process }) => ({ process }))),
+    vol: since(changed("new vol", (_, { process }) => ({ process: process.later?.(-elapsed) ?? process }))),
     carry: since(changed("new carry", (then, now) => ({ curve: carryByDate(then, now, elapsed) }))),
     time: overTime(rolledScenario(book, elapsed)),
   };

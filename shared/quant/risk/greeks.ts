@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/numerics/lists.ts";
 import { clamp } from "../../core/numerics/statistics.ts";
-import { type Book, outlookOf, type Trade } from "../pricers/monte-carlo/book.ts";
+import { type Asset, type Book, outlookOf, type Trade } from "../pricers/monte-carlo/book.ts";
 import { DAY } from "../pricers/monte-carlo/steps.ts";
 import { ratesMoved, rolled, spotMoved } from "./curves.ts";
 import { AROUND_SPOT, CENTRAL, difference, ONE_SIDED } from "./differences.ts";
@@ -90,7 +90,10 @@ export function rhoStudy(book: Book): Study {
 
 /** The book after a time in which spot has stood still, on the rest of the same random numbers. */
 export function rolledScenario({ assets }: Book, elapsed: number): NamedScenario {
-  const make = () => ({ assets: assets.map((asset) => ({ ...asset, curve: rolled(asset, elapsed) })), start: elapsed });
+  const later = (asset: Asset): Asset => {
+    return { ...asset, curve: rolled(asset, elapsed), process: asset.process.later?.(elapsed) ?? asset.process };
+  };
+  const make = () => ({ assets: assets.map(later), start: elapsed });
   return { name: `rolled ${elapsed}`, make };
 }
 

@@ -67,6 +67,8 @@ export interface Process {
   /** The vol that vega moves, and the process with that vol shifted. */
   vol: number;
   shiftVol(shift: number): Process;
+  /** The process that starts after a time, where some of its variance is tied to dates. */
+  later?(years: number): Process;
   /** Whether it can write `conditioning`, so that a European is valued given the vol's path. */
   conditional: boolean;
   levels: Levels;

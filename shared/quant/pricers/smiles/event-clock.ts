@@ -1,6 +1,7 @@
 // A model with rows in time spreads its variance evenly between expiries. A dated event, such as earnings, does not.
 // The clock maps calendar time to the time at which the model has the right variance at the money: the ordinary
 // variance of that tenor, plus that of the events which fall within it. The map rises, so it adds no arbitrage.
+import { indices } from "../../../core/numerics/lists.ts";
 
 /** Total variance at the money. It starts from nothing, rises strictly, and is straight between and beyond its points. */
 export interface VarianceCurve {
@@ -21,8 +22,7 @@ export interface EventClock {
   ordinary: VarianceCurve;
   /** By time from now, with the events still to come. */
   calendar: VarianceCurve;
-  /** When the variance of each of those begins and ends to accrue. */
-  windows: [start: number, end: number][];
+  ahead: TimedEvent[];
 }
 
 const MINUTE = 1 / (365 * 24 * 60);
@@ -34,6 +34,12 @@ const LEAST_ORDINARY_SHARE = 0.01;
 const LEAST_RISE = 1e-6;
 /** A value this near a point, relatively, is at it: a fitted expiry must map to itself exactly. */
 const ROUNDING = 1e-13;
+/** An event is cut into at least this many stretches, so that a pricer with a node at each takes small steps. */
+const EVENT_STEPS = 16;
+/** Two times this close, a tenth of a second, are one. */
+const SAME_TIME = 3e-9;
+/** No pricer takes more steps than this, so no stretch is cut finer. */
+const MAX_CUTS = 16_384;
 
 /** The position of the point that ends the stretch holding `x`, or else of the last. */
 function stretchEnd(xs: readonly number[], x: number): number {
@@ -53,7 +59,7 @@ const yearsAt = (curve: VarianceCurve, variance: number): number => along(curve.
 export const modelYears = (clock: EventClock, years: number): number =>
   yearsAt(clock.model, varianceAt(clock.calendar, years));
 
-export const calendarYears = (clock: EventClock, ownYears: number): number =>
+const calendarYears = (clock: EventClock, ownYears: number): number =>
   yearsAt(clock.calendar, varianceAt(clock.model, ownYears));
 
 /** The first and last of `times`, which begin at 0, around a time: its own stretch, taken back until it spans a day. */
@@ -79,7 +85,7 @@ export function varianceCurve(years: readonly number[], variances: readonly numb
   const curve = { years: [0, ...years], variances: [0] };
   years.forEach((time, i) => {
     const least = curve.variances[i] * (1 + LEAST_RISE * (1 - curve.years[i] / time));
-    curve.variances.push(Math.max(variances[i] || 0, least, Number.EPSILON * time));
+    curve.variances.push(Math.max(variances[i], least, Number.EPSILON * time));
   });
   return curve;
 }
@@ -140,28 +146,55 @@ function withoutEvents({ years, variances }: VarianceCurve, events: readonly Tim
   return { years, variances: [...ordinary, ordinary[last] + beyond] };
 }
 
-/** `fitted` are the events as the model holds them, sized by `sizeEvents`; `ahead` are timed from now. */
-export function eventClock(
-  model: VarianceCurve,
-  fitted: readonly TimedEvent[],
-  ahead: readonly TimedEvent[],
-): EventClock {
-  const ordinary = withoutEvents(model, fitted);
-  // A diffusion cannot jump, so an event takes the minute that ends at its time, but none of an earlier expiry's life.
-  const windows = ahead.map(({ years }): [number, number] => [
-    Math.max(years - MINUTE, model.years.findLast((time) => time < years * (1 - ROUNDING)) ?? 0),
-    years,
-  ]);
-  const points = [...ordinary.years, ...windows.flat()].sort((a, b) => a - b);
+/** A diffusion cannot jump, so an event takes the minute that ends at its time, but none of an earlier expiry's life. */
+function startOf({ years }: TimedEvent, model: VarianceCurve): number {
+  return Math.max(years - MINUTE, model.years.findLast((time) => time < years * (1 - ROUNDING)) ?? 0);
+}
+
+function withEvents(model: VarianceCurve, ordinary: VarianceCurve, ahead: TimedEvent[]): EventClock {
+  const starts = ahead.map((event) => startOf(event, model));
+  const points = [...ordinary.years, ...starts, ...ahead.map(({ years }) => years)].sort((a, b) => a - b);
   const years = [...points, 2 * points[points.length - 1]].filter(
     (time, i, all) => i === 0 || time > all[i - 1] * (1 + ROUNDING),
   );
+  const accrued = (time: number, { years: end, variance }: TimedEvent, start: number): number =>
+    time >= end * (1 - ROUNDING) ? variance : variance * Math.max((time - start) / (end - start), 0);
   const variances = years.map((time) =>
-    windows.reduce(
-      (sum, [start, end], i) =>
-        sum + ahead[i].variance * (time >= end * (1 - ROUNDING) ? 1 : Math.max((time - start) / (end - start), 0)),
-      varianceAt(ordinary, time),
-    ),
+    ahead.reduce((sum, event, i) => sum + accrued(time, event, starts[i]), varianceAt(ordinary, time)),
   );
-  return { model, ordinary, calendar: { years, variances }, windows };
+  return { model, ordinary, calendar: { years, variances }, ahead };
+}
+
+/** `fitted` are the events as the model holds them, sized by `sizeEvents`; `ahead` are timed from now. */
+export function eventClock(model: VarianceCurve, fitted: readonly TimedEvent[], ahead: TimedEvent[]): EventClock {
+  return withEvents(model, withoutEvents(model, fitted), ahead);
+}
+
+/** The clock once some time has passed: the same vols by tenor, with the events nearer. */
+export function clockLater({ model, ordinary, ahead }: EventClock, elapsed: number): EventClock {
+  const left = ahead.flatMap(({ years, variance }) =>
+    years > elapsed + SAME_TIME ? { years: years - elapsed, variance } : [],
+  );
+  return withEvents(model, ordinary, left);
+}
+
+/**
+ * Every time at which the clock's speed changes, or at which it reaches one of the model's own `times`. Where it runs
+ * fast there are more, so that the model's own time has at least `stepsPerYear`.
+ */
+export function clockBreaks(clock: EventClock, times: readonly number[], stepsPerYear = 0): number[] {
+  const cut = (start: number, end: number, count: number): number[] =>
+    indices(count).map((step) => start + ((end - start) * step) / count);
+  const steps = clock.ahead.flatMap((event) => cut(startOf(event, clock.model), event.years, EVENT_STEPS));
+  const exact = clock.calendar.years.slice(0, -1);
+  const others = [...steps, ...[...clock.model.years, ...times].map((time) => calendarYears(clock, time))];
+  const breaks = [...exact, ...others.filter((time) => exact.every((each) => Math.abs(time - each) > SAME_TIME))]
+    .sort((a, b) => a - b)
+    .filter((time, i, all) => i === 0 || time - all[i - 1] > SAME_TIME);
+  return breaks.slice(1).flatMap((end, i) => {
+    const ownLength = modelYears(clock, end) - modelYears(clock, breaks[i]);
+    const isFast = ownLength > end - breaks[i] + SAME_TIME;
+    const count = isFast ? Math.min(Math.ceil(ownLength * stepsPerYear), MAX_CUTS) : 1;
+    return [...cut(breaks[i], end, count).slice(1), end];
+  });
 }

@@ -1,17 +1,11 @@
 // A model as prices see it: in calendar time, with events on their dates and theta at a whole day's rate.
-import { indices } from "../../../core/numerics/lists.ts";
 import type { ForwardGrid } from "../../market/surface.ts";
 import type { Model } from "../../models/model.ts";
 import type { ParameterSet, Values } from "../../models/parameters.ts";
 import type { LocalVolatility } from "../local-volatility.ts";
 import type { Valuation } from "../valuation.ts";
 import { vegaAtVol } from "./at-vol.ts";
-import { calendarYears, clockRate, dailySpan, type EventClock, modelYears } from "./event-clock.ts";
-
-/** An event's variance is cut into this many stretches, so that a pricer with a node at each takes small steps. */
-const EVENT_STEPS = 16;
-/** Two times this close, a third of a millisecond, are one. */
-const SAME_TIME = 1e-11;
+import { clockBreaks, clockRate, dailySpan, type EventClock, modelYears } from "./event-clock.ts";
 
 /** The times at which a model's rows end. */
 export function rowTimes({ rows }: Model, parameters: ParameterSet): number[] {
@@ -74,18 +68,6 @@ function europeanOnClock({ european, rows }: Model, clock: EventClock): Model["e
   };
 }
 
-/** Every time at which the clock's speed changes, or at which it reaches one of the model's own `times`. */
-export function clockBreaks(clock: EventClock, times: readonly number[]): number[] {
-  const steps = clock.windows.flatMap(([start, end]) =>
-    indices(EVENT_STEPS).map((step) => start + ((end - start) * step) / EVENT_STEPS),
-  );
-  const exact = clock.calendar.years.slice(0, -1);
-  const others = [...steps, ...[...clock.model.years, ...times].map((time) => calendarYears(clock, time))];
-  return [...exact, ...others.filter((time) => exact.every((each) => Math.abs(time - each) > SAME_TIME))]
-    .sort((a, b) => a - b)
-    .filter((time, i, all) => i > 0 && time - all[i - 1] > SAME_TIME);
-}
-
 /** The diffusion whose prices at each time are the model's at its own: its variance runs at the clock's speed. */
 export function localVolOnClock(local: LocalVolatility, clock: EventClock): LocalVolatility {
   const times = clockBreaks(clock, local.times);
@@ -103,7 +85,7 @@ export function localVolOnClock(local: LocalVolatility, clock: EventClock): Loca
   };
 }
 
-/** The model, with its European prices and its local vol in calendar time. Without a clock, that is the model's own. */
+/** The model, with its European prices and its local vol in calendar time. `processOnClock` does that for paths. Without a clock, that is the model's own. */
 export function onClock(model: Model, clock?: EventClock): Model {
   const daily = model.rows?.time === "slice" ? { ...model, european: withDailyTheta(model) } : model;
   if (!clock) return daily;
