@@ -1,4 +1,5 @@
 // From a pricing job's pinned request to a book that can be simulated.
+import { checkBudget } from "../../core/numerics/budget.ts";
 import { dateOf } from "../../core/tables/iso-dates.ts";
 import { faultAt, InputError } from "../../errors.ts";
 import { clockAt } from "../../quant/market/dates.ts";
@@ -53,6 +54,7 @@ function readTrades(spec: Holdings, assets: readonly Asset[], settings: readonly
   const names = spec.underlyings.map(({ name }) => name);
   const readers: TermReader[] = [];
   const trades = spec.instruments.map((instrument, index): Trade => {
+    checkBudget();
     const underlying = underlyingOf(instrument, index, names);
     readers.push(new TermReader(underlying, settings, ["instruments", index], rewind));
     const payoff = readPayoff(instrument, readers[index]);
