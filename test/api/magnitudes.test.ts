@@ -5,8 +5,8 @@ import { REFUSE_PAST_BUDGET } from "../../functions/api/work.ts";
 import { readExamples } from "../../shared/features/calibrations/example-store.ts";
 import { DocumentType } from "../../shared/platform/storage/documents.ts";
 import { packFloats } from "../../shared/platform/storage/packed.ts";
+import { condense } from "../../shared/quant/market/condense.ts";
 import { MODELS } from "../../shared/quant/models/registry.ts";
-import { condense } from "../../shared/quant/surrogate/condense.ts";
 import { memoryServices } from "../support/jobs.ts";
 import { learningApi } from "../support/learning.ts";
 

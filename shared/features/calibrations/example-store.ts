@@ -5,12 +5,12 @@ import { readEach } from "../../platform/storage/damage.ts";
 import { DocumentType, digest } from "../../platform/storage/documents.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
 import { packFloats, unpackFloats } from "../../platform/storage/packed.ts";
+import { condense } from "../../quant/market/condense.ts";
 import { DAY_MS } from "../../quant/market/dates.ts";
 import { isWithinLimits } from "../../quant/market/magnitudes.ts";
 import type { Smiles, Span } from "../../quant/market/surface.ts";
 import type { ParameterSet, Values } from "../../quant/models/parameters.ts";
 import { MODELS } from "../../quant/models/registry.ts";
-import { condense } from "../../quant/surrogate/condense.ts";
 import { dayOf, daySegment, pastDay } from "../markets/days.ts";
 import type { Calibration } from "./schemas.ts";
 

@@ -61,17 +61,6 @@ function rowOf(years: number): number {
   return (Math.log(years) - LOG_YEARS.first) / LOG_YEARS.step;
 }
 
-/** The weighted mean vol. */
-export function volLevel({ vol, weight }: Smiles): number {
-  let sum = 0;
-  let mass = 0;
-  for (let i = 0; i < vol.length; i++) {
-    sum += weight[i] * vol[i];
-    mass += weight[i];
-  }
-  return sum / mass;
-}
-
 function accumulate({ slices, logMoneyness, vol, weight }: Smiles, level: number): number {
   const sums = cellSums.fill(0);
   const [columns, rows] = [MONEYNESS.count, LOG_YEARS.count];

@@ -1,9 +1,9 @@
 import { clamp } from "../../../core/numerics/statistics.ts";
 import { type LeastSquares, type Linearisation, weightedSquares } from "../../../core/solvers/levenberg-marquardt.ts";
+import { condense } from "../../market/condense.ts";
 import type { Smiles, Surface } from "../../market/surface.ts";
 import type { SmilePoint } from "../../models/parameters.ts";
 import type { SliceModel } from "../../pricers/smiles/slice-model.ts";
-import { condense } from "../../surrogate/condense.ts";
 import type { Box } from "../box.ts";
 import { meanSquare } from "../objective.ts";
 import { quoteAtMoney } from "./linear-fit.ts";

@@ -8,9 +8,9 @@ import { POLISH } from "../../calibration/multi-start.ts";
 import { meanSquare } from "../../calibration/objective.ts";
 import { volAtMoney } from "../../calibration/smiles/linear-fit.ts";
 import { parameterWarnings, uncertainty } from "../../calibration/uncertainty.ts";
+import { condense } from "../../market/condense.ts";
 import type { Smiles } from "../../market/surface.ts";
-import { condense } from "../../surrogate/condense.ts";
-import { volLevel } from "../../surrogate/features.ts";
+import { volLevel } from "../../market/vol-level.ts";
 import { toCoordinate } from "../parameters.ts";
 import {
   LocalObjective,

@@ -1,10 +1,12 @@
 // A dense smile says no more to a smooth model than a few well-placed quotes do. Each run of neighbouring quotes is
 // replaced by the two-point Gauss rule of its weights (Golub and Welsch, 1969), with vols from its least-squares line.
 // That keeps the objective's dependence on the parameters, up to the smile's third derivative within a run.
-import type { Smiles, Span } from "../market/surface.ts";
+import type { Smiles, Span } from "./surface.ts";
 
 /** Where runs end, in standard deviations from the forward. A smile bends most near the money. */
 const EDGES = [-40, -24, -14, -8, -4.6, -2.6, -1.4, -0.6, 0, 0.6, 1.4, 2.6, 4.6, 8, 14, 24, 40];
+/** A run whose log-strikes scatter by less than this is one point. */
+const SAME_STRIKE = 1e-10;
 
 function volNearestMoney({ logMoneyness, vol }: Smiles, { start, end }: Span): number {
   let nearest = start;
@@ -47,7 +49,7 @@ export function condense(smiles: Smiles, onRun?: (from: number, to: number, kept
       third += weight[i] * offset * offset * offset;
       covariance += weight[i] * offset * (vol[i] - level);
     }
-    if (second < 1e-20 * mass) {
+    if (second < SAME_STRIKE ** 2 * mass) {
       keep(centre, level, mass);
       return;
     }
