@@ -157,7 +157,7 @@ describe("history", () => {
         header: true,
         dynamicTyping: true,
       }).data;
-      const rows = MODELS[model].rows?.name;
+      const rows = MODELS[model].termStructure?.name;
       const expected = data.flatMap(({ id, parameters: { [rows]: list = [{}], ...singles } }) =>
         list.map((row) => ({ id, ...singles, ...row })),
       );

@@ -117,10 +117,12 @@ export async function placeEvents(
 ): Promise<PlacedEvents> {
   const timed = timedEvents(fitted, now);
   if (timed.length === 0) return { warnings: [] };
-  const { name, rows } = fitted.model;
-  const curve = rows && (await curveOf(fitted, tools));
+  const { name, termStructure } = fitted.model;
+  const curve = termStructure && (await curveOf(fitted, tools));
   if (!curve) {
-    const cause = rows ? "gives no vol at the money at some of its expiries" : "has the same parameters at all times";
+    const cause = termStructure
+      ? "gives no vol at the money at some of its expiries"
+      : "has the same parameters at all times";
     const message = `${name} ${cause}, so it cannot hold an event on its date. Use a model with parameters for each expiry, such as local-vol`;
     return { events: timed.map(({ event }) => event), warnings: [{ code: "events-ignored", message }] };
   }

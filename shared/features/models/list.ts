@@ -12,12 +12,15 @@ function describe(table: Values<string, Parameter>, within?: string): ModelInfo[
 
 export async function listModels(services: Services): Promise<Page<ModelInfo>> {
   const data = Object.values(MODELS).map(async (model): Promise<ModelInfo> => {
-    const { name, description, parameters, rows } = model;
+    const { name, description, parameters, termStructure } = model;
     const { network } = model.calibrator;
     return {
       name,
       description,
-      parameters: [...describe(parameters), ...(rows ? describe({ ...rows.columns, ...rows.lists }, rows.name) : [])],
+      parameters: [
+        ...describe(parameters),
+        ...(termStructure ? describe({ ...termStructure.columns, ...termStructure.lists }, termStructure.name) : []),
+      ],
       surrogate: network && (await services.surrogates.live(network)).record.version,
     };
   });

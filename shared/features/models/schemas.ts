@@ -1,6 +1,12 @@
 import * as z from "zod";
 import { pageSchema } from "../../platform/requests/schemas.ts";
-import type { Parameter, Parameterisation, ParameterSet, Rows, Values } from "../../quant/models/parameters.ts";
+import type {
+  Parameter,
+  Parameterisation,
+  ParameterSet,
+  TermStructure,
+  Values,
+} from "../../quant/models/parameters.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { ExpirySchema } from "../markets/schemas.ts";
 
@@ -11,7 +17,7 @@ export const ModelNameSchema = z
   .enum(ALL.map(({ name }) => name))
   .meta({ id: "ModelName", description: "A model that GET /v1/models lists.", example: "heston" });
 
-const TIME_FIELDS: Record<Rows["time"], z.ZodRawShape> = {
+const TIME_FIELDS: Record<TermStructure["time"], z.ZodRawShape> = {
   until: { until: z.number().positive().meta({ description: "The time in years at which this row ends." }) },
   slice: {
     expiry: ExpirySchema.optional(),
@@ -36,7 +42,10 @@ function mergedFields(tables: [model: string, table: Values<string, Parameter>][
   );
 }
 
-function listFields(lists: Rows["lists"] = {}, itemOf: (name: string, list: Parameter) => z.ZodNumber): z.ZodRawShape {
+function listFields(
+  lists: TermStructure["lists"] = {},
+  itemOf: (name: string, list: Parameter) => z.ZodNumber,
+): z.ZodRawShape {
   return Object.fromEntries(
     Object.entries(lists).map(([name, list]) => {
       const { minLength, maxLength, description } = list;
@@ -45,18 +54,18 @@ function listFields(lists: Rows["lists"] = {}, itemOf: (name: string, list: Para
   );
 }
 
-function mergedRows(): z.ZodRawShape {
-  const withRows = ALL.flatMap(({ name, rows }) => (rows ? [{ model: name, rows }] : []));
+function mergedTermStructures(): z.ZodRawShape {
+  const owners = ALL.flatMap(({ name, termStructure }) => (termStructure ? [{ model: name, termStructure }] : []));
   return Object.fromEntries(
-    [...new Set(withRows.map(({ rows }) => rows.name))].map((name) => {
-      const sharing = withRows.filter(({ rows }) => rows.name === name);
-      const columns = mergedFields(sharing.map(({ model, rows }) => [model, rows.columns]));
+    [...new Set(owners.map(({ termStructure }) => termStructure.name))].map((name) => {
+      const sharing = owners.filter(({ termStructure }) => termStructure.name === name);
+      const columns = mergedFields(sharing.map(({ model, termStructure }) => [model, termStructure.columns]));
       const id = `${name[0].toUpperCase()}${name.slice(1)}Row`;
-      const { time, lists } = sharing[0].rows;
+      const { time, lists } = sharing[0].termStructure;
       const row = z
         .strictObject({ ...TIME_FIELDS[time], ...columns, ...listFields(lists, () => z.number()) })
         .meta({ id });
-      const description = sharing.map(({ model, rows }) => `${model}: ${rows.description}`).join(" ");
+      const description = sharing.map(({ model, termStructure }) => `${model}: ${termStructure.description}`).join(" ");
       return [name, z.array(row).max(MAX_ROWS).optional().meta({ description })];
     }),
   );
@@ -64,7 +73,7 @@ function mergedRows(): z.ZodRawShape {
 
 /** One type for every model, which suits generated clients. `parametersSchemaOf` is the exact check. */
 export const ParametersSchema = z
-  .strictObject({ ...mergedFields(ALL.map(({ name, parameters }) => [name, parameters])), ...mergedRows() })
+  .strictObject({ ...mergedFields(ALL.map(({ name, parameters }) => [name, parameters])), ...mergedTermStructures() })
   .meta({
     id: "Parameters",
     description: "The parameters of one model, all of its own and no others.",
@@ -80,22 +89,22 @@ function exactFields(table: Values<string, Parameter>): z.ZodRawShape {
   return Object.fromEntries(Object.entries(table).map(([name, parameter]) => [name, exactNumber(name, parameter)]));
 }
 
-function exactSchema({ parameters, rows }: Parameterisation): z.ZodType {
-  if (!rows) return z.strictObject(exactFields(parameters));
-  const time = rows.time === "until" ? "until" : "years";
+function exactSchema({ parameters, termStructure }: Parameterisation): z.ZodType {
+  if (!termStructure) return z.strictObject(exactFields(parameters));
+  const time = termStructure.time === "until" ? "until" : "years";
   const list = z
     .array(
       z.strictObject({
-        ...TIME_FIELDS[rows.time],
-        ...exactFields(rows.columns),
-        ...listFields(rows.lists, exactNumber),
+        ...TIME_FIELDS[termStructure.time],
+        ...exactFields(termStructure.columns),
+        ...listFields(termStructure.lists, exactNumber),
       }),
     )
     .min(1)
     .refine((items) => items.every((row, i) => i === 0 || Number(row[time]) > Number(items[i - 1][time])), {
       error: `Put the rows in strictly rising order of ${time}`,
     });
-  return z.strictObject({ ...exactFields(parameters), [rows.name]: list });
+  return z.strictObject({ ...exactFields(parameters), [termStructure.name]: list });
 }
 
 const exactSchemas = new Map<Parameterisation, z.ZodType>();

@@ -28,7 +28,7 @@ function followed(rows: readonly Values[], read: (row: Values) => number): numbe
 }
 
 /** Very different slices give nearly the same smile, so it is the smile that is followed. */
-const followsSmile = ({ rows }: Model): boolean => rows?.time === "slice";
+const followsSmile = ({ termStructure }: Model): boolean => termStructure?.time === "slice";
 
 /** At the expiries on either side of the time that is followed. Absent if the model gives no vol at one of its strikes. */
 export async function smileShape(model: Model, calibration: Calibration, tools: Tools): Promise<HistoryPoint["smile"]> {
@@ -58,8 +58,8 @@ function rowSeries(model: Model): Series[] {
       return { name: `smile.${name}`, scale, valueAt: ({ smile }) => (smile as Values | undefined)?.[name] ?? NaN };
     });
   }
-  const list = model.rows?.name as string;
-  return Object.entries<Parameter>(model.rows?.columns ?? {}).map(([column, { scale }]) => ({
+  const list = model.termStructure?.name as string;
+  return Object.entries<Parameter>(model.termStructure?.columns ?? {}).map(([column, { scale }]) => ({
     name: `${list}.${column}`,
     scale,
     valueAt: ({ parameters }) => followed(parameters[list] as Values[], (row) => row[column]),

@@ -25,14 +25,19 @@ function marksCsv(
 export function historyCsv(subject: Subject, points: HistoryPoint[]): string {
   if (points[0]?.marks) return marksCsv(subject, points);
   const { underlying, model } = subject;
-  const { parameters, rows } = MODELS[model];
-  const rowFields = rows
-    ? [...(rows.time === "until" ? ["until"] : ["expiry", "years"]), ...Object.keys({ ...rows.columns, ...rows.lists })]
+  const { parameters, termStructure } = MODELS[model];
+  const rowFields = termStructure
+    ? [
+        ...(termStructure.time === "until" ? ["until"] : ["expiry", "years"]),
+        ...Object.keys({ ...termStructure.columns, ...termStructure.lists }),
+      ]
     : [];
   const fields = ["underlying", "model", "asOf", "id", "path", "rmse", ...Object.keys(parameters), ...rowFields];
   const lines = points.flatMap((point) => {
     const shared = { underlying, model, ...point, ...point.parameters };
-    return rows ? (point.parameters[rows.name] as Values[]).map((row) => ({ ...shared, ...row })) : [shared];
+    return termStructure
+      ? (point.parameters[termStructure.name] as Values[]).map((row) => ({ ...shared, ...row }))
+      : [shared];
   });
   const cells = lines.map((line: Record<string, unknown>) => fields.map((field) => cellOf(line[field])));
   return writeCsv(fields, cells);

@@ -125,7 +125,7 @@ export async function calibratedSource(
   };
   const { asOf = stored.asOf } = market;
   const { clock, events, warnings } = await placeEvents(fitted, tools, { asOf, events: change?.events });
-  if (model.rows && !events && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
+  if (model.termStructure && !events && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
   return {
     model: onClock(model, clock),
     parameters,

@@ -5,7 +5,7 @@ import { Box, type Constraints } from "./box.ts";
 
 /** In `fixed` and `bounds`, a column's name stands for its cell in every piece. */
 export function piecewiseBox(model: Piecewise, count: number, settings: Constraints): Box {
-  const table = { ...model.parameters, ...model.rows.columns };
+  const table = { ...model.parameters, ...model.termStructure.columns };
   const { names, ranges, isDefault } = new Box(table, settings);
   const bounds = flattened(model, count, Object.fromEntries(names.map((name, i) => [name, ranges[i]])));
   return new Box(flattened(model, count, table), isDefault ? {} : { bounds });
@@ -24,7 +24,7 @@ export function addRoughness(
   weights: Difference,
   strength: number,
 ): void {
-  const width = Object.keys(model.rows.columns).length;
+  const width = Object.keys(model.termStructure.columns).length;
   const size = point.length;
   for (let first = Object.keys(model.parameters).length; first + (weights.length - 1) * width < size; first++) {
     let difference = 0;

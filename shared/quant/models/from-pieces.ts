@@ -14,12 +14,12 @@ export function fromPieces<Name extends string, Column extends string>(
   model: PiecewiseFourierModel<Name, Column>,
   process?: (values: PiecewiseValues<Name, Column>) => Process,
 ): Model<PiecewiseParameters<Name, Column>> {
-  const { name, description, parameters, rows } = model;
+  const { name, description, parameters, termStructure } = model;
   return {
     name,
     description,
     parameters,
-    rows,
+    termStructure,
     calibrator: piecewiseCalibrator(model),
     european: async (values, grid) => ({
       valuations: valuePiecewise(model, splitPieces(values), grid),

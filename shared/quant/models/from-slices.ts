@@ -6,12 +6,12 @@ import type { Model } from "./model.ts";
 /** All that follows from a formula for one expiry's smile and the way to fit it. */
 export function fromSlices<Slice>(fitter: SliceFitter<Slice>): Model {
   const { model: smile } = fitter;
-  const { name, description, parameters, rows } = smile;
+  const { name, description, parameters, termStructure } = smile;
   return {
     name,
     description,
     parameters,
-    rows,
+    termStructure,
     smile,
     calibrator: sliceCalibrator(fitter),
     async european(values, grid) {

@@ -26,22 +26,22 @@ export interface Parameterisation<Name extends string = string> {
   description: string;
   /** In the order of every parameter vector. */
   parameters: Values<Name, Parameter>;
-  /** Parameters that come as a list, one row for each stretch of time. */
-  rows?: Rows;
+  /** Parameters that change with time, and so come as a list. */
+  termStructure?: TermStructure;
 }
 
-export interface Rows {
+export interface TermStructure {
   /** The list's name among the parameters. */
   name: string;
   description: string;
-  /** A row holds `until` a time in years, or is a `slice` at one expiry and carries `expiry` and `years`. */
+  /** An entry holds `until` a time in years, or is a `slice` at one expiry and carries `expiry` and `years`. */
   time: "until" | "slice";
   columns: Values<string, Parameter>;
   /** Columns whose every cell is a list of numbers. */
   lists?: Values<string, Parameter & { minLength: number; maxLength: number }>;
 }
 
-/** A model's parameters as callers write them: numbers by name, and its rows. */
+/** A model's parameters as callers write them: numbers by name, and its term structure. */
 export type ParameterSet = Readonly<
   Record<string, number | readonly Readonly<Record<string, number | string | readonly number[]>>[]>
 >;
@@ -79,7 +79,7 @@ export interface SmilePoint {
 
 /** A model that is a formula for the smile, with parameters of its own at each expiry. */
 export interface SliceModel extends Parameterisation {
-  rows: Rows;
+  termStructure: TermStructure;
   /** From one slice's parameters, in the order of its columns. Not positive where the formula breaks down. */
   vol(slice: readonly number[], point: SmilePoint): number;
   /** Whether a fit may end at this slice, if not every slice with positive vols will do. The point is at the money. */

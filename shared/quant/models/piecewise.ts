@@ -1,7 +1,7 @@
 // Parameters that are constant within each piece of time. A piece ends at its `until`, and the last one holds for ever.
 import type { Complex } from "../../core/numerics/complex-expression.ts";
 import { indices } from "../../core/numerics/lists.ts";
-import type { FourierModel, Parameter, Parameterisation, Rows, Values } from "./parameters.ts";
+import type { FourierModel, Parameter, Parameterisation, TermStructure, Values } from "./parameters.ts";
 
 export type Piece<Column extends string = string> = Values<Column | "until">;
 
@@ -21,13 +21,13 @@ export interface PiecewiseValues<Name extends string = string, Column extends st
 
 export interface Piecewise<Name extends string = string, Column extends string = string>
   extends Parameterisation<Name> {
-  rows: Rows & { time: "until"; columns: Values<Column, Parameter> };
+  termStructure: TermStructure & { time: "until"; columns: Values<Column, Parameter> };
 }
 
 /** A model of pieces that is given by the cumulant generating function of X = ln(S(t) / forward). */
 export interface PiecewiseFourierModel<Name extends string = string, Column extends string = string>
   extends Piecewise<Name, Column> {
-  rows: Piecewise<Name, Column>["rows"] & { name: "pieces" };
+  termStructure: Piecewise<Name, Column>["termStructure"] & { name: "pieces" };
   /** The model that a single piece is. Its fit starts this one's. */
   constant: FourierModel;
   /** ln E[exp(zX)] at the end of the periods, which are in order of time. */
@@ -60,20 +60,22 @@ export function periodsBetween<Own extends { until: number }>(
 }
 
 /** How one cell is named in a warning, and among the inputs of a formula. */
-export function cellName({ rows }: Piecewise, position: number, column: string): string {
-  return Object.keys(rows.columns).length > 1 ? `${rows.name}[${position}].${column}` : `${rows.name}[${position}]`;
+export function cellName({ termStructure }: Piecewise, position: number, column: string): string {
+  return Object.keys(termStructure.columns).length > 1
+    ? `${termStructure.name}[${position}].${column}`
+    : `${termStructure.name}[${position}]`;
 }
 
 /** A table in the order of a vector: the single numbers, and then each piece's columns in turn. */
 export function flattened<Item>(model: Piecewise, count: number, byName: Values<string, Item>): Values<string, Item> {
   const cells = indices(count).flatMap((position) =>
-    Object.keys(model.rows.columns).map((column) => [cellName(model, position, column), byName[column]]),
+    Object.keys(model.termStructure.columns).map((column) => [cellName(model, position, column), byName[column]]),
   );
   return Object.fromEntries([...Object.keys(model.parameters).map((name) => [name, byName[name]]), ...cells]);
 }
 
 export function toPiecewiseVector(model: Piecewise, { singles, pieces }: PiecewiseValues): number[] {
-  const columns = Object.keys(model.rows.columns);
+  const columns = Object.keys(model.termStructure.columns);
   return [
     ...Object.keys(model.parameters).map((name) => singles[name]),
     ...pieces.flatMap((piece) => columns.map((column) => piece[column])),
@@ -87,7 +89,10 @@ export function fromPiecewiseVector(
 ): PiecewiseValues {
   let next = 0;
   const take = (table: object): Values => Object.fromEntries(Object.keys(table).map((name) => [name, vector[next++]]));
-  return { singles: take(model.parameters), pieces: ends.map((until) => ({ until, ...take(model.rows.columns) })) };
+  return {
+    singles: take(model.parameters),
+    pieces: ends.map((until) => ({ until, ...take(model.termStructure.columns) })),
+  };
 }
 
 export function splitPieces<Name extends string, Column extends string>(

@@ -23,7 +23,7 @@ export async function history(calibration: Calibration, services: Services): Pro
   points.sort((a, b) => instantOf(a.asOf) - instantOf(b.asOf));
 
   const latest = await pointOf(calibration, services);
-  const { rows } = MODELS[model];
+  const { termStructure } = MODELS[model];
   const charts = seriesOf(MODELS[model]).map(({ name, valueAt }) => {
     const [past, own] = [points, [latest]].map((some) =>
       some.map((point) => [instantOf(point.asOf), rounded(valueAt(point), 5)]),
@@ -41,6 +41,6 @@ export async function history(calibration: Calibration, services: Services): Pro
     return html`<figure><figcaption><b>${name}</b><span>${Number.isNaN(own[0][1]) ? "" : own[0][1]}</span></figcaption>${content}</figure>`;
   });
   const source = points === nights ? "nightly" : "stored";
-  const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${rows ? " Curves and smiles are read at three months, or as near as the expiries reach." : ""}`;
+  const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${termStructure ? " Curves and smiles are read at three months, or as near as the expiries reach." : ""}`;
   return card("History", caption, html`<div class="multiples">${charts}</div>`);
 }

@@ -32,7 +32,7 @@ export function parameters(calibration: Calibration): Html {
   const indicators = Object.entries(calibration.indicators ?? {}).map(
     ([name, value]) => html`<p class="caption after">${name}: ${figure(value, 3)}</p>`,
   );
-  const hasLists = MODELS[calibration.model].rows?.lists !== undefined;
+  const hasLists = MODELS[calibration.model].termStructure?.lists !== undefined;
   const width = tables.some(({ head }) => head.length > 4) ? "full" : "half";
   return card(
     "Parameters",

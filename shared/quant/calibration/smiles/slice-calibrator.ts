@@ -42,9 +42,12 @@ export interface SliceFitter<Slice> {
   faults(slices: readonly Dated<Slice>[], grid: ForwardGrid): Warning[];
 }
 
-export function datedSlices<Slice>({ rows, sliceOf }: SliceModel<Slice>, parameters: ParameterSet): Dated<Slice>[] {
-  const names = Object.keys(rows.columns);
-  return (parameters[rows.name] as readonly Values[]).map((row) => ({
+export function datedSlices<Slice>(
+  { termStructure, sliceOf }: SliceModel<Slice>,
+  parameters: ParameterSet,
+): Dated<Slice>[] {
+  const names = Object.keys(termStructure.columns);
+  return (parameters[termStructure.name] as readonly Values[]).map((row) => ({
     years: row.years,
     slice: sliceOf(names.map((name) => row[name])),
   }));
@@ -58,7 +61,7 @@ function boxOf<Slice>({ model, conventions }: SliceFitter<Slice>, surface: Surfa
     throw new InputError("invalid-request", message, ["matchAtTheMoney"]);
   }
   const unbounded = Object.entries(conventions?.(surface) ?? {}).filter(([name]) => !bounds?.[name]);
-  return new Box(model.rows.columns, { bounds, fixed: { ...Object.fromEntries(unbounded), ...fixed } });
+  return new Box(model.termStructure.columns, { bounds, fixed: { ...Object.fromEntries(unbounded), ...fixed } });
 }
 
 function taskOf<Slice>(fitter: SliceFitter<Slice>, surface: Surface, settings: FitSettings): SliceTask<Slice> {
@@ -117,7 +120,11 @@ function report<Slice>(
   const message = `Too few strikes fix a smile at ${listed(thin)}, so its shape comes from the neighbouring expiries`;
   const borrowed: Warning[] = hasBorrowed ? [{ code: "shape-borrowed", message }] : [];
   const asRows = (rows: number[][]): ParameterSet => ({
-    [model.rows.name]: surface.slices.map(({ expiry, years }, i) => ({ expiry, years, ...box.named(rows[i]) })),
+    [model.termStructure.name]: surface.slices.map(({ expiry, years }, i) => ({
+      expiry,
+      years,
+      ...box.named(rows[i]),
+    })),
   });
   const faults = fitter.faults(
     surface.slices.map(({ years }, i) => ({ years, slice: slices[i] })),

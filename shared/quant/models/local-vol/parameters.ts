@@ -1,5 +1,5 @@
 import type { Expiry } from "../../market/surface.ts";
-import type { Parameter, Parameterisation, Rows } from "../parameters.ts";
+import type { Parameter, Parameterisation, TermStructure } from "../parameters.ts";
 
 /** Where a stretch's knots lie: evenly in asinh(k / width), from the log-moneyness `lowest` to `highest`. */
 export type KnotRange = Readonly<{ lowest: number; highest: number; width: number }>;
@@ -28,7 +28,7 @@ export const VOLS: Parameter = {
   levelPower: 1,
 };
 
-export const STRETCHES: Rows = {
+export const STRETCHES: TermStructure = {
   name: "localVols",
   description: "The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots.",
   time: "slice",
@@ -45,5 +45,5 @@ export const localVol: Parameterisation = {
   name: "local-vol",
   description: "A smooth local vol whose prices lie inside the spreads, free of arbitrage at every strike and time.",
   parameters: {},
-  rows: STRETCHES,
+  termStructure: STRETCHES,
 };

@@ -9,7 +9,7 @@ export const piecewiseHeston: PiecewiseFourierModel<"v0" | "kappa", "theta" | "s
   name: "piecewise-heston",
   description: "Heston's model, with theta, sigma and rho constant within each of a few pieces of time.",
   parameters: { v0, kappa },
-  rows: {
+  termStructure: {
     name: "pieces",
     description: "The parameters up to each time. The last piece holds for ever.",
     time: "until",

@@ -93,7 +93,10 @@ export class RoughCalibration implements RoughLayout {
         (LEAST_START_SHARE * variance) / until,
       );
     });
-    return box.clamped([...shape, ...values.map((value) => toCoordinate(roughBergomi.rows.columns.value, value))]);
+    return box.clamped([
+      ...shape,
+      ...values.map((value) => toCoordinate(roughBergomi.termStructure.columns.value, value)),
+    ]);
   }
 
   /** Completes hurst, eta and rho with a forward variance a little above the vols at the money. */

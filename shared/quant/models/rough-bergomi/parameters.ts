@@ -37,7 +37,7 @@ export const roughBergomi: Piecewise<"hurst" | "eta" | "rho", "value"> = {
       scale: 0.5,
     },
   },
-  rows: {
+  termStructure: {
     name: "forwardVariance",
     description: "The expected variance: constant up to each time, and flat after the last.",
     time: "until",

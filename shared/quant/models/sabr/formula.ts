@@ -54,7 +54,7 @@ export const sabr: SliceModel<SabrSlice> = {
   name: "sabr",
   description: "Hagan's SABR smile for each expiry, in Black or normal vols, with an optional shift.",
   parameters: {},
-  rows: {
+  termStructure: {
     name: "slices",
     description: "The shifted forward F follows dF = alpha·F^beta dW, and alpha is lognormal with vol nu.",
     time: "slice",

@@ -20,7 +20,7 @@ export const svi: SliceModel<SviSlice> = {
   name: "svi",
   description: "A raw SVI smile for each expiry, free of butterfly and calendar arbitrage.",
   parameters: {},
-  rows: {
+  termStructure: {
     name: "slices",
     description: "The total variance at k = ln(strike / forward) is a + b(rho·(k − m) + √((k − m)² + sigma²)).",
     time: "slice",

@@ -24,7 +24,7 @@ export const MAX_PIECES = 16;
 
 /** The cumulant of expiries in the last of `count` pieces. Its constants are the ends of the others. */
 function unroll(model: PiecewiseFourierModel, count: number): Cumulant {
-  const columns = Object.keys(model.rows.columns);
+  const columns = Object.keys(model.termStructure.columns);
   const cells = indices(count).map((position) => columns.map((column) => cellName(model, position, column)));
   const ends = indices(count - 1).map((position) => `end of piece ${position}`);
 
@@ -45,7 +45,7 @@ function unroll(model: PiecewiseFourierModel, count: number): Cumulant {
 
   return {
     name: model.name,
-    parameters: flattened(model, count, { ...model.parameters, ...model.rows.columns }),
+    parameters: flattened(model, count, { ...model.parameters, ...model.termStructure.columns }),
     constants: ends,
     cumulant: (inputs, z, t) =>
       model.cumulant(
@@ -81,7 +81,7 @@ function partsOf(model: PiecewiseFourierModel, ends: readonly number[], grid: Vo
   return [...groupBy(grid.slices, ({ years }) => pieceAt(ends, years))].map(([position, slices]) => {
     if (position >= MAX_PIECES) {
       const message = `${model.name} is priced through at most ${MAX_PIECES} pieces: merge some`;
-      throw new InputError("too-large", message, ["parameters", model.rows.name]);
+      throw new InputError("too-large", message, ["parameters", model.termStructure.name]);
     }
     known[position] ??= unroll(model, position + 1);
     const size = Object.keys(known[position].parameters).length;

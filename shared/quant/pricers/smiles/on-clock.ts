@@ -8,8 +8,12 @@ import { vegaAtVol } from "./at-vol.ts";
 import { clockBreaks, clockRate, dailySpan, type EventClock, modelYears } from "./event-clock.ts";
 
 /** The times at which a model's rows end. */
-export function rowTimes({ rows }: Model, parameters: ParameterSet): number[] {
-  return rows ? (parameters[rows.name] as Values[]).map((row) => (rows.time === "until" ? row.until : row.years)) : [];
+export function rowTimes({ termStructure }: Model, parameters: ParameterSet): number[] {
+  return termStructure
+    ? (parameters[termStructure.name] as Values[]).map((row) =>
+        termStructure.time === "until" ? row.until : row.years,
+      )
+    : [];
 }
 
 /**
@@ -45,7 +49,7 @@ function withDailyTheta(model: Model): Model["european"] {
   };
 }
 
-function europeanOnClock({ european, rows }: Model, clock: EventClock): Model["european"] {
+function europeanOnClock({ european, termStructure }: Model, clock: EventClock): Model["european"] {
   return async (parameters, grid, tools) => {
     const slices: ForwardGrid["slices"] = grid.slices.map((slice) => ({
       ...slice,
@@ -59,7 +63,7 @@ function europeanOnClock({ european, rows }: Model, clock: EventClock): Model["e
           ...own,
           impliedVol: own.impliedVol && own.impliedVol * volFactor,
           // The vega of slices is to the implied vol, and that of other models to a parameter.
-          vega: rows?.time === "slice" ? own.vega / volFactor : own.vega,
+          vega: termStructure?.time === "slice" ? own.vega / volFactor : own.vega,
           timeSlope: own.timeSlope * rate,
         }),
       );
@@ -87,7 +91,7 @@ export function localVolOnClock(local: LocalVolatility, clock: EventClock): Loca
 
 /** The model, with its European prices and its local vol in calendar time. `processOnClock` does that for paths. Without a clock, that is the model's own. */
 export function onClock(model: Model, clock?: EventClock): Model {
-  const daily = model.rows?.time === "slice" ? { ...model, european: withDailyTheta(model) } : model;
+  const daily = model.termStructure?.time === "slice" ? { ...model, european: withDailyTheta(model) } : model;
   if (!clock) return daily;
   const { localVol } = model;
   return {

@@ -1,8 +1,8 @@
-import type { Parameterisation, Rows, SmilePoint } from "../../models/parameters.ts";
+import type { Parameterisation, SmilePoint, TermStructure } from "../../models/parameters.ts";
 
 /** A model that is a formula for the smile, with parameters of its own, a `Slice`, at each expiry. */
 export interface SliceModel<Slice> extends Parameterisation {
-  rows: Rows;
+  termStructure: TermStructure;
   /** Solvers see a slice as a vector, in the order of the columns. */
   sliceOf(vector: readonly number[]): Slice;
   vectorOf(slice: Slice): number[];
