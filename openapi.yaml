@@ -2472,7 +2472,7 @@ components:
         warnings:
           type: array
           items:
-            $ref: "#/components/schemas/Warning"
+            $ref: "#/components/schemas/BookWarning"
           description: Reasons for care.
       required:
         - prices
@@ -2486,6 +2486,9 @@ components:
           type: string
           maxLength: 200
           description: Your name for the instrument. Its price repeats it.
+        line:
+          type: integer
+          description: Its line, if it came from a file.
         kind:
           type: string
           description: As in the request.
@@ -2788,6 +2791,22 @@ components:
         - maxError
         - modelRmse
         - standardError
+    BookWarning:
+      type: object
+      properties:
+        code:
+          $ref: "#/components/schemas/WarningCode"
+        message:
+          type: string
+          description: What was found, and what to do about it.
+        instruments:
+          type: array
+          items:
+            type: integer
+          description: Those that it concerns, from 0, if it is not about the whole book.
+      required:
+        - code
+        - message
     Recalibration:
       type: object
       properties:
@@ -6455,6 +6474,114 @@ paths:
       parameters:
         - schema:
             type: string
+            enum:
+              - black-scholes
+              - merton
+              - kou
+              - heston
+              - bates
+              - piecewise-heston
+              - rough-bergomi
+              - svi
+              - sabr
+              - local-vol
+            description: For a file only. A model that GET /v1/models lists.
+          required: false
+          description: For a file only. A model that GET /v1/models lists.
+          name: model
+          in: query
+        - schema:
+            type: string
+            maxLength: 64
+            description: For a file only. In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add
+              a rate that it lacks, or give a whole carry.
+          required: false
+          description: For a file only. In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add
+            a rate that it lacks, or give a whole carry.
+          name: calibrationId
+          in: query
+        - schema:
+            type: integer
+            minimum: 1000
+            maximum: 1073741824
+            description: For a file only. The number of paths; 131072 if `targetError` is left out too. A power of two does best.
+          required: false
+          description: For a file only. The number of paths; 131072 if `targetError` is left out too. A power of two does best.
+          name: paths
+          in: query
+        - schema:
+            type: number
+            exclusiveMinimum: 0
+            description: "For a file only. In place of `paths`: the largest standard error allowed on any price, in currency."
+          required: false
+          description: "For a file only. In place of `paths`: the largest standard error allowed on any price, in currency."
+          name: targetError
+          in: query
+        - schema:
+            type: number
+            minimum: 1
+            maximum: 5980160
+            description: For a file only. The least time steps a year. Without it, they are chosen to keep the bias below the
+              standard error.
+          required: false
+          description: For a file only. The least time steps a year. Without it, they are chosen to keep the bias below the
+            standard error.
+          name: stepsPerYear
+          in: query
+        - schema:
+            type: boolean
+            description: For a file only. Whether to give delta, gamma and vega.
+          required: false
+          description: For a file only. Whether to give delta, gamma and vega.
+          name: greeks
+          in: query
+        - schema:
+            type: integer
+            description: For a file only. The same seed gives the same prices on any number of workers.
+          required: false
+          description: For a file only. The same seed gives the same prices on any number of workers.
+          name: seed
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "For a file only. The sheet of a workbook that has several tables: its name, or its number from 1."
+          required: false
+          description: "For a file only. The sheet of a workbook that has several tables: its name, or its number from 1."
+          name: sheet
+          in: query
+        - schema:
+            type: string
+            enum:
+              - dmy
+              - mdy
+              - ymd
+            description: For a file only. The order of day, month and year in dates such as 03/04/26.
+          required: false
+          description: For a file only. The order of day, month and year in dates such as 03/04/26.
+          name: dateOrder
+          in: query
+        - schema:
+            type: string
+            enum:
+              - point
+              - comma
+            description: For a file only. The decimal mark.
+          required: false
+          description: For a file only. The decimal mark.
+          name: decimal
+          in: query
+        - schema:
+            type: string
+            maxLength: 2000
+            description: For a file only. Columns that are not terms, with commas between them. Any other unknown column is refused.
+          required: false
+          description: For a file only. Columns that are not terms, with commas between them. Any other unknown column is refused.
+          name: ignore
+          in: query
+        - schema:
+            type: string
             minLength: 1
             maxLength: 255
             description: The same key and request give the same job again. With another request it is refused.
@@ -6491,6 +6618,22 @@ paths:
               targetError: 0.001
             schema:
               $ref: "#/components/schemas/SimulationRequest"
+          text/csv:
+            schema:
+              type: string
+              description: "One trade a row, with a column for each term. The other fields go in the query: nested ones with dots
+                (`risk.theta=true`), lists as JSON. Send gzip as `application/octet-stream`. For long lists, send
+                `multipart/form-data` with the part `file` and a part for each parameter."
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The same as a workbook, or as gzip.
       responses:
         "202":
           description: The job is accepted.
@@ -6799,6 +6942,65 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/{id}/table:
+    get:
+      operationId: getJobTable
+      summary: Read a priced book as CSV or a workbook
+      description: The tables are `trades`, with one trade a row, `total`, `vegaByExpiry`, `ladder`, `repricing` and `warnings`.
+      tags:
+        - Jobs
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: The job's id.
+          required: true
+          description: The job's id.
+          name: id
+          in: path
+        - schema:
+            type: string
+            enum:
+              - csv
+              - xlsx
+            default: csv
+            description: A workbook has a sheet for every table.
+          required: false
+          description: A workbook has a sheet for every table.
+          name: format
+          in: query
+        - schema:
+            type: string
+            maxLength: 64
+            description: The one table to give. CSV is the first by default.
+          required: false
+          description: The one table to give. CSV is the first by default.
+          name: sheet
+          in: query
+      responses:
+        "200":
+          description: The job's result.
+          content:
+            text/csv:
+              schema:
+                type: string
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
         4XX:
           description: The request is at fault; `detail` says what to change.
           content:

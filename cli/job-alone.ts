@@ -20,6 +20,18 @@ import { interruptible } from "./signals.ts";
 /** About what it takes to start worker threads. Many jobs end sooner. */
 const IN_THIS_THREAD_MS = 400;
 
+interface Naming {
+  calibrationId?: string;
+  previous?: string | Naming;
+  underlyings?: Record<string, Naming>;
+}
+
+function calibrationsOf(request: Naming | string = {}): (string | undefined)[] {
+  if (typeof request === "string") return [request];
+  const { calibrationId, previous, underlyings = {} } = request;
+  return [calibrationId, ...[previous ?? [], Object.values(underlyings)].flat().flatMap(calibrationsOf)];
+}
+
 async function copyCalibration(id: string | undefined, from: () => ObjectStore, to: () => ObjectStore): Promise<void> {
   if (id !== undefined) await saveCalibration(to(), id, await getCalibration(from(), id));
 }
@@ -30,7 +42,7 @@ async function copyCalibration(id: string | undefined, from: () => ObjectStore, 
  */
 export async function runAlone<Result>(name: string, body: object): Promise<Result> {
   const kind = JOB_KINDS.find((each) => each.name === name) as JobKind;
-  const request = parse(kind.api.request, body) as { calibrationId?: string; previous?: string };
+  const request = parse(kind.api.request, body) as Naming;
   const folder = await mkdtemp(join(tmpdir(), "smilefit-"));
   let runner: Runner | undefined;
   const cleanUp = async (): Promise<void> => {
@@ -42,7 +54,7 @@ export async function runAlone<Result>(name: string, body: object): Promise<Resu
     const here = new MemoryQueue();
     const services = { ...rest, queue: here };
     const [own, kept] = [() => services.store, () => localServices(dataFolder()).store];
-    await copyCalibration(request.calibrationId ?? request.previous, kept, own);
+    for (const named of calibrationsOf(request)) await copyCalibration(named, kept, own);
     const { id } = await submitJob(services, kind, request);
     const deadline = performance.now() + IN_THIS_THREAD_MS;
     await runQueued(services, [kind], () => performance.now() < deadline);

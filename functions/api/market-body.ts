@@ -8,6 +8,7 @@ import { InputError } from "../../shared/errors.ts";
 import { anyFileRequest } from "../../shared/features/markets/any-file-request.ts";
 import { FileOptionsSchema } from "../../shared/features/markets/file-schemas.ts";
 import { MARKET_SCALARS } from "../../shared/features/markets/schemas.ts";
+import type { JobKind } from "../../shared/platform/jobs/kind.ts";
 import { parse } from "../../shared/platform/requests/parse.ts";
 import { fileOf, parseJson, textOf } from "../../shared/platform/requests/request-text.ts";
 import { type Body, FILE_TYPES, fileContent, mediaTypeOf, readBytes } from "./body.ts";
@@ -16,6 +17,8 @@ import { type Body, FILE_TYPES, fileContent, mediaTypeOf, readBytes } from "./bo
 const MAX_PARAMETER_CHARACTERS = 100_000;
 /** Forms are parsed slowly by the part, and each parameter is one. */
 const MAX_FORM_PARTS = 200;
+
+type FromTable = NonNullable<JobKind["api"]["fromTable"]>;
 
 export interface Upload {
   file: TableFile;
@@ -67,7 +70,10 @@ export async function readUpload(context: Context): Promise<Upload> {
 
 const shapeOf = (schema: z.ZodType): Record<string, z.ZodType> => (schema instanceof z.ZodObject ? schema.shape : {});
 
-async function readRequest(context: Context, isMarket: boolean): Promise<unknown> {
+async function readRequest(
+  context: Context,
+  fromFile: (file: TableFile, parameters: Upload["parameters"]) => unknown,
+): Promise<unknown> {
   const type = mediaTypeOf(
     context,
     ["json", "binary", "file", "form"],
@@ -78,8 +84,7 @@ async function readRequest(context: Context, isMarket: boolean): Promise<unknown
     throw new InputError("invalid-request", "Query parameters go with a file. With JSON, put these fields in the body");
   }
   const { file, parameters } = await readUpload(context);
-  const { market, ...rest } = anyFileRequest(file, parameters);
-  return isMarket ? { ...rest, ...market } : { ...rest, market };
+  return fromFile(file, parameters);
 }
 
 /** A field that holds one value, without its example and default, which /docs would send along with a JSON body. */
@@ -90,15 +95,32 @@ function asParameter([name, field]: [string, z.ZodType]): [string, z.ZodType][] 
   return [[name, inner.clone(inner.def).optional().meta({ description })]];
 }
 
-export function marketBody<Content>(schema: z.ZodType<Content>, example?: unknown): Body<Content> {
-  const shape = shapeOf(schema);
-  const fields = Object.entries({ ...shape, ...MARKET_SCALARS, ...FileOptionsSchema.shape });
+/** JSON, or a file with the request's other fields as parameters. */
+export function jsonOrFileBody<Content>(
+  schema: z.ZodType<Content>,
+  fromTable: FromTable,
+  example?: unknown,
+): Body<Content> {
+  const fields = Object.entries({ ...shapeOf(schema), ...fromTable.options }) as [string, z.ZodType][];
   const file = fileContent(
-    "A vendor's file or a matrix of vols. The other fields go in the query: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON. Send gzip as `application/octet-stream`. For long lists, send `multipart/form-data` with the part `file` and a part for each parameter.",
+    `${fromTable.description} Send gzip as \`application/octet-stream\`. For long lists, send \`multipart/form-data\` with the part \`file\` and a part for each parameter.`,
   );
   return {
     query: z.object(Object.fromEntries(fields.flatMap(asParameter))),
     spec: { required: true, content: { "application/json": { schema, example }, ...file } },
-    read: async (context) => parse(schema, await readRequest(context, "quotes" in shape)),
+    read: async (context) => parse(schema, await readRequest(context, fromTable.read)),
   };
+}
+
+export function marketBody<Content>(schema: z.ZodType<Content>, example?: unknown): Body<Content> {
+  const fromTable: FromTable = {
+    description:
+      "A vendor's file or a matrix of vols. The other fields go in the query: nested ones with dots (`fixed.kappa=2`, `columns.strike=K`), lists as JSON.",
+    options: { ...MARKET_SCALARS, ...FileOptionsSchema.shape },
+    read(file, parameters) {
+      const { market, ...rest } = anyFileRequest(file, parameters);
+      return "quotes" in shapeOf(schema) ? { ...rest, ...market } : { ...rest, market };
+    },
+  };
+  return jsonOrFileBody(schema, fromTable, example);
 }

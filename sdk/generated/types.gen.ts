@@ -1855,7 +1855,7 @@ export type Simulation = {
     /**
      * Reasons for care.
      */
-    warnings: Array<Warning>;
+    warnings: Array<BookWarning>;
 };
 
 export type SimulatedPrice = {
@@ -1863,6 +1863,10 @@ export type SimulatedPrice = {
      * Your name for the instrument. Its price repeats it.
      */
     id?: string;
+    /**
+     * Its line, if it came from a file.
+     */
+    line?: number;
     /**
      * As in the request.
      */
@@ -2146,6 +2150,18 @@ export type Repricing = {
      * The root mean square of the simulated vols' standard errors.
      */
     standardError: number;
+};
+
+export type BookWarning = {
+    code: WarningCode;
+    /**
+     * What was found, and what to do about it.
+     */
+    message: string;
+    /**
+     * Those that it concerns, from 0, if it is not about the whole book.
+     */
+    instruments?: Array<number>;
 };
 
 /**
@@ -4612,7 +4628,52 @@ export type CreatePricesJobData = {
         'Idempotency-Key'?: string;
     };
     path?: never;
-    query?: never;
+    query?: {
+        /**
+         * For a file only. A model that GET /v1/models lists.
+         */
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
+        /**
+         * For a file only. In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.
+         */
+        calibrationId?: string;
+        /**
+         * For a file only. The number of paths; 131072 if `targetError` is left out too. A power of two does best.
+         */
+        paths?: number;
+        /**
+         * For a file only. In place of `paths`: the largest standard error allowed on any price, in currency.
+         */
+        targetError?: number;
+        /**
+         * For a file only. The least time steps a year. Without it, they are chosen to keep the bias below the standard error.
+         */
+        stepsPerYear?: number;
+        /**
+         * For a file only. Whether to give delta, gamma and vega.
+         */
+        greeks?: boolean;
+        /**
+         * For a file only. The same seed gives the same prices on any number of workers.
+         */
+        seed?: number;
+        /**
+         * For a file only. The sheet of a workbook that has several tables: its name, or its number from 1.
+         */
+        sheet?: string;
+        /**
+         * For a file only. The order of day, month and year in dates such as 03/04/26.
+         */
+        dateOrder?: 'dmy' | 'mdy' | 'ymd';
+        /**
+         * For a file only. The decimal mark.
+         */
+        decimal?: 'point' | 'comma';
+        /**
+         * For a file only. Columns that are not terms, with commas between them. Any other unknown column is refused.
+         */
+        ignore?: string;
+    };
     url: '/v1/jobs/prices';
 };
 
@@ -4857,6 +4918,49 @@ export type CancelJobResponses = {
 };
 
 export type CancelJobResponse = CancelJobResponses[keyof CancelJobResponses];
+
+export type GetJobTableData = {
+    body?: never;
+    path: {
+        /**
+         * The job's id.
+         */
+        id: string;
+    };
+    query?: {
+        /**
+         * A workbook has a sheet for every table.
+         */
+        format?: 'csv' | 'xlsx';
+        /**
+         * The one table to give. CSV is the first by default.
+         */
+        sheet?: string;
+    };
+    url: '/v1/jobs/{id}/table';
+};
+
+export type GetJobTableErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetJobTableError = GetJobTableErrors[keyof GetJobTableErrors];
+
+export type GetJobTableResponses = {
+    /**
+     * The job's result.
+     */
+    200: string;
+};
+
+export type GetJobTableResponse = GetJobTableResponses[keyof GetJobTableResponses];
 
 export type ListMarketsData = {
     body?: never;

@@ -2,6 +2,7 @@ import type { Route } from "../route.ts";
 import { calibrationRoutes } from "./calibrations.ts";
 import { datasetRoutes } from "./datasets.ts";
 import { historyRoute } from "./history.ts";
+import { jobTableRoute } from "./job-tables.ts";
 import { jobRoutes } from "./jobs.ts";
 import { marketRoutes } from "./markets.ts";
 import { marksRoutes } from "./marks.ts";
@@ -19,6 +20,7 @@ export const ROUTES: readonly Route[] = [
   sensitivityRoute,
   ...priceRoutes,
   ...jobRoutes,
+  jobTableRoute,
   ...marketRoutes,
   ...scheduleRoutes,
   historyRoute,

@@ -14,7 +14,7 @@ import { cancelJob, getJob, listJobs } from "../../../shared/platform/jobs/statu
 import { submitJob } from "../../../shared/platform/jobs/submit.ts";
 import { PAGE_QUERY, pageSchema } from "../../../shared/platform/requests/schemas.ts";
 import { jsonBody } from "../body.ts";
-import { marketBody } from "../market-body.ts";
+import { jsonOrFileBody, marketBody } from "../market-body.ts";
 import { BUDGET_MS, jsonReply, type Route, route } from "../route.ts";
 
 const tags = ["Jobs"];
@@ -22,7 +22,7 @@ const JobSchema = jobSchema(JOB_KINDS.map(({ api }) => api.result));
 const ListQuerySchema = z.strictObject(PAGE_QUERY);
 
 function submitRoute(kind: JobKind): Route {
-  const { operationId, summary, description, request, example, takesChain, needsAdmin } = kind.api;
+  const { operationId, summary, description, request, example, takesChain, fromTable, needsAdmin } = kind.api;
   const location = z.object({ Location: z.string().meta({ description: "The path at which to read the job." }) });
   return route({
     method: "post",
@@ -34,7 +34,9 @@ function submitRoute(kind: JobKind): Route {
     budgetMs: BUDGET_MS.submission,
     whenTooSlow: "A job has no such limit, but its request must be read and checked within it: split the request",
     headers: IdempotencyHeadersSchema,
-    body: (takesChain ? marketBody : jsonBody)(request, example),
+    body: fromTable
+      ? jsonOrFileBody(request, fromTable, example)
+      : (takesChain ? marketBody : jsonBody)(request, example),
     responses: { 202: { ...jsonReply("The job is accepted.", JobSchema), headers: location } },
     access: needsAdmin ? "admin" : undefined,
     async handle({ headers: { "Idempotency-Key": key }, body }, services, context) {

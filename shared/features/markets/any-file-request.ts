@@ -6,7 +6,7 @@ import { PricingMarketSchema } from "./schemas.ts";
 type Tree = Record<string, unknown>;
 const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null && !Array.isArray(value);
 
-function merged(base: Tree, over: Tree): Tree {
+export function merged(base: Tree, over: Tree): Tree {
   const changed = Object.entries(over).map(([name, value]) => [
     name,
     isTree(value) && isTree(base[name]) ? merged(base[name], value) : value,

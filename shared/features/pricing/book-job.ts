@@ -13,11 +13,18 @@ import {
   shardsOf,
 } from "../../quant/risk/run.ts";
 import { type BookSpec, type ReadBook, readBook } from "./book.ts";
+import { bookRequest, namingLines } from "./book-file.ts";
 import { chooseProbes, type Probe, repricingOf, withProbes } from "./book-repricing.ts";
 import { type Simulation, SimulationSchema } from "./book-result-schemas.ts";
 import { planRisk, withRisk } from "./book-risk.ts";
-import { DEFAULT_PATHS, type SimulationRequest, SimulationRequestSchema } from "./book-schemas.ts";
+import {
+  BookFileOptionsSchema,
+  DEFAULT_PATHS,
+  type SimulationRequest,
+  SimulationRequestSchema,
+} from "./book-schemas.ts";
 import { type Pinned, pinUnderlyings } from "./book-sources.ts";
+import { bookTables } from "./book-tables.ts";
 import { bookWarnings } from "./book-warnings.ts";
 
 interface Spec extends BookSpec {
@@ -67,8 +74,8 @@ function pricedOf(spec: Spec, book: ReadBook, { prices, paths, steps, warnings }
   const total = bookValue(book, own);
   return {
     prices: own.map(({ value, standardError }, i) => {
-      const { id, kind, quantity } = instruments[i];
-      return { id, kind, quantity, status: book.trades[i].payoff.status, price: value, standardError };
+      const { id, line, kind, quantity } = instruments[i];
+      return { id, line, kind, quantity, status: book.trades[i].payoff.status, price: value, standardError };
     }),
     total: { price: total.value, standardError: total.standardError },
     repricing: probes.length > 0 ? repricingOf(underlyings, book, probes, prices.slice(own.length)) : undefined,
@@ -87,6 +94,13 @@ export const prices: JobKind<SimulationRequest, Spec | FirstSpec, State, Tally |
       "Runs to a number of paths or to a standard error. Every instrument works with every model that has paths.",
     request: SimulationRequestSchema,
     result: SimulationSchema,
+    fromTable: {
+      description:
+        "One trade a row, with a column for each term. The other fields go in the query: nested ones with dots (`risk.theta=true`), lists as JSON.",
+      options: BookFileOptionsSchema.shape,
+      read: bookRequest,
+    },
+    tables: bookTables,
     example: {
       model: "heston",
       parameters: { v0: 0.04, kappa: 2, theta: 0.05, sigma: 0.4, rho: -0.7 },
@@ -100,7 +114,7 @@ export const prices: JobKind<SimulationRequest, Spec | FirstSpec, State, Tally |
     const { instruments, correlations, greeks, risk } = request;
     const underlyings = await pinUnderlyings(request, services);
     const stated = { underlyings, correlations, instruments, greeks, risk, goal: goalOf(request) };
-    const book = readBook(stated);
+    const book = namingLines(instruments, () => readBook(stated));
     const probes = await Promise.all(
       underlyings.map((source, asset) => chooseProbes(source, asset, book, services.store)),
     );

@@ -6,6 +6,7 @@ import { buildSurface } from "../../quant/market/build-surface.ts";
 import type { Market, PricingMarket } from "../../quant/market/market.ts";
 import type { Surface } from "../../quant/market/surface.ts";
 import { MODELS } from "../../quant/models/registry.ts";
+
 import type { Asset } from "../../quant/pricers/monte-carlo/book.ts";
 import type { Quotes } from "../../quant/risk/quote-risk.ts";
 import { getCalibration } from "../calibrations/store.ts";
@@ -60,7 +61,15 @@ async function fitInputs(
       {},
     ];
   const stored = await getCalibration(services.store, calibrationId);
-  return [surfaceOf(stored), { fixed: stored.fixed, bounds: stored.bounds, exogenous: stored.exogenous }];
+  return [
+    surfaceOf(stored),
+    {
+      fixed: stored.fixed,
+      bounds: stored.bounds,
+      exogenous: stored.exogenous,
+      matchAtTheMoney: stored.matchAtTheMoney,
+    },
+  ];
 }
 
 /** `horizon` is the last expiry of the asset's trades. */

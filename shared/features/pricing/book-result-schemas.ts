@@ -38,6 +38,7 @@ const RISK = {
 const SimulatedPriceSchema = z
   .object({
     id: InstrumentIdSchema,
+    line: z.int().optional().meta({ description: "Its line, if it came from a file." }),
     kind: z.string().optional().meta({ description: "As in the request." }),
     quantity: number("As in the request. The figures here are for one unit.").optional(),
     status: z
@@ -106,6 +107,13 @@ const RepricingSchema = z
   .meta({ id: "Repricing" });
 export type Repricing = z.infer<typeof RepricingSchema>;
 
+const BookWarningSchema = WarningSchema.extend({
+  instruments: z
+    .array(z.int())
+    .optional()
+    .meta({ description: "Those that it concerns, from 0, if it is not about the whole book." }),
+}).meta({ id: "BookWarning" });
+
 export const SimulationSchema = z
   .object({
     prices: z.array(SimulatedPriceSchema).meta({ description: "In the order of `instruments`." }),
@@ -119,7 +127,7 @@ export const SimulationSchema = z
     sticky: z.literal("moneyness").optional().meta({
       description: "What is held when spot moves: the model's parameters, and so each vol at its strike over forward.",
     }),
-    warnings: z.array(WarningSchema).meta({ description: "Reasons for care." }),
+    warnings: z.array(BookWarningSchema).meta({ description: "Reasons for care." }),
   })
   .meta({ id: "Simulation" });
 export type Simulation = z.infer<typeof SimulationSchema>;

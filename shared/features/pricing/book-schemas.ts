@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { TABLE_OPTIONS } from "../../platform/requests/table-schemas.ts";
 import { MAX_STEPS } from "../../quant/pricers/monte-carlo/grid.ts";
 import { MAX_PATHS } from "../../quant/pricers/monte-carlo/limits.ts";
 import { ExpirySchema, PricingMarketSchema } from "../markets/schemas.ts";
@@ -109,3 +110,11 @@ export const SimulationRequestSchema = z
   })
   .meta({ id: "SimulationRequest" });
 export type SimulationRequest = z.infer<typeof SimulationRequestSchema>;
+
+export const BookFileOptionsSchema = z.strictObject({
+  ...TABLE_OPTIONS,
+  ignore: z.string().max(2000).optional().meta({
+    description: "Columns that are not terms, with commas between them. Any other unknown column is refused.",
+  }),
+});
+export type BookFileOptions = z.infer<typeof BookFileOptionsSchema>;

@@ -1,5 +1,6 @@
 import { outlookOf } from "../../quant/pricers/monte-carlo/book.ts";
 import { warningAbout } from "../../quant/pricers/monte-carlo/warnings.ts";
+import { liveTrades } from "../../quant/risk/sensitivity.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { BookSpec, ReadBook } from "./book.ts";
 import { sourceWarnings } from "./source.ts";
@@ -8,13 +9,22 @@ const FAR_LEVEL = 5;
 /** Zero rates that differ by more than this are more likely of two currencies than of two option chains. */
 const RATE_GAP = 0.01;
 
-function underlyingWarnings({ underlyings }: BookSpec, { trades }: ReadBook): Warning[] {
+function underlyingWarnings({ underlyings }: BookSpec, { assets, trades, readers }: ReadBook): Warning[] {
   return underlyings.flatMap((source, asset) => {
-    const horizon = Math.max(
-      0,
-      ...trades.map(({ payoff, underlying }) => (underlying.assets.includes(asset) ? payoff.expiry : 0)),
-    );
-    const own = sourceWarnings(source, horizon).filter(({ code }) => code !== "european-exercise");
+    const live = liveTrades({ assets, trades }, asset);
+    const points = live.flatMap((index) => {
+      const {
+        payoff: { expiry },
+        underlying,
+      } = trades[index];
+      const levels = underlying.kind === "single" ? new Set(readers[index].levels) : [];
+      return Array.from(levels, (level) => ({
+        years: expiry,
+        logMoneyness: Math.log(level / assets[asset].curve.forward(expiry)),
+      }));
+    });
+    const horizon = Math.max(0, ...live.map((index) => trades[index].payoff.expiry));
+    const own = sourceWarnings(source, horizon, points).filter(({ code }) => code !== "european-exercise");
     if (source.market.exercise === "american") {
       const message =
         "The market's options are American, and a book's instruments cannot be exercised early. POST /v1/prices gives American options";

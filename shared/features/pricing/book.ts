@@ -60,7 +60,7 @@ function readTrades(spec: Holdings, assets: readonly Asset[], settings: readonly
     const payoff = readPayoff(instrument, readers[index]);
     for (const asset of underlying.assets) {
       if (assets[asset].spot === undefined && (payoff.continuous || payoff.dates.includes(0)))
-        throw noSpot(spec.underlyings[asset], `/instruments/${index} looks at today's spot`);
+        throw noSpot(spec.underlyings[asset], `/instruments/${index}: it looks at today's spot`);
       // Asking now refuses, at submission, a market that does not reach every date.
       for (const time of payoff.dates) assets[asset].curve.forward(time);
     }

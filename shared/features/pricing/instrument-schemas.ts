@@ -60,7 +60,7 @@ function levels(description: string): z.ZodArray<z.ZodNumber> {
 
 const startingLevel = amount("The spot that counts as 1, in currency.");
 
-const OnSchema = z
+export const OnSchema = z
   .strictObject({
     underlying: UnderlyingNameSchema.optional(),
     worstOf: byUnderlying(startingLevel, "The least of spot over its level, so that strikes are near 1.").optional(),

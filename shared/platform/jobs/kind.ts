@@ -1,4 +1,6 @@
 import type * as z from "zod";
+import type { TableFile } from "../../core/tables/file.ts";
+import type { CsvCell } from "../../core/tables/write-csv.ts";
 import { InputError } from "../../errors.ts";
 import type { Services } from "../services.ts";
 import type { Best } from "./schemas.ts";
@@ -34,6 +36,12 @@ export interface Step<Spec, State> {
   services: Services;
 }
 
+export interface ResultTable {
+  name: string;
+  header: string[];
+  rows: CsvCell[][];
+}
+
 /**
  * A kind of job: plan, then shards and a reduce, for as many rounds as the reduce asks.
  *
@@ -55,6 +63,14 @@ export interface JobKind<Request = unknown, Spec = unknown, State = unknown, Out
     summarise?(result: Result): Result;
     /** Whether the request holds a chain, and so may come as CSV. */
     takesChain?: boolean;
+    /** How a table of its own kind, with named parameters, stands for the request. `options` say how it is read. */
+    fromTable?: {
+      description: string;
+      options: z.ZodRawShape;
+      read(file: TableFile, parameters: [string, string][]): unknown;
+    };
+    /** The result as tables, of which the first is the main one. */
+    tables?(result: Result): ResultTable[];
     /** Whether it affects every desk. */
     needsAdmin?: boolean;
   };

@@ -6,11 +6,17 @@ import type { Goal } from "./limits.ts";
 const MAX_NAMED = 50;
 
 /** A warning that names the instruments to which it applies, if there are any. */
-export function warningAbout(code: WarningCode, applies: readonly boolean[], message: string): Warning[] {
+export function warningAbout(
+  code: WarningCode,
+  applies: readonly boolean[],
+  message: string,
+): (Warning & { instruments: number[] })[] {
   const positions = [...applies.keys()].filter((index) => applies[index]);
   const more = positions.length > MAX_NAMED ? ` and ${positions.length - MAX_NAMED} more` : "";
   const named = positions.slice(0, MAX_NAMED).join(", ") + more;
-  return positions.length === 0 ? [] : [{ code, message: `Instruments ${named} (from 0): ${message}` }];
+  return positions.length === 0
+    ? []
+    : [{ code, message: `Instruments ${named} (from 0): ${message}`, instruments: positions }];
 }
 
 /** `coarse` marks the instruments that had fewer steps than their errors call for. */
