@@ -1657,10 +1657,10 @@ components:
           description: True if a `local-vol` fit follows its neighbours, far from it.
         marketPrice:
           type: number
-          description: The price at `marketVol`, in currency.
+          description: The price at `marketVol`, in currency, with the market's exercise.
         modelPrice:
           type: number
-          description: The price at `modelVol`, in currency.
+          description: The same at `modelVol`.
         delta:
           type: number
           description: The European delta at `modelVol`, by `deltaType`.

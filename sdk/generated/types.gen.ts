@@ -1220,11 +1220,11 @@ export type QuoteMark = {
      */
     outvoted?: boolean;
     /**
-     * The price at `marketVol`, in currency.
+     * The price at `marketVol`, in currency, with the market's exercise.
      */
     marketPrice: number;
     /**
-     * The price at `modelVol`, in currency.
+     * The same at `modelVol`.
      */
     modelPrice: number;
     /**

@@ -174,6 +174,26 @@ test("each fitted quote has the type that was quoted, and the model's price to 1
   }
 });
 
+test("an American quote's price at the market's vol is its premium, to 0.02 vol points", async () => {
+  const carry = { ...CARRY, exercise: "american" };
+  const options = grid.filter(({ strike }) => strike < 100).map((option) => ({ ...option, type: "put" }));
+  const { prices } = await api.post("/v1/prices", {
+    model: "black-scholes",
+    parameters: { sigma: 0.3 },
+    market: carry,
+    options,
+  });
+  const { id } = await calibrate("svi", {
+    ...MARKET,
+    ...carry,
+    quotes: options.map((option, i) => ({ ...option, price: prices[i].price })),
+  });
+  const { data } = await api.get(`/v1/calibrations/${id}/quotes`);
+  expect(Math.max(...data.map(({ index }) => prices[index].earlyExercise))).toBeGreaterThan(0.1);
+  for (const { index, marketPrice } of data)
+    expect(Math.abs(marketPrice - prices[index].price)).toBeLessThan(2e-4 * prices[index].vega);
+});
+
 test.each(["all", "nightly"])(
   "the history of %s gives local-vol's marks at constant maturity, to 5e-4",
   async (source) => {

@@ -50,7 +50,7 @@ describe("SVI", () => {
   // Axel Vogt's slice: Gatheral and Jacquier, "Arbitrage-free SVI volatility surfaces" (2014), example 3.1.
   const vogt = { years: 1, a: -0.041, b: 0.1331, rho: 0.306, m: 0.3586, sigma: 0.4153 };
 
-  test("recovers a slice that is free of arbitrage", async () => {
+  test("recovers a slice that is free of arbitrage, to 5e-5", async () => {
     const truth = { years: 0.125, a: 0.001, b: 0.03, rho: -0.6, m: 0.02, sigma: 0.06 };
     const { parameters, fit } = await calibrate("svi", marketOf(sviQuotes(truth, steps(-0.35, 0.15, 200))));
     expect(fit.rmse).toBeLessThan(1e-6);
@@ -62,7 +62,7 @@ describe("SVI", () => {
     expect(warnings).toEqual([{ code: "arbitrage-in-parameters", message: expect.stringContaining("0.64 to 1.26") }]);
   });
 
-  test("fits Vogt's smile closely without its arbitrage, and says where the quotes had it", async () => {
+  test("fits Vogt's smile to 0.01 without its arbitrage, and says where the quotes had it", async () => {
     const market = marketOf(sviQuotes(vogt, steps(-1.5, 1.5, 13)));
     const reply = await calibrate("svi", market);
     await expectNoArbitrage(reply.parameters.slices);
@@ -89,7 +89,7 @@ describe("SVI", () => {
     });
   });
 
-  test("on any market it is free of arbitrage, and seldom much worse than free slices", async () => {
+  test("on any market it is free of arbitrage, and its median RMSE is within 10% of free slices'", async () => {
     const random = new Random(8);
     const ratios = [];
     for (let run = 0; run < 30; run++) {
@@ -102,6 +102,15 @@ describe("SVI", () => {
     expect(median(ratios)).toBeLessThan(1.1);
   });
 
+  test("a fit that ends on its patience does not say that it converged", async () => {
+    const reply = await calibrate(
+      "svi",
+      volMarket(syntheticMarket(new Random(219), { expiries: 3, strikesPerExpiry: 15 })),
+    );
+    expect([reply.solver.stop, codes(reply)]).toEqual(["iteration-limit", expect.arrayContaining(["not-converged"])]);
+    await expectNoArbitrage(reply.parameters.slices);
+  });
+
   test("holds fixed parameters and bounds in every slice", async () => {
     const market = volMarket(syntheticMarket(new Random(9), { expiries: 5 }));
     const { slices } = (await calibrate("svi", market, { fixed: { rho: -0.4 }, bounds: { m: { min: 0, max: 0.05 } } }))
@@ -110,7 +119,7 @@ describe("SVI", () => {
     await expectNoArbitrage(slices);
   });
 
-  test("a flat slice has Black's Greeks, before, at and after its expiry", async () => {
+  test("a flat slice has Black's Greeks to 5e-6, before, at and after its expiry", async () => {
     const options = [0.4, 1, 3].map((expiry) => ({ expiry, strike: 1.1, type: "put" }));
     const market = { spot: 1, rate: 0.03, dividendYield: 0.01 };
     const { prices } = await price("svi", [{ years: 1, a: 0.04, b: 0, rho: 0, m: 0, sigma: 0.1 }], options, market);
@@ -131,7 +140,7 @@ describe("SABR", () => {
     [0.03, 0.43254537993746645],
     [0.031, 0.4248538402932038],
     [0.1, 0.38473652729285296],
-  ])("Hagan's lognormal vol at strike %d", (strike, vol) => {
+  ])("Hagan's lognormal vol at strike %d, to 5e-13", (strike, vol) => {
     expect(
       sabr.vol(
         { alpha: 0.05, beta: 0.4, rho: -0.35, nu: 0.6 },
@@ -140,7 +149,7 @@ describe("SABR", () => {
     ).toBeCloseTo(vol, 12);
   });
 
-  test("the normal and the lognormal expansions agree on the price", async () => {
+  test("the normal and the lognormal expansions agree on the price to 0.5%", async () => {
     const slices = [{ years: 0.5, alpha: 0.04, beta: 0.5, rho: -0.3, nu: 0.4 }];
     const options = [0.02, 0.03, 0.04].map((strike) => ({ expiry: 0.5, strike, type: "call" }));
     const forwards = [{ expiry: 0.5, forward: 0.03, discount: 1 }];
@@ -220,7 +229,7 @@ describe("SABR", () => {
   });
 });
 
-test.each(["svi", "sabr"])("a global search finds no better %s fit than the fast path", async (model) => {
+test.each(["svi", "sabr"])("a global search finds no %s fit 1% better than the fast path", async (model) => {
   const random = new Random(10);
   for (let run = 0; run < 4; run++) {
     const market = volMarket(syntheticMarket(random, { expiries: 3, strikesPerExpiry: 80 }));
@@ -237,7 +246,7 @@ test.each(["svi", "sabr"])("a global search finds no better %s fit than the fast
   }
 });
 
-test("Bachelier's formula inverts, 30 standard deviations out", () => {
+test("Bachelier's formula inverts to 5e-12, 30 standard deviations out", () => {
   expect(bachelierPrice(0, 1)).toBeCloseTo(1 / Math.sqrt(2 * Math.PI), 15);
   const property = fc.property(logBetween(1e-5, 10), between(0, 30), (totalVol, deviations) => {
     expect(

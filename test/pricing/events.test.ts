@@ -112,6 +112,9 @@ test.each([
     market: earningsMarket([event]),
   });
   expect([status, body.errors[0].pointer]).toEqual([422, `/market/events/0/${field}`]);
+  expect((await api.send("POST", "/v1/markets", earningsMarket([event]))).body.errors[0].pointer).toBe(
+    `/events/0/${field}`,
+  );
 });
 
 test("the local vol on the clock accrues the variance of the prices, to 0.5%", async () => {
@@ -127,6 +130,34 @@ test("the local vol on the clock accrues the variance of the prices, to 0.5%", a
     }, 0);
     expect(Math.abs(total / ((trueVol(days, days >= 5) ** 2 * days) / 365) - 1)).toBeLessThan(0.005);
   }
+});
+
+/** An American put on a binomial tree of the discounted spot, whose steps hold equal variance. */
+function putOnTree(strike, rate, days, eventDay) {
+  const [steps, before, event] = [2000, (0.25 ** 2 * eventDay) / 365, 0.08 ** 2];
+  const move = Math.sqrt(((0.25 ** 2 * days) / 365 + event) / steps);
+  const up = 1 / (1 + Math.exp(move));
+  const spots = Float64Array.from({ length: 2 * steps + 1 }, (_, i) => 100 * Math.exp((i - steps) * move));
+  const values = new Float64Array(steps + 2);
+  for (let step = steps; step >= 0; step--) {
+    const variance = step * move * move;
+    const paid = strike * Math.exp((-rate * Math.min(variance, Math.max(variance - event, before))) / 0.25 ** 2);
+    for (let i = 0; i <= step; i++)
+      values[i] = Math.max(up * values[i + 1] + (1 - up) * values[i], paid - spots[steps - step + 2 * i]);
+  }
+  return values[0];
+}
+
+test("an American put across earnings meets a binomial tree: its price to 2e-3, and its theta to 0.1", async () => {
+  const { id } = await api.post("/v1/calibrations", { model: "local-vol", market: earningsMarket(EARNINGS) });
+  const market = { ...CARRY, rate: 0.08, asOf: dateOf(15), exercise: "american" };
+  const options = [20, 60].map((day) => ({ expiry: dateOf(day), strike: 100, type: "put" }));
+  const { prices } = await api.post("/v1/prices", { calibrationId: id, market, options });
+  [5, 45].forEach((days, i) => {
+    const [later, now, earlier] = [-0.5, 0, 0.5].map((shift) => putOnTree(100, 0.08, days + shift, 5 + shift));
+    expect(Math.abs(prices[i].price - now)).toBeLessThan(2e-3);
+    expect(Math.abs(prices[i].theta - 365 * (later - earlier))).toBeLessThan(0.1);
+  });
 });
 
 const SIMULATED = [

@@ -135,8 +135,8 @@ const QuoteMarkSchema = z
   .object({
     ...FittedQuoteSchema.shape,
     type: OptionTypeSchema,
-    marketPrice: z.number().meta({ description: "The price at `marketVol`, in currency." }),
-    modelPrice: z.number().meta({ description: "The price at `modelVol`, in currency." }),
+    marketPrice: z.number().meta({ description: "The price at `marketVol`, in currency, with the market's exercise." }),
+    modelPrice: z.number().meta({ description: "The same at `modelVol`." }),
     delta: z.number().meta({ description: "The European delta at `modelVol`, by `deltaType`." }),
   })
   .meta({ id: "QuoteMark" });

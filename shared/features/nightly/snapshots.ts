@@ -9,6 +9,7 @@ import { buildSurface } from "../../quant/market/build-surface.ts";
 import { DAY_MS, dateOf, hasTime, instantOf } from "../../quant/market/dates.ts";
 import { type Market, UNNAMED } from "../../quant/market/market.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
+import { checkEvents } from "../calibrations/events.ts";
 import { daySegment } from "../markets/days.ts";
 import type { Snapshot } from "./schemas.ts";
 
@@ -22,7 +23,10 @@ const indexFolder = (underlying?: string): string =>
 /** Refuses a market that no model could fit, while its sender is there to fix it. */
 export async function saveSnapshot(market: Market, { store, now }: Services): Promise<Snapshot> {
   const { underlying, asOf } = market;
-  const { surface, excluded, warnings } = inRequest({ places: { market: "" } }, () => buildSurface(market));
+  const { surface, excluded, warnings } = inRequest({ places: { market: "" } }, () => {
+    checkEvents(market);
+    return buildSurface(market);
+  });
   // A bare date is the close, so it lists as later than any time of that date, in any zone.
   const seenAt = instantOf(asOf) + (hasTime(asOf) ? 0 : 2 * DAY_MS);
   const id = newId("mkt", seenAt, JSON.stringify([underlying, daySegment(asOf)]));

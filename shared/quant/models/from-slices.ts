@@ -12,7 +12,6 @@ export function fromSlices<Slice>(fitter: SliceFitter<Slice>): Model {
     description,
     parameters,
     termStructure,
-    smile,
     calibrator: sliceCalibrator(fitter),
     async european(values, grid) {
       const slices = datedSlices(smile, values);

@@ -4,7 +4,6 @@ import type { ForwardGrid } from "../market/surface.ts";
 import type { LocalVolatility } from "../pricers/local-volatility.ts";
 import type { Process } from "../pricers/monte-carlo/process.ts";
 import type { Diffusion } from "../pricers/pde/diffusion.ts";
-import type { SliceModel } from "../pricers/smiles/slice-model.ts";
 import type { Valuations } from "../pricers/valuation.ts";
 import type { Learner } from "../training/learner.ts";
 import type { Recipe } from "../training/recipe.ts";
@@ -19,8 +18,6 @@ export interface Model<Parameters = ParameterSet> extends Parameterisation {
   european(parameters: Parameters, grid: ForwardGrid, tools: Tools): Promise<Valuations>;
   takesNormalVols?: true;
   cumulant?: FourierModel;
-  /** A formula for the smile at each expiry. */
-  smile?: SliceModel<unknown>;
   /** Its paths, for Monte Carlo. */
   process?(parameters: Parameters): Process;
   /** The one-factor diffusion that gives its European prices. */

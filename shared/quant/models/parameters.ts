@@ -77,19 +77,6 @@ export interface SmilePoint {
   isNormal: boolean;
 }
 
-/** A model that is a formula for the smile, with parameters of its own at each expiry. */
-export interface SliceModel extends Parameterisation {
-  termStructure: TermStructure;
-  /** From one slice's parameters, in the order of its columns. Not positive where the formula breaks down. */
-  vol(slice: readonly number[], point: SmilePoint): number;
-  /** Whether a fit may end at this slice, if not every slice with positive vols will do. The point is at the money. */
-  isSound?(slice: readonly number[], point: SmilePoint): boolean;
-  /** Where vols depend on the level of the forward: the slice that keeps its vol at the money on `ratio` times its own. */
-  rebased?(slice: readonly number[], ratio: number, isNormal: boolean): readonly number[];
-  /** The slice that carries the first one back, or the last one on, to another time. */
-  extend(slice: readonly number[], ownYears: number, years: number): readonly number[];
-}
-
 export function toCoordinate(parameter: Parameter, value: number): number {
   return Math.asinh(value / parameter.scale);
 }

@@ -4,4 +4,6 @@ export interface LocalVolatility {
   times: readonly number[];
   /** Writes the annual variance at each x. At one of `times` it is that of the stretch which ends there. */
   variances(years: number, logMoneyness: Float64Array, into: Float64Array): void;
+  /** As it stands after a time, where some of its variance is tied to dates and not to the time to expiry. */
+  later?(years: number): LocalVolatility;
 }

@@ -47,8 +47,9 @@ export interface Solution extends Reading {
   isExact: boolean;
 }
 
-/** The same local vols by time to expiry, seen from an earlier day. */
-function delayed({ times, variances }: LocalVolatility, delay: number): LocalVolatility {
+/** The same local vols by time to expiry, seen from an earlier day. Events stay on their dates. */
+function delayed(local: LocalVolatility, delay: number): LocalVolatility {
+  const { times, variances } = local.later?.(delay) ?? local;
   return {
     times: times.map((time) => time + delay),
     variances: (years, logMoneyness, into) => variances(Math.max(years - delay, Number.MIN_VALUE), logMoneyness, into),
@@ -90,7 +91,8 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
     extrapolate(solve({ ...diffusion, local }, 1), solve({ ...diffusion, local }, 2))[0] - roughPrice;
   // As for European options, theta keeps the vols by time to expiry, where the grid keeps them by date.
   if (!solution.isExact && diffusion.local.times[0] < claim.years) {
-    const age = AGE * claim.years;
+    // No event may pass meanwhile.
+    const age = Math.min(AGE * claim.years, diffusion.local.times[0] / 2);
     solution.timeSlope = roughSlope - changeWith(delayed(diffusion.local, age)) / age;
   }
   if (!solution.isExact && diffusion.shiftVol) solution.vega = changeWith(diffusion.shiftVol(VOL_SHIFT)) / VOL_SHIFT;

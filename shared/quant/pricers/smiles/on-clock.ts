@@ -5,7 +5,7 @@ import type { ParameterSet, Values } from "../../models/parameters.ts";
 import type { LocalVolatility } from "../local-volatility.ts";
 import type { Valuation } from "../valuation.ts";
 import { vegaAtVol } from "./at-vol.ts";
-import { clockBreaks, clockRate, dailySpan, type EventClock, modelYears } from "./event-clock.ts";
+import { clockBreaks, clockLater, clockRate, dailySpan, type EventClock, modelYears } from "./event-clock.ts";
 
 /** The times at which a model's rows end. */
 export function rowTimes({ termStructure }: Model, parameters: ParameterSet): number[] {
@@ -79,6 +79,7 @@ export function localVolOnClock(local: LocalVolatility, clock: EventClock): Loca
   const own = ends.map((time) => modelYears(clock, time));
   return {
     times,
+    later: (years) => localVolOnClock(local, clockLater(clock, years)),
     variances(years, logMoneyness, into) {
       const found = times.findIndex((time) => time >= years);
       const start = found < 0 ? times.length : found;
