@@ -466,6 +466,8 @@ components:
         matchAtTheMoney:
           type: boolean
           description: As in the request.
+        pieceEnds:
+          $ref: "#/components/schemas/PieceEnds"
         previous:
           type: string
           maxLength: 64
@@ -641,6 +643,16 @@ components:
           type: number
           description: The upper bound, if not the default.
       additionalProperties: false
+    PieceEnds:
+      type: array
+      items:
+        type: number
+        exclusiveMinimum: 0
+      maxItems: 15
+      description: "For `piecewise-heston`: the times in years at which its parameters may change, in place of standard tenors."
+      example:
+        - 0.25
+        - 1
     Parameters:
       type: object
       properties:
@@ -1197,6 +1209,8 @@ components:
           type: boolean
           default: false
           description: "For `sabr`: each slice passes exactly through the quote nearest its forward."
+        pieceEnds:
+          $ref: "#/components/schemas/PieceEnds"
         previous:
           type: string
           maxLength: 64
@@ -2170,6 +2184,8 @@ components:
         matchAtTheMoney:
           type: boolean
           description: As in the request.
+        pieceEnds:
+          $ref: "#/components/schemas/PieceEnds"
         previous:
           type: string
           maxLength: 64
@@ -3115,6 +3131,8 @@ components:
           type: boolean
           default: false
           description: "For `sabr`: each slice passes exactly through the quote nearest its forward."
+        pieceEnds:
+          $ref: "#/components/schemas/PieceEnds"
         previous:
           type: string
           maxLength: 64
@@ -4888,6 +4906,8 @@ components:
           type: boolean
           default: false
           description: "For `sabr`: each slice passes exactly through the quote nearest its forward."
+        pieceEnds:
+          $ref: "#/components/schemas/PieceEnds"
       additionalProperties: false
     ScheduleRequest:
       type: object

@@ -264,6 +264,7 @@ export type Calibration = {
      * As in the request.
      */
     matchAtTheMoney?: boolean;
+    pieceEnds?: PieceEnds;
     /**
      * The id of a stored calibration.
      */
@@ -385,6 +386,11 @@ export type Bound = {
      */
     max?: number;
 };
+
+/**
+ * For `piecewise-heston`: the times in years at which its parameters may change, in place of standard tenors.
+ */
+export type PieceEnds = Array<number>;
 
 /**
  * The parameters of one model, all of its own and no others.
@@ -845,6 +851,7 @@ export type CalibrationRequest = {
      * For `sabr`: each slice passes exactly through the quote nearest its forward.
      */
     matchAtTheMoney?: boolean;
+    pieceEnds?: PieceEnds;
     /**
      * An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
      */
@@ -1601,6 +1608,7 @@ export type GlobalCalibration = {
      * As in the request.
      */
     matchAtTheMoney?: boolean;
+    pieceEnds?: PieceEnds;
     /**
      * The id of a stored calibration.
      */
@@ -2391,6 +2399,7 @@ export type GlobalCalibrationRequest = {
      * For `sabr`: each slice passes exactly through the quote nearest its forward.
      */
     matchAtTheMoney?: boolean;
+    pieceEnds?: PieceEnds;
     /**
      * An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
      */
@@ -3663,6 +3672,7 @@ export type ModelSettings = {
      * For `sabr`: each slice passes exactly through the quote nearest its forward.
      */
     matchAtTheMoney?: boolean;
+    pieceEnds?: PieceEnds;
 };
 
 export type ScheduleRequest = {

@@ -58,6 +58,14 @@ describe("fitting piecewise Heston", () => {
     expect(column(await calibrate(smilesOf({ expiries, noise: 0.001 })), "until")).toEqual(ends);
   });
 
+  test("takes the most pieces that can be asked for, even with no expiry in some, and fits to 0.05 vol points", async () => {
+    const smiles = smilesOf();
+    const pieceEnds = Array.from({ length: 15 }, (_, i) => (i + 1) / 12);
+    const fit = await calibrate(smiles, { pieceEnds });
+    expect(column(fit, "until")).toEqual([...pieceEnds, 2]);
+    expect(rmse(smiles, fit)).toBeLessThan(5e-4);
+  });
+
   test("where it misfits by a vol point, noise of a tenth of that moves no parameter by 5%", async () => {
     const [smiles, random] = [smilesOf(), new Random(7)];
     const market = { ...smiles, vol: smiles.vol.map((x, i) => x + 0.01 * (-1) ** i) };
@@ -137,4 +145,25 @@ test("the global job and the fast path agree to 1% of the RMSE, and a stored fit
   const { prices } = await api.post("/v1/prices", { calibrationId: fast.id, options });
   for (const [i, { impliedVol }] of prices.entries())
     expect(Math.abs(impliedVol - fast.quotes[i].modelVol)).toBeLessThan(1e-4);
+});
+
+describe("pieceEnds", () => {
+  const post = (more) =>
+    testApi().send("POST", "/v1/calibrations", { model: "piecewise-heston", market: SKEWED_MARKET, ...more });
+
+  test("sets the pieces up to the last expiry, and is kept with the calibration", async () => {
+    const { body } = await post({ pieceEnds: [0.3, 1.5, 4] });
+    expect([column(body, "until"), body.pieceEnds]).toEqual([
+      [0.3, 1.5],
+      [0.3, 1.5, 4],
+    ]);
+  });
+
+  test.each([
+    [{ pieceEnds: [1, 0.5] }, /rising/],
+    [{ pieceEnds: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6] }, /21 usable quotes cannot fix 23/],
+    [{ pieceEnds: [1], model: "heston" }, /for piecewise-heston, and not for heston/],
+  ])("is refused with %j", async (more, detail) => {
+    expect(await post(more)).toMatchObject({ status: 422, body: { detail: expect.stringMatching(detail) } });
+  });
 });

@@ -135,7 +135,7 @@ describe("piecewise Heston by simulation", () => {
   });
 
   test("the cumulant of an average of one date, which steers Asians, gives the Fourier price to 1e-8", () => {
-    const minimum = geometricMinimum(MODELS["piecewise-heston"].process(request.parameters), [2.5], 0.1);
+    const minimum = geometricMinimum(MODELS["piecewise-heston"].process(request.parameters), [2.5], 0.1, 1e5);
     expect(Math.abs(1 - minimum - value(2.5, 0.1).price)).toBeLessThan(1e-8);
   });
 });

@@ -1,7 +1,12 @@
 import { advised, InputError, inRequest } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
-import type { Fit, FitSettings } from "../../quant/calibration/calibrator.ts";
+import {
+  type Fit,
+  type FitSettings,
+  SPECIAL_SETTINGS,
+  type SpecialSetting,
+} from "../../quant/calibration/calibrator.ts";
 import { buildSurface } from "../../quant/market/build-surface.ts";
 import type { Model } from "../../quant/models/model.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
@@ -40,11 +45,10 @@ async function previousParameters(id: string, model: string, services: Services)
   );
 }
 
-function requireMatching(model: string): void {
-  if (MODELS[model].calibrator.matchesAtTheMoney) return;
-  const able = Object.keys(MODELS).filter((name) => MODELS[name].calibrator.matchesAtTheMoney);
-  const message = `matchAtTheMoney is for ${able.join(", ")}, and not for ${model}`;
-  throw new InputError("invalid-request", message, "/matchAtTheMoney");
+function requireHeeded(model: string, setting: SpecialSetting): void {
+  const able = Object.keys(MODELS).filter((name) => MODELS[name].calibrator.heeds?.includes(setting));
+  if (able.includes(model)) return;
+  throw new InputError("invalid-request", `${setting} is for ${able.join(", ")}, and not for ${model}`, `/${setting}`);
 }
 
 /** A job gives as `pinned` the parameters that `previous` had at submission, since a night can replace them. */
@@ -53,8 +57,8 @@ export async function prepareCalibration(
   services: Services,
   pinned?: ParameterSet,
 ): Promise<Prepared> {
-  const { model, fixed, bounds, polish, allowArbitrage, matchAtTheMoney } = request;
-  if (matchAtTheMoney) requireMatching(model);
+  const { model, fixed, bounds, polish, allowArbitrage, matchAtTheMoney, pieceEnds } = request;
+  for (const setting of SPECIAL_SETTINGS) if (request[setting]) requireHeeded(model, setting);
   checkEvents(request.market);
   const previous =
     pinned ??
@@ -63,7 +67,16 @@ export async function prepareCalibration(
     request,
     model: modelFor(model, request.market),
     market: buildSurface(request.market, request.weighting, request.range),
-    settings: { fixed, bounds, polish, previous, allowArbitrage, matchAtTheMoney, exogenous: request.market.exogenous },
+    settings: {
+      fixed,
+      bounds,
+      polish,
+      previous,
+      allowArbitrage,
+      matchAtTheMoney,
+      pieceEnds,
+      exogenous: request.market.exogenous,
+    },
   };
 }
 
@@ -116,6 +129,7 @@ export async function completeCalibration(
     fixed: request.fixed,
     bounds: request.bounds,
     matchAtTheMoney: request.matchAtTheMoney,
+    pieceEnds: request.pieceEnds,
     previous: request.previous,
     parameters: found.parameters,
     standardErrors: found.standardErrors,

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { PAGE_QUERY } from "../../platform/requests/schemas.ts";
 import { instantOf } from "../../quant/market/dates.ts";
 import { tenorAsYears } from "../../quant/market/fit-range.ts";
+import { MAX_PIECES } from "../../quant/pricers/fourier/piecewise.ts";
 import { MarketSchema, UnderlyingSchema, WeightingSchema } from "../markets/schemas.ts";
 import { ModelNameSchema } from "../models/schemas.ts";
 
@@ -63,6 +64,19 @@ export const FitRangeSchema = z
     description: "Which quotes to fit. The others still imply the carry, and are listed in `excluded`.",
   });
 
+export const PieceEndsSchema = z
+  .array(z.number().positive())
+  .max(MAX_PIECES - 1)
+  .refine((ends) => ends.every((end, i) => i === 0 || end > ends[i - 1]), {
+    error: "Put the times in strictly rising order",
+  })
+  .meta({
+    id: "PieceEnds",
+    description:
+      "For `piecewise-heston`: the times in years at which its parameters may change, in place of standard tenors.",
+    example: [0.25, 1],
+  });
+
 export const CalibrationRequestSchema = z
   .strictObject({
     model: ModelNameSchema,
@@ -83,6 +97,7 @@ export const CalibrationRequestSchema = z
       description: "For `sabr`: each slice passes exactly through the quote nearest its forward.",
       default: false,
     }),
+    pieceEnds: PieceEndsSchema.optional(),
     previous: CalibrationIdSchema.optional().meta({
       description:
         "An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.",

@@ -11,7 +11,7 @@ import {
   WeightingSchema,
 } from "../markets/schemas.ts";
 import { ModelNameSchema, ParametersSchema } from "../models/schemas.ts";
-import { BoundsSchema, CalibrationIdSchema, FitRangeSchema, FixedSchema } from "./request-schemas.ts";
+import { BoundsSchema, CalibrationIdSchema, FitRangeSchema, FixedSchema, PieceEndsSchema } from "./request-schemas.ts";
 
 const number = (description: string, example?: number): z.ZodNumber => z.number().meta({ description, example });
 const count = (description: string, example?: number): z.ZodInt => z.int().meta({ description, example });
@@ -146,6 +146,7 @@ export const CalibrationSchema = z
     fixed: FixedSchema.optional(),
     bounds: BoundsSchema.optional(),
     matchAtTheMoney: z.boolean().optional().meta({ description: "As in the request." }),
+    pieceEnds: PieceEndsSchema.optional(),
     previous: CalibrationIdSchema.optional(),
     parameters: ParametersSchema,
     standardErrors: ParametersSchema,

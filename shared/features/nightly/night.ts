@@ -44,9 +44,9 @@ async function calibrateOnce(
   unreadable: Warning[],
 ): Promise<Night> {
   const key = nightsFolder(request.market.underlying, request.model) + id;
-  const { market, weighting, range, fixed, bounds, matchAtTheMoney } = request;
+  const { market, weighting, range, fixed, bounds, matchAtTheMoney, pieceEnds } = request;
   // Without these it is the fingerprint that 0.1.0 stored.
-  const choices = [range, fixed, bounds, matchAtTheMoney];
+  const choices = [range, fixed, bounds, matchAtTheMoney, pieceEnds];
   const fingerprint = fingerprintOf([market, weighting, ...(choices.some(Boolean) ? choices : [])]);
   const held = await skipDamaged(NIGHT.read(services.store, key), unreadable);
   const isCurrent = held?.fingerprint === fingerprint;

@@ -45,7 +45,7 @@ export const ScheduleRequestSchema = z
     settings: z
       .partialRecord(
         ModelNameSchema,
-        CalibrationRequestSchema.pick({ fixed: true, bounds: true, matchAtTheMoney: true }).meta({
+        CalibrationRequestSchema.pick({ fixed: true, bounds: true, matchAtTheMoney: true, pieceEnds: true }).meta({
           id: "ModelSettings",
         }),
       )

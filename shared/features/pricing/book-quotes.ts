@@ -68,6 +68,7 @@ async function fitInputs(
       bounds: stored.bounds,
       exogenous: stored.exogenous,
       matchAtTheMoney: stored.matchAtTheMoney,
+      pieceEnds: stored.pieceEnds,
     },
   ];
 }

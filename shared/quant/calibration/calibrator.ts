@@ -17,9 +17,15 @@ export interface FitSettings<Parameters = ParameterSet> {
   allowArbitrage?: boolean;
   /** Asks a model of slices to pass through the quote nearest each forward. */
   matchAtTheMoney?: boolean;
+  /** For a model of pieces: the rising times, in years, at which its parameters may change. */
+  pieceEnds?: readonly number[];
   /** The market's named numbers, for a network that takes some. */
   exogenous?: Values;
 }
+
+/** The settings that only some calibrators have. A request that gives one to another is refused. */
+export const SPECIAL_SETTINGS = ["matchAtTheMoney", "pieceEnds"] as const;
+export type SpecialSetting = (typeof SPECIAL_SETTINGS)[number];
 
 export interface Tools {
   surrogates: Surrogates;
@@ -75,8 +81,8 @@ export interface Calibrator<Parameters = ParameterSet> {
   network?: string;
   /** Whether it has the freedom to lie inside the spreads of a dense chain. */
   followsSpreads?: boolean;
-  /** Whether it heeds `matchAtTheMoney`. */
-  matchesAtTheMoney?: boolean;
+  /** Which of the special settings it heeds. */
+  heeds?: readonly SpecialSetting[];
   /** The fast path. */
   calibrate(surface: Surface, settings: FitSettings<Parameters>, tools: Tools): Promise<Fit>;
   /** The slow path. Cheap to make, and the same in every process. */

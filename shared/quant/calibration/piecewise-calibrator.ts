@@ -41,7 +41,7 @@ const BEND_PRICE = 1;
 /** Misfit and roughness trade off along a flat valley, so the usual rule would stop up to 1% of the RMSE short. */
 const SETTLED: StoppingRule = { ...POLISH, tolerance: 1e-5 };
 
-/** The ends of the pieces: each tenor that has enough quotes on both sides, and the last expiry. */
+/** Where the parameters change: at each tenor that has enough quotes on both sides. */
 function defaultEnds(model: PiecewiseFourierModel, { slices }: Smiles): number[] {
   const fewest = QUOTES_PER_PARAMETER * Object.keys(model.constant.parameters).length;
   const areEnough = (from: number, to: number): boolean => {
@@ -51,10 +51,10 @@ function defaultEnds(model: PiecewiseFourierModel, { slices }: Smiles): number[]
   const endsAmong = (tenors: readonly number[]): number[] => {
     const ends: number[] = [];
     for (const tenor of tenors) if (areEnough(ends.at(-1) ?? 0, tenor) && areEnough(tenor, Infinity)) ends.push(tenor);
-    return [...ends, slices[slices.length - 1].years];
+    return ends;
   };
   const ends = endsAmong(TENORS);
-  return ends.length < 3 ? endsAmong([WEEK, ...TENORS]) : ends;
+  return ends.length < 2 ? endsAmong([WEEK, ...TENORS]) : ends;
 }
 
 /**
@@ -93,9 +93,10 @@ class PiecewiseCalibration extends VolCalibration {
   constructor(
     model: PiecewiseFourierModel,
     quotes: Smiles,
-    { fixed, bounds, previous }: FitSettings<PiecewiseParameters>,
+    { fixed, bounds, previous, pieceEnds }: FitSettings<PiecewiseParameters>,
   ) {
-    const ends = defaultEnds(model, quotes);
+    const lastExpiry = quotes.slices[quotes.slices.length - 1].years;
+    const ends = [...(pieceEnds?.filter((end) => end < lastExpiry) ?? defaultEnds(model, quotes)), lastExpiry];
     const box = piecewiseBox(model, ends.length, { fixed, bounds });
     const constant = new FourierCalibration(model.constant, quotes, { fixed, bounds });
     const layout = {
@@ -127,6 +128,7 @@ function resampled(model: PiecewiseFourierModel, previous: PiecewiseParameters, 
 export function piecewiseCalibrator(model: PiecewiseFourierModel): Calibrator<PiecewiseParameters> {
   return {
     network: model.constant.name,
+    heeds: ["pieceEnds"],
 
     async calibrate(surface, settings, tools) {
       const calibration = new PiecewiseCalibration(model, surface, settings);

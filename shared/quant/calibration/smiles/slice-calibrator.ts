@@ -145,7 +145,7 @@ export function sliceCalibrator<Slice>(fitter: SliceFitter<Slice>): Calibrator {
     solver: { iterations: 0, stop: "unpolished" },
   });
   return {
-    matchesAtTheMoney: fitter.model.level !== undefined,
+    heeds: fitter.model.level === undefined ? [] : ["matchAtTheMoney"],
 
     async calibrate(surface, settings) {
       const task = taskOf(fitter, surface, settings);
