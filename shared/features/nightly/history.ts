@@ -73,7 +73,14 @@ async function readBatch(services: Services, query: HistoryQuery): Promise<Page<
   });
 }
 
-const rowsOf = ({ parameters }: HistoryPoint): number => Object.values(parameters).find(Array.isArray)?.length ?? 1;
+/** A list of this many numbers within a row takes as much room as a row. */
+const NUMBERS_A_ROW = 20;
+
+function rowsOf({ parameters }: HistoryPoint): number {
+  const rows: object[] = Object.values(parameters).find(Array.isArray) ?? [{}];
+  const listed = rows.reduce((sum, row) => sum + (Object.values(row).find(Array.isArray)?.length ?? 0), 0);
+  return rows.length + listed / NUMBERS_A_ROW;
+}
 
 /** Newest first. It reads nothing of any other underlying or model. Both sources take an id as their cursor. */
 export async function readHistory(

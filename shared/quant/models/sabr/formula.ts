@@ -66,7 +66,8 @@ export const sabr: SliceModel<SabrSlice> = {
         scale: 1e-6,
       },
       beta: {
-        description: "Exponent of the forward: 0 is normal, 1 lognormal.",
+        description:
+          "Exponent of the forward: 0 is normal, 1 lognormal. A fit holds it at that of the market's vols, unless it is in fixed or bounds.",
         domain: { min: 0, max: 1 },
         bounds: { min: 0, max: 1 },
         scale: 2,

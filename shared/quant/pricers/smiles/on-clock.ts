@@ -98,6 +98,8 @@ export function onClock(model: Model, clock?: EventClock): Model {
   return {
     ...model,
     european: europeanOnClock(daily, clock),
+    // Finite differences run a random variance in calendar time, and so would not meet these European prices.
+    diffusion: undefined,
     localVol: localVol && ((parameters, context) => localVolOnClock(localVol(parameters, context), clock)),
   };
 }
