@@ -24,6 +24,7 @@ tags:
     description: Stored markets, the underlyings that are calibrated each night, and their history.
   - name: Datasets
     description: A desk's own tables, stored by column for discoveries.
+  - name: Discoveries
   - name: Surrogates
     description: The networks that start the fast path, and their versions.
 components:
@@ -790,7 +791,8 @@ components:
           description: "sabr: Vol of the forward now, in currency^(1 − beta)."
         beta:
           type: number
-          description: "sabr: Exponent of the forward: 0 is normal, 1 lognormal."
+          description: "sabr: Exponent of the forward: 0 is normal, 1 lognormal. A fit holds it at that of the market's vols,
+            unless it is in fixed or bounds."
         nu:
           type: number
           description: "sabr: Annual vol of vol."
@@ -2096,6 +2098,7 @@ components:
       anyOf:
         - $ref: "#/components/schemas/GlobalCalibration"
         - $ref: "#/components/schemas/Minimization"
+        - $ref: "#/components/schemas/Discovery"
         - $ref: "#/components/schemas/Simulation"
         - $ref: "#/components/schemas/Recalibration"
         - $ref: "#/components/schemas/Training"
@@ -2361,6 +2364,552 @@ components:
         - evaluations
         - search
       description: The lowest point found.
+    Discovery:
+      type: object
+      properties:
+        id:
+          type: string
+          description: A discovery's id.
+          example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+        createdAt:
+          type: string
+          format: date-time
+          description: When its job was submitted.
+        datasetId:
+          type: string
+          maxLength: 64
+          description: A dataset's id.
+          example: data_zz1k2m3n4ffff0123456789abcdef
+        evolve:
+          $ref: "#/components/schemas/Evolve"
+        objective:
+          $ref: "#/components/schemas/DiscoveryObjective"
+        budgetSeconds:
+          type: number
+          minimum: 0.01
+          maximum: 36000
+          default: 10
+          description: About how long it would take one core. It becomes a count of work, so the result does not depend on the
+            machine.
+        seed:
+          type: integer
+          default: 1
+          description: The same seed and request give the same result.
+        expression:
+          type: string
+          description: What was found, for the objective's first output. It can be sent again as an expression.
+        point:
+          type: object
+          additionalProperties:
+            type: number
+          description: For parameters, the value of each variable.
+        isSignificant:
+          type: boolean
+          description: Whether it did better on the sealed rows than luck would explain.
+        verdict:
+          type: string
+          description: The same in plain words, with the figures behind it.
+        scoreName:
+          type: string
+          description: "The measure that every `score` is: rmse, sharpe, scaledCrps or price."
+        sealed:
+          type: object
+          additionalProperties:
+            type: number
+          description: The objective's measures on the sealed rows. These are the ones to believe.
+        expressions:
+          type: object
+          additionalProperties:
+            type: string
+          description: The same for each of the objective's outputs, by name.
+        size:
+          type: integer
+          description: How many numbers, inputs, functions and powers it has.
+        inputs:
+          type: array
+          items:
+            $ref: "#/components/schemas/InputImportance"
+          description: The inputs that it reads, the most important first.
+        droppedInputs:
+          type: array
+          items:
+            type: string
+          description: The columns that it was offered and does not read.
+        network:
+          type: object
+          properties:
+            inputs:
+              type: array
+              items:
+                type: string
+              description: The columns of the ONNX model's input, each as an expression.
+            outputs:
+              type: array
+              items:
+                type: string
+              description: The columns of its output.
+            units:
+              type: integer
+              description: Its hidden units.
+          required:
+            - inputs
+            - outputs
+            - units
+          description: For a network.
+        front:
+          type: array
+          items:
+            $ref: "#/components/schemas/FrontMember"
+          description: "The finalists, smallest first: the best of each size, or the best points."
+        rows:
+          type: object
+          properties:
+            training:
+              type: object
+              properties:
+                from:
+                  type: integer
+                  description: The first row, counted from 0.
+                to:
+                  type: integer
+                  description: The row after the last.
+              required:
+                - from
+                - to
+              description: "All that the result was fitted on: the searched rows and the validation rows."
+            searched:
+              type: object
+              properties:
+                from:
+                  type: integer
+                  description: The first row, counted from 0.
+                to:
+                  type: integer
+                  description: The row after the last.
+              required:
+                - from
+                - to
+              description: What the search saw.
+            validation:
+              type: object
+              properties:
+                from:
+                  type: integer
+                  description: The first row, counted from 0.
+                to:
+                  type: integer
+                  description: The row after the last.
+              required:
+                - from
+                - to
+              description: The folds, which chose among the finalists.
+            sealed:
+              type: object
+              properties:
+                from:
+                  type: integer
+                  description: The first row, counted from 0.
+                to:
+                  type: integer
+                  description: The row after the last.
+              required:
+                - from
+                - to
+              description: What was judged once, at the end.
+          required:
+            - training
+            - searched
+            - validation
+            - sealed
+          description: How the dataset was divided.
+        training:
+          type: object
+          additionalProperties:
+            type: number
+          description: The objective's measures on the training rows. They flatter it.
+        baseline:
+          type: object
+          additionalProperties:
+            type: number
+          description: The measures of the objective's baseline on the sealed rows.
+        folds:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fold"
+          description: The result's walk forward through the validation rows.
+        trials:
+          type: integer
+          description: Every candidate that was scored or screened.
+        probabilityOfOverfitting:
+          type: number
+          description: How often the best finalist on half of the validation rows is worse than the median on the other half.
+        deflatedSharpe:
+          type: number
+          description: "For trading: the chance that the true Sharpe ratio is above `luckySharpe`, from the training rows."
+        luckySharpe:
+          type: number
+          description: "For trading: the ratio that the best of so many trials would reach with no skill."
+        sealedConfidence:
+          type: number
+          description: "For trading: the chance that the true ratio is above zero, from the sealed rows."
+      required:
+        - id
+        - createdAt
+        - datasetId
+        - evolve
+        - objective
+        - expression
+        - isSignificant
+        - verdict
+        - scoreName
+        - sealed
+        - expressions
+        - size
+        - inputs
+        - droppedInputs
+        - front
+        - rows
+        - training
+        - baseline
+        - folds
+        - trials
+        - probabilityOfOverfitting
+      description: What a search found, and how far to believe it.
+    Evolve:
+      oneOf:
+        - $ref: "#/components/schemas/EvolveParameters"
+        - $ref: "#/components/schemas/EvolveFormula"
+        - $ref: "#/components/schemas/EvolveNetwork"
+      discriminator:
+        propertyName: kind
+        mapping:
+          parameters: "#/components/schemas/EvolveParameters"
+          formula: "#/components/schemas/EvolveFormula"
+          network: "#/components/schemas/EvolveNetwork"
+      description: What a discovery searches.
+    EvolveParameters:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - parameters
+          description: What is evolved.
+        expression:
+          type: string
+          maxLength: 20000
+          description: An expression of columns and variables. It may use lag, sma, ema, std, lowest and highest.
+        variables:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/DiscoveryVariable"
+          description: The bounds of each variable, by name.
+        optimizer:
+          type: object
+          properties:
+            method:
+              type: string
+              enum:
+                - de
+                - ga
+                - pso
+                - annealing
+              description: Differential evolution (the default), a genetic algorithm, a particle swarm, or simulated annealing.
+            islands:
+              type: integer
+              minimum: 1
+              maximum: 1000
+              description: Populations that evolve in parallel; 4 by default.
+            population:
+              type: integer
+              minimum: 4
+              maximum: 5000
+              description: Members of each island.
+            generations:
+              type: integer
+              minimum: 1
+              maximum: 100000
+              description: Generations after the first population.
+            polish:
+              type: boolean
+              description: False gives the evolution's own best point, with no local descent.
+          additionalProperties: false
+          description: By default the budget sets the islands, population and generations.
+      required:
+        - kind
+        - expression
+        - variables
+      additionalProperties: false
+      description: The numbers in your own expression.
+    DiscoveryVariable:
+      type: object
+      properties:
+        min:
+          type: number
+          minimum: -1e+100
+          maximum: 1e+100
+          description: The lowest value allowed.
+        max:
+          type: number
+          minimum: -1e+100
+          maximum: 1e+100
+          description: The highest value allowed.
+        integer:
+          type: boolean
+          description: Whether it is a whole number.
+      required:
+        - min
+        - max
+      additionalProperties: false
+      description: Equal bounds fix a variable.
+    EvolveFormula:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - formula
+          description: What is evolved.
+        inputs:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 256
+            description: A column's name.
+          maxItems: 50
+          description: The columns that it may read. By default all but the target, or none where the objective has inputs of its
+            own.
+      required:
+        - kind
+      additionalProperties: false
+      description: A formula.
+    EvolveNetwork:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - network
+          description: What is evolved.
+        inputs:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 256
+            description: A column's name.
+          maxItems: 50
+          description: The columns that it may read. By default all but the target, or none where the objective has inputs of its
+            own.
+      required:
+        - kind
+      additionalProperties: false
+      description: A small network, and its choice of inputs.
+    DiscoveryObjective:
+      oneOf:
+        - $ref: "#/components/schemas/RegressionObjective"
+        - $ref: "#/components/schemas/TradingObjective"
+        - $ref: "#/components/schemas/DistributionObjective"
+        - $ref: "#/components/schemas/HedgingObjective"
+      discriminator:
+        propertyName: kind
+        mapping:
+          regression: "#/components/schemas/RegressionObjective"
+          trading: "#/components/schemas/TradingObjective"
+          distribution: "#/components/schemas/DistributionObjective"
+          hedging: "#/components/schemas/HedgingObjective"
+      description: What a discovery is judged by.
+    RegressionObjective:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - regression
+          description: Which objective this is.
+        target:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: The column to explain.
+      required:
+        - kind
+        - target
+      additionalProperties: false
+      description: The least squared error.
+    TradingObjective:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - trading
+          description: Which objective this is.
+        price:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: The column of prices, oldest first.
+        cost:
+          type: number
+          minimum: 0
+          maximum: 0.1
+          description: "The cost of a trade, as a share of its value: 0.0001 is one basis point."
+        rowsPerYear:
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000000000
+          description: Adds `annualSharpe` to the measures.
+      required:
+        - kind
+        - price
+        - cost
+      additionalProperties: false
+      description: The highest Sharpe ratio, after costs, of a position from -1 to 1.
+    DistributionObjective:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - distribution
+          description: Which objective this is.
+        price:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: The column of prices, oldest first.
+        windows:
+          type: array
+          items:
+            type: integer
+            minimum: 10
+            maximum: 5000
+          minItems: 1
+          maxItems: 6
+          description: The lengths in rows of the past windows to blend; 20, 60, 250 by default.
+      required:
+        - kind
+        - price
+      additionalProperties: false
+      description: The least CRPS of a forecast of the log return to the next row.
+    HedgingObjective:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - hedging
+          description: Which objective this is.
+        price:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: The column of prices, oldest first.
+        type:
+          type: string
+          enum:
+            - call
+            - put
+          description: The option that is sold.
+        strikeRatio:
+          type: number
+          minimum: 0.1
+          maximum: 10
+          description: Its strike over the spot at which it is struck.
+        rows:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          description: Its life, in rows.
+        cost:
+          type: number
+          minimum: 0
+          maximum: 0.1
+          description: "The cost of a trade, as a share of its value: 0.0001 is one basis point."
+        riskAversion:
+          type: number
+          minimum: 0.001
+          maximum: 10000
+          description: Of exponential utility, with amounts as shares of the first spot.
+      required:
+        - kind
+        - price
+        - type
+        - strikeRatio
+        - rows
+        - cost
+        - riskAversion
+      additionalProperties: false
+      description: The seller's least indifference price of an option.
+    InputImportance:
+      type: object
+      properties:
+        name:
+          type: string
+          description: A column, or an input of the objective's own.
+        importance:
+          type: number
+          description: Its share of what is lost when each input in turn is put out of step.
+      required:
+        - name
+        - importance
+    FrontMember:
+      type: object
+      properties:
+        size:
+          type: integer
+          description: How many numbers, inputs, functions and powers it has.
+        expression:
+          type: string
+          description: What was found, for the objective's first output. It can be sent again as an expression.
+        expressions:
+          type: object
+          additionalProperties:
+            type: string
+          description: The same for each of the objective's outputs, by name.
+        point:
+          type: object
+          additionalProperties:
+            type: number
+          description: For parameters, the value of each variable.
+        score:
+          type: number
+          description: On the searched rows.
+        validationScore:
+          type: number
+          description: On the folds, each predicted from the rows before it.
+        isChosen:
+          type: boolean
+          description: Whether it is the result.
+      required:
+        - size
+        - expression
+        - expressions
+        - score
+        - validationScore
+        - isChosen
+    Fold:
+      type: object
+      properties:
+        from:
+          type: integer
+          description: The first row, counted from 0.
+        to:
+          type: integer
+          description: The row after the last.
+        score:
+          type: number
+          description: With numbers fitted on the rows before.
+        baselineScore:
+          type: number
+          description: The baseline's.
+      required:
+        - from
+        - to
+        - score
+        - baselineScore
     Simulation:
       type: object
       properties:
@@ -3226,6 +3775,35 @@ components:
         - max
       additionalProperties: false
       description: Equal bounds fix a variable.
+    DiscoveryRequest:
+      type: object
+      properties:
+        datasetId:
+          type: string
+          maxLength: 64
+          description: A dataset's id.
+          example: data_zz1k2m3n4ffff0123456789abcdef
+        evolve:
+          $ref: "#/components/schemas/Evolve"
+        objective:
+          $ref: "#/components/schemas/DiscoveryObjective"
+        budgetSeconds:
+          type: number
+          minimum: 0.01
+          maximum: 36000
+          default: 10
+          description: About how long it would take one core. It becomes a count of work, so the result does not depend on the
+            machine.
+        seed:
+          type: integer
+          default: 1
+          description: The same seed and request give the same result.
+      required:
+        - datasetId
+        - evolve
+        - objective
+      additionalProperties: false
+      description: What to evolve on a dataset, and what to judge it by.
     SimulationRequest:
       type: object
       properties:
@@ -5236,6 +5814,137 @@ components:
           - type: number
           - type: string
       description: A value for each column's name. A time is ISO 8601, and a gap is left out.
+    DiscoveryList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/DiscoverySummary"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Present if stored objects could not be read. It names each.
+      required:
+        - data
+    DiscoverySummary:
+      type: object
+      properties:
+        id:
+          type: string
+          description: A discovery's id.
+          example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+        createdAt:
+          type: string
+          format: date-time
+          description: When its job was submitted.
+        datasetId:
+          type: string
+          maxLength: 64
+          description: A dataset's id.
+          example: data_zz1k2m3n4ffff0123456789abcdef
+        evolve:
+          $ref: "#/components/schemas/Evolve"
+        objective:
+          $ref: "#/components/schemas/DiscoveryObjective"
+        budgetSeconds:
+          type: number
+          minimum: 0.01
+          maximum: 36000
+          default: 10
+          description: About how long it would take one core. It becomes a count of work, so the result does not depend on the
+            machine.
+        seed:
+          type: integer
+          default: 1
+          description: The same seed and request give the same result.
+        expression:
+          type: string
+          description: What was found, for the objective's first output. It can be sent again as an expression.
+        point:
+          type: object
+          additionalProperties:
+            type: number
+          description: For parameters, the value of each variable.
+        isSignificant:
+          type: boolean
+          description: Whether it did better on the sealed rows than luck would explain.
+        verdict:
+          type: string
+          description: The same in plain words, with the figures behind it.
+        scoreName:
+          type: string
+          description: "The measure that every `score` is: rmse, sharpe, scaledCrps or price."
+        sealed:
+          type: object
+          additionalProperties:
+            type: number
+          description: The objective's measures on the sealed rows. These are the ones to believe.
+      required:
+        - id
+        - createdAt
+        - datasetId
+        - evolve
+        - objective
+        - expression
+        - isSignificant
+        - verdict
+        - scoreName
+        - sealed
+      description: A discovery without its details.
+    Predictions:
+      type: object
+      properties:
+        firstRow:
+          type: integer
+          description: The row of the first value, counted from 0. Earlier rows have too little history.
+        values:
+          type: array
+          items:
+            anyOf:
+              - type: number
+              - type: array
+                items:
+                  type: number
+          description: "For each row, from that row and earlier ones alone: a number, or a distribution's quantiles."
+      required:
+        - firstRow
+        - values
+      description: A discovery's values on a dataset.
+    PredictionRequest:
+      type: object
+      properties:
+        datasetId:
+          type: string
+          maxLength: 64
+          description: A dataset's id.
+          example: data_zz1k2m3n4ffff0123456789abcdef
+        levels:
+          type: array
+          items:
+            type: number
+            exclusiveMinimum: 0
+            exclusiveMaximum: 1
+          minItems: 1
+          maxItems: 999
+          description: For a distribution, the probabilities of the quantiles wanted.
+        from:
+          type: integer
+          minimum: 0
+          description: The first row wanted, counted from 0. Earlier rows are still read.
+        to:
+          type: integer
+          minimum: 1
+          description: The row after the last one wanted.
+      required:
+        - datasetId
+      additionalProperties: false
+      description: The rows to apply a discovery to.
     SurrogateList:
       type: object
       properties:
@@ -6456,6 +7165,57 @@ paths:
                   max: 5
             schema:
               $ref: "#/components/schemas/MinimizationRequest"
+      responses:
+        "202":
+          description: The job is accepted.
+          headers:
+            Location:
+              schema:
+                type: string
+                description: The path at which to read the job.
+              required: true
+              description: The path at which to read the job.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/jobs/discoveries:
+    post:
+      operationId: createDiscoveryJob
+      summary: Evolve a rule's parameters, a formula or a network on a dataset
+      description: The last fifth of the rows is sealed, and judged once. The result is stored, and predicts on other datasets.
+      tags:
+        - Jobs
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+            description: The same key and request give the same job again. With another request it is refused.
+          required: false
+          description: The same key and request give the same job again. With another request it is refused.
+          name: Idempotency-Key
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DiscoveryRequest"
       responses:
         "202":
           description: The job is accepted.
@@ -8149,6 +8909,205 @@ paths:
             text/csv:
               schema:
                 type: string
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/discoveries:
+    get:
+      operationId: listDiscoveries
+      summary: List discoveries
+      description: Summaries, newest first. POST /v1/jobs/discoveries makes one.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 100
+            default: 20
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 1024
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of discoveries.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DiscoveryList"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/discoveries/{id}:
+    get:
+      operationId: getDiscovery
+      summary: Read a discovery
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: A discovery's id.
+            example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          required: true
+          description: A discovery's id.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The discovery.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Discovery"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteDiscovery
+      summary: Delete a discovery
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: A discovery's id.
+            example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          required: true
+          description: A discovery's id.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The discovery that was deleted.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DiscoverySummary"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/discoveries/{id}/predictions:
+    post:
+      operationId: createPredictions
+      summary: Apply a discovery to a dataset
+      description: The dataset needs only the columns that the discovery reads.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: A discovery's id.
+            example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          required: true
+          description: A discovery's id.
+          name: id
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/PredictionRequest"
+      responses:
+        "200":
+          description: One value a row.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Predictions"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/discoveries/{id}/onnx:
+    get:
+      operationId: getDiscoveryOnnx
+      summary: Download a discovered network
+      description: It takes `inputs` and gives `outputs`, in float32, with the columns that the discovery's `network` lists.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: A discovery's id.
+            example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          required: true
+          description: A discovery's id.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The ONNX model.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         4XX:
           description: The request is at fault; `detail` says what to change.
           content:

@@ -59,6 +59,7 @@ export class Smilefit extends Operations {
     Operations["createCalibrationJob"];
   declare createMinimizationJob: Submit<api.CreateMinimizationJobData, api.Minimization> &
     Operations["createMinimizationJob"];
+  declare createDiscoveryJob: Submit<api.CreateDiscoveryJobData, api.Discovery> & Operations["createDiscoveryJob"];
   declare createPricesJob: Submit<api.CreatePricesJobData, api.Simulation> & Operations["createPricesJob"];
   declare createRecalibrationJob: Submit<api.CreateRecalibrationJobData, api.Recalibration> &
     Operations["createRecalibrationJob"];

@@ -2,7 +2,7 @@
 
 import { client } from './client.gen.ts';
 import type { Client, Options as Options2, TDataShape } from './client/index.ts';
-import type { CancelJobData, CancelJobErrors, CancelJobResponses, CompleteDatasetData, CompleteDatasetErrors, CompleteDatasetResponses, CreateCalibrationData, CreateCalibrationErrors, CreateCalibrationJobData, CreateCalibrationJobErrors, CreateCalibrationJobResponses, CreateCalibrationResponses, CreateDatasetData, CreateDatasetErrors, CreateDatasetResponses, CreateHistoryDatasetData, CreateHistoryDatasetErrors, CreateHistoryDatasetResponses, CreateMarketData, CreateMarketErrors, CreateMarketResponses, CreateMinimizationJobData, CreateMinimizationJobErrors, CreateMinimizationJobResponses, CreatePricesJobData, CreatePricesJobErrors, CreatePricesJobResponses, CreateRecalibrationJobData, CreateRecalibrationJobErrors, CreateRecalibrationJobResponses, CreateReviewJobData, CreateReviewJobErrors, CreateReviewJobResponses, CreateTrainingJobData, CreateTrainingJobErrors, CreateTrainingJobResponses, DeleteDatasetData, DeleteDatasetErrors, DeleteDatasetResponses, DeleteScheduleData, DeleteScheduleErrors, DeleteScheduleResponses, GetCalibrationData, GetCalibrationErrors, GetCalibrationMarksData, GetCalibrationMarksErrors, GetCalibrationMarksResponses, GetCalibrationQuotesData, GetCalibrationQuotesErrors, GetCalibrationQuotesResponses, GetCalibrationReportData, GetCalibrationReportErrors, GetCalibrationReportResponses, GetCalibrationResponses, GetCalibrationSensitivityData, GetCalibrationSensitivityErrors, GetCalibrationSensitivityResponses, GetDatasetData, GetDatasetErrors, GetDatasetResponses, GetDatasetRowsData, GetDatasetRowsErrors, GetDatasetRowsResponses, GetDocsData, GetDocsErrors, GetDocsFileData, GetDocsFileErrors, GetDocsFileResponses, GetDocsResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHistoryData, GetHistoryErrors, GetHistoryResponses, GetJobData, GetJobErrors, GetJobResponses, GetJobTableData, GetJobTableErrors, GetJobTableResponses, GetMarketData, GetMarketErrors, GetMarketResponses, GetScheduleData, GetScheduleErrors, GetScheduleResponses, ListCalibrationsData, ListCalibrationsErrors, ListCalibrationsResponses, ListDatasetsData, ListDatasetsErrors, ListDatasetsResponses, ListJobsData, ListJobsErrors, ListJobsResponses, ListMarketsData, ListMarketsErrors, ListMarketsResponses, ListModelsData, ListModelsErrors, ListModelsResponses, ListSchedulesData, ListSchedulesErrors, ListSchedulesResponses, ListSurrogatesData, ListSurrogatesErrors, ListSurrogatesResponses, PriceOptionsData, PriceOptionsErrors, PriceOptionsResponses, PutDatasetPartData, PutDatasetPartErrors, PutDatasetPartResponses, RollBackSurrogateData, RollBackSurrogateErrors, RollBackSurrogateResponses, SetScheduleData, SetScheduleErrors, SetScheduleResponses } from './types.gen.ts';
+import type { CancelJobData, CancelJobErrors, CancelJobResponses, CompleteDatasetData, CompleteDatasetErrors, CompleteDatasetResponses, CreateCalibrationData, CreateCalibrationErrors, CreateCalibrationJobData, CreateCalibrationJobErrors, CreateCalibrationJobResponses, CreateCalibrationResponses, CreateDatasetData, CreateDatasetErrors, CreateDatasetResponses, CreateDiscoveryJobData, CreateDiscoveryJobErrors, CreateDiscoveryJobResponses, CreateHistoryDatasetData, CreateHistoryDatasetErrors, CreateHistoryDatasetResponses, CreateMarketData, CreateMarketErrors, CreateMarketResponses, CreateMinimizationJobData, CreateMinimizationJobErrors, CreateMinimizationJobResponses, CreatePredictionsData, CreatePredictionsErrors, CreatePredictionsResponses, CreatePricesJobData, CreatePricesJobErrors, CreatePricesJobResponses, CreateRecalibrationJobData, CreateRecalibrationJobErrors, CreateRecalibrationJobResponses, CreateReviewJobData, CreateReviewJobErrors, CreateReviewJobResponses, CreateTrainingJobData, CreateTrainingJobErrors, CreateTrainingJobResponses, DeleteDatasetData, DeleteDatasetErrors, DeleteDatasetResponses, DeleteDiscoveryData, DeleteDiscoveryErrors, DeleteDiscoveryResponses, DeleteScheduleData, DeleteScheduleErrors, DeleteScheduleResponses, GetCalibrationData, GetCalibrationErrors, GetCalibrationMarksData, GetCalibrationMarksErrors, GetCalibrationMarksResponses, GetCalibrationQuotesData, GetCalibrationQuotesErrors, GetCalibrationQuotesResponses, GetCalibrationReportData, GetCalibrationReportErrors, GetCalibrationReportResponses, GetCalibrationResponses, GetCalibrationSensitivityData, GetCalibrationSensitivityErrors, GetCalibrationSensitivityResponses, GetDatasetData, GetDatasetErrors, GetDatasetResponses, GetDatasetRowsData, GetDatasetRowsErrors, GetDatasetRowsResponses, GetDiscoveryData, GetDiscoveryErrors, GetDiscoveryOnnxData, GetDiscoveryOnnxErrors, GetDiscoveryOnnxResponses, GetDiscoveryResponses, GetDocsData, GetDocsErrors, GetDocsFileData, GetDocsFileErrors, GetDocsFileResponses, GetDocsResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHistoryData, GetHistoryErrors, GetHistoryResponses, GetJobData, GetJobErrors, GetJobResponses, GetJobTableData, GetJobTableErrors, GetJobTableResponses, GetMarketData, GetMarketErrors, GetMarketResponses, GetScheduleData, GetScheduleErrors, GetScheduleResponses, ListCalibrationsData, ListCalibrationsErrors, ListCalibrationsResponses, ListDatasetsData, ListDatasetsErrors, ListDatasetsResponses, ListDiscoveriesData, ListDiscoveriesErrors, ListDiscoveriesResponses, ListJobsData, ListJobsErrors, ListJobsResponses, ListMarketsData, ListMarketsErrors, ListMarketsResponses, ListModelsData, ListModelsErrors, ListModelsResponses, ListSchedulesData, ListSchedulesErrors, ListSchedulesResponses, ListSurrogatesData, ListSurrogatesErrors, ListSurrogatesResponses, PriceOptionsData, PriceOptionsErrors, PriceOptionsResponses, PutDatasetPartData, PutDatasetPartErrors, PutDatasetPartResponses, RollBackSurrogateData, RollBackSurrogateErrors, RollBackSurrogateResponses, SetScheduleData, SetScheduleErrors, SetScheduleResponses } from './types.gen.ts';
 
 export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends boolean = boolean, TResponse = unknown> = Options2<TData, ThrowOnError, TResponse> & {
     /**
@@ -214,6 +214,24 @@ export class Operations extends HeyApiClient {
             responseStyle: 'data',
             security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/jobs/minimizations',
+            ...options,
+            headers: {
+                'Content-Type': 'application/json',
+                ...options.headers
+            }
+        });
+    }
+    
+    /**
+     * Evolve a rule's parameters, a formula or a network on a dataset
+     *
+     * The last fifth of the rows is sealed, and judged once. The result is stored, and predicts on other datasets.
+     */
+    public createDiscoveryJob<ThrowOnError extends boolean = true>(options: Options<CreateDiscoveryJobData, ThrowOnError>) {
+        return (options.client ?? this.client).post<CreateDiscoveryJobResponses, CreateDiscoveryJobErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/jobs/discoveries',
             ...options,
             headers: {
                 'Content-Type': 'application/json',
@@ -590,6 +608,76 @@ export class Operations extends HeyApiClient {
             responseStyle: 'data',
             security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/datasets/{id}/rows',
+            ...options
+        });
+    }
+    
+    /**
+     * List discoveries
+     *
+     * Summaries, newest first. POST /v1/jobs/discoveries makes one.
+     */
+    public listDiscoveries<ThrowOnError extends boolean = true>(options?: Options<ListDiscoveriesData, ThrowOnError>) {
+        return (options?.client ?? this.client).get<ListDiscoveriesResponses, ListDiscoveriesErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/discoveries',
+            ...options
+        });
+    }
+    
+    /**
+     * Delete a discovery
+     */
+    public deleteDiscovery<ThrowOnError extends boolean = true>(options: Options<DeleteDiscoveryData, ThrowOnError>) {
+        return (options.client ?? this.client).delete<DeleteDiscoveryResponses, DeleteDiscoveryErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/discoveries/{id}',
+            ...options
+        });
+    }
+    
+    /**
+     * Read a discovery
+     */
+    public getDiscovery<ThrowOnError extends boolean = true>(options: Options<GetDiscoveryData, ThrowOnError>) {
+        return (options.client ?? this.client).get<GetDiscoveryResponses, GetDiscoveryErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/discoveries/{id}',
+            ...options
+        });
+    }
+    
+    /**
+     * Apply a discovery to a dataset
+     *
+     * The dataset needs only the columns that the discovery reads.
+     */
+    public createPredictions<ThrowOnError extends boolean = true>(options: Options<CreatePredictionsData, ThrowOnError>) {
+        return (options.client ?? this.client).post<CreatePredictionsResponses, CreatePredictionsErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/discoveries/{id}/predictions',
+            ...options,
+            headers: {
+                'Content-Type': 'application/json',
+                ...options.headers
+            }
+        });
+    }
+    
+    /**
+     * Download a discovered network
+     *
+     * It takes `inputs` and gives `outputs`, in float32, with the columns that the discovery's `network` lists.
+     */
+    public getDiscoveryOnnx<ThrowOnError extends boolean = true>(options: Options<GetDiscoveryOnnxData, ThrowOnError>) {
+        return (options.client ?? this.client).get<GetDiscoveryOnnxResponses, GetDiscoveryOnnxErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/discoveries/{id}/onnx',
             ...options
         });
     }

@@ -527,7 +527,7 @@ export type SlicesRow = {
      */
     alpha?: number;
     /**
-     * sabr: Exponent of the forward: 0 is normal, 1 lognormal.
+     * sabr: Exponent of the forward: 0 is normal, 1 lognormal. A fit holds it at that of the market's vols, unless it is in fixed or bounds.
      */
     beta?: number;
     /**
@@ -1531,7 +1531,7 @@ export type JobError = {
 /**
  * What a job of this kind gives on success.
  */
-export type JobResult = GlobalCalibration | Minimization | Simulation | Recalibration | Training | Review;
+export type JobResult = GlobalCalibration | Minimization | Discovery | Simulation | Recalibration | Training | Review;
 
 /**
  * A calibration, and the search that found it.
@@ -1740,6 +1740,462 @@ export type Minimization = {
      */
     evaluations: number;
     search: SearchReport;
+};
+
+/**
+ * What a search found, and how far to believe it.
+ */
+export type Discovery = {
+    /**
+     * A discovery's id.
+     */
+    id: string;
+    /**
+     * When its job was submitted.
+     */
+    createdAt: string;
+    /**
+     * A dataset's id.
+     */
+    datasetId: string;
+    evolve: Evolve;
+    objective: DiscoveryObjective;
+    /**
+     * About how long it would take one core. It becomes a count of work, so the result does not depend on the machine.
+     */
+    budgetSeconds?: number;
+    /**
+     * The same seed and request give the same result.
+     */
+    seed?: number;
+    /**
+     * What was found, for the objective's first output. It can be sent again as an expression.
+     */
+    expression: string;
+    /**
+     * For parameters, the value of each variable.
+     */
+    point?: {
+        [key: string]: number;
+    };
+    /**
+     * Whether it did better on the sealed rows than luck would explain.
+     */
+    isSignificant: boolean;
+    /**
+     * The same in plain words, with the figures behind it.
+     */
+    verdict: string;
+    /**
+     * The measure that every `score` is: rmse, sharpe, scaledCrps or price.
+     */
+    scoreName: string;
+    /**
+     * The objective's measures on the sealed rows. These are the ones to believe.
+     */
+    sealed: {
+        [key: string]: number;
+    };
+    /**
+     * The same for each of the objective's outputs, by name.
+     */
+    expressions: {
+        [key: string]: string;
+    };
+    /**
+     * How many numbers, inputs, functions and powers it has.
+     */
+    size: number;
+    /**
+     * The inputs that it reads, the most important first.
+     */
+    inputs: Array<InputImportance>;
+    /**
+     * The columns that it was offered and does not read.
+     */
+    droppedInputs: Array<string>;
+    /**
+     * For a network.
+     */
+    network?: {
+        /**
+         * The columns of the ONNX model's input, each as an expression.
+         */
+        inputs: Array<string>;
+        /**
+         * The columns of its output.
+         */
+        outputs: Array<string>;
+        /**
+         * Its hidden units.
+         */
+        units: number;
+    };
+    /**
+     * The finalists, smallest first: the best of each size, or the best points.
+     */
+    front: Array<FrontMember>;
+    /**
+     * How the dataset was divided.
+     */
+    rows: {
+        /**
+         * All that the result was fitted on: the searched rows and the validation rows.
+         */
+        training: {
+            /**
+             * The first row, counted from 0.
+             */
+            from: number;
+            /**
+             * The row after the last.
+             */
+            to: number;
+        };
+        /**
+         * What the search saw.
+         */
+        searched: {
+            /**
+             * The first row, counted from 0.
+             */
+            from: number;
+            /**
+             * The row after the last.
+             */
+            to: number;
+        };
+        /**
+         * The folds, which chose among the finalists.
+         */
+        validation: {
+            /**
+             * The first row, counted from 0.
+             */
+            from: number;
+            /**
+             * The row after the last.
+             */
+            to: number;
+        };
+        /**
+         * What was judged once, at the end.
+         */
+        sealed: {
+            /**
+             * The first row, counted from 0.
+             */
+            from: number;
+            /**
+             * The row after the last.
+             */
+            to: number;
+        };
+    };
+    /**
+     * The objective's measures on the training rows. They flatter it.
+     */
+    training: {
+        [key: string]: number;
+    };
+    /**
+     * The measures of the objective's baseline on the sealed rows.
+     */
+    baseline: {
+        [key: string]: number;
+    };
+    /**
+     * The result's walk forward through the validation rows.
+     */
+    folds: Array<Fold>;
+    /**
+     * Every candidate that was scored or screened.
+     */
+    trials: number;
+    /**
+     * How often the best finalist on half of the validation rows is worse than the median on the other half.
+     */
+    probabilityOfOverfitting: number;
+    /**
+     * For trading: the chance that the true Sharpe ratio is above `luckySharpe`, from the training rows.
+     */
+    deflatedSharpe?: number;
+    /**
+     * For trading: the ratio that the best of so many trials would reach with no skill.
+     */
+    luckySharpe?: number;
+    /**
+     * For trading: the chance that the true ratio is above zero, from the sealed rows.
+     */
+    sealedConfidence?: number;
+};
+
+/**
+ * What a discovery searches.
+ */
+export type Evolve = ({
+    kind: 'parameters';
+} & EvolveParameters) | ({
+    kind: 'formula';
+} & EvolveFormula) | ({
+    kind: 'network';
+} & EvolveNetwork);
+
+/**
+ * The numbers in your own expression.
+ */
+export type EvolveParameters = {
+    /**
+     * What is evolved.
+     */
+    kind: 'parameters';
+    /**
+     * An expression of columns and variables. It may use lag, sma, ema, std, lowest and highest.
+     */
+    expression: string;
+    /**
+     * The bounds of each variable, by name.
+     */
+    variables: {
+        [key: string]: DiscoveryVariable;
+    };
+    /**
+     * By default the budget sets the islands, population and generations.
+     */
+    optimizer?: {
+        /**
+         * Differential evolution (the default), a genetic algorithm, a particle swarm, or simulated annealing.
+         */
+        method?: 'de' | 'ga' | 'pso' | 'annealing';
+        /**
+         * Populations that evolve in parallel; 4 by default.
+         */
+        islands?: number;
+        /**
+         * Members of each island.
+         */
+        population?: number;
+        /**
+         * Generations after the first population.
+         */
+        generations?: number;
+        /**
+         * False gives the evolution's own best point, with no local descent.
+         */
+        polish?: boolean;
+    };
+};
+
+/**
+ * Equal bounds fix a variable.
+ */
+export type DiscoveryVariable = {
+    /**
+     * The lowest value allowed.
+     */
+    min: number;
+    /**
+     * The highest value allowed.
+     */
+    max: number;
+    /**
+     * Whether it is a whole number.
+     */
+    integer?: boolean;
+};
+
+/**
+ * A formula.
+ */
+export type EvolveFormula = {
+    /**
+     * What is evolved.
+     */
+    kind: 'formula';
+    /**
+     * The columns that it may read. By default all but the target, or none where the objective has inputs of its own.
+     */
+    inputs?: Array<string>;
+};
+
+/**
+ * A small network, and its choice of inputs.
+ */
+export type EvolveNetwork = {
+    /**
+     * What is evolved.
+     */
+    kind: 'network';
+    /**
+     * The columns that it may read. By default all but the target, or none where the objective has inputs of its own.
+     */
+    inputs?: Array<string>;
+};
+
+/**
+ * What a discovery is judged by.
+ */
+export type DiscoveryObjective = ({
+    kind: 'regression';
+} & RegressionObjective) | ({
+    kind: 'trading';
+} & TradingObjective) | ({
+    kind: 'distribution';
+} & DistributionObjective) | ({
+    kind: 'hedging';
+} & HedgingObjective);
+
+/**
+ * The least squared error.
+ */
+export type RegressionObjective = {
+    /**
+     * Which objective this is.
+     */
+    kind: 'regression';
+    /**
+     * The column to explain.
+     */
+    target: string;
+};
+
+/**
+ * The highest Sharpe ratio, after costs, of a position from -1 to 1.
+ */
+export type TradingObjective = {
+    /**
+     * Which objective this is.
+     */
+    kind: 'trading';
+    /**
+     * The column of prices, oldest first.
+     */
+    price: string;
+    /**
+     * The cost of a trade, as a share of its value: 0.0001 is one basis point.
+     */
+    cost: number;
+    /**
+     * Adds `annualSharpe` to the measures.
+     */
+    rowsPerYear?: number;
+};
+
+/**
+ * The least CRPS of a forecast of the log return to the next row.
+ */
+export type DistributionObjective = {
+    /**
+     * Which objective this is.
+     */
+    kind: 'distribution';
+    /**
+     * The column of prices, oldest first.
+     */
+    price: string;
+    /**
+     * The lengths in rows of the past windows to blend; 20, 60, 250 by default.
+     */
+    windows?: Array<number>;
+};
+
+/**
+ * The seller's least indifference price of an option.
+ */
+export type HedgingObjective = {
+    /**
+     * Which objective this is.
+     */
+    kind: 'hedging';
+    /**
+     * The column of prices, oldest first.
+     */
+    price: string;
+    /**
+     * The option that is sold.
+     */
+    type: 'call' | 'put';
+    /**
+     * Its strike over the spot at which it is struck.
+     */
+    strikeRatio: number;
+    /**
+     * Its life, in rows.
+     */
+    rows: number;
+    /**
+     * The cost of a trade, as a share of its value: 0.0001 is one basis point.
+     */
+    cost: number;
+    /**
+     * Of exponential utility, with amounts as shares of the first spot.
+     */
+    riskAversion: number;
+};
+
+export type InputImportance = {
+    /**
+     * A column, or an input of the objective's own.
+     */
+    name: string;
+    /**
+     * Its share of what is lost when each input in turn is put out of step.
+     */
+    importance: number;
+};
+
+export type FrontMember = {
+    /**
+     * How many numbers, inputs, functions and powers it has.
+     */
+    size: number;
+    /**
+     * What was found, for the objective's first output. It can be sent again as an expression.
+     */
+    expression: string;
+    /**
+     * The same for each of the objective's outputs, by name.
+     */
+    expressions: {
+        [key: string]: string;
+    };
+    /**
+     * For parameters, the value of each variable.
+     */
+    point?: {
+        [key: string]: number;
+    };
+    /**
+     * On the searched rows.
+     */
+    score: number;
+    /**
+     * On the folds, each predicted from the rows before it.
+     */
+    validationScore: number;
+    /**
+     * Whether it is the result.
+     */
+    isChosen: boolean;
+};
+
+export type Fold = {
+    /**
+     * The first row, counted from 0.
+     */
+    from: number;
+    /**
+     * The row after the last.
+     */
+    to: number;
+    /**
+     * With numbers fitted on the rows before.
+     */
+    score: number;
+    /**
+     * The baseline's.
+     */
+    baselineScore: number;
 };
 
 export type Simulation = {
@@ -2475,6 +2931,26 @@ export type VariableBounds = {
      * The highest value allowed.
      */
     max: number;
+};
+
+/**
+ * What to evolve on a dataset, and what to judge it by.
+ */
+export type DiscoveryRequest = {
+    /**
+     * A dataset's id.
+     */
+    datasetId: string;
+    evolve: Evolve;
+    objective: DiscoveryObjective;
+    /**
+     * About how long it would take one core. It becomes a count of work, so the result does not depend on the machine.
+     */
+    budgetSeconds?: number;
+    /**
+     * The same seed and request give the same result.
+     */
+    seed?: number;
 };
 
 export type SimulationRequest = {
@@ -3929,6 +4405,113 @@ export type DatasetRow = {
     [key: string]: number | string;
 };
 
+export type DiscoveryList = {
+    /**
+     * Newest first.
+     */
+    data: Array<DiscoverySummary>;
+    /**
+     * Present when there may be more; pass it as `cursor`.
+     */
+    nextCursor?: string;
+    /**
+     * Present if stored objects could not be read. It names each.
+     */
+    warnings?: Array<Warning>;
+};
+
+/**
+ * A discovery without its details.
+ */
+export type DiscoverySummary = {
+    /**
+     * A discovery's id.
+     */
+    id: string;
+    /**
+     * When its job was submitted.
+     */
+    createdAt: string;
+    /**
+     * A dataset's id.
+     */
+    datasetId: string;
+    evolve: Evolve;
+    objective: DiscoveryObjective;
+    /**
+     * About how long it would take one core. It becomes a count of work, so the result does not depend on the machine.
+     */
+    budgetSeconds?: number;
+    /**
+     * The same seed and request give the same result.
+     */
+    seed?: number;
+    /**
+     * What was found, for the objective's first output. It can be sent again as an expression.
+     */
+    expression: string;
+    /**
+     * For parameters, the value of each variable.
+     */
+    point?: {
+        [key: string]: number;
+    };
+    /**
+     * Whether it did better on the sealed rows than luck would explain.
+     */
+    isSignificant: boolean;
+    /**
+     * The same in plain words, with the figures behind it.
+     */
+    verdict: string;
+    /**
+     * The measure that every `score` is: rmse, sharpe, scaledCrps or price.
+     */
+    scoreName: string;
+    /**
+     * The objective's measures on the sealed rows. These are the ones to believe.
+     */
+    sealed: {
+        [key: string]: number;
+    };
+};
+
+/**
+ * A discovery's values on a dataset.
+ */
+export type Predictions = {
+    /**
+     * The row of the first value, counted from 0. Earlier rows have too little history.
+     */
+    firstRow: number;
+    /**
+     * For each row, from that row and earlier ones alone: a number, or a distribution's quantiles.
+     */
+    values: Array<number | Array<number>>;
+};
+
+/**
+ * The rows to apply a discovery to.
+ */
+export type PredictionRequest = {
+    /**
+     * A dataset's id.
+     */
+    datasetId: string;
+    /**
+     * For a distribution, the probabilities of the quantiles wanted.
+     */
+    levels?: Array<number>;
+    /**
+     * The first row wanted, counted from 0. Earlier rows are still read.
+     */
+    from?: number;
+    /**
+     * The row after the last one wanted.
+     */
+    to?: number;
+};
+
 export type SurrogateList = {
     /**
      * Newest first.
@@ -4628,6 +5211,41 @@ export type CreateMinimizationJobResponses = {
 };
 
 export type CreateMinimizationJobResponse = CreateMinimizationJobResponses[keyof CreateMinimizationJobResponses];
+
+export type CreateDiscoveryJobData = {
+    body: DiscoveryRequest;
+    headers?: {
+        /**
+         * The same key and request give the same job again. With another request it is refused.
+         */
+        'Idempotency-Key'?: string;
+    };
+    path?: never;
+    query?: never;
+    url: '/v1/jobs/discoveries';
+};
+
+export type CreateDiscoveryJobErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type CreateDiscoveryJobError = CreateDiscoveryJobErrors[keyof CreateDiscoveryJobErrors];
+
+export type CreateDiscoveryJobResponses = {
+    /**
+     * The job is accepted.
+     */
+    202: Job;
+};
+
+export type CreateDiscoveryJobResponse = CreateDiscoveryJobResponses[keyof CreateDiscoveryJobResponses];
 
 export type CreatePricesJobData = {
     body: SimulationRequest;
@@ -5700,6 +6318,180 @@ export type GetDatasetRowsResponses = {
 };
 
 export type GetDatasetRowsResponse = GetDatasetRowsResponses[keyof GetDatasetRowsResponses];
+
+export type ListDiscoveriesData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * The most items to return.
+         */
+        limit?: number;
+        /**
+         * The `nextCursor` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/v1/discoveries';
+};
+
+export type ListDiscoveriesErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type ListDiscoveriesError = ListDiscoveriesErrors[keyof ListDiscoveriesErrors];
+
+export type ListDiscoveriesResponses = {
+    /**
+     * A page of discoveries.
+     */
+    200: DiscoveryList;
+};
+
+export type ListDiscoveriesResponse = ListDiscoveriesResponses[keyof ListDiscoveriesResponses];
+
+export type DeleteDiscoveryData = {
+    body?: never;
+    path: {
+        /**
+         * A discovery's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/discoveries/{id}';
+};
+
+export type DeleteDiscoveryErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type DeleteDiscoveryError = DeleteDiscoveryErrors[keyof DeleteDiscoveryErrors];
+
+export type DeleteDiscoveryResponses = {
+    /**
+     * The discovery that was deleted.
+     */
+    200: DiscoverySummary;
+};
+
+export type DeleteDiscoveryResponse = DeleteDiscoveryResponses[keyof DeleteDiscoveryResponses];
+
+export type GetDiscoveryData = {
+    body?: never;
+    path: {
+        /**
+         * A discovery's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/discoveries/{id}';
+};
+
+export type GetDiscoveryErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetDiscoveryError = GetDiscoveryErrors[keyof GetDiscoveryErrors];
+
+export type GetDiscoveryResponses = {
+    /**
+     * The discovery.
+     */
+    200: Discovery;
+};
+
+export type GetDiscoveryResponse = GetDiscoveryResponses[keyof GetDiscoveryResponses];
+
+export type CreatePredictionsData = {
+    body: PredictionRequest;
+    path: {
+        /**
+         * A discovery's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/discoveries/{id}/predictions';
+};
+
+export type CreatePredictionsErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type CreatePredictionsError = CreatePredictionsErrors[keyof CreatePredictionsErrors];
+
+export type CreatePredictionsResponses = {
+    /**
+     * One value a row.
+     */
+    200: Predictions;
+};
+
+export type CreatePredictionsResponse = CreatePredictionsResponses[keyof CreatePredictionsResponses];
+
+export type GetDiscoveryOnnxData = {
+    body?: never;
+    path: {
+        /**
+         * A discovery's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/discoveries/{id}/onnx';
+};
+
+export type GetDiscoveryOnnxErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetDiscoveryOnnxError = GetDiscoveryOnnxErrors[keyof GetDiscoveryOnnxErrors];
+
+export type GetDiscoveryOnnxResponses = {
+    /**
+     * The ONNX model.
+     */
+    200: Blob | File;
+};
+
+export type GetDiscoveryOnnxResponse = GetDiscoveryOnnxResponses[keyof GetDiscoveryOnnxResponses];
 
 export type ListSurrogatesData = {
     body?: never;

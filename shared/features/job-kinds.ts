@@ -1,5 +1,6 @@
 import type { JobKind } from "../platform/jobs/kind.ts";
 import { calibrations } from "./calibrations/job.ts";
+import { discoveries } from "./discoveries/job.ts";
 import { reviews } from "./learning/review-job.ts";
 import { trainings } from "./learning/training-job.ts";
 import { recalibrations } from "./nightly/job.ts";
@@ -7,4 +8,12 @@ import { prices } from "./pricing/book-job.ts";
 import { minimizations } from "./search/minimization-job.ts";
 
 /** A line here gives a kind its route, its entry in openapi.yaml and its place in the workers. */
-export const JOB_KINDS: readonly JobKind[] = [calibrations, minimizations, prices, recalibrations, trainings, reviews];
+export const JOB_KINDS: readonly JobKind[] = [
+  calibrations,
+  minimizations,
+  discoveries,
+  prices,
+  recalibrations,
+  trainings,
+  reviews,
+];

@@ -36,7 +36,7 @@ function opened(objective, stretch, outputsOf, purpose = undefined, facts = obje
   const scorer = objective.open(stretch, facts, purpose);
   const { period, lookBack } = objective;
   const [from, to] = [period * Math.ceil(lookBack / period), period * Math.floor((stretch.rows - 1) / period)];
-  const outputs = { values: outputsOf(scorer.inputs), own: [], from, to };
+  const outputs = { values: outputsOf(scorer.inputs), from, to };
   return { scorer, facts, outputs, measures: () => objective.measures(scorer.tally(outputs), facts) };
 }
 

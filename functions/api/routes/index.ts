@@ -1,6 +1,7 @@
 import type { Route } from "../route.ts";
 import { calibrationRoutes } from "./calibrations.ts";
 import { datasetRoutes } from "./datasets.ts";
+import { discoveryRoutes } from "./discoveries.ts";
 import { historyRoute } from "./history.ts";
 import { jobTableRoute } from "./job-tables.ts";
 import { jobRoutes } from "./jobs.ts";
@@ -25,6 +26,7 @@ export const ROUTES: readonly Route[] = [
   ...scheduleRoutes,
   historyRoute,
   ...datasetRoutes,
+  ...discoveryRoutes,
   ...surrogateRoutes,
   ...pageRoutes,
 ];

@@ -1,15 +1,8 @@
 // The linear algebra of fitting, on ranges of columns. An address is that of a range's first row.
+import { total } from "../numerics/simd32.as";
 
 /** A float32 sum is moved into float64 after this many bytes, and the pieces of many columns stay in the cache. */
 const PIECE_BYTES: usize = 2048;
-
-/* @inline */ function total<T>(sums: v128): f64 {
-  const pair =
-    sizeof<T>() === 8
-      ? sums
-      : f64x2.add(f64x2.promote_low_f32x4(sums), f64x2.promote_low_f32x4(i64x2.shuffle(sums, sums, 1, 1)));
-  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
-}
 
 /* @inline */ function plusProduct<T>(sums: v128, a: usize, b: usize, offset: usize): v128 {
   return v128.add<T>(sums, v128.mul<T>(v128.load(a + offset), v128.load(b + offset)));
@@ -29,7 +22,8 @@ const PIECE_BYTES: usize = 2048;
     s2 = plusProduct<T>(s2, a, b, 32);
     s3 = plusProduct<T>(s3, a, b, 48);
   }
-  let sum = total<T>(v128.add<T>(v128.add<T>(s0, s1), v128.add<T>(s2, s3)));
+  const sums = v128.add<T>(v128.add<T>(s0, s1), v128.add<T>(s2, s3));
+  let sum = sizeof<T>() === 4 ? total(sums) : f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
   for (; a < end; a += sizeof<T>(), b += sizeof<T>()) sum += <f64>load<T>(a) * <f64>load<T>(b);
   return sum;
 }

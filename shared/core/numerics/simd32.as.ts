@@ -28,6 +28,12 @@
   return f32x4.pmax(x, splat(0));
 }
 
+/** The sum of the four lanes. */
+/* @inline */ export function total(x: v128): f64 {
+  const pair = f64x2.add(f64x2.promote_low_f32x4(x), f64x2.promote_low_f32x4(i64x2.shuffle(x, x, 1, 1)));
+  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+}
+
 export const ONE = memory.data<f32>([1]);
 export const HALF = memory.data<f32>([0.5]);
 /** Keeps a divisor away from zero. */

@@ -22,6 +22,8 @@ export interface Search<Genome, Found extends Scored<Genome>> {
   /** One for each problem. */
   species: readonly Species<Genome, Found>[];
   settings: IslandSettings;
+  /** A cost below this ends the search. */
+  enough?: number;
 }
 
 export interface ProblemState<Genome, Found> {
@@ -120,13 +122,13 @@ export function mergeIslands<Genome, Found extends Scored<Genome>>(
 
 /** Whether the generations are used up, or no problem has more to gain. */
 export function isFinished<Genome, Found extends Scored<Genome>>(
-  { species, settings }: Search<Genome, Found>,
+  { species, settings, enough = -Infinity }: Search<Genome, Found>,
   { generation, problems }: SearchState<Genome, Found>,
 ): boolean {
   if (problems.length < species.length) return false;
-  return (
-    generation === settings.generations || problems.every(({ populations }, i) => species[i].isSettled(populations))
-  );
+  const isDone = ({ populations, best }: ProblemState<Genome, Found>, index: number): boolean =>
+    best.cost < enough || species[index].isSettled(populations);
+  return generation === settings.generations || problems.every(isDone);
 }
 
 /** The whole search in this thread. A job gives the same state, bit for bit. */

@@ -63,26 +63,34 @@ export type SearchReport = z.infer<typeof SearchReportSchema>;
 const bound = (description: string): z.ZodNumber =>
   z.number().min(-MAX_MAGNITUDE).max(MAX_MAGNITUDE).meta({ description });
 
+export const BOUNDS = { min: bound("The lowest value allowed."), max: bound("The highest value allowed.") };
+
 const VariableSchema = z
-  .strictObject({ min: bound("The lowest value allowed."), max: bound("The highest value allowed.") })
+  .strictObject(BOUNDS)
   .refine(({ min, max }) => min <= max, "min is above max: swap them")
   .meta({ id: "VariableBounds", description: "Equal bounds fix a variable." });
 
+export function variablesOf<Variable extends z.ZodType>(variable: Variable): z.ZodRecord<z.ZodString, Variable> {
+  return z
+    .record(z.string(), variable)
+    .refine((variables) => {
+      const count = Object.keys(variables).length;
+      return count >= 1 && count <= MAX_VARIABLES;
+    }, `Give from 1 to ${MAX_VARIABLES} variables`)
+    .meta({ description: "The bounds of each variable, by name." });
+}
+
+export const ExpressionSchema = z
+  .string()
+  .max(20_000)
+  .meta({
+    description: `Arithmetic with + - * / ^, comparisons, a ? b : c, ${[...CONSTANTS.keys(), ...FUNCTIONS.keys()].join(", ")}.`,
+  });
+
 export const MinimizationRequestSchema = z
   .strictObject({
-    expression: z
-      .string()
-      .max(20_000)
-      .meta({
-        description: `Arithmetic with + - * / ^, comparisons, a ? b : c, ${[...CONSTANTS.keys(), ...FUNCTIONS.keys()].join(", ")}.`,
-      }),
-    variables: z
-      .record(z.string(), VariableSchema)
-      .refine((variables) => {
-        const count = Object.keys(variables).length;
-        return count >= 1 && count <= MAX_VARIABLES;
-      }, `Give from 1 to ${MAX_VARIABLES} variables`)
-      .meta({ description: "The bounds of each variable, by name." }),
+    expression: ExpressionSchema,
+    variables: variablesOf(VariableSchema),
     optimizer: OptimizerSchema.optional(),
   })
   .meta({ id: "MinimizationRequest", description: "A formula to minimise in a box." });

@@ -1,7 +1,9 @@
 // What a discovery is judged by. A candidate gives one or more outputs at each row; an objective turns them into a cost,
 // and into predictions. It sees a table one stretch at a time, so a history need not fit in memory.
 
-export type Floats = Float32Array | Float64Array;
+import type { Floats } from "../../core/expressions/machine.ts";
+
+export type { Floats };
 
 /** A table of numbers, read by column. A gap is NaN. */
 export interface ColumnSource {
@@ -23,8 +25,6 @@ export interface Stretch {
 export interface Outputs {
   /** For each of the objective's `outputs`, by index of the stretch. In a series they are also valid at `from` − 1. */
   values: readonly Floats[];
-  /** The objective's own numbers. */
-  own: readonly number[];
   from: number;
   to: number;
 }
@@ -56,13 +56,6 @@ export interface Scorer {
   predict(outputs: Outputs, options: PredictionOptions): (number | number[])[];
 }
 
-export interface OwnNumber {
-  name: string;
-  min: number;
-  max: number;
-  start: number;
-}
-
 /** What an objective with its own test of luck says of a result. */
 export interface Significance {
   isSignificant: boolean;
@@ -75,6 +68,8 @@ export interface Significance {
 export interface Objective<Facts = unknown> {
   /** The columns that it reads. */
   columns: readonly string[];
+  /** Those that a prediction reads, if not all. */
+  columnsToPredict?: readonly string[];
   /**
    * Each output starts as an expression over the scorer's inputs, such as "0" or "delta". The starts are also the
    * baseline that a result must beat. A caller's own expression takes the place of the first.
@@ -82,8 +77,6 @@ export interface Objective<Facts = unknown> {
   outputs: readonly { name: string; start: string }[];
   /** The baseline, for a sentence: "the mean of the target". */
   baseline: string;
-  /** A few numbers, such as blend weights, that are fitted beside a candidate. */
-  own: readonly OwnNumber[];
   /** Whether rows follow each other in time. Only then does a search try rolling operators. */
   isSeries: boolean;
   /** Rows before the first that it can score or predict. Its inputs are finite from there on. */
@@ -94,7 +87,9 @@ export interface Objective<Facts = unknown> {
   period: number;
   /** About what `totals` takes for a row, with derivatives. It turns a budget into a count of work. */
   nanosecondsPerRow: number;
-  /** What it learns once, such as a drift or a scale, from rows that the search may see. It refuses unusable ones. */
+  /** And without them, if that is much less. */
+  nanosecondsToScore?: number;
+  /** What it learns once, such as a drift or blend weights, from rows that the search may see. It refuses unusable ones. */
   study(stretch: Stretch): Facts;
   /** For a prediction, the inputs are those of the rows as they are, with nothing such as a drift taken out. */
   open(stretch: Stretch, facts: Facts, purpose?: "prediction"): Scorer;

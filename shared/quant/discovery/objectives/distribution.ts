@@ -154,7 +154,6 @@ export function distribution({ price, windows = DEFAULT_WINDOWS }: DistributionT
       { name: "shift", start: "0" },
     ],
     baseline: "the blend of past windows at the GARCH vol",
-    own: [],
     isSeries: true,
     lookBack,
     lookAhead: 1,

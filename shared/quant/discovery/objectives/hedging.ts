@@ -114,7 +114,6 @@ export function hedging(terms: HedgingTerms): Objective<Facts> {
       { name: "halfWidth", start: "band" },
     ],
     baseline: "Black and Scholes's delta in Whalley and Wilmott's band",
-    own: [],
     // A rolling operator would mix one option's inputs with the next one's.
     isSeries: false,
     lookBack: RECENT_ROWS,

@@ -11,14 +11,14 @@ interface Facts {
 export function regression({ target }: { target: string }): Objective<Facts> {
   return {
     columns: [target],
+    columnsToPredict: [],
     outputs: [{ name: "value", start: "0" }],
     baseline: "the target's mean",
-    own: [],
     isSeries: false,
     lookBack: 0,
     lookAhead: 0,
     period: 1,
-    nanosecondsPerRow: 1.5,
+    nanosecondsPerRow: 2,
 
     study({ columns }) {
       const values = columns[target];

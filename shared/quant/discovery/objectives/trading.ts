@@ -1,0 +1,204 @@
+// A position from −1 to 1, held to the next row. Its gain is the position times the price's simple return, less `cost`
+// times the change in position. The aim is the Sharpe ratio of those gains.
+import { type Kernel, loadKernel } from "../../../core/numerics/kernel.ts";
+import { clamp, mean } from "../../../core/numerics/statistics.ts";
+import { CONFIDENCE, deflatedSharpe, luckySharpe, probabilisticSharpe, type Returns } from "../luck.ts";
+import type { Derivatives, Floats, Objective, Outputs, Scorer, Significance } from "../objective.ts";
+import { checkMoves, simpleReturns } from "../series/returns.ts";
+
+export interface TradingTerms {
+  price: string;
+  cost: number;
+  rowsPerYear?: number;
+}
+
+interface Facts {
+  /** The mean square of the price's returns. */
+  variance: number;
+}
+
+/**
+ * The search adds this share of the price's variance to that of the gains, as if 5% were always held. A Sharpe ratio
+ * alone is indifferent to size, and would be as content with a position of a millionth.
+ */
+const IDLE_VARIANCE = 0.05 ** 2;
+
+interface Exports {
+  FREE: WebAssembly.Global;
+  SUMS: WebAssembly.Global;
+  sumGains(outputs: number, moves: number, rows: number, cost: number): void;
+}
+
+/** One kernel serves all scorers, and holds the returns of the last that used it. */
+let shared: { kernel: Kernel<Exports>; moves?: Float64Array; floats: Float32Array; sums: Float64Array } | undefined;
+
+/** The sum of the gains, and of their squares, on a number of rows that divides by four. */
+function vectorSums(outputs: Floats, moves: Float64Array, from: number, to: number, cost: number): Float64Array {
+  const kernel = shared?.kernel ?? loadKernel<Exports>("trading");
+  const first = Math.ceil(kernel.exports.FREE.value / 4);
+  if (shared?.moves !== moves) {
+    const lacking = 4 * (first + 2 * moves.length) - kernel.memory.buffer.byteLength;
+    if (lacking > 0) kernel.memory.grow(Math.ceil(lacking / 2 ** 16));
+    shared = {
+      kernel,
+      moves,
+      floats: new Float32Array(kernel.memory.buffer),
+      sums: kernel.doubles(kernel.exports.SUMS, 2),
+    };
+    shared.floats.set(moves, first);
+  }
+  const positions = first + moves.length + from;
+  shared.floats.set(outputs.subarray(from - 1, to), positions - 1);
+  kernel.exports.sumGains(4 * positions, 4 * (first + from), to - from, cost);
+  return shared.sums;
+}
+
+const positionOf = (output: number): number => (output < -1 ? -1 : Math.min(output, 1));
+
+function momentsOf(
+  [rows, sum, squares]: readonly number[],
+  idle = 0,
+): { mean: number; deviation: number; sharpe: number } {
+  const deviation = Math.sqrt(Math.max(squares / rows - (sum / rows) ** 2, 0) + idle);
+  return { mean: sum / rows, deviation, sharpe: deviation === 0 ? 0 : sum / rows / deviation };
+}
+
+const costOf = (totals: readonly number[], { variance }: Facts): number =>
+  Math.exp(-momentsOf(totals, IDLE_VARIANCE * variance).sharpe);
+
+/** `moves` are the returns from each row to the next. */
+function openScorer(moves: Float64Array, cost: number, facts: Facts): Scorer {
+  const tradeAt = (outputs: Floats, row: number): number => positionOf(outputs[row]) - positionOf(outputs[row - 1]);
+  const gainAt = (outputs: Floats, row: number): number =>
+    positionOf(outputs[row]) * moves[row] - cost * Math.abs(tradeAt(outputs, row));
+
+  function differentiate({ values: [outputs], from, to }: Outputs, totals: number[], derivatives: Derivatives): void {
+    const [[slopes], [curvatures], rows] = [derivatives.slopes, derivatives.curvatures, to - from];
+    const { mean: centre, deviation, sharpe } = momentsOf(totals, IDLE_VARIANCE * facts.variance);
+    const scale = -Math.exp(-sharpe) / (rows * deviation);
+    // The ratio's curvature is in proportion to the ratio. Near zero, that of a ratio two standard errors away stands in.
+    const curvature = (-scale * Math.max(sharpe, 2 / Math.sqrt(rows)) * facts.variance) / deviation;
+    const risk = sharpe / deviation;
+    let later = 0;
+    for (let row = to - 1; row >= from; row--) {
+      const perGain = scale * (1 - risk * (gainAt(outputs, row) - centre));
+      const trade = tradeAt(outputs, row);
+      const perTrade = perGain * cost * (Number(trade > 0) - Number(trade < 0));
+      const isFree = Number(Math.abs(outputs[row]) < 1);
+      slopes[row] = isFree * (perGain * moves[row] - perTrade + later);
+      curvatures[row] = isFree * curvature;
+      later = perTrade;
+    }
+  }
+
+  return {
+    inputs: {},
+    totals(outputs, derivatives) {
+      const { values, from, to } = outputs;
+      const whole = to - ((to - from) % 4);
+      const sums = vectorSums(values[0], moves, from, whole, cost);
+      const totals = [to - from, sums[0], sums[1]];
+      for (let row = whole; row < to; row++) {
+        totals[1] += gainAt(values[0], row);
+        totals[2] += gainAt(values[0], row) ** 2;
+      }
+      if (derivatives) differentiate(outputs, totals, derivatives);
+      return totals;
+    },
+    tally({ values: [outputs], from, to }, soFar = Array(9).fill(0)) {
+      let [rows, sum, squares, cubes, fourths, traded, held, peak, drawdown] = soFar;
+      for (let row = from; row < to; row++) {
+        const gain = gainAt(outputs, row);
+        sum += gain;
+        squares += gain * gain;
+        cubes += gain * gain * gain;
+        fourths += gain * gain * gain * gain;
+        traded += Math.abs(tradeAt(outputs, row));
+        held += Math.abs(positionOf(outputs[row]));
+        peak = Math.max(peak, sum);
+        drawdown = Math.max(drawdown, peak - sum);
+      }
+      return [rows + to - from, sum, squares, cubes, fourths, traded, held, peak, drawdown];
+    },
+    predict: ({ values: [outputs], from, to }) =>
+      Array.from(outputs.subarray(from, to), (output) => clamp(output, -1, 1)),
+  };
+}
+
+function returnsOf(tally: readonly number[]): Returns {
+  const { mean: m, deviation, sharpe } = momentsOf(tally);
+  const [count, , second, third, fourth] = tally.map((sum, i) => (i === 0 ? sum : sum / tally[0]));
+  if (deviation === 0) return { count, sharpe, skewness: 0, kurtosis: 3 };
+  const skewness = (third - 3 * m * second + 2 * m ** 3) / deviation ** 3;
+  return {
+    count,
+    sharpe,
+    skewness,
+    kurtosis: (fourth - 4 * m * third + 6 * m * m * second - 3 * m ** 4) / deviation ** 4,
+  };
+}
+
+/** It must pass two tests: the deflated ratio on the rows that chose it, and the plain one on the sealed rows. */
+function significance(tallies: Record<"training" | "sealed", readonly number[]>, trials: number): Significance {
+  const [training, sealed] = [returnsOf(tallies.training), returnsOf(tallies.sealed)];
+  // The variance of a ratio with no skill. That of the trials themselves would count the skill of the best against them.
+  const variance = 1 / training.count;
+  const figures = {
+    deflatedSharpe: deflatedSharpe(training, trials, variance),
+    luckySharpe: luckySharpe(trials, variance),
+    sealedConfidence: probabilisticSharpe(sealed),
+  };
+  const isSignificant = Math.min(figures.deflatedSharpe, figures.sealedConfidence) >= CONFIDENCE;
+  const ratio = (value: number): string => value.toFixed(Math.max(3, Math.ceil(Math.log10(training.count) / 2) + 1));
+  const verdict = [
+    isSignificant ? "This is unlikely to be luck." : "This is no better than luck.",
+    `Its Sharpe ratio in training is ${ratio(training.sharpe)} a row, and the best of ${trials.toLocaleString("en")} trials with no skill would reach about ${ratio(figures.luckySharpe)}.`,
+    `On the sealed rows it is ${ratio(sealed.sharpe)}, with a standard error of ${ratio(sealed.count ** -0.5)}.`,
+  ].join(" ");
+  return { isSignificant, verdict, figures };
+}
+
+export function trading({ price, cost, rowsPerYear }: TradingTerms): Objective<Facts> {
+  return {
+    columns: [price],
+    columnsToPredict: [],
+    outputs: [{ name: "position", start: "0" }],
+    baseline: "a constant position",
+    isSeries: true,
+    lookBack: 0,
+    lookAhead: 1,
+    period: 1,
+    nanosecondsPerRow: 9,
+    nanosecondsToScore: 0.25,
+
+    study(stretch) {
+      const moves = simpleReturns(stretch, price).subarray(1);
+      checkMoves(moves, price);
+      return { variance: mean(moves.map((move) => move * move)) };
+    },
+    open: (stretch, facts, purpose) =>
+      openScorer(
+        purpose === "prediction" ? new Float64Array() : simpleReturns(stretch, price).copyWithin(0, 1),
+        cost,
+        facts,
+      ),
+
+    cost: costOf,
+    score: { name: "sharpe", of: (totals) => momentsOf(totals).sharpe },
+    measures(tally) {
+      const [rows, totalReturn, , , , traded, held, , maxDrawdown] = tally;
+      const { sharpe } = momentsOf(tally);
+      const annual = rowsPerYear && { annualSharpe: sharpe * Math.sqrt(rowsPerYear) };
+      return {
+        sharpe,
+        ...annual,
+        totalReturn,
+        costs: cost * traded,
+        maxDrawdown,
+        turnover: traded / rows,
+        exposure: held / rows,
+      };
+    },
+    significance,
+  };
+}
