@@ -2,8 +2,9 @@ import * as z from "zod";
 import { CalibrationIdSchema } from "../../../shared/features/calibrations/request-schemas.ts";
 import { getCalibration } from "../../../shared/features/calibrations/store.ts";
 import { history } from "../../../shared/views/report/history.ts";
-import { readAsset, renderReport, scriptHash } from "../../../shared/views/report/page.ts";
+import { renderReport } from "../../../shared/views/report/page.ts";
 import { sensitivity } from "../../../shared/views/report/sensitivity.ts";
+import { readAsset, scriptHash } from "../../../shared/views/report/shell.ts";
 import { type Route, route } from "../route.ts";
 
 const ASSET_TYPES = new Map([

@@ -25,6 +25,15 @@ export const COLOURS = {
 /** From the nearest expiry to the furthest. */
 const SHADES = ["#9cc0ff", "#5b93f0", "#1f5fd1", "#14213a"];
 
+/** The top of a page. Each tile is a figure and its label. */
+export function banner(title: string, aside: string, line: string, tiles: string[][]): Html {
+  return html`<header>
+    <h1>${title} <span>${aside}</span></h1>
+    <p>${line}</p>
+    <dl>${tiles.map(([value, label]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
+  </header>`;
+}
+
 export function card(title: string, caption: string, content: Html | Html[], width: "half" | "full" = "full"): Html {
   return html`<section class="${width}"><h2>${title}</h2><p class="caption">${caption}</p>${content}</section>`;
 }

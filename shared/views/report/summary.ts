@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import type { Calibration } from "../../features/calibrations/schemas.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { count, expiryLabel, expiryTable, figure, parameterTables, percent, volUnit } from "../format.ts";
-import { card, type Html, table } from "./parts.ts";
+import { banner, card, type Html, table } from "./parts.ts";
 
 export function headline(calibration: Calibration): Html {
   const { underlying, model, asOf, spot, fit, weighting, solver, computeMs } = calibration;
@@ -14,11 +14,8 @@ export function headline(calibration: Calibration): Html {
     [count(fit.quotesUsed), `quotes on ${fit.byExpiry.length} ${fit.byExpiry.length === 1 ? "expiry" : "expiries"}`],
     [`${figure(computeMs, 3)} ms`, `to fit: ${solver.stop}`],
   ];
-  return html`<header>
-    <h1>${underlying} <span>${model}</span></h1>
-    <p>As of ${expiryLabel(asOf)}${spot === undefined ? "" : ` · spot ${figure(spot, 7)}`} · ${weighting} weights</p>
-    <dl>${tiles.map(([value, label]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
-  </header>`;
+  const line = `As of ${expiryLabel(asOf)}${spot === undefined ? "" : ` · spot ${figure(spot, 7)}`} · ${weighting} weights`;
+  return banner(underlying, model, line, tiles);
 }
 
 export function warnings(calibration: Calibration): Html | undefined {
