@@ -61,7 +61,7 @@ test.each([
   ["a parameter twice", "?model=heston&model=bates", knownCsv(), CSV, 422, /twice/],
   ["a prototype's name", "?model=heston&__proto__.x=1", knownCsv(), CSV, 422, /unknown/],
   ["a query beside JSON", "?rate=0.03", request, JSON_TYPE, 422, /in the body/],
-  ["an empty file", "?model=heston", "", CSV, 400, /header/],
+  ["an empty file", "?model=heston", "", CSV, 400, /empty/],
   ["plain text", "", "a=1", { "content-type": "text/plain" }, 415, /text\/csv/],
   ["another encoding", "", request, { ...JSON_TYPE, "content-encoding": "br" }, 415, /gzip/],
   ["half a gzip", "?model=heston", gzipSync(knownCsv()).subarray(0, 99), CSV, 400, /damaged/],

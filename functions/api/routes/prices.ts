@@ -21,7 +21,7 @@ export const priceRoutes: Route[] = [
     summary: "Price European options, with Greeks",
     description: "From parameters and a market, or from a stored calibration.",
     tags: ["Prices"],
-    whenTooSlow: "Split the options among requests, or price them as instruments with POST /v1/jobs/prices",
+    whenTooSlow: "Split the options among requests, or price European ones as instruments with POST /v1/jobs/prices",
     body: jsonBody(PriceRequestSchema, EXAMPLE),
     responses: { 200: jsonReply("The prices.", PricesSchema) },
     handle: async ({ body }, services, context) =>
