@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { Argument, Command, Option } from "commander";
 import type { Market } from "../shared/quant/market/market.ts";
 import { MODELS } from "../shared/quant/models/registry.ts";
+import { benchBooks } from "./books.ts";
 import { benchDatasets } from "./datasets.ts";
 import { benchFastPath, benchNetwork } from "./fast-path.ts";
 import { benchFiles } from "./files.ts";
@@ -34,6 +35,7 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   datasets: benchDatasets,
   jobs: benchJobs,
   "monte-carlo": benchMonteCarlo,
+  books: benchBooks,
   learning: benchLearning,
   lambda: benchLambda,
   survey: benchSurvey,

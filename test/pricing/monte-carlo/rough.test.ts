@@ -88,3 +88,11 @@ test("a case does not depend on its neighbours, and its vols are smooth in hurst
   const [below, above] = [0.069, 0.071].map((hurst) => roughVols(hurst, [published], SETTINGS)[0].vols[1]);
   expect(Math.abs(below + above - 2 * alone.vols[1])).toBeLessThan(alone.standardErrors[1] / 50);
 });
+
+test("a call out of the money gets the steps that its slow convergence needs, and is within 4 standard errors", () => {
+  // With 2,048 steps and 262,144 paths it is 0.007907 ± 0.000013. The rule for options at the money gives it 0.0082.
+  const call = european({ type: "call", strike: 115, expiry: 1 });
+  const { prices, steps } = run(bookOf(rough(0.15, 1.9, -0.8, [{ until: 1, value: 0.04 }]), [call]), { paths: 32768 });
+  expect(steps).toBeGreaterThan(200);
+  expectNear(prices[0], 0.7907, 0.006);
+});

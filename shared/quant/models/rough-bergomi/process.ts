@@ -61,15 +61,59 @@ function stepperOf({ hurst, eta, rho, forwardVariance }: RoughBergomiParameters,
   });
 }
 
-/** A fit to the bias that is left after extrapolation. It falls more slowly the lower hurst and the higher eta. */
-function stepsFor({ hurst, eta }: RoughBergomiParameters, { expiry, continuous }: Horizon, tolerance: number): number {
-  const logVarianceSpread = eta * eta * expiry ** (2 * hurst);
-  const order = clamp(orderOf(hurst) + 0.08 - 0.085 * (0.5 - hurst) * (logVarianceSpread - 3), 0.2, 1);
-  const atNodes = ((0.02 * logVarianceSpread) / tolerance) ** (1 / order);
-  const betweenNodes = continuous
-    ? ((0.01 + 0.07 * logVarianceSpread) / tolerance) ** (1 / Math.min(hurst + 0.5, order))
-    : 0;
-  return Math.max(atNodes, betweenNodes, 8);
+/**
+ * At the money, the bias that extrapolation leaves, in deviations of a path's payoff, is about scale·w / steps^order, where w
+ * is the variance of the log variance at expiry. It falls more slowly than theory says the lower hurst and the higher w.
+ * scripts/step-bias.ts measures the bias, fits these to it, and checks the rule against it.
+ */
+export const BIAS = {
+  scale: 0.02,
+  /** The order is the theory's plus `orderGain`, less `orderLoss`·(½ − hurst)·(w − `usualVariance`), from `leastOrder` to 1. */
+  orderGain: 0.08,
+  orderLoss: 0.085,
+  usualVariance: 3,
+  leastOrder: 0.2,
+  /** Watching between the nodes adds (`watchBase` + `watchScale`·w) / steps^(hurst + ½). */
+  watchBase: 0.01,
+  watchScale: 0.07,
+  /** Away from the money it can be many times that. It is up to this times (½ − hurst)·w of what extrapolation corrects. */
+  residual: 0.3,
+};
+/** On fewer, the coarse level is too coarse to extrapolate from. */
+const FEWEST_STEPS = 8;
+/** Past this, the bias falls too slowly to pay for the steps. */
+const MOST_STEPS = 512;
+
+/** Each part of the bias, as size / steps^order. */
+export function biasLaws(
+  { hurst, eta }: Pick<RoughBergomiParameters, "hurst" | "eta">,
+  { expiry, continuous }: Horizon,
+  rule = BIAS,
+) {
+  const w = eta * eta * expiry ** (2 * hurst);
+  const order = clamp(
+    orderOf(hurst) + rule.orderGain - rule.orderLoss * (0.5 - hurst) * (w - rule.usualVariance),
+    rule.leastOrder,
+    1,
+  );
+  const watching = { size: rule.watchBase + rule.watchScale * w, order: Math.min(hurst + 0.5, order) };
+  return [{ size: rule.scale * w, order }, ...(continuous ? [watching] : [])];
+}
+
+/** Extrapolation at too high an order falls short, but by less than it corrects. */
+export function residualShare(
+  { hurst, eta }: Pick<RoughBergomiParameters, "hurst" | "eta">,
+  expiry: number,
+  rule = BIAS,
+): number {
+  return Math.min(rule.residual * (0.5 - hurst) * eta * eta * expiry ** (2 * hurst), 1);
+}
+
+function stepsFor(parameters: RoughBergomiParameters, horizon: Horizon, tolerance: number): number {
+  return Math.max(
+    ...biasLaws(parameters, horizon).map(({ size, order }) => (size / tolerance) ** (1 / order)),
+    FEWEST_STEPS,
+  );
 }
 
 export function roughBergomiProcess(parameters: RoughBergomiParameters): Process {
@@ -87,6 +131,10 @@ export function roughBergomiProcess(parameters: RoughBergomiParameters): Process
     conditional: true,
     // Richardson extrapolation from every second time, on the same noise.
     levels: STRIDES.map((stride) => ({ stride, weight: stride === 1 ? 1 + excess : -excess })),
+    residual: (horizon) => ({
+      share: residualShare(parameters, horizon.expiry),
+      order: biasLaws(parameters, horizon)[0].order,
+    }),
     variance: (years) => totalVariance(forwardVariance, years),
     diffusion: (years) => totalVariance(forwardVariance, years),
     hasHeavyTail(years) {
@@ -95,7 +143,7 @@ export function roughBergomiProcess(parameters: RoughBergomiParameters): Process
     },
     unseen: () => 0,
     minStepsPerYear: 0,
-    maxSteps: 512,
+    maxSteps: MOST_STEPS,
     stepsFor: (horizon, tolerance) => stepsFor(parameters, horizon, tolerance),
     cost: (steps) => 1.5 * steps,
   };

@@ -28,6 +28,8 @@ export interface Estimate {
 export interface Measured extends Estimate {
   /** The estimate of each replicate. */
   replicates: number[];
+  /** How far extrapolation has moved it from the value on the finest level. */
+  correction: Estimate;
   /** The least error that can be claimed, whatever their scatter. */
   floor: number;
   /** The standard deviation of one path's controlled payoff. */
@@ -112,6 +114,7 @@ export function measure(
     value: risk ? Math.max(value, 0) : value,
     standardError,
     replicates,
+    correction: summarise(mix([replicates, fits[0].values], [1, -discount]), 0),
     floor,
     deviation: discount * deviation,
     rounding,

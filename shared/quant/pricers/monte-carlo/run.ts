@@ -134,13 +134,13 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
   if (!prices.every(({ value, standardError }) => Number.isFinite(value + standardError))) throw overflow();
 
   const times = gridOf(book, state.stepsPerYear);
-  const wantedAt = (paths: number, isCapped?: boolean): number[] =>
-    prices.map(({ standardError, deviation }, i) => {
-      const tolerance =
-        standardError === 0 ? 1 : (standardError * (state.end / paths) ** RATE) / (deviation + standardError);
-      return stepsWanted(book, trades[i], tolerance, isCapped);
-    });
   const densityAt = densityUntil(times);
+  const wantedAt = (paths: number, isCapped?: boolean): number[] =>
+    prices.map(({ standardError, deviation, correction }, i) => {
+      const error = standardError * (state.end / paths) ** RATE;
+      const evidence = { stepsPerYear: densityAt(trades[i].payoff.expiry), correction, error };
+      return stepsWanted(book, trades[i], error === 0 ? 1 : error / (deviation + standardError), evidence, isCapped);
+    });
   const isShort = (steps: number, i: number): boolean => densityAt(trades[i].payoff.expiry) < NEAR_ENOUGH * steps;
 
   const needed = pathsNeeded(
