@@ -13,6 +13,7 @@ import { checkReply } from "../support/spec.ts";
 
 const FORMULA = { expression: "x^2", variables: { x: { min: -1, max: 1 } }, optimizer: { islands: 1, generations: 1 } };
 const TABLE = "x,y\n1,2\n3,4\n";
+const LINE = `x,y\n${Array.from({ length: 70 }, (_, x) => `${x},${2 * x + 1}`).join("\n")}\n`;
 const CSV = { "content-type": "text/csv" };
 const PUBLIC = ["getHealth", "getDocs", "getDocsFile"];
 const ADMIN = ["createTrainingJob", "createReviewJob", "rollBackSurrogate"];
@@ -20,7 +21,7 @@ const ADMIN = ["createTrainingJob", "createReviewJob", "rollBackSurrogate"];
 storeConformance("DeskStore", () => new DeskStore(new MemoryStore(), "rates"));
 
 /** A desk with one of everything, and for each operation a request that is aimed at what it has. */
-async function furnish(api, desk) {
+async function furnish(api, desk, spec) {
   const owner = await api.caller(desk, true);
   const market = { ...SKEWED_MARKET, underlying: "HUSHED" };
   const calibrationId = (await owner.post("/v1/calibrations", { model: "heston", market })).id;
@@ -28,9 +29,21 @@ async function furnish(api, desk) {
   await owner.call("PUT", "/v1/schedules/HUSHED", { models: ["heston"] });
   ids.jobs = (await owner.post("/v1/jobs/recalibrations", { asOf: market.asOf })).id;
   await drain(api.services);
-  const upload = async (query) => (await owner.send("POST", `/v1/datasets${query}`, TABLE, CSV)).body.id;
+  const upload = async (query, table = TABLE) => (await owner.send("POST", `/v1/datasets${query}`, table, CSV)).body.id;
   ids.datasets = await upload("");
   ids.openDataset = await upload("?more=true");
+  ids.line = await upload("", LINE);
+  const discovery = {
+    datasetId: ids.line,
+    evolve: { kind: "network" },
+    objective: { kind: "regression", target: "y" },
+    budgetSeconds: 0.01,
+  };
+  if (spec.path.startsWith("/v1/discoveries")) {
+    const { id } = await owner.post("/v1/jobs/discoveries", discovery);
+    await drain(api.services);
+    ids.discoveries = (await owner.get(`/v1/jobs/${id}`)).result.id;
+  }
 
   const option = { type: "call", strike: 100, expiry: 0.5 };
   const bodies = {
@@ -40,6 +53,8 @@ async function furnish(api, desk) {
     putDatasetPart: TABLE,
     completeDataset: { parts: 1 },
     createHistoryDataset: { underlying: "HUSHED", model: "heston" },
+    createDiscoveryJob: discovery,
+    createPredictions: { datasetId: ids.line },
     createMarket: SKEWED_MARKET,
     createMinimizationJob: FORMULA,
     priceOptions: { calibrationId, options: [option] },
@@ -63,7 +78,7 @@ describe.each(["rates", "default"])("with the desk %s furnished", (desk) => {
   test.each(ROUTES.map(({ spec }) => [spec.operationId, spec]))("%s keeps to the caller's desk", async (name, spec) => {
     const api = keyedApi();
     const { store } = api.services;
-    const { owner, ids, requestFor } = await furnish(api, desk);
+    const { owner, ids, requestFor } = await furnish(api, desk, spec);
     if (name === "rollBackSurrogate") await plantNetwork(store, (weights) => weights["head.bias"].data.fill(0));
     const request = requestFor(spec);
     // Its name begins as the other's does.

@@ -1,5 +1,5 @@
 /** The finaliser of MurmurHash3: a bijection on 32 bits in which every input bit moves every output bit. */
-function mix(word: number): number {
+export function mix(word: number): number {
   let x = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
   x = Math.imul(x ^ (x >>> 13), 0xc2b2ae35);
   return x ^ (x >>> 16);

@@ -43,7 +43,6 @@ function storedOf(
   { job, spec }: Step<Spec, unknown>,
   objective: Objective,
   conclusion: Conclusion<unknown>,
-  trials: number,
 ): StoredDiscovery {
   const { request, plan } = spec;
   const { chosen, front, figures, ...judged } = conclusion;
@@ -68,7 +67,6 @@ function storedOf(
       scoreName: objective.score.name,
       ...judged,
       ...figures,
-      trials,
       droppedInputs: plan.columns.filter((name) => !isRead(name)),
       rows: { training: { from: searched.from, to: validation.to }, searched, validation, sealed },
       front: front.map(({ finalist, ...scores }) => ({
@@ -125,7 +123,7 @@ export const discoveries: JobKind<DiscoveryRequest, Spec, unknown, unknown, Disc
         best.cost < UNDEFINED_COST ? { value: best.cost } : undefined,
       async finish(state) {
         const conclusion = await conclude(state);
-        return saveDiscovery(step.services.store, storedOf(step, brief.objective, conclusion, state.evaluations));
+        return saveDiscovery(step.services.store, storedOf(step, brief.objective, conclusion));
       },
     };
   }),

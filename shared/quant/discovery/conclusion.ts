@@ -34,6 +34,7 @@ export interface Conclusion<Found> extends Significance {
   /** On the sealed rows. */
   baseline: Measures;
   inputs: { name: string; importance: number }[];
+  trials: number;
   probabilityOfOverfitting: number;
 }
 
@@ -122,6 +123,7 @@ export async function conclude<Found>(
     });
     return {
       chosen,
+      trials,
       front: all.map(point).sort((a, b) => a.finalist.size - b.finalist.size),
       folds: foldsOf(blocksOf(split.validation, objective.period)).map((blocks, fold) => ({
         from: blocks[0].from,

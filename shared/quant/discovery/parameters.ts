@@ -45,7 +45,7 @@ export interface ParametersPlan extends Plan {
 }
 
 export const MAX_BUDGET_SECONDS = 36_000;
-const PROBE = { rows: 4096, points: 12 };
+const PROBE = { rows: 4096, points: 12, mostPoints: 500 };
 /** The search is in float64 if float32 changes a probe's cost by more than this share. */
 const FLOAT32_TOLERANCE = 1e-3;
 /** To read, check and convert one cell of a history that does not stay in memory; and to propose and compile a point. */
@@ -70,17 +70,33 @@ function templateOf(
   return new Template([tree, ...objective.outputs.slice(1).map(({ start }) => inputTree(start))], variables);
 }
 
+function spreadRules(template: Template, count: number): Rule[] {
+  const cube = new UnitCube(template.bounds);
+  return latinHypercube(new Random(0), count, cube.dimension).map((point) => template.ruleAt(cube.toBox(point)));
+}
+
+function probeCost(scoring: Scoring, rule: Rule): number {
+  return reachOf(...rule).warmUp <= scoring.first ? scoring.cost(rule) : Infinity;
+}
+
+function isNowhereDefined(goal: Goal, span: Span, template: Template): boolean {
+  const scoring = new Scoring(goal, "float64", span);
+  return spreadRules(template, PROBE.mostPoints).every((rule) => probeCost(scoring, rule) === Infinity);
+}
+
 /** What one point costs for a row, and the precision that the expression needs. */
 function probed(goal: Goal, span: Span, template: Template): { precision: Precision; nanoseconds: number } {
-  const cube = new UnitCube(template.bounds);
-  const rules = latinHypercube(new Random(0), PROBE.points, cube.dimension).map((point) =>
-    template.ruleAt(cube.toBox(point)),
-  );
+  const rules = spreadRules(template, PROBE.points);
   const [single, double] = (["float32", "float64"] as const).map((precision) => {
     const scoring = new Scoring(goal, precision, span);
-    const costs = rules.map((rule) => (reachOf(...rule).warmUp <= scoring.first ? scoring.cost(rule) : Infinity));
+    const costs = rules.map((rule) => probeCost(scoring, rule));
     return { precision, costs, nanoseconds: scoring.frame.work / rules.length / (span.to - span.from) };
   });
+  if (double.costs.every((cost) => cost === Infinity) && isNowhereDefined(goal, span, template)) {
+    const message =
+      "The expression has no finite value at any point tried: narrow the bounds, or guard it as in x > 0 ? log(x) : 0";
+    throw new InputError("invalid-request", message, ["expression"]);
+  }
   const agrees = double.costs.every(
     (cost, i) => cost === Infinity || Math.abs(single.costs[i] - cost) <= FLOAT32_TOLERANCE * cost,
   );

@@ -3,6 +3,7 @@
 
 import { constantOf } from "../../../core/expressions/steps.ts";
 import { call, number } from "../../../core/expressions/tree.ts";
+import { mix as scramble } from "../../../core/numerics/random.ts";
 import {
   applied,
   BRACKET,
@@ -16,8 +17,7 @@ import {
   type Term,
 } from "./sum.ts";
 
-const mix = (hash: number, word: number): number =>
-  (Math.imul(hash ^ word ^ (hash >>> 15), 0x2c1b3c6d) + 0x297a2d39) | 0;
+const mix = (hash: number, word: number): number => scramble((scramble(hash) + word) | 0);
 const BITS = new Float32Array(1);
 const WORD = new Int32Array(BITS.buffer);
 

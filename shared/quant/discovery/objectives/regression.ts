@@ -26,6 +26,7 @@ export function regression({ target }: { target: string }): Objective<Facts> {
         throw new InputError(
           "invalid-request",
           `${target} is ${values[0]} in every row searched: nothing is left to explain`,
+          ["objective", "target"],
         );
       }
       const centre = mean(values);
