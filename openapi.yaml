@@ -117,6 +117,7 @@ components:
         - other-date
         - european-exercise
         - early-exercise-added
+        - imprecise-leverage
         - grid-unsettled
         - unusual-carry
         - unusual-level
@@ -214,6 +215,9 @@ components:
 
         - `early-exercise-added`: The model has no pricer of early exercise, so that of Black-Scholes is added to its
         European price.
+
+        - `imprecise-leverage`: The leverage function of heston-slv misses the surface's vols by over 0.5% of
+        themselves.
 
         - `grid-unsettled`: Finite differences did not reach the tolerance on their finest grid.
 
@@ -358,6 +362,7 @@ components:
         - svi
         - sabr
         - local-vol
+        - heston-slv
       description: A model that GET /v1/models lists.
       example: heston
     ParameterInfo:
@@ -659,7 +664,8 @@ components:
       properties:
         sigma:
           type: number
-          description: "black-scholes, merton, kou: Annual vol of the diffusion, as a decimal. heston, bates: Vol of variance."
+          description: "black-scholes, merton, kou: Annual vol of the diffusion, as a decimal. heston, bates, heston-slv: Vol of
+            variance."
         lambda:
           type: number
           description: "merton, kou, bates: Expected number of jumps a year."
@@ -680,23 +686,27 @@ components:
           description: "kou: Mean size of a fall in log spot."
         v0:
           type: number
-          description: "heston, bates, piecewise-heston: Annual variance now; 0.04 is a vol of 20%."
+          description: "heston, bates, piecewise-heston, heston-slv: Annual variance now; 0.04 is a vol of 20%."
         kappa:
           type: number
-          description: "heston, bates, piecewise-heston: Speed of mean reversion, per year."
+          description: "heston, bates, piecewise-heston, heston-slv: Speed of mean reversion, per year."
         theta:
           type: number
-          description: "heston, bates: Long-run annual variance."
+          description: "heston, bates, heston-slv: Long-run annual variance."
         rho:
           type: number
-          description: "heston, bates: Correlation of spot and variance. rough-bergomi: Correlation of spot and the noise that
-            drives the variance."
+          description: "heston, bates, heston-slv: Correlation of spot and variance. rough-bergomi: Correlation of spot and the
+            noise that drives the variance."
         hurst:
           type: number
           description: "rough-bergomi: Hurst exponent of the variance; the lower, the rougher."
         eta:
           type: number
           description: "rough-bergomi: Standard deviation of the log variance one year ahead."
+        mixing:
+          type: number
+          description: "heston-slv: The factor on `sigma`: 0 is local vol, and 1 keeps all of Heston's vol of variance. Vanillas
+            do not fix it, so give it in `fixed`."
         pieces:
           type: array
           items:
@@ -721,7 +731,8 @@ components:
           items:
             $ref: "#/components/schemas/LocalVolsRow"
           maxItems: 500
-          description: "local-vol: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots."
+          description: "local-vol: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots.
+            heston-slv: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots."
       additionalProperties: false
       description: The parameters of one model, all of its own and no others.
       example:
@@ -810,13 +821,13 @@ components:
           description: The time to this slice's expiry, in years.
         lowest:
           type: number
-          description: "local-vol: Log-moneyness of the first knot."
+          description: "local-vol, heston-slv: Log-moneyness of the first knot."
         highest:
           type: number
-          description: "local-vol: Log-moneyness of the last knot."
+          description: "local-vol, heston-slv: Log-moneyness of the last knot."
         width:
           type: number
-          description: "local-vol: The knots are evenly spaced in asinh(log-moneyness / width)."
+          description: "local-vol, heston-slv: The knots are evenly spaced in asinh(log-moneyness / width)."
         vols:
           type: array
           items:
@@ -5464,6 +5475,8 @@ components:
               $ref: "#/components/schemas/ModelSettings"
             local-vol:
               $ref: "#/components/schemas/ModelSettings"
+            heston-slv:
+              $ref: "#/components/schemas/ModelSettings"
           description: "By model: fields of a calibration request."
           example:
             sabr:
@@ -5522,6 +5535,8 @@ components:
             sabr:
               $ref: "#/components/schemas/ModelSettings"
             local-vol:
+              $ref: "#/components/schemas/ModelSettings"
+            heston-slv:
               $ref: "#/components/schemas/ModelSettings"
           description: "By model: fields of a calibration request."
           example:
@@ -6115,6 +6130,7 @@ paths:
               - svi
               - sabr
               - local-vol
+              - heston-slv
             description: For a file only. A model that GET /v1/models lists.
           required: false
           description: For a file only. A model that GET /v1/models lists.
@@ -6850,6 +6866,7 @@ paths:
               - svi
               - sabr
               - local-vol
+              - heston-slv
             description: For a file only. A model that GET /v1/models lists.
           required: false
           description: For a file only. A model that GET /v1/models lists.
@@ -7265,6 +7282,7 @@ paths:
               - svi
               - sabr
               - local-vol
+              - heston-slv
             description: For a file only. A model that GET /v1/models lists.
           required: false
           description: For a file only. A model that GET /v1/models lists.

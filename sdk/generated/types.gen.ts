@@ -77,6 +77,7 @@ export type Warning = {
  * - `other-date`: The prices are as of another date than the calibration.
  * - `european-exercise`: The calibration does not record its market's exercise, and options without one are priced as European.
  * - `early-exercise-added`: The model has no pricer of early exercise, so that of Black-Scholes is added to its European price.
+ * - `imprecise-leverage`: The leverage function of heston-slv misses the surface's vols by over 0.5% of themselves.
  * - `grid-unsettled`: Finite differences did not reach the tolerance on their finest grid.
  * - `unusual-carry`: Spot and a forward imply a yield of over 15% a year.
  * - `unusual-level`: A level is over five times from the forward.
@@ -90,7 +91,7 @@ export type Warning = {
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'early-exercise-added' | 'grid-unsettled' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'early-exercise-added' | 'imprecise-leverage' | 'grid-unsettled' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -167,7 +168,7 @@ export type ModelInfo = {
 /**
  * A model that GET /v1/models lists.
  */
-export type ModelName = 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
+export type ModelName = 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol' | 'heston-slv';
 
 export type ParameterInfo = {
     /**
@@ -397,7 +398,7 @@ export type PieceEnds = Array<number>;
  */
 export type Parameters = {
     /**
-     * black-scholes, merton, kou: Annual vol of the diffusion, as a decimal. heston, bates: Vol of variance.
+     * black-scholes, merton, kou: Annual vol of the diffusion, as a decimal. heston, bates, heston-slv: Vol of variance.
      */
     sigma?: number;
     /**
@@ -425,19 +426,19 @@ export type Parameters = {
      */
     downMean?: number;
     /**
-     * heston, bates, piecewise-heston: Annual variance now; 0.04 is a vol of 20%.
+     * heston, bates, piecewise-heston, heston-slv: Annual variance now; 0.04 is a vol of 20%.
      */
     v0?: number;
     /**
-     * heston, bates, piecewise-heston: Speed of mean reversion, per year.
+     * heston, bates, piecewise-heston, heston-slv: Speed of mean reversion, per year.
      */
     kappa?: number;
     /**
-     * heston, bates: Long-run annual variance.
+     * heston, bates, heston-slv: Long-run annual variance.
      */
     theta?: number;
     /**
-     * heston, bates: Correlation of spot and variance. rough-bergomi: Correlation of spot and the noise that drives the variance.
+     * heston, bates, heston-slv: Correlation of spot and variance. rough-bergomi: Correlation of spot and the noise that drives the variance.
      */
     rho?: number;
     /**
@@ -448,6 +449,10 @@ export type Parameters = {
      * rough-bergomi: Standard deviation of the log variance one year ahead.
      */
     eta?: number;
+    /**
+     * heston-slv: The factor on `sigma`: 0 is local vol, and 1 keeps all of Heston's vol of variance. Vanillas do not fix it, so give it in `fixed`.
+     */
+    mixing?: number;
     /**
      * piecewise-heston: The parameters up to each time. The last piece holds for ever.
      */
@@ -461,7 +466,7 @@ export type Parameters = {
      */
     slices?: Array<SlicesRow>;
     /**
-     * local-vol: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots.
+     * local-vol: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots. heston-slv: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots.
      */
     localVols?: Array<LocalVolsRow>;
 };
@@ -543,15 +548,15 @@ export type LocalVolsRow = {
      */
     years: number;
     /**
-     * local-vol: Log-moneyness of the first knot.
+     * local-vol, heston-slv: Log-moneyness of the first knot.
      */
     lowest?: number;
     /**
-     * local-vol: Log-moneyness of the last knot.
+     * local-vol, heston-slv: Log-moneyness of the last knot.
      */
     highest?: number;
     /**
-     * local-vol: The knots are evenly spaced in asinh(log-moneyness / width).
+     * local-vol, heston-slv: The knots are evenly spaced in asinh(log-moneyness / width).
      */
     width?: number;
     /**
@@ -4138,6 +4143,7 @@ export type Schedule = {
         svi?: ModelSettings;
         sabr?: ModelSettings;
         'local-vol'?: ModelSettings;
+        'heston-slv'?: ModelSettings;
     };
 };
 
@@ -4172,6 +4178,7 @@ export type ScheduleRequest = {
         svi?: ModelSettings;
         sabr?: ModelSettings;
         'local-vol'?: ModelSettings;
+        'heston-slv'?: ModelSettings;
     };
 };
 
@@ -4698,7 +4705,7 @@ export type CreateCalibrationData = {
         /**
          * For a file only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol' | 'heston-slv';
         /**
          * For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
@@ -5054,7 +5061,7 @@ export type CreateCalibrationJobData = {
         /**
          * For a file only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol' | 'heston-slv';
         /**
          * For a file only. The weight of each squared vol error: equal; 1 / (spread² + median spread²), the default where there are bids and asks; or Black vega.
          */
@@ -5260,7 +5267,7 @@ export type CreatePricesJobData = {
         /**
          * For a file only. A model that GET /v1/models lists.
          */
-        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol';
+        model?: 'black-scholes' | 'merton' | 'kou' | 'heston' | 'bates' | 'piecewise-heston' | 'rough-bergomi' | 'svi' | 'sabr' | 'local-vol' | 'heston-slv';
         /**
          * For a file only. In place of `model` and `parameters`. Its carry is used. A `market` may move its spot, add a rate that it lacks, or give a whole carry.
          */

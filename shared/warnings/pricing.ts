@@ -5,6 +5,7 @@ export const PRICING_WARNINGS = {
     "The calibration does not record its market's exercise, and options without one are priced as European.",
   "early-exercise-added":
     "The model has no pricer of early exercise, so that of Black-Scholes is added to its European price.",
+  "imprecise-leverage": "The leverage function of heston-slv misses the surface's vols by over 0.5% of themselves.",
   "grid-unsettled": "Finite differences did not reach the tolerance on their finest grid.",
   "unusual-carry": "Spot and a forward imply a yield of over 15% a year.",
 };

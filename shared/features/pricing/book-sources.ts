@@ -5,8 +5,9 @@ import type { Services } from "../../platform/services.ts";
 import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
 import { type Clock, clockAt } from "../../quant/market/dates.ts";
 import { shifted } from "../../quant/market/shift.ts";
+import { pathsOf } from "../../quant/models/dynamics.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
-import { modelWith } from "../../quant/models/registry.ts";
+import { MODELS, modelWith } from "../../quant/models/registry.ts";
 import type { Asset } from "../../quant/pricers/monte-carlo/book.ts";
 import { processOnClock } from "../../quant/pricers/monte-carlo/on-clock.ts";
 import type { Process } from "../../quant/pricers/monte-carlo/process.ts";
@@ -65,7 +66,15 @@ export async function pinUnderlyings(request: SimulationRequest, services: Servi
 
 /** The source's model, with these parameters, as paths. */
 export function processOf(source: Pinned, parameters: ParameterSet): Process {
-  const process = modelWith(source.model, "process", "Simulation", "/model").process(parameters);
+  const { market, expiries } = source;
+  const context = {
+    shift: market.shift ?? 0,
+    isNormal: market.volType === "normal",
+    forwardAt: carryCurve(market, expiries).forwardAt,
+  };
+  const process =
+    pathsOf(MODELS[source.model], parameters, context) ??
+    modelWith(source.model, "process", "Simulation", "/model").process(parameters);
   return source.clock ? processOnClock(process, source.clock) : process;
 }
 

@@ -1,7 +1,8 @@
 // Adds early exercise to the European prices of /v1/prices.
 import { faultAt, inRequest, listed } from "../../errors.ts";
 import type { CarryCurve } from "../../quant/market/carry.ts";
-import { diffusionOf, type SmileContext } from "../../quant/models/model.ts";
+import { diffusionOf } from "../../quant/models/dynamics.ts";
+import type { SmileContext } from "../../quant/models/model.ts";
 import { type EarlyValuer, earlyValuer } from "../../quant/pricers/pde/american.ts";
 import type { Diffusion } from "../../quant/pricers/pde/diffusion.ts";
 import type { Underlying } from "../../quant/pricers/pde/underlying.ts";

@@ -23,17 +23,15 @@ export interface Model<Parameters = ParameterSet> extends Parameterisation {
   /** The one-factor diffusion that gives its European prices. */
   localVol?(parameters: Parameters, context: SmileContext): LocalVolatility;
   /** Its equation for finite differences, where that is not the one of `localVol`. */
-  diffusion?(parameters: Parameters, context: SmileContext): Diffusion;
+  diffusion?(parameters: Parameters): Diffusion;
+  /** Where it has the European prices of its `localVol` but moves otherwise: how it moves, given that local vol. */
+  onLocalVol?(parameters: Parameters, surface: LocalVolatility): { diffusion: Diffusion; process: Process };
   /** How its shipped networks are made, by their names. Only training loads them. */
   recipes?(): Promise<Record<string, Recipe>>;
   /** How its network learns from real markets. Only retraining loads it. */
   retraining?(): Promise<Learner<Parameters>>;
   /** How a calibration's parameters move with each quote. */
   sensitivity?(calibrated: Calibrated<Parameters>, tools: Tools): Promise<QuoteSensitivity>;
-}
-
-export function diffusionOf(model: Model, parameters: ParameterSet, context: SmileContext): Diffusion | undefined {
-  return model.diffusion?.(parameters, context) ?? (model.localVol && { local: model.localVol(parameters, context) });
 }
 
 /** Forgets the type of a model's parameters. Requests are checked against its table of them before they reach it. */

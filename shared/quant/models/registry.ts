@@ -2,6 +2,7 @@ import { InputError, type Where } from "../../errors.ts";
 import bates from "./bates/model.ts";
 import blackScholes from "./black-scholes/model.ts";
 import heston from "./heston/model.ts";
+import hestonSlv from "./heston-slv/model.ts";
 import kou from "./kou/model.ts";
 import localVol from "./local-vol/model.ts";
 import merton from "./merton/model.ts";
@@ -23,6 +24,7 @@ const ALL = [
   svi,
   sabr,
   localVol,
+  hestonSlv,
 ];
 
 export const MODELS: Readonly<Record<string, Model>> = Object.fromEntries(ALL.map((model) => [model.name, model]));

@@ -7,3 +7,41 @@ export interface LocalVolatility {
   /** As it stands after a time, where some of its variance is tied to dates and not to the time to expiry. */
   later?(years: number): LocalVolatility;
 }
+
+/** The position in `times` of the stretch that ends at or after a time, or their number if none does. */
+export function stretchAt(times: readonly number[], years: number): number {
+  let low = 0;
+  for (let high = times.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (times[middle] < years) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Makes the function that gives the variance of x up to a time, were x to stay at 0. */
+export function varianceAtMoney(local: LocalVolatility): (years: number) => number {
+  const starts = [0, ...local.times];
+  const [money, variance] = [new Float64Array(1), new Float64Array(1)];
+  const rates = starts.map((start, i) => {
+    local.variances((start + (starts[i + 1] ?? start + 1)) / 2, money, variance);
+    return variance[0];
+  });
+  const totals = [0];
+  for (let i = 1; i < starts.length; i++) totals.push(totals[i - 1] + rates[i - 1] * (starts[i] - starts[i - 1]));
+  return (years) => {
+    const stretch = stretchAt(local.times, years);
+    return totals[stretch] + rates[stretch] * (years - starts[stretch]);
+  };
+}
+
+/** With this added to every local vol, but none taken below 0. */
+export function shiftedBy(local: LocalVolatility, shift: number): LocalVolatility {
+  return {
+    times: local.times,
+    variances(years, logMoneyness, into) {
+      local.variances(years, logMoneyness, into);
+      for (let i = 0; i < logMoneyness.length; i++) into[i] = Math.max(Math.sqrt(into[i]) + shift, 0) ** 2;
+    },
+  };
+}

@@ -3,6 +3,7 @@ import { add, constant, HALF, mul, mulAdd, splat, sub } from "../../../core/nume
 import { get, put, ROW } from "./block.as";
 
 export { HestonStep, heston } from "../../models/heston/process.as";
+export { LocalVolStep, leverage, localVol } from "../../models/local-vol/process.as";
 export { RoughStep, roughBergomi, volterra } from "../../models/rough-bergomi/process.as";
 export { drawRandom, drawSobol, split, toChiSquares, toNormals } from "./noise.as";
 export { Operation, runTape } from "./tape.as";

@@ -32,6 +32,7 @@ export const MIXED_ALONG = memory.data(MAX_NODES * 24, 16);
 
 const RIGHT_SIDE = memory.data(MAX_CELLS * 16, 16);
 const CHANGE = memory.data(MAX_CELLS * 16, 16);
+const ZEROS = memory.data(MAX_CELLS * 16, 16);
 const ACROSS_FACTORS = memory.data(MAX_LINES * 24, 16);
 const MIXED_LINE = memory.data(MAX_NODES * 16 + 32, 16);
 
@@ -39,8 +40,17 @@ const MIXED_LINE = memory.data(MAX_NODES * 16 + 32, 16);
   return mulAdd(both(weights), before, mulAdd(both(weights + gap), own, mul(both(weights + 2 * gap), after)));
 }
 
-/** RIGHT_SIDE = base + the three parts of the operator on `from`, each times its own length of time. */
-function explicit(base: usize, from: usize, nodes: i32, lines: i32, mixed: f64, along: f64, across: f64): void {
+/** result = base + the three parts of the operator on `from`, each times its own length of time. */
+function explicit(
+  result: usize,
+  base: usize,
+  from: usize,
+  nodes: i32,
+  lines: i32,
+  mixed: f64,
+  along: f64,
+  across: f64,
+): void {
   const end = <usize>nodes * NODE;
   const stride = end + NODE;
   put(MIXED_LINE + NODE + end, splat(0));
@@ -49,7 +59,7 @@ function explicit(base: usize, from: usize, nodes: i32, lines: i32, mixed: f64, 
     const own = from + start;
     const below = line > 0 ? own - stride : own;
     const above = line < <usize>lines - 1 ? own + stride : own;
-    const out = RIGHT_SIDE + start;
+    const out = result + start;
     const weights = line * 24;
     const acrossBelow = mul(both(ACROSS + weights), splat(across));
     const acrossOwn = mul(both(ACROSS + weights + 8), splat(across));
@@ -94,39 +104,66 @@ function factorAcross(lines: i32, years: f64): void {
   }
 }
 
-/** From RIGHT_SIDE, solves along the lines and then across them, and leaves in CHANGE what that adds to VALUES. */
-/* @inline */ function implicit(nodes: i32, lines: i32, years: f64, isNew: bool): void {
-  const end = <usize>nodes * NODE;
-  const stride = end + NODE;
+/* @inline */ function solveAlong(out: usize, from: usize, nodes: i32, lines: i32, years: f64, isNew: bool): void {
+  const stride = <usize>(nodes + 1) * NODE;
   for (let line: usize = 0; line < <usize>lines; line += 2) {
     const factors = FACTORS + line * <usize>nodes * 24;
-    eliminate(CHANGE + line * stride, RIGHT_SIDE + line * stride, nodes, factors, isNew, years, get(SCALES + line * 8));
-    substitute(CHANGE + line * stride, nodes, factors, FLOOR_AT_END);
+    eliminate(out + line * stride, from + line * stride, nodes, factors, isNew, years, get(SCALES + line * 8));
+    substitute(out + line * stride, nodes, factors, FLOOR_AT_END);
   }
+}
+
+/** The right side is `from` less `less`. */
+function solveAcross(out: usize, from: usize, less: usize, nodes: i32, lines: i32): void {
+  const end = <usize>nodes * NODE;
+  const stride = end + NODE;
   for (let line: usize = 0; line < <usize>lines; line++) {
-    const own = CHANGE + line * stride;
-    const below = line > 0 ? own - stride : own;
-    const values = VALUES + line * stride;
+    const start = line * stride;
+    const below = line > 0 ? out + start - stride : ZEROS;
     const lower = both(ACROSS_FACTORS + line * 24);
     const perPivot = both(ACROSS_FACTORS + line * 24 + 8);
-    for (let at: usize = 0; at < end; at += NODE)
-      put(own + at, mulAdd(sub(get(own + at), get(values + at)), perPivot, mul(get(below + at), lower)));
+    for (let at: usize = 0; at < end; at += NODE) {
+      const right = sub(get(from + start + at), get(less + start + at));
+      put(out + start + at, mulAdd(right, perPivot, mul(get(below + at), lower)));
+    }
   }
   for (let line = <usize>lines - 1; line > 0; line--) {
-    const own = CHANGE + (line - 1) * stride;
+    const own = out + (line - 1) * stride;
     const upper = both(ACROSS_FACTORS + (line - 1) * 24 + 16);
     for (let at: usize = 0; at < end; at += NODE) put(own + at, mulAdd(get(own + stride + at), upper, get(own + at)));
   }
 }
 
-/** `lines` must be even. */
+function addTo(out: usize, from: usize, nodes: i32, lines: i32): void {
+  for (let at: usize = 0; at < <usize>(lines * (nodes + 1)) * NODE; at += NODE)
+    put(out + at, add(get(out + at), get(from + at)));
+}
+
+/** Takes values back in time. `lines` must be even. */
 export function stepPlane(nodes: i32, lines: i32, years: f64): void {
   const part = IMPLICIT * years;
   factorAcross(lines, part);
-  explicit(VALUES, VALUES, nodes, lines, years, years - part, years);
-  implicit(nodes, lines, part, true);
-  explicit(RIGHT_SIDE, CHANGE, nodes, lines, years / 2, years / 2 - part, years / 2 - part);
-  implicit(nodes, lines, part, false);
-  for (let at: usize = 0; at < <usize>(lines * (nodes + 1)) * NODE; at += NODE)
-    put(VALUES + at, add(get(VALUES + at), get(CHANGE + at)));
+  explicit(RIGHT_SIDE, VALUES, VALUES, nodes, lines, years, years - part, years);
+  solveAlong(CHANGE, RIGHT_SIDE, nodes, lines, part, true);
+  solveAcross(CHANGE, CHANGE, VALUES, nodes, lines);
+  explicit(RIGHT_SIDE, RIGHT_SIDE, CHANGE, nodes, lines, years / 2, years / 2 - part, years / 2 - part);
+  solveAlong(CHANGE, RIGHT_SIDE, nodes, lines, part, false);
+  solveAcross(CHANGE, CHANGE, VALUES, nodes, lines);
+  addTo(VALUES, CHANGE, nodes, lines);
+}
+
+/**
+ * Takes probabilities forward in time, given the transposed weights. It is the transpose of the whole of `stepPlane`,
+ * so its stages come in the opposite order. In the same order they would be unstable where the variance is near 0.
+ */
+export function stepDensity(nodes: i32, lines: i32, years: f64): void {
+  const part = IMPLICIT * years;
+  factorAcross(lines, part);
+  solveAcross(CHANGE, VALUES, ZEROS, nodes, lines);
+  solveAlong(CHANGE, CHANGE, nodes, lines, part, true);
+  explicit(RIGHT_SIDE, ZEROS, CHANGE, nodes, lines, years / 2, years / 2 - part, years / 2 - part);
+  solveAcross(RIGHT_SIDE, RIGHT_SIDE, ZEROS, nodes, lines);
+  solveAlong(RIGHT_SIDE, RIGHT_SIDE, nodes, lines, part, false);
+  addTo(CHANGE, RIGHT_SIDE, nodes, lines);
+  explicit(VALUES, VALUES, CHANGE, nodes, lines, years, years, years);
 }

@@ -1,4 +1,4 @@
-import type { LocalVolatility } from "../local-volatility.ts";
+import { type LocalVolatility, stretchAt } from "../local-volatility.ts";
 
 /** Heston's variance: dv = kappa·(theta − v) dt + sigma·√v dZ, where Z has correlation rho with spot's noise. */
 export interface SquareRootVariance {
@@ -29,12 +29,6 @@ export function decayedTime({ kappa }: SquareRootVariance, years: number): numbe
 /** The expected variance, averaged up to a time. */
 export function meanVariance(variance: SquareRootVariance, years: number): number {
   return variance.theta + ((variance.v0 - variance.theta) * decayedTime(variance, years)) / years;
-}
-
-/** The position in `times` of the stretch that ends at or after a time. */
-export function stretchAt(times: readonly number[], years: number): number {
-  const stretch = times.findIndex((time) => time >= years);
-  return stretch < 0 ? times.length : stretch;
 }
 
 /** Local variances at some points, averaged over intervals of time. Each stretch is asked for once, if taken in turn. */

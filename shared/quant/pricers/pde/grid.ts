@@ -77,12 +77,11 @@ export class Grid implements Stepper {
     );
     // The top line takes no mixed term, as it would have no diffusion across the lines to hold it.
     buffers.mixedAcross.set(differences(this.randomNodes, (v) => rho * sigma * v).fill(0, -3));
-    buffers.mixedAlong.fill(0, 0, 3 * nodes);
   }
 
   step(start: number, end: number): void {
-    checkBudget();
     if (this.localVariances.average(start, end)) this.setVariances(this.localVariances.means);
+    checkBudget();
     if (this.random) kernel.stepPlane(this.nodes, this.lines, end - start);
     else kernel.stepLines(this.nodes, end - start);
   }
@@ -124,15 +123,16 @@ export class Grid implements Stepper {
     };
   }
 
-  private setVariances(means: Float64Array): void {
+  setVariances(means: Float64Array): void {
     const { nodes, slopes } = this;
     const bump = this.random ? 0 : VOL_BUMP;
     for (let node = 0; node < nodes; node++) {
       const vol = Math.sqrt(means[node]);
       variances[2 * node] = means[node];
       variances[2 * node + 1] = means[node] + bump * (2 * vol + bump);
-      if (!this.random || node === 0 || node === nodes - 1) continue;
-      for (let at = 3 * node; at < 3 * node + 3; at++) buffers.mixedAlong[at] = vol * slopes[at];
+      if (!this.random) continue;
+      const factor = node === 0 || node === nodes - 1 ? 0 : vol;
+      for (let at = 3 * node; at < 3 * node + 3; at++) buffers.mixedAlong[at] = factor * slopes[at];
     }
     kernel.diffuse(nodes);
   }

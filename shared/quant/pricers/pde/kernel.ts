@@ -11,6 +11,7 @@ interface Exports extends Record<Buffer | "MAX_CELLS" | "MAX_LINES" | "MAX_NODES
   diffuse(nodes: number): void;
   stepLines(nodes: number, years: number): void;
   stepPlane(nodes: number, lines: number, years: number): void;
+  stepDensity(nodes: number, lines: number, years: number): void;
   exercise(nodes: number, lines: number, isExpiry: boolean): void;
 }
 

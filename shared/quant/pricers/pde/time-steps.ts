@@ -1,5 +1,4 @@
-import type { LocalVolatility } from "../local-volatility.ts";
-import { stretchAt } from "./diffusion.ts";
+import { type LocalVolatility, stretchAt, varianceAtMoney } from "../local-volatility.ts";
 
 /** How much the last steps, next to today, shorten again: 0 for not at all and 1 for as much as the first. */
 const SHORTENING = 0.6;
@@ -23,12 +22,8 @@ export class TimeSteps {
   constructor(years: number, steps: number, local?: LocalVolatility) {
     this.steps = steps;
     this.times = [0, ...(local?.times ?? []).filter((time) => time > 0 && time < years), years];
-    const totals = [0];
-    const [money, variance] = [new Float64Array(1), new Float64Array(1)];
-    for (let i = 1; i < this.times.length; i++) {
-      local?.variances((this.times[i - 1] + this.times[i]) / 2, money, variance);
-      totals.push(totals[i - 1] + (variance[0] + Number.EPSILON) * (this.times[i] - this.times[i - 1]));
-    }
+    const variance = local && varianceAtMoney(local);
+    const totals = this.times.map((time) => (variance?.(time) ?? 0) + Number.EPSILON * time);
     this.shares = totals.map((total, i) => (total / totals[totals.length - 1] + this.times[i] / years) / 2);
   }
 
