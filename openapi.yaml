@@ -25,6 +25,7 @@ tags:
   - name: Datasets
     description: A desk's own tables, stored by column for discoveries.
   - name: Discoveries
+    description: What evolution found in a dataset, and its predictions on others.
   - name: Surrogates
     description: The networks that start the fast path, and their versions.
 components:
@@ -5960,6 +5961,175 @@ components:
         - datasetId
       additionalProperties: false
       description: The rows to apply a discovery to.
+    Combination:
+      type: object
+      properties:
+        id:
+          type: string
+          description: A combination's id.
+          example: com_zd2k8w1xcffff6b1f0c9a2e7d4b38
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was fitted.
+        datasetId:
+          type: string
+          maxLength: 64
+          description: A dataset's id.
+          example: data_zz1k2m3n4ffff0123456789abcdef
+        price:
+          type: string
+          description: The column whose rise into the next row it gives the probability of.
+        rows:
+          type: object
+          properties:
+            from:
+              type: integer
+              description: The first row, counted from 0.
+            to:
+              type: integer
+              description: The row after the last.
+          required:
+            - from
+            - to
+          description: "What it was fitted on: sealed rows, which no member was trained or chosen on."
+        moves:
+          type: integer
+          description: How many of those rows the price moved in. The rest are left out.
+        logOdds:
+          type: number
+          description: Of a rise, before any member is heard.
+        members:
+          type: array
+          items:
+            $ref: "#/components/schemas/CombinationMember"
+          description: In the request's order.
+        logLoss:
+          type: number
+          description: The mean over five folds, each predicted by a network fitted on the other four. Lower is better.
+        baselineLogLoss:
+          type: number
+          description: The same for always giving the share of rises.
+        hitRate:
+          type: number
+          description: How often the likelier direction was right, in those folds.
+        isSignificant:
+          type: boolean
+          description: Whether it beats the baseline by more than luck would explain.
+      required:
+        - id
+        - createdAt
+        - datasetId
+        - price
+        - rows
+        - moves
+        - logOdds
+        - members
+        - logLoss
+        - baselineLogLoss
+        - hitRate
+        - isSignificant
+      description: A Bayesian network that joins trading discoveries into one probability.
+    CombinationMember:
+      type: object
+      properties:
+        discoveryId:
+          type: string
+          description: A discovery's id.
+          example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+        dependsOn:
+          type: string
+          description: Another member that says much the same. What they share counts once.
+          example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+        cuts:
+          type: array
+          items:
+            type: number
+          description: Its position is low up to the first of these two, and high above the second.
+        evidence:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+          description: What a low, a middle and a high position add to the log odds of a rise. With `dependsOn`, a row for each
+            state of that member.
+        logLossAlone:
+          type: number
+          description: The log loss of a network of this member alone.
+      required:
+        - discoveryId
+        - cuts
+        - evidence
+        - logLossAlone
+    CombinationRequest:
+      type: object
+      properties:
+        discoveryIds:
+          type: array
+          items:
+            type: string
+            description: A discovery's id.
+            example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          minItems: 2
+          maxItems: 10
+          description: Trading discoveries that were made on one dataset and one price.
+      required:
+        - discoveryIds
+      additionalProperties: false
+    CombinationList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Combination"
+          description: Newest first.
+        nextCursor:
+          type: string
+          description: Present when there may be more; pass it as `cursor`.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Present if stored objects could not be read. It names each.
+      required:
+        - data
+    Probabilities:
+      type: object
+      properties:
+        firstRow:
+          type: integer
+          description: The row of the first value, counted from 0.
+        values:
+          type: array
+          items:
+            type: number
+          description: For each row, the probability that the price rises into the next, if it moves.
+      required:
+        - firstRow
+        - values
+      description: A combination's values on a dataset.
+    ProbabilityRequest:
+      type: object
+      properties:
+        datasetId:
+          type: string
+          maxLength: 64
+          description: A dataset's id.
+          example: data_zz1k2m3n4ffff0123456789abcdef
+        from:
+          type: integer
+          minimum: 0
+          description: The first row wanted, counted from 0. Earlier rows are still read.
+        to:
+          type: integer
+          minimum: 1
+          description: The row after the last one wanted.
+      required:
+        - datasetId
+      additionalProperties: false
+      description: The rows to apply a combination to.
     SurrogateList:
       type: object
       properties:
@@ -9138,6 +9308,202 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/combinations:
+    post:
+      operationId: createCombination
+      summary: Join trading discoveries into one probability of a rise
+      description: A small Bayesian network is fitted on their positions in the sealed rows, and stored.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CombinationRequest"
+      responses:
+        "201":
+          description: The combination is stored.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Combination"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listCombinations
+      summary: List combinations
+      description: Newest first.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 100
+            default: 20
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 1024
+            description: The `nextCursor` of the page before.
+          required: false
+          description: The `nextCursor` of the page before.
+          name: cursor
+          in: query
+      responses:
+        "200":
+          description: A page of combinations.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CombinationList"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/combinations/{id}:
+    get:
+      operationId: getCombination
+      summary: Read a combination
+      description: With its network's tables.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: A combination's id.
+            example: com_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          required: true
+          description: A combination's id.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The combination.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Combination"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteCombination
+      summary: Delete a combination
+      description: Its discoveries stay.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: A combination's id.
+            example: com_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          required: true
+          description: A combination's id.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: The combination that was deleted.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Combination"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/combinations/{id}/predictions:
+    post:
+      operationId: createProbabilities
+      summary: Apply a combination to a dataset
+      description: Its discoveries must still be stored.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: A combination's id.
+            example: com_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          required: true
+          description: A combination's id.
+          name: id
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ProbabilityRequest"
+      responses:
+        "200":
+          description: One probability a row.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Probabilities"
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/surrogates:
     get:
       operationId: listSurrogates
@@ -9226,6 +9592,43 @@ paths:
             example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
           required: true
           description: The id of a stored calibration.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: One HTML page that needs no other file.
+          content:
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request is at fault; `detail` says what to change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        5XX:
+          description: The service failed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/discoveries/{id}/report:
+    get:
+      operationId: getDiscoveryReport
+      summary: See a discovery as a page
+      description: The front, the inputs that matter, and the fit, equity, forecast or hedge with the sealed rows marked.
+      tags:
+        - Discoveries
+      security:
+        - apiKey: []
+      parameters:
+        - schema:
+            type: string
+            description: A discovery's id.
+            example: dis_zd2k8w1xcffff6b1f0c9a2e7d4b38
+          required: true
+          description: A discovery's id.
           name: id
           in: path
       responses:

@@ -20,7 +20,11 @@ const FLAGS = {
 export function withDatasetOptions(command: Command): Command {
   command.argument("<file>", "a table: CSV of any size, plain or gzip, or a workbook; - for standard input");
   for (const [flags, description] of Object.values(FLAGS)) command.option(flags, description);
-  return command.option("--set <name=value>", "any other parameter of the upload, such as name=Ticks", assignments());
+  return command.option(
+    "--set <name=value>",
+    "any other parameter of the API, such as name=Ticks (repeatable)",
+    assignments(),
+  );
 }
 
 /** The query that the dataset options stand for. The dataset is named after its file. */

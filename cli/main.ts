@@ -6,6 +6,7 @@ import { Outage } from "../shared/platform/storage/outage.ts";
 import { calibrateCommand } from "./calibrate.ts";
 import { compareCommand } from "./compare.ts";
 import { uploadCommand } from "./datasets.ts";
+import { discoverCommand, predictCommand } from "./discover.ts";
 import { EXIT, Failure, printable } from "./failure.ts";
 import { keysCommand } from "./keys.ts";
 import { marksCommand } from "./marks.ts";
@@ -32,6 +33,8 @@ for (const command of [
   compareCommand,
   marksCommand,
   priceCommand,
+  discoverCommand,
+  predictCommand,
   uploadCommand,
   serveCommand,
   workerCommand,

@@ -8,6 +8,7 @@ const TAGS: Record<string, string> = {
   Jobs: "Work that is fanned out over workers, and read back later.",
   Nightly: "Stored markets, the underlyings that are calibrated each night, and their history.",
   Datasets: "A desk's own tables, stored by column for discoveries.",
+  Discoveries: "What evolution found in a dataset, and its predictions on others.",
   Surrogates: "The networks that start the fast path, and their versions.",
   Service: "What the service offers, and whether it is ready.",
 };

@@ -142,7 +142,10 @@ export function smilefitStack(scope: Construct, bundle: string, settings: Settin
       read: ["*"],
       write: ["*"],
       // A dataset's description, parts and chunks all begin with that word.
-      delete: [...ofEveryDesk("schedules/"), ...ofEveryDesk("dataset"), RUNNING_MARKS],
+      delete: [
+        ...["schedules/", "dataset", "discoveries/", "combinations/"].flatMap((prefix) => ofEveryDesk(prefix)),
+        RUNNING_MARKS,
+      ],
       neverWrite: [`${ACCESS}*`, "learning/networks/*"],
     },
   });

@@ -2,7 +2,7 @@
 
 import { client } from './client.gen.ts';
 import type { Client, Options as Options2, TDataShape } from './client/index.ts';
-import type { CancelJobData, CancelJobErrors, CancelJobResponses, CompleteDatasetData, CompleteDatasetErrors, CompleteDatasetResponses, CreateCalibrationData, CreateCalibrationErrors, CreateCalibrationJobData, CreateCalibrationJobErrors, CreateCalibrationJobResponses, CreateCalibrationResponses, CreateDatasetData, CreateDatasetErrors, CreateDatasetResponses, CreateDiscoveryJobData, CreateDiscoveryJobErrors, CreateDiscoveryJobResponses, CreateHistoryDatasetData, CreateHistoryDatasetErrors, CreateHistoryDatasetResponses, CreateMarketData, CreateMarketErrors, CreateMarketResponses, CreateMinimizationJobData, CreateMinimizationJobErrors, CreateMinimizationJobResponses, CreatePredictionsData, CreatePredictionsErrors, CreatePredictionsResponses, CreatePricesJobData, CreatePricesJobErrors, CreatePricesJobResponses, CreateRecalibrationJobData, CreateRecalibrationJobErrors, CreateRecalibrationJobResponses, CreateReviewJobData, CreateReviewJobErrors, CreateReviewJobResponses, CreateTrainingJobData, CreateTrainingJobErrors, CreateTrainingJobResponses, DeleteDatasetData, DeleteDatasetErrors, DeleteDatasetResponses, DeleteDiscoveryData, DeleteDiscoveryErrors, DeleteDiscoveryResponses, DeleteScheduleData, DeleteScheduleErrors, DeleteScheduleResponses, GetCalibrationData, GetCalibrationErrors, GetCalibrationMarksData, GetCalibrationMarksErrors, GetCalibrationMarksResponses, GetCalibrationQuotesData, GetCalibrationQuotesErrors, GetCalibrationQuotesResponses, GetCalibrationReportData, GetCalibrationReportErrors, GetCalibrationReportResponses, GetCalibrationResponses, GetCalibrationSensitivityData, GetCalibrationSensitivityErrors, GetCalibrationSensitivityResponses, GetDatasetData, GetDatasetErrors, GetDatasetResponses, GetDatasetRowsData, GetDatasetRowsErrors, GetDatasetRowsResponses, GetDiscoveryData, GetDiscoveryErrors, GetDiscoveryOnnxData, GetDiscoveryOnnxErrors, GetDiscoveryOnnxResponses, GetDiscoveryResponses, GetDocsData, GetDocsErrors, GetDocsFileData, GetDocsFileErrors, GetDocsFileResponses, GetDocsResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHistoryData, GetHistoryErrors, GetHistoryResponses, GetJobData, GetJobErrors, GetJobResponses, GetJobTableData, GetJobTableErrors, GetJobTableResponses, GetMarketData, GetMarketErrors, GetMarketResponses, GetScheduleData, GetScheduleErrors, GetScheduleResponses, ListCalibrationsData, ListCalibrationsErrors, ListCalibrationsResponses, ListDatasetsData, ListDatasetsErrors, ListDatasetsResponses, ListDiscoveriesData, ListDiscoveriesErrors, ListDiscoveriesResponses, ListJobsData, ListJobsErrors, ListJobsResponses, ListMarketsData, ListMarketsErrors, ListMarketsResponses, ListModelsData, ListModelsErrors, ListModelsResponses, ListSchedulesData, ListSchedulesErrors, ListSchedulesResponses, ListSurrogatesData, ListSurrogatesErrors, ListSurrogatesResponses, PriceOptionsData, PriceOptionsErrors, PriceOptionsResponses, PutDatasetPartData, PutDatasetPartErrors, PutDatasetPartResponses, RollBackSurrogateData, RollBackSurrogateErrors, RollBackSurrogateResponses, SetScheduleData, SetScheduleErrors, SetScheduleResponses } from './types.gen.ts';
+import type { CancelJobData, CancelJobErrors, CancelJobResponses, CompleteDatasetData, CompleteDatasetErrors, CompleteDatasetResponses, CreateCalibrationData, CreateCalibrationErrors, CreateCalibrationJobData, CreateCalibrationJobErrors, CreateCalibrationJobResponses, CreateCalibrationResponses, CreateCombinationData, CreateCombinationErrors, CreateCombinationResponses, CreateDatasetData, CreateDatasetErrors, CreateDatasetResponses, CreateDiscoveryJobData, CreateDiscoveryJobErrors, CreateDiscoveryJobResponses, CreateHistoryDatasetData, CreateHistoryDatasetErrors, CreateHistoryDatasetResponses, CreateMarketData, CreateMarketErrors, CreateMarketResponses, CreateMinimizationJobData, CreateMinimizationJobErrors, CreateMinimizationJobResponses, CreatePredictionsData, CreatePredictionsErrors, CreatePredictionsResponses, CreatePricesJobData, CreatePricesJobErrors, CreatePricesJobResponses, CreateProbabilitiesData, CreateProbabilitiesErrors, CreateProbabilitiesResponses, CreateRecalibrationJobData, CreateRecalibrationJobErrors, CreateRecalibrationJobResponses, CreateReviewJobData, CreateReviewJobErrors, CreateReviewJobResponses, CreateTrainingJobData, CreateTrainingJobErrors, CreateTrainingJobResponses, DeleteCombinationData, DeleteCombinationErrors, DeleteCombinationResponses, DeleteDatasetData, DeleteDatasetErrors, DeleteDatasetResponses, DeleteDiscoveryData, DeleteDiscoveryErrors, DeleteDiscoveryResponses, DeleteScheduleData, DeleteScheduleErrors, DeleteScheduleResponses, GetCalibrationData, GetCalibrationErrors, GetCalibrationMarksData, GetCalibrationMarksErrors, GetCalibrationMarksResponses, GetCalibrationQuotesData, GetCalibrationQuotesErrors, GetCalibrationQuotesResponses, GetCalibrationReportData, GetCalibrationReportErrors, GetCalibrationReportResponses, GetCalibrationResponses, GetCalibrationSensitivityData, GetCalibrationSensitivityErrors, GetCalibrationSensitivityResponses, GetCombinationData, GetCombinationErrors, GetCombinationResponses, GetDatasetData, GetDatasetErrors, GetDatasetResponses, GetDatasetRowsData, GetDatasetRowsErrors, GetDatasetRowsResponses, GetDiscoveryData, GetDiscoveryErrors, GetDiscoveryOnnxData, GetDiscoveryOnnxErrors, GetDiscoveryOnnxResponses, GetDiscoveryReportData, GetDiscoveryReportErrors, GetDiscoveryReportResponses, GetDiscoveryResponses, GetDocsData, GetDocsErrors, GetDocsFileData, GetDocsFileErrors, GetDocsFileResponses, GetDocsResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHistoryData, GetHistoryErrors, GetHistoryResponses, GetJobData, GetJobErrors, GetJobResponses, GetJobTableData, GetJobTableErrors, GetJobTableResponses, GetMarketData, GetMarketErrors, GetMarketResponses, GetScheduleData, GetScheduleErrors, GetScheduleResponses, ListCalibrationsData, ListCalibrationsErrors, ListCalibrationsResponses, ListCombinationsData, ListCombinationsErrors, ListCombinationsResponses, ListDatasetsData, ListDatasetsErrors, ListDatasetsResponses, ListDiscoveriesData, ListDiscoveriesErrors, ListDiscoveriesResponses, ListJobsData, ListJobsErrors, ListJobsResponses, ListMarketsData, ListMarketsErrors, ListMarketsResponses, ListModelsData, ListModelsErrors, ListModelsResponses, ListSchedulesData, ListSchedulesErrors, ListSchedulesResponses, ListSurrogatesData, ListSurrogatesErrors, ListSurrogatesResponses, PriceOptionsData, PriceOptionsErrors, PriceOptionsResponses, PutDatasetPartData, PutDatasetPartErrors, PutDatasetPartResponses, RollBackSurrogateData, RollBackSurrogateErrors, RollBackSurrogateResponses, SetScheduleData, SetScheduleErrors, SetScheduleResponses } from './types.gen.ts';
 
 export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends boolean = boolean, TResponse = unknown> = Options2<TData, ThrowOnError, TResponse> & {
     /**
@@ -683,6 +683,84 @@ export class Operations extends HeyApiClient {
     }
     
     /**
+     * List combinations
+     *
+     * Newest first.
+     */
+    public listCombinations<ThrowOnError extends boolean = true>(options?: Options<ListCombinationsData, ThrowOnError>) {
+        return (options?.client ?? this.client).get<ListCombinationsResponses, ListCombinationsErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/combinations',
+            ...options
+        });
+    }
+    
+    /**
+     * Join trading discoveries into one probability of a rise
+     *
+     * A small Bayesian network is fitted on their positions in the sealed rows, and stored.
+     */
+    public createCombination<ThrowOnError extends boolean = true>(options: Options<CreateCombinationData, ThrowOnError>) {
+        return (options.client ?? this.client).post<CreateCombinationResponses, CreateCombinationErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/combinations',
+            ...options,
+            headers: {
+                'Content-Type': 'application/json',
+                ...options.headers
+            }
+        });
+    }
+    
+    /**
+     * Delete a combination
+     *
+     * Its discoveries stay.
+     */
+    public deleteCombination<ThrowOnError extends boolean = true>(options: Options<DeleteCombinationData, ThrowOnError>) {
+        return (options.client ?? this.client).delete<DeleteCombinationResponses, DeleteCombinationErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/combinations/{id}',
+            ...options
+        });
+    }
+    
+    /**
+     * Read a combination
+     *
+     * With its network's tables.
+     */
+    public getCombination<ThrowOnError extends boolean = true>(options: Options<GetCombinationData, ThrowOnError>) {
+        return (options.client ?? this.client).get<GetCombinationResponses, GetCombinationErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/combinations/{id}',
+            ...options
+        });
+    }
+    
+    /**
+     * Apply a combination to a dataset
+     *
+     * Its discoveries must still be stored.
+     */
+    public createProbabilities<ThrowOnError extends boolean = true>(options: Options<CreateProbabilitiesData, ThrowOnError>) {
+        return (options.client ?? this.client).post<CreateProbabilitiesResponses, CreateProbabilitiesErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/combinations/{id}/predictions',
+            ...options,
+            headers: {
+                'Content-Type': 'application/json',
+                ...options.headers
+            }
+        });
+    }
+    
+    /**
      * List the networks' versions
      *
      * For each model, its latest 100 trained versions, the live one and the shipped one.
@@ -724,6 +802,20 @@ export class Operations extends HeyApiClient {
             responseStyle: 'data',
             security: [{ scheme: 'bearer', type: 'http' }],
             url: '/v1/calibrations/{id}/report',
+            ...options
+        });
+    }
+    
+    /**
+     * See a discovery as a page
+     *
+     * The front, the inputs that matter, and the fit, equity, forecast or hedge with the sealed rows marked.
+     */
+    public getDiscoveryReport<ThrowOnError extends boolean = true>(options: Options<GetDiscoveryReportData, ThrowOnError>) {
+        return (options.client ?? this.client).get<GetDiscoveryReportResponses, GetDiscoveryReportErrors, ThrowOnError, 'data'>({
+            responseStyle: 'data',
+            security: [{ scheme: 'bearer', type: 'http' }],
+            url: '/v1/discoveries/{id}/report',
             ...options
         });
     }

@@ -4519,6 +4519,146 @@ export type PredictionRequest = {
     to?: number;
 };
 
+/**
+ * A Bayesian network that joins trading discoveries into one probability.
+ */
+export type Combination = {
+    /**
+     * A combination's id.
+     */
+    id: string;
+    /**
+     * When it was fitted.
+     */
+    createdAt: string;
+    /**
+     * A dataset's id.
+     */
+    datasetId: string;
+    /**
+     * The column whose rise into the next row it gives the probability of.
+     */
+    price: string;
+    /**
+     * What it was fitted on: sealed rows, which no member was trained or chosen on.
+     */
+    rows: {
+        /**
+         * The first row, counted from 0.
+         */
+        from: number;
+        /**
+         * The row after the last.
+         */
+        to: number;
+    };
+    /**
+     * How many of those rows the price moved in. The rest are left out.
+     */
+    moves: number;
+    /**
+     * Of a rise, before any member is heard.
+     */
+    logOdds: number;
+    /**
+     * In the request's order.
+     */
+    members: Array<CombinationMember>;
+    /**
+     * The mean over five folds, each predicted by a network fitted on the other four. Lower is better.
+     */
+    logLoss: number;
+    /**
+     * The same for always giving the share of rises.
+     */
+    baselineLogLoss: number;
+    /**
+     * How often the likelier direction was right, in those folds.
+     */
+    hitRate: number;
+    /**
+     * Whether it beats the baseline by more than luck would explain.
+     */
+    isSignificant: boolean;
+};
+
+export type CombinationMember = {
+    /**
+     * A discovery's id.
+     */
+    discoveryId: string;
+    /**
+     * Another member that says much the same. What they share counts once.
+     */
+    dependsOn?: string;
+    /**
+     * Its position is low up to the first of these two, and high above the second.
+     */
+    cuts: Array<number>;
+    /**
+     * What a low, a middle and a high position add to the log odds of a rise. With `dependsOn`, a row for each state of that member.
+     */
+    evidence: Array<Array<number>>;
+    /**
+     * The log loss of a network of this member alone.
+     */
+    logLossAlone: number;
+};
+
+export type CombinationRequest = {
+    /**
+     * Trading discoveries that were made on one dataset and one price.
+     */
+    discoveryIds: Array<string>;
+};
+
+export type CombinationList = {
+    /**
+     * Newest first.
+     */
+    data: Array<Combination>;
+    /**
+     * Present when there may be more; pass it as `cursor`.
+     */
+    nextCursor?: string;
+    /**
+     * Present if stored objects could not be read. It names each.
+     */
+    warnings?: Array<Warning>;
+};
+
+/**
+ * A combination's values on a dataset.
+ */
+export type Probabilities = {
+    /**
+     * The row of the first value, counted from 0.
+     */
+    firstRow: number;
+    /**
+     * For each row, the probability that the price rises into the next, if it moves.
+     */
+    values: Array<number>;
+};
+
+/**
+ * The rows to apply a combination to.
+ */
+export type ProbabilityRequest = {
+    /**
+     * A dataset's id.
+     */
+    datasetId: string;
+    /**
+     * The first row wanted, counted from 0. Earlier rows are still read.
+     */
+    from?: number;
+    /**
+     * The row after the last one wanted.
+     */
+    to?: number;
+};
+
 export type SurrogateList = {
     /**
      * Newest first.
@@ -6500,6 +6640,175 @@ export type GetDiscoveryOnnxResponses = {
 
 export type GetDiscoveryOnnxResponse = GetDiscoveryOnnxResponses[keyof GetDiscoveryOnnxResponses];
 
+export type ListCombinationsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * The most items to return.
+         */
+        limit?: number;
+        /**
+         * The `nextCursor` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/v1/combinations';
+};
+
+export type ListCombinationsErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type ListCombinationsError = ListCombinationsErrors[keyof ListCombinationsErrors];
+
+export type ListCombinationsResponses = {
+    /**
+     * A page of combinations.
+     */
+    200: CombinationList;
+};
+
+export type ListCombinationsResponse = ListCombinationsResponses[keyof ListCombinationsResponses];
+
+export type CreateCombinationData = {
+    body: CombinationRequest;
+    path?: never;
+    query?: never;
+    url: '/v1/combinations';
+};
+
+export type CreateCombinationErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type CreateCombinationError = CreateCombinationErrors[keyof CreateCombinationErrors];
+
+export type CreateCombinationResponses = {
+    /**
+     * The combination is stored.
+     */
+    201: Combination;
+};
+
+export type CreateCombinationResponse = CreateCombinationResponses[keyof CreateCombinationResponses];
+
+export type DeleteCombinationData = {
+    body?: never;
+    path: {
+        /**
+         * A combination's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/combinations/{id}';
+};
+
+export type DeleteCombinationErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type DeleteCombinationError = DeleteCombinationErrors[keyof DeleteCombinationErrors];
+
+export type DeleteCombinationResponses = {
+    /**
+     * The combination that was deleted.
+     */
+    200: Combination;
+};
+
+export type DeleteCombinationResponse = DeleteCombinationResponses[keyof DeleteCombinationResponses];
+
+export type GetCombinationData = {
+    body?: never;
+    path: {
+        /**
+         * A combination's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/combinations/{id}';
+};
+
+export type GetCombinationErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetCombinationError = GetCombinationErrors[keyof GetCombinationErrors];
+
+export type GetCombinationResponses = {
+    /**
+     * The combination.
+     */
+    200: Combination;
+};
+
+export type GetCombinationResponse = GetCombinationResponses[keyof GetCombinationResponses];
+
+export type CreateProbabilitiesData = {
+    body: ProbabilityRequest;
+    path: {
+        /**
+         * A combination's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/combinations/{id}/predictions';
+};
+
+export type CreateProbabilitiesErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type CreateProbabilitiesError = CreateProbabilitiesErrors[keyof CreateProbabilitiesErrors];
+
+export type CreateProbabilitiesResponses = {
+    /**
+     * One probability a row.
+     */
+    200: Probabilities;
+};
+
+export type CreateProbabilitiesResponse = CreateProbabilitiesResponses[keyof CreateProbabilitiesResponses];
+
 export type ListSurrogatesData = {
     body?: never;
     path?: never;
@@ -6596,6 +6905,40 @@ export type GetCalibrationReportResponses = {
 };
 
 export type GetCalibrationReportResponse = GetCalibrationReportResponses[keyof GetCalibrationReportResponses];
+
+export type GetDiscoveryReportData = {
+    body?: never;
+    path: {
+        /**
+         * A discovery's id.
+         */
+        id: string;
+    };
+    query?: never;
+    url: '/v1/discoveries/{id}/report';
+};
+
+export type GetDiscoveryReportErrors = {
+    /**
+     * The request is at fault; `detail` says what to change.
+     */
+    '4XX': Problem;
+    /**
+     * The service failed.
+     */
+    '5XX': Problem;
+};
+
+export type GetDiscoveryReportError = GetDiscoveryReportErrors[keyof GetDiscoveryReportErrors];
+
+export type GetDiscoveryReportResponses = {
+    /**
+     * One HTML page that needs no other file.
+     */
+    200: string;
+};
+
+export type GetDiscoveryReportResponse = GetDiscoveryReportResponses[keyof GetDiscoveryReportResponses];
 
 export type GetDocsData = {
     body?: never;

@@ -8,6 +8,8 @@ import type { Expiry } from "../quant/market/surface.ts";
 export interface TextTable {
   head: string[];
   rows: string[][];
+  /** The columns after the first that hold words, not figures. */
+  textColumns?: number[];
 }
 
 const ABSENT = "–";

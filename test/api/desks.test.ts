@@ -9,6 +9,7 @@ import { storeConformance } from "../support/conformance.ts";
 import { drain, SKEWED_MARKET } from "../support/jobs.ts";
 import { CACHE_MS, keyedApi } from "../support/keys.ts";
 import { plantNetwork } from "../support/learning.ts";
+import { leaningWalk, tradingRules } from "../support/signals.ts";
 import { checkReply } from "../support/spec.ts";
 
 const FORMULA = { expression: "x^2", variables: { x: { min: -1, max: 1 } }, optimizer: { islands: 1, generations: 1 } };
@@ -44,6 +45,11 @@ async function furnish(api, desk, spec) {
     await drain(api.services);
     ids.discoveries = (await owner.get(`/v1/jobs/${id}`)).result.id;
   }
+  if (spec.path.startsWith("/v1/combinations")) {
+    ids.walk = await upload("", leaningWalk(1100));
+    [ids.first, ids.second] = await tradingRules(owner, api.services, ids.walk, ["a", "b"]);
+    ids.combinations = (await owner.post("/v1/combinations", { discoveryIds: [ids.first, ids.second] })).id;
+  }
 
   const option = { type: "call", strike: 100, expiry: 0.5 };
   const bodies = {
@@ -55,6 +61,8 @@ async function furnish(api, desk, spec) {
     createHistoryDataset: { underlying: "HUSHED", model: "heston" },
     createDiscoveryJob: discovery,
     createPredictions: { datasetId: ids.line },
+    createCombination: { discoveryIds: [ids.first, ids.second] },
+    createProbabilities: { datasetId: ids.walk },
     createMarket: SKEWED_MARKET,
     createMinimizationJob: FORMULA,
     priceOptions: { calibrationId, options: [option] },

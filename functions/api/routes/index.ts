@@ -1,5 +1,6 @@
 import type { Route } from "../route.ts";
 import { calibrationRoutes } from "./calibrations.ts";
+import { combinationRoutes } from "./combinations.ts";
 import { datasetRoutes } from "./datasets.ts";
 import { discoveryRoutes } from "./discoveries.ts";
 import { historyRoute } from "./history.ts";
@@ -27,6 +28,7 @@ export const ROUTES: readonly Route[] = [
   historyRoute,
   ...datasetRoutes,
   ...discoveryRoutes,
+  ...combinationRoutes,
   ...surrogateRoutes,
   ...pageRoutes,
 ];

@@ -10,7 +10,7 @@ const PRIOR_ROWS = 20;
 
 export interface SignalNode {
   /** The signal is low up to the first of these, and high above the second. */
-  cuts: [number, number];
+  cuts: number[];
   /** The other signal that it depends on, by position. */
   parent?: number;
   /** What each of its states adds to the log odds of the event, for each state of its parent. With none, one row. */
@@ -24,7 +24,7 @@ export interface BayesianNetwork {
 }
 
 /** Thirds of the values. Cuts lie only between different values, so a signal of two or three values keeps each apart. */
-function cutsOf(values: Float64Array): [number, number] {
+function cutsOf(values: Float64Array): number[] {
   const sorted = values.toSorted();
   const ends = indices(sorted.length - 1).filter((i) => sorted[i] < sorted[i + 1]);
   const nearest = (among: number[], share: number): number =>

@@ -19,7 +19,7 @@ ul { margin: 6px 0 0; padding: 0; list-style: none; }
 .warnings li { margin-top: 4px; }
 code { font: 12px ui-monospace, monospace; }
 .warnings code { padding: 2px 6px; border-radius: 4px; background: #f8e6b8; }
-.expression { display: block; margin: 8px 0 0; padding: 10px 14px; border-radius: 8px; background: #f0f3f8; font-size: 15px; }
+code.expression { display: block; margin: 8px 0 0; padding: 10px 14px; border-radius: 8px; background: #f0f3f8; font-size: 15px; }
 .chips { display: flex; flex-wrap: wrap; gap: 6px; }
 .chips li { padding: 3px 10px; border-radius: 6px; background: #f0f3f8; }
 .scroll { overflow-x: auto; }

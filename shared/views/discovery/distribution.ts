@@ -1,0 +1,84 @@
+import { indices } from "../../core/numerics/lists.ts";
+import { rounded } from "../../core/numerics/statistics.ts";
+import { axis, COLOURS, card, chart, type Html } from "../report/parts.ts";
+import { along, line, rowFrame, sealedShade, type Trace } from "./trace.ts";
+
+const SLICES = 20;
+/** The edges between equal slices of probability. */
+export const REPORT_LEVELS = indices(SLICES - 1).map((j) => (j + 1) / SLICES);
+
+export function distributionCards(trace: Trace<number[]>): Html[] {
+  const { values: quantiles, actual: prices, sealedAt } = trace;
+  const returnAt = (index: number): number => Math.log(prices[index + 1] / prices[index]);
+  const edge = (name: string, level: number) =>
+    line(
+      name,
+      COLOURS.model,
+      along(trace, (index) => 100 * quantiles[index][level]),
+      { z: 3, lineStyle: { width: 1 } },
+    );
+  const fan = chart("Returns within their forecasts", {
+    ...rowFrame(trace),
+    yAxis: axis("", "%"),
+    series: [
+      {
+        name: "Return",
+        type: "scatter",
+        color: "#8a94a3",
+        symbolSize: 2.5,
+        data: along(trace, (index) => 100 * returnAt(index)),
+      },
+      edge("5% and 95% quantiles", 0),
+      edge("5% and 95% quantiles", REPORT_LEVELS.length - 1),
+      sealedShade(trace),
+    ],
+  });
+
+  // The probability integral transform: Diebold, Gunther and Tay, "Evaluating density forecasts" (1998).
+  const sealed = quantiles.length - sealedAt;
+  const counts = indices(SLICES).fill(0);
+  for (let index = sealedAt; index < quantiles.length; index++)
+    counts[quantiles[index].filter((each) => each < returnAt(index)).length]++;
+  const [expected, error] = [100 / SLICES, (100 * Math.sqrt((SLICES - 1) / sealed)) / SLICES];
+  const guides = [-2, 0, 2].map((errors) => ({
+    yAxis: expected + errors * error,
+    lineStyle: { type: errors ? ("dashed" as const) : ("solid" as const) },
+  }));
+  const calibration = chart("The share of returns in each slice of their forecasts", {
+    grid: { left: 4, right: 16, top: 12, bottom: 24 },
+    xAxis: {
+      type: "category",
+      name: "Slice of the forecast",
+      nameLocation: "middle",
+      nameGap: 28,
+      data: indices(SLICES).map((j) => `${j * expected}–${(j + 1) * expected}%`),
+    },
+    yAxis: {
+      ...axis("", "%"),
+      scale: false,
+      max: Math.ceil(Math.max(expected + 2 * error, (100 * Math.max(...counts)) / sealed)),
+    },
+    series: {
+      name: "Share of sealed returns",
+      type: "bar",
+      color: COLOURS.model,
+      data: counts.map((count) => rounded((100 * count) / sealed, 3)),
+      markLine: {
+        silent: true,
+        symbol: "none",
+        label: { show: false },
+        lineStyle: { color: COLOURS.ask },
+        data: guides,
+      },
+    },
+  });
+  const caption = `Where ${sealed} sealed returns fell in their forecasts. If the forecast is right, nearly all bars end between the dashed lines. High ends mean that it is too narrow, and a high middle that it is too wide.`;
+  return [
+    card(
+      "The forecast",
+      `Each row's log return to the next, and the range that was forecast to hold nine in ten.${trace.note}`,
+      fan,
+    ),
+    card("Calibration", caption, calibration),
+  ];
+}
