@@ -160,6 +160,31 @@ test("an American put across earnings meets a binomial tree: its price to 2e-3, 
   });
 });
 
+test.each(["local-vol", "heston-slv"])(
+  "%s's paths, rolled up to earnings, give its European prices within 1%",
+  async (model) => {
+    const { id: calibrationId } = await api.post("/v1/calibrations", { model, market: earningsMarket(EARNINGS, 0.08) });
+    const source = { calibrationId, market: { ...CARRY, asOf: dateOf(15) } };
+    const options = [...atTheMoney([19, 20, 40]), { expiry: dateOf(22), strike: 92, type: "put" }];
+    const { prices: exact } = await api.post("/v1/prices", { ...source, options });
+    const instruments = options.map((option) => ({ kind: "european", ...option }));
+    const { id } = await api.post("/v1/jobs/prices", { ...source, instruments, paths: 2 ** 14 });
+    await drain(api.services);
+    const { prices } = (await api.get(`/v1/jobs/${id}`)).result;
+    for (const [i, { price }] of prices.entries()) expect(Math.abs(price / exact[i].price - 1)).toBeLessThan(0.01);
+  },
+);
+
+test("under heston-slv, an American put across earnings has a theta within 10% of its change over two days", async () => {
+  const { id } = await api.post("/v1/calibrations", { model: "heston-slv", market: earningsMarket(EARNINGS, 0.08) });
+  const options = [{ expiry: dateOf(22), strike: 100, type: "put", exercise: "american" }];
+  const priceOn = async (day) =>
+    (await api.post("/v1/prices", { calibrationId: id, market: { ...CARRY, rate: 0.08, asOf: dateOf(day) }, options }))
+      .prices[0];
+  const [before, now, after] = await Promise.all([11, 12, 13].map(priceOn));
+  expect(Math.abs((2 * now.theta) / (365 * (after.price - before.price)) - 1)).toBeLessThan(0.1);
+});
+
 const SIMULATED = [
   [
     "piecewise-heston",

@@ -8,7 +8,16 @@ import type { ParameterSet } from "./parameters.ts";
 export function diffusionOf(model: Model, parameters: ParameterSet, context: SmileContext): Diffusion | undefined {
   if (model.diffusion) return model.diffusion(parameters);
   const local = model.localVol?.(parameters, context);
-  return local && (model.onLocalVol?.(parameters, local).diffusion ?? { local });
+  const { onLocalVol } = model;
+  if (!local || !onLocalVol) return local && { local };
+  const { diffusion } = onLocalVol(parameters, local);
+  const { later } = local;
+  if (!later) return diffusion;
+  // What is built on a local vol with dated events keeps them on their dates too.
+  return {
+    ...diffusion,
+    local: { ...diffusion.local, later: (years) => onLocalVol(parameters, later(years)).diffusion.local },
+  };
 }
 
 export function pathsOf(model: Model, parameters: ParameterSet, context: SmileContext): Process | undefined {
