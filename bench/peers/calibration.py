@@ -7,6 +7,7 @@ import math
 import statistics
 import sys
 import time
+from functools import partial
 
 import QuantLib as ql
 
@@ -76,7 +77,7 @@ def fit_slices(slices, fit_one):
     total, errors = 0.0, []
     for piece in slices:
         at_money = min(zip(piece["strikes"], piece["vols"]), key=lambda quote: abs(quote[0] - 1))[1]
-        ms, vol_at = timed(lambda: fit_one(piece, at_money, piece["days"] / 365))
+        ms, vol_at = timed(partial(fit_one, piece, at_money, piece["days"] / 365))
         total += ms
         errors += [vol_at(strike) - vol for strike, vol in zip(piece["strikes"], piece["vols"])]
     return {"ms": total, "rmse": rms(errors)}

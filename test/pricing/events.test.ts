@@ -160,7 +160,7 @@ test("an American put across earnings meets a binomial tree: its price to 2e-3, 
   });
 });
 
-test.each(["local-vol", "heston-slv"])(
+test.each(["svi", "local-vol", "heston-slv"])(
   "%s's paths, rolled up to earnings, give its European prices within 1%",
   async (model) => {
     const { id: calibrationId } = await api.post("/v1/calibrations", { model, market: earningsMarket(EARNINGS, 0.08) });

@@ -11,10 +11,10 @@ import { localVolatilityOf } from "./spline.ts";
 
 /** In standard deviations: evenly spaced in asinh, from −6 to 4, which on an index spans the deltas from 1 to 99. */
 const STRIKES = indices(39).map((i) => Math.sinh(0.12 * (i - 21) + 0.03));
-/** A stretch ends at most this many times as late as it begins, so that smiles between the expiries are met too. */
-const GROWTH = 1.6;
+/** A stretch ends at most this many times as late as it begins, so that vols between expiries are met to about 0.1%. */
+const GROWTH = 1.2;
 /** The times that are sampled run from this share of the first expiry to this multiple of the last. */
-const SPAN = { first: 0.25, last: 2.5 };
+const SPAN = { first: 0.05, last: 2.5 };
 /** The model's width at a vol too small to see, such as zero. */
 const LEAST_TOTAL_VOL = 1e-5;
 
