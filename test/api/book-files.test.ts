@@ -79,11 +79,11 @@ test("a CSV, a workbook with a sheet of fixings, and JSON give the same book", a
 });
 
 test("a book as a European spreadsheet saves it is the same book", () => {
-  const saved = `\uFEFFEquity book\r\n\r\nTrade ID;Kind;Qty;Call/Put;Strike;Maturity;Barrier;Direction;Knock;Fixings;Desk\r
+  const saved = `\uFEFFEquity book\r\n\r\nTrade ID;Kind;Qty;Call/Put;Strike;Maturity;Barrier;Direction;Knock;Fixings;Broker\r
 =A1;European;-2,5;P;95,5;18.12.2026;;;;;x\r\n;;;;;;;;;;\r
 007;BARRIER;10;C;100;0,5;101;Down;Out;-;x\r
 C;Asian;1;Call;100;;;;;"31.12.2025; 19.06.2026; 18.12.2026";x\r\n`;
-  expect(bookRequest(saved, [["ignore", "desk"]]).instruments).toMatchObject(TRADES);
+  expect(bookRequest(saved, [["ignore", "broker"]]).instruments).toMatchObject(TRADES);
 });
 
 test("several underlyings, and lists of levels, fit in cells", () => {
@@ -106,7 +106,7 @@ test.each([
   [",10,", ",#REF!,", 'Line 3: quantity: "#REF!" is not a number'],
   [",10,", ",,", "Line 3: quantity:"],
   ["95.5", "95,5", "Line 2:"],
-  ["down,out", "down,", "Line 3: knock:"],
+  ["down,out", "down,", "Line 3: knock: the kind barrier needs it"],
   ["2026-12-18,,", "2026-12-18,90,", "Line 2: barrier: the kind european has no such term"],
   ["2025-12-31", "2025-12-30", "Line 4: fixings/0: The fixing on 2025-12-30 is missing"],
   ["2026-06-19;2026-12-18", "19 Jun 2026 18 Dec 2026", "put a semicolon"],

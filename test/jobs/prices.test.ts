@@ -202,7 +202,7 @@ test("an autocallable that is observed tomorrow has the delta of its own prices"
 
 test("a barrier that is watched today has the Greeks of one that is not, while spot is clear of it", async () => {
   const days = Array.from({ length: 20 }, (_, day) => (day + 1) / 252);
-  const instruments = [[0, ...days], days].map((monitoring) => ({ ...BOOK[3], barrier: 99.5, monitoring }));
+  const instruments = [[0, ...days], days].map((monitoring) => ({ ...BOOK[3], barrier: 99, monitoring }));
   const [today, tomorrow] = (await runJob(prices, { ...BLACK, market, instruments, greeks: true })).prices;
   expect(today).toEqual(tomorrow);
 });

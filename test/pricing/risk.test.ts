@@ -119,6 +119,14 @@ describe("risk to the quotes, within 4 standard errors", () => {
     expect(repricing[0].rmse).toBeLessThan(Math.min(4 * repricing[0].standardError, 1e-3));
   });
 
+  test("under local vol, a quoted option has Black's vega at its own expiry, and none elsewhere", async () => {
+    const services = memoryServices();
+    const { id } = await calibrate({ model: "local-vol", market }, services);
+    const request = { calibrationId: id, instruments: [european(CALL)], risk: { vegaByExpiry: true }, paths: PATHS };
+    for (const bucket of (await priceBook(request, services)).total.vegaByExpiry)
+      expectNear(bucket, bucket.years === CALL.expiry ? vega : 0, 0.01 * vega);
+  });
+
   test("a model with no quotes is refitted to its own vols, and then has Black's vega within 3%", async () => {
     const { total } = await priceBook({
       ...source(HESTON, CARRY),

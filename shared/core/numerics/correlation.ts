@@ -1,4 +1,5 @@
 // Correlation matrices. A matrix is a list of rows.
+import { checkBudget } from "./budget.ts";
 import { indices } from "./lists.ts";
 
 export type Matrix = number[][];
@@ -56,6 +57,7 @@ export function nearestCorrelation(matrix: Matrix, margin = 0): Matrix {
   let nearest = matrix;
   let correction = matrixOf(size, () => 0);
   for (let round = 0; round < MAX_PROJECTIONS; round++) {
+    checkBudget();
     const corrected = matrixOf(size, (i, j) => nearest[i][j] - correction[i][j]);
     const { values, vectors } = eigen(corrected);
     const definite = matrixOf(size, (i, j) =>

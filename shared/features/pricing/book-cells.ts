@@ -28,7 +28,11 @@ const ABBREVIATIONS: Record<string, string> = { c: "call", p: "put" };
 const SAMPLE = 5000;
 
 /** A name without its case, spaces and punctuation. */
-export const plain = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+export const plain = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 
 /** Unlike a vendor's chain, a book takes no #N/A for an empty cell: the term would silently take its default. */
 export const isEmpty = (cell = ""): boolean => /^[-–—]?$/.test(cell.trim());
@@ -43,7 +47,7 @@ function refuse(cell: string, expected: string): never {
   throw new InputError("invalid-request", `${quoted(cell)} is not ${expected}`);
 }
 
-const unwrapped = (schema: z.ZodType): z.ZodType =>
+export const unwrapped = (schema: z.ZodType): z.ZodType =>
   schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? unwrapped(schema.unwrap() as z.ZodType) : schema;
 
 export function oneOf(cell: string, options: readonly string[]): string {

@@ -10,7 +10,7 @@ import { parse } from "../../platform/requests/parse.ts";
 import { parseJson } from "../../platform/requests/request-text.ts";
 import { merged } from "../markets/any-file-request.ts";
 import { nestParameters, takeFields } from "../markets/file-request.ts";
-import { cellReader, isEmpty, oneOf, plain } from "./book-cells.ts";
+import { cellReader, isEmpty, oneOf, plain, unwrapped } from "./book-cells.ts";
 import { type BookFileOptions, BookFileOptionsSchema, FixingSchema, MAX_INSTRUMENTS } from "./book-schemas.ts";
 import { InstrumentSchema, OnSchema, UnderlyingNameSchema } from "./instrument-schemas.ts";
 
@@ -19,6 +19,9 @@ type Shape = Record<string, z.ZodType>;
 
 const MAX_NAMED_ROWS = 10;
 const FIXINGS_SHEET = "fixings";
+/** Columns that books often have, and that cannot be a slip for a term. */
+const NEVER_TERMS =
+  "note notes remark remarks comment comments description desk trader counterparty book portfolio".split(" ");
 
 const SHAPES = new Map<string, Shape>(
   InstrumentSchema.options.map(({ shape: { on, line, ...terms } }) => [
@@ -91,7 +94,7 @@ const columnsOf = (fields: readonly string[], isRead: (field: string) => boolean
 function readTrades(file: TableFile, options: BookFileOptions): unknown[] {
   const advice = "A book has a column kind, and one for each term, such as type, strike and expiry.";
   const { table, fields } = tableOf(file, TRADE_COLUMNS, advice, options.sheet);
-  const ignored = (options.ignore ?? "").split(",").map(plain);
+  const ignored = [...NEVER_TERMS, ...(options.ignore ?? "").split(",").map(plain)];
   const unknown = table.header.filter(
     (name, column) => name.trim() && !fields[column] && !ignored.includes(plain(name)),
   );
@@ -127,6 +130,10 @@ function readTrades(file: TableFile, options: BookFileOptions): unknown[] {
         ]);
       terms[field] = inColumn(field, () => read(cell, shape[field]));
     }
+    const lacking = Object.keys(shape).find(
+      (field) => terms[field] === undefined && unwrapped(shape[field]) === shape[field],
+    );
+    if (lacking) throw new InputError("invalid-request", `${lacking}: the kind ${kind} needs it`, [lacking]);
     const on = takeFields(terms, OnSchema);
     return parse(InstrumentSchema, { ...terms, kind, line, on: Object.keys(on).length > 0 ? on : undefined });
   });

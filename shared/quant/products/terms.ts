@@ -112,9 +112,11 @@ export class TermReader {
   fixing(time: number): number {
     const { years, time: date, field } = this.written.get(time) as { time: Expiry; years: number; field: Field };
     const spots = this.parts.map(({ name, fixings }) => {
+      const found = fixings.at(years, date);
+      if (found) return found.spot;
       const whose = name === undefined ? "The fixing" : `${name}'s fixing`;
       const missing = `${whose} on ${date} is missing: add it to the market's fixings`;
-      return fixings.at(years, date)?.spot ?? this.refuse(field, missing);
+      return this.refuse(field, missing);
     });
     return levelOf(this.underlying, spots);
   }
@@ -124,25 +126,37 @@ export class TermReader {
     const first = this.fixing(start);
     const range = { low: first, high: first };
     let latest = start;
-    for (const { years, date } of this.parts[0].fixings.all) {
+    for (const { years, low, high } of this.underlying.kind === "single"
+      ? this.parts[0].fixings.all
+      : this.jointRanges()) {
       const time = onTick(years + this.rewind);
       if (time <= start || time > Math.min(end, 0)) continue;
-      const fixings = this.parts.flatMap((part) => part.fixings.at(years, date) ?? []);
-      if (fixings.length < this.parts.length) continue;
-      // Assets need not reach their lows at once, so only the worst of them is known to have been at its own.
-      const { kind } = this.underlying;
-      const at = (side: keyof Range | "spot"): number =>
-        levelOf(
-          this.underlying,
-          fixings.map((fixing) => fixing[side]),
-        );
-      range.low = Math.min(range.low, at(kind === "single" || kind === "worst-of" ? "low" : "spot"));
-      range.high = Math.max(range.high, at(kind === "single" || kind === "best-of" ? "high" : "spot"));
+      range.low = Math.min(range.low, low);
+      range.high = Math.max(range.high, high);
       this.hasGaps ||= time - latest > LONGEST_CLOSURE;
       latest = time;
     }
     this.hasGaps ||= Math.min(end, 0) - latest > LONGEST_CLOSURE;
     return range;
+  }
+
+  /** Assets need not reach their lows at once, so only the worst of them is known to have been at its own. */
+  private jointRanges(): (Range & { years: number })[] {
+    const { underlying, parts } = this;
+    return parts[0].fixings.all.flatMap(({ years, date }) => {
+      const fixings = parts.map((part) => part.fixings.at(years, date));
+      if (!fixings.every((fixing) => fixing !== undefined)) return [];
+      const at = (side: keyof Range | "spot"): number =>
+        levelOf(
+          underlying,
+          fixings.map((fixing) => fixing[side]),
+        );
+      return {
+        years,
+        low: at(underlying.kind === "worst-of" ? "low" : "spot"),
+        high: at(underlying.kind === "best-of" ? "high" : "spot"),
+      };
+    });
   }
 
   private placed(field: Field, time: Expiry, given: number): number {

@@ -8,6 +8,8 @@ import { baseOf, liveTrades, type NamedScenario, type Sensitivity, type Study, w
 
 /** Delta and gamma move spot by at most this many standard deviations of its diffusion to expiry. */
 const SPOT_BUMP = 0.06;
+/** A payoff that jumps takes this many times that, which cuts the noise of its gamma eightfold for a bias near 1%. */
+const JUMP_WIDENING = 4;
 /** That deviation is kept within these, so that a bump is neither lost to rounding nor a large share of spot. */
 const DEVIATIONS = { least: 0.002, most: 0.5 };
 /** Between two kinks that are close together, a bump shrinks to no less than this share of its usual size. */
@@ -21,7 +23,7 @@ const powerOfTwoBelow = (value: number): number => 2 ** Math.floor(Math.log2(val
 
 /** A signed power of two, so that many trades share their scenarios. Near a kink, the bumps all lead away from it. */
 function spotBump(book: Book, trade: Trade, asset: number): { bump: number; isOneSided: boolean } {
-  const { expiry, kinks = [], edge } = trade.payoff;
+  const { expiry, kinks = [], edge, corridor, risk, terminal } = trade.payoff;
   const { process, curve, spot, forwardPerSpot } = book.assets[asset];
   const level = (): number => outlookOf(book, trade).forward(spot === undefined ? expiry : 0);
   const spreadAt = (years: number): number => Math.sqrt(process.diffusion(years));
@@ -34,8 +36,10 @@ function spotBump(book: Book, trade: Trade, asset: number): { bump: number; isOn
   const gaps = kinks.map((kink) => (kink / level() - 1) * curve.forward(0));
   const above = Math.min(...gaps.filter((gap) => gap > 0));
   const below = -Math.max(...gaps.filter((gap) => gap <= 0));
-  if (Math.min(above, below) > Math.max(...AROUND_SPOT.delta.multiples) * usual)
-    return { bump: usual, isOneSided: false };
+  const isSmoothed = terminal && process.conditional && trade.underlying.kind === "single";
+  const widest = (edge || corridor || risk === "cash") && !isSmoothed ? JUMP_WIDENING * usual : usual;
+  const room = Math.min(above, below) / Math.max(...AROUND_SPOT.delta.multiples);
+  if (room > usual) return { bump: Math.min(widest, powerOfTwoBelow(room)), isOneSided: false };
   // A one-sided difference has twice the bias of a central one, so it takes half the bump.
   const fitting = clamp(Math.max(above, below) / ONE_SIDED.multiples.length, LEAST_BUMP * usual, usual / 2);
   return { bump: (above > below ? 1 : -1) * powerOfTwoBelow(fitting), isOneSided: true };

@@ -13,7 +13,7 @@ import { BLOCK } from "../pricers/monte-carlo/workspace.ts";
 import type { Measure, NamedScenario, Sensitivity, Study } from "./sensitivity.ts";
 
 /** The work of a job's risk, in Heston path-steps. Past it, risk takes fewer paths than the prices did. */
-const MAX_RISK_WORK = 3e10;
+const MAX_RISK_WORK = 6e10;
 /** Fewer would leave a replicate less than one block. */
 const LEAST_PATHS = REPLICATES * BLOCK;
 /** A study is cut into shards of about this much work. Each repeats its refits, so they are kept large. */
