@@ -1784,6 +1784,11 @@ components:
           items:
             $ref: "#/components/schemas/Price"
           description: In the order of `options`.
+        instruments:
+          type: array
+          items:
+            $ref: "#/components/schemas/BarrierPrice"
+          description: In the order of the request's.
         warnings:
           type: array
           items:
@@ -1834,6 +1839,50 @@ components:
         - vega
         - theta
         - years
+    BarrierPrice:
+      type: object
+      properties:
+        price:
+          type: number
+          description: The present value, in currency.
+          example: 8.92
+        delta:
+          type: number
+          description: The change in price per unit of spot, or of the forward if the market has no spot.
+        gamma:
+          type: number
+          description: The change in delta per unit of the same.
+        vega:
+          type: number
+          description: The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`, or of the whole smile for a
+            model of slices. Divide by 100 for a vol point.
+        theta:
+          type: number
+          description: The change in price per year that passes, with spot, the parameters and the zero rates to its expiry held.
+        years:
+          type: number
+          description: The time to expiry that was used.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        status:
+          type: string
+          enum:
+            - knocked-in
+            - knocked-out
+            - touched
+            - called
+            - expired
+          description: Present if today's spot has reached the barrier.
+      required:
+        - price
+        - delta
+        - gamma
+        - vega
+        - theta
+        - years
+      description: For one unit.
     PriceRequest:
       type: object
       properties:
@@ -1857,17 +1906,37 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/EuropeanOption"
-          minItems: 1
           maxItems: 20000
+          default: []
           description: Calls and puts, in any order.
+        instruments:
+          type: array
+          items:
+            oneOf:
+              - $ref: "#/components/schemas/BarrierInstrument"
+              - $ref: "#/components/schemas/DoubleBarrierInstrument"
+              - $ref: "#/components/schemas/OneTouchInstrument"
+              - $ref: "#/components/schemas/NoTouchInstrument"
+              - $ref: "#/components/schemas/DoubleOneTouchInstrument"
+              - $ref: "#/components/schemas/DoubleNoTouchInstrument"
+            discriminator:
+              propertyName: kind
+              mapping:
+                barrier: "#/components/schemas/BarrierInstrument"
+                double-barrier: "#/components/schemas/DoubleBarrierInstrument"
+                one-touch: "#/components/schemas/OneTouchInstrument"
+                no-touch: "#/components/schemas/NoTouchInstrument"
+                double-one-touch: "#/components/schemas/DoubleOneTouchInstrument"
+                double-no-touch: "#/components/schemas/DoubleNoTouchInstrument"
+          minItems: 1
+          maxItems: 5000
+          description: Barrier options and touches with no past, to be priced by finite differences.
         tolerance:
           type: number
           minimum: 1e-8
           maximum: 0.01
           description: "The error allowed to finite differences, as a share of the strike or payout: by default 1e-5, or 1e-4
             where the variance is random."
-      required:
-        - options
       additionalProperties: false
     PricingMarket:
       type: object
@@ -2011,6 +2080,466 @@ components:
         - expiry
         - type
       additionalProperties: false
+    BarrierInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - barrier
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        strike:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: In currency. With any shift added it must be positive.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        barrier:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The level, in currency. With any shift added it must be positive.
+        direction:
+          type: string
+          enum:
+            - up
+            - down
+          description: "`up` is reached at or above the level, `down` at or below."
+        knock:
+          type: string
+          enum:
+            - in
+            - out
+          description: Whether reaching a barrier starts the option or ends it.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        rebate:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - type
+        - strike
+        - expiry
+        - barrier
+        - direction
+        - knock
+      additionalProperties: false
+      description: A call or a put that starts or ends when spot reaches a level.
+    On:
+      type: object
+      properties:
+        underlying:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: One of the names in `underlyings`.
+          example: SPX
+        worstOf:
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 1e-12
+            maximum: 1000000000000000
+            description: The spot that counts as 1, in currency.
+          description: The least of spot over its level, so that strikes are near 1.
+        bestOf:
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 1e-12
+            maximum: 1000000000000000
+            description: The spot that counts as 1, in currency.
+          description: The greatest of spot over its level.
+        basket:
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 1e-12
+            maximum: 1000000000000000
+            description: "Units held: a weight over a starting level."
+          description: The sum of spot times its units.
+      additionalProperties: false
+      description: What an instrument is written on, in a book with `underlyings`.
+    DoubleBarrierInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - double-barrier
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        type:
+          $ref: "#/components/schemas/OptionType"
+        strike:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: In currency. With any shift added it must be positive.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        lower:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or below, in currency. With any shift added it must be positive.
+        upper:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or above, in currency. With any shift added it must be positive.
+        knock:
+          type: string
+          enum:
+            - in
+            - out
+          description: Whether reaching a barrier starts the option or ends it.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        rebate:
+          type: number
+          minimum: 0
+          maximum: 1000000000000000
+          description: In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - type
+        - strike
+        - expiry
+        - lower
+        - upper
+        - knock
+      additionalProperties: false
+      description: A call or a put that starts or ends when spot reaches either of two levels.
+    OneTouchInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - one-touch
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        barrier:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The level, in currency. With any shift added it must be positive.
+        direction:
+          type: string
+          enum:
+            - up
+            - down
+          description: "`up` is reached at or above the level, `down` at or below."
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        paid:
+          type: string
+          enum:
+            - at-hit
+            - at-expiry
+          description: When the payout is paid.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - barrier
+        - direction
+        - expiry
+        - paid
+      additionalProperties: false
+      description: Pays cash if spot reaches a level.
+    NoTouchInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - no-touch
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        barrier:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The level, in currency. With any shift added it must be positive.
+        direction:
+          type: string
+          enum:
+            - up
+            - down
+          description: "`up` is reached at or above the level, `down` at or below."
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - barrier
+        - direction
+        - expiry
+      additionalProperties: false
+      description: Pays cash at expiry if spot never reaches a level.
+    DoubleOneTouchInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - double-one-touch
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        lower:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or below, in currency. With any shift added it must be positive.
+        upper:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or above, in currency. With any shift added it must be positive.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        paid:
+          type: string
+          enum:
+            - at-hit
+            - at-expiry
+          description: When the payout is paid.
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - lower
+        - upper
+        - expiry
+        - paid
+      additionalProperties: false
+      description: Pays cash if spot reaches either of two levels.
+    DoubleNoTouchInstrument:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - double-no-touch
+          description: The kind of instrument.
+        id:
+          type: string
+          maxLength: 200
+          description: Your name for the instrument. Its price repeats it.
+        lower:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or below, in currency. With any shift added it must be positive.
+        upper:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: Reached at or above, in currency. With any shift added it must be positive.
+        expiry:
+          $ref: "#/components/schemas/Expiry"
+        payout:
+          type: number
+          minimum: 1e-12
+          maximum: 1000000000000000
+          default: 1
+          description: In currency; 1 if left out.
+        monitoring:
+          type: array
+          items:
+            $ref: "#/components/schemas/Expiry"
+          minItems: 1
+          maxItems: 4000
+          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
+            has passed needs a fixing.
+        start:
+          anyOf:
+            - type: string
+            - type: number
+          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+          example: 2026-03-20
+        quantity:
+          type: number
+          minimum: -1000000000000000
+          maximum: 1000000000000000
+          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
+            unit.
+        on:
+          $ref: "#/components/schemas/On"
+        line:
+          type: integer
+          minimum: 1
+          description: Its line, if it came from a file. A refusal names it.
+      required:
+        - kind
+        - lower
+        - upper
+        - expiry
+      additionalProperties: false
+      description: Pays cash at expiry if spot stays between two levels.
     Job:
       type: object
       properties:
@@ -4139,41 +4668,6 @@ components:
         - expiry
       additionalProperties: false
       description: A call or a put.
-    On:
-      type: object
-      properties:
-        underlying:
-          type: string
-          minLength: 1
-          maxLength: 64
-          description: One of the names in `underlyings`.
-          example: SPX
-        worstOf:
-          type: object
-          additionalProperties:
-            type: number
-            minimum: 1e-12
-            maximum: 1000000000000000
-            description: The spot that counts as 1, in currency.
-          description: The least of spot over its level, so that strikes are near 1.
-        bestOf:
-          type: object
-          additionalProperties:
-            type: number
-            minimum: 1e-12
-            maximum: 1000000000000000
-            description: The spot that counts as 1, in currency.
-          description: The greatest of spot over its level.
-        basket:
-          type: object
-          additionalProperties:
-            type: number
-            minimum: 1e-12
-            maximum: 1000000000000000
-            description: "Units held: a weight over a starting level."
-          description: The sum of spot times its units.
-      additionalProperties: false
-      description: What an instrument is written on, in a book with `underlyings`.
     DigitalInstrument:
       type: object
       properties:
@@ -4324,431 +4818,6 @@ components:
         - fixings
       additionalProperties: false
       description: A call or a put on spot at expiry, struck at the average spot.
-    BarrierInstrument:
-      type: object
-      properties:
-        kind:
-          type: string
-          enum:
-            - barrier
-          description: The kind of instrument.
-        id:
-          type: string
-          maxLength: 200
-          description: Your name for the instrument. Its price repeats it.
-        type:
-          $ref: "#/components/schemas/OptionType"
-        strike:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: In currency. With any shift added it must be positive.
-        expiry:
-          $ref: "#/components/schemas/Expiry"
-        barrier:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The level, in currency. With any shift added it must be positive.
-        direction:
-          type: string
-          enum:
-            - up
-            - down
-          description: "`up` is reached at or above the level, `down` at or below."
-        knock:
-          type: string
-          enum:
-            - in
-            - out
-          description: Whether reaching a barrier starts the option or ends it.
-        monitoring:
-          type: array
-          items:
-            $ref: "#/components/schemas/Expiry"
-          minItems: 1
-          maxItems: 4000
-          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
-            has passed needs a fixing.
-        start:
-          anyOf:
-            - type: string
-            - type: number
-          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-          example: 2026-03-20
-        rebate:
-          type: number
-          minimum: 0
-          maximum: 1000000000000000
-          description: In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
-        quantity:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
-            unit.
-        on:
-          $ref: "#/components/schemas/On"
-        line:
-          type: integer
-          minimum: 1
-          description: Its line, if it came from a file. A refusal names it.
-      required:
-        - kind
-        - type
-        - strike
-        - expiry
-        - barrier
-        - direction
-        - knock
-      additionalProperties: false
-      description: A call or a put that starts or ends when spot reaches a level.
-    DoubleBarrierInstrument:
-      type: object
-      properties:
-        kind:
-          type: string
-          enum:
-            - double-barrier
-          description: The kind of instrument.
-        id:
-          type: string
-          maxLength: 200
-          description: Your name for the instrument. Its price repeats it.
-        type:
-          $ref: "#/components/schemas/OptionType"
-        strike:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: In currency. With any shift added it must be positive.
-        expiry:
-          $ref: "#/components/schemas/Expiry"
-        lower:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: Reached at or below, in currency. With any shift added it must be positive.
-        upper:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: Reached at or above, in currency. With any shift added it must be positive.
-        knock:
-          type: string
-          enum:
-            - in
-            - out
-          description: Whether reaching a barrier starts the option or ends it.
-        monitoring:
-          type: array
-          items:
-            $ref: "#/components/schemas/Expiry"
-          minItems: 1
-          maxItems: 4000
-          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
-            has passed needs a fixing.
-        start:
-          anyOf:
-            - type: string
-            - type: number
-          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-          example: 2026-03-20
-        rebate:
-          type: number
-          minimum: 0
-          maximum: 1000000000000000
-          description: In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
-        quantity:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
-            unit.
-        on:
-          $ref: "#/components/schemas/On"
-        line:
-          type: integer
-          minimum: 1
-          description: Its line, if it came from a file. A refusal names it.
-      required:
-        - kind
-        - type
-        - strike
-        - expiry
-        - lower
-        - upper
-        - knock
-      additionalProperties: false
-      description: A call or a put that starts or ends when spot reaches either of two levels.
-    OneTouchInstrument:
-      type: object
-      properties:
-        kind:
-          type: string
-          enum:
-            - one-touch
-          description: The kind of instrument.
-        id:
-          type: string
-          maxLength: 200
-          description: Your name for the instrument. Its price repeats it.
-        barrier:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The level, in currency. With any shift added it must be positive.
-        direction:
-          type: string
-          enum:
-            - up
-            - down
-          description: "`up` is reached at or above the level, `down` at or below."
-        expiry:
-          $ref: "#/components/schemas/Expiry"
-        payout:
-          type: number
-          minimum: 1e-12
-          maximum: 1000000000000000
-          default: 1
-          description: In currency; 1 if left out.
-        monitoring:
-          type: array
-          items:
-            $ref: "#/components/schemas/Expiry"
-          minItems: 1
-          maxItems: 4000
-          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
-            has passed needs a fixing.
-        start:
-          anyOf:
-            - type: string
-            - type: number
-          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-          example: 2026-03-20
-        paid:
-          type: string
-          enum:
-            - at-hit
-            - at-expiry
-          description: When the payout is paid.
-        quantity:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
-            unit.
-        on:
-          $ref: "#/components/schemas/On"
-        line:
-          type: integer
-          minimum: 1
-          description: Its line, if it came from a file. A refusal names it.
-      required:
-        - kind
-        - barrier
-        - direction
-        - expiry
-        - paid
-      additionalProperties: false
-      description: Pays cash if spot reaches a level.
-    NoTouchInstrument:
-      type: object
-      properties:
-        kind:
-          type: string
-          enum:
-            - no-touch
-          description: The kind of instrument.
-        id:
-          type: string
-          maxLength: 200
-          description: Your name for the instrument. Its price repeats it.
-        barrier:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The level, in currency. With any shift added it must be positive.
-        direction:
-          type: string
-          enum:
-            - up
-            - down
-          description: "`up` is reached at or above the level, `down` at or below."
-        expiry:
-          $ref: "#/components/schemas/Expiry"
-        payout:
-          type: number
-          minimum: 1e-12
-          maximum: 1000000000000000
-          default: 1
-          description: In currency; 1 if left out.
-        monitoring:
-          type: array
-          items:
-            $ref: "#/components/schemas/Expiry"
-          minItems: 1
-          maxItems: 4000
-          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
-            has passed needs a fixing.
-        start:
-          anyOf:
-            - type: string
-            - type: number
-          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-          example: 2026-03-20
-        quantity:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
-            unit.
-        on:
-          $ref: "#/components/schemas/On"
-        line:
-          type: integer
-          minimum: 1
-          description: Its line, if it came from a file. A refusal names it.
-      required:
-        - kind
-        - barrier
-        - direction
-        - expiry
-      additionalProperties: false
-      description: Pays cash at expiry if spot never reaches a level.
-    DoubleOneTouchInstrument:
-      type: object
-      properties:
-        kind:
-          type: string
-          enum:
-            - double-one-touch
-          description: The kind of instrument.
-        id:
-          type: string
-          maxLength: 200
-          description: Your name for the instrument. Its price repeats it.
-        lower:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: Reached at or below, in currency. With any shift added it must be positive.
-        upper:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: Reached at or above, in currency. With any shift added it must be positive.
-        expiry:
-          $ref: "#/components/schemas/Expiry"
-        payout:
-          type: number
-          minimum: 1e-12
-          maximum: 1000000000000000
-          default: 1
-          description: In currency; 1 if left out.
-        monitoring:
-          type: array
-          items:
-            $ref: "#/components/schemas/Expiry"
-          minItems: 1
-          maxItems: 4000
-          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
-            has passed needs a fixing.
-        start:
-          anyOf:
-            - type: string
-            - type: number
-          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-          example: 2026-03-20
-        paid:
-          type: string
-          enum:
-            - at-hit
-            - at-expiry
-          description: When the payout is paid.
-        quantity:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
-            unit.
-        on:
-          $ref: "#/components/schemas/On"
-        line:
-          type: integer
-          minimum: 1
-          description: Its line, if it came from a file. A refusal names it.
-      required:
-        - kind
-        - lower
-        - upper
-        - expiry
-        - paid
-      additionalProperties: false
-      description: Pays cash if spot reaches either of two levels.
-    DoubleNoTouchInstrument:
-      type: object
-      properties:
-        kind:
-          type: string
-          enum:
-            - double-no-touch
-          description: The kind of instrument.
-        id:
-          type: string
-          maxLength: 200
-          description: Your name for the instrument. Its price repeats it.
-        lower:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: Reached at or below, in currency. With any shift added it must be positive.
-        upper:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: Reached at or above, in currency. With any shift added it must be positive.
-        expiry:
-          $ref: "#/components/schemas/Expiry"
-        payout:
-          type: number
-          minimum: 1e-12
-          maximum: 1000000000000000
-          default: 1
-          description: In currency; 1 if left out.
-        monitoring:
-          type: array
-          items:
-            $ref: "#/components/schemas/Expiry"
-          minItems: 1
-          maxItems: 4000
-          description: The times at which spot is watched; without them, it is watched all the time. In rising order. Each that
-            has passed needs a fixing.
-        start:
-          anyOf:
-            - type: string
-            - type: number
-          description: When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-          example: 2026-03-20
-        quantity:
-          type: number
-          minimum: -1000000000000000
-          maximum: 1000000000000000
-          description: The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one
-            unit.
-        on:
-          $ref: "#/components/schemas/On"
-        line:
-          type: integer
-          minimum: 1
-          description: Its line, if it came from a file. A refusal names it.
-      required:
-        - kind
-        - lower
-        - upper
-        - expiry
-      additionalProperties: false
-      description: Pays cash at expiry if spot stays between two levels.
     LookbackInstrument:
       type: object
       properties:

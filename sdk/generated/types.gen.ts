@@ -1305,6 +1305,10 @@ export type Prices = {
      */
     prices: Array<Price>;
     /**
+     * In the order of the request's.
+     */
+    instruments?: Array<BarrierPrice>;
+    /**
      * Reasons for care.
      */
     warnings: Array<Warning>;
@@ -1349,6 +1353,44 @@ export type Price = {
     years: number;
 };
 
+/**
+ * For one unit.
+ */
+export type BarrierPrice = {
+    /**
+     * The present value, in currency.
+     */
+    price: number;
+    /**
+     * The change in price per unit of spot, or of the forward if the market has no spot.
+     */
+    delta: number;
+    /**
+     * The change in delta per unit of the same.
+     */
+    gamma: number;
+    /**
+     * The change in price per 1.00 of the model's own vol, such as `sigma` or √`v0`, or of the whole smile for a model of slices. Divide by 100 for a vol point.
+     */
+    vega: number;
+    /**
+     * The change in price per year that passes, with spot, the parameters and the zero rates to its expiry held.
+     */
+    theta: number;
+    /**
+     * The time to expiry that was used.
+     */
+    years: number;
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * Present if today's spot has reached the barrier.
+     */
+    status?: 'knocked-in' | 'knocked-out' | 'touched' | 'called' | 'expired';
+};
+
 export type PriceRequest = {
     model?: ModelName;
     parameters?: Parameters;
@@ -1362,7 +1404,23 @@ export type PriceRequest = {
     /**
      * Calls and puts, in any order.
      */
-    options: Array<EuropeanOption>;
+    options?: Array<EuropeanOption>;
+    /**
+     * Barrier options and touches with no past, to be priced by finite differences.
+     */
+    instruments?: Array<({
+        kind: 'barrier';
+    } & BarrierInstrument) | ({
+        kind: 'double-barrier';
+    } & DoubleBarrierInstrument) | ({
+        kind: 'one-touch';
+    } & OneTouchInstrument) | ({
+        kind: 'no-touch';
+    } & NoTouchInstrument) | ({
+        kind: 'double-one-touch';
+    } & DoubleOneTouchInstrument) | ({
+        kind: 'double-no-touch';
+    } & DoubleNoTouchInstrument)>;
     /**
      * The error allowed to finite differences, as a share of the strike or payout: by default 1e-5, or 1e-4 where the variance is random.
      */
@@ -1468,6 +1526,324 @@ export type EuropeanOption = {
      * When a Bermudan option may be exercised, besides its expiry.
      */
     exerciseDates?: Array<Expiry>;
+};
+
+/**
+ * A call or a put that starts or ends when spot reaches a level.
+ */
+export type BarrierInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'barrier';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    type: OptionType;
+    /**
+     * In currency. With any shift added it must be positive.
+     */
+    strike: number;
+    expiry: Expiry;
+    /**
+     * The level, in currency. With any shift added it must be positive.
+     */
+    barrier: number;
+    /**
+     * `up` is reached at or above the level, `down` at or below.
+     */
+    direction: 'up' | 'down';
+    /**
+     * Whether reaching a barrier starts the option or ends it.
+     */
+    knock: 'in' | 'out';
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
+     */
+    rebate?: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * What an instrument is written on, in a book with `underlyings`.
+ */
+export type On = {
+    /**
+     * One of the names in `underlyings`.
+     */
+    underlying?: string;
+    /**
+     * The least of spot over its level, so that strikes are near 1.
+     */
+    worstOf?: {
+        [key: string]: number;
+    };
+    /**
+     * The greatest of spot over its level.
+     */
+    bestOf?: {
+        [key: string]: number;
+    };
+    /**
+     * The sum of spot times its units.
+     */
+    basket?: {
+        [key: string]: number;
+    };
+};
+
+/**
+ * A call or a put that starts or ends when spot reaches either of two levels.
+ */
+export type DoubleBarrierInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'double-barrier';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    type: OptionType;
+    /**
+     * In currency. With any shift added it must be positive.
+     */
+    strike: number;
+    expiry: Expiry;
+    /**
+     * Reached at or below, in currency. With any shift added it must be positive.
+     */
+    lower: number;
+    /**
+     * Reached at or above, in currency. With any shift added it must be positive.
+     */
+    upper: number;
+    /**
+     * Whether reaching a barrier starts the option or ends it.
+     */
+    knock: 'in' | 'out';
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
+     */
+    rebate?: number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Pays cash if spot reaches a level.
+ */
+export type OneTouchInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'one-touch';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * The level, in currency. With any shift added it must be positive.
+     */
+    barrier: number;
+    /**
+     * `up` is reached at or above the level, `down` at or below.
+     */
+    direction: 'up' | 'down';
+    expiry: Expiry;
+    /**
+     * In currency; 1 if left out.
+     */
+    payout?: number;
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * When the payout is paid.
+     */
+    paid: 'at-hit' | 'at-expiry';
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Pays cash at expiry if spot never reaches a level.
+ */
+export type NoTouchInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'no-touch';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * The level, in currency. With any shift added it must be positive.
+     */
+    barrier: number;
+    /**
+     * `up` is reached at or above the level, `down` at or below.
+     */
+    direction: 'up' | 'down';
+    expiry: Expiry;
+    /**
+     * In currency; 1 if left out.
+     */
+    payout?: number;
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Pays cash if spot reaches either of two levels.
+ */
+export type DoubleOneTouchInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'double-one-touch';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * Reached at or below, in currency. With any shift added it must be positive.
+     */
+    lower: number;
+    /**
+     * Reached at or above, in currency. With any shift added it must be positive.
+     */
+    upper: number;
+    expiry: Expiry;
+    /**
+     * In currency; 1 if left out.
+     */
+    payout?: number;
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * When the payout is paid.
+     */
+    paid: 'at-hit' | 'at-expiry';
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
+};
+
+/**
+ * Pays cash at expiry if spot stays between two levels.
+ */
+export type DoubleNoTouchInstrument = {
+    /**
+     * The kind of instrument.
+     */
+    kind: 'double-no-touch';
+    /**
+     * Your name for the instrument. Its price repeats it.
+     */
+    id?: string;
+    /**
+     * Reached at or below, in currency. With any shift added it must be positive.
+     */
+    lower: number;
+    /**
+     * Reached at or above, in currency. With any shift added it must be positive.
+     */
+    upper: number;
+    expiry: Expiry;
+    /**
+     * In currency; 1 if left out.
+     */
+    payout?: number;
+    /**
+     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
+     */
+    monitoring?: Array<Expiry>;
+    /**
+     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
+     */
+    start?: string | number;
+    /**
+     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
+     */
+    quantity?: number;
+    on?: On;
+    /**
+     * Its line, if it came from a file. A refusal names it.
+     */
+    line?: number;
 };
 
 /**
@@ -3199,34 +3575,6 @@ export type EuropeanInstrument = {
 };
 
 /**
- * What an instrument is written on, in a book with `underlyings`.
- */
-export type On = {
-    /**
-     * One of the names in `underlyings`.
-     */
-    underlying?: string;
-    /**
-     * The least of spot over its level, so that strikes are near 1.
-     */
-    worstOf?: {
-        [key: string]: number;
-    };
-    /**
-     * The greatest of spot over its level.
-     */
-    bestOf?: {
-        [key: string]: number;
-    };
-    /**
-     * The sum of spot times its units.
-     */
-    basket?: {
-        [key: string]: number;
-    };
-};
-
-/**
  * Pays cash if spot ends above the strike (call) or below it (put).
  */
 export type DigitalInstrument = {
@@ -3320,296 +3668,6 @@ export type AverageStrikeInstrument = {
      * The kind of mean.
      */
     average?: 'arithmetic' | 'geometric';
-    /**
-     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
-     */
-    quantity?: number;
-    on?: On;
-    /**
-     * Its line, if it came from a file. A refusal names it.
-     */
-    line?: number;
-};
-
-/**
- * A call or a put that starts or ends when spot reaches a level.
- */
-export type BarrierInstrument = {
-    /**
-     * The kind of instrument.
-     */
-    kind: 'barrier';
-    /**
-     * Your name for the instrument. Its price repeats it.
-     */
-    id?: string;
-    type: OptionType;
-    /**
-     * In currency. With any shift added it must be positive.
-     */
-    strike: number;
-    expiry: Expiry;
-    /**
-     * The level, in currency. With any shift added it must be positive.
-     */
-    barrier: number;
-    /**
-     * `up` is reached at or above the level, `down` at or below.
-     */
-    direction: 'up' | 'down';
-    /**
-     * Whether reaching a barrier starts the option or ends it.
-     */
-    knock: 'in' | 'out';
-    /**
-     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
-     */
-    monitoring?: Array<Expiry>;
-    /**
-     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-     */
-    start?: string | number;
-    /**
-     * In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
-     */
-    rebate?: number;
-    /**
-     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
-     */
-    quantity?: number;
-    on?: On;
-    /**
-     * Its line, if it came from a file. A refusal names it.
-     */
-    line?: number;
-};
-
-/**
- * A call or a put that starts or ends when spot reaches either of two levels.
- */
-export type DoubleBarrierInstrument = {
-    /**
-     * The kind of instrument.
-     */
-    kind: 'double-barrier';
-    /**
-     * Your name for the instrument. Its price repeats it.
-     */
-    id?: string;
-    type: OptionType;
-    /**
-     * In currency. With any shift added it must be positive.
-     */
-    strike: number;
-    expiry: Expiry;
-    /**
-     * Reached at or below, in currency. With any shift added it must be positive.
-     */
-    lower: number;
-    /**
-     * Reached at or above, in currency. With any shift added it must be positive.
-     */
-    upper: number;
-    /**
-     * Whether reaching a barrier starts the option or ends it.
-     */
-    knock: 'in' | 'out';
-    /**
-     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
-     */
-    monitoring?: Array<Expiry>;
-    /**
-     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-     */
-    start?: string | number;
-    /**
-     * In currency. Paid at the hit by a knock-out, and at expiry by a knock-in that never came in.
-     */
-    rebate?: number;
-    /**
-     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
-     */
-    quantity?: number;
-    on?: On;
-    /**
-     * Its line, if it came from a file. A refusal names it.
-     */
-    line?: number;
-};
-
-/**
- * Pays cash if spot reaches a level.
- */
-export type OneTouchInstrument = {
-    /**
-     * The kind of instrument.
-     */
-    kind: 'one-touch';
-    /**
-     * Your name for the instrument. Its price repeats it.
-     */
-    id?: string;
-    /**
-     * The level, in currency. With any shift added it must be positive.
-     */
-    barrier: number;
-    /**
-     * `up` is reached at or above the level, `down` at or below.
-     */
-    direction: 'up' | 'down';
-    expiry: Expiry;
-    /**
-     * In currency; 1 if left out.
-     */
-    payout?: number;
-    /**
-     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
-     */
-    monitoring?: Array<Expiry>;
-    /**
-     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-     */
-    start?: string | number;
-    /**
-     * When the payout is paid.
-     */
-    paid: 'at-hit' | 'at-expiry';
-    /**
-     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
-     */
-    quantity?: number;
-    on?: On;
-    /**
-     * Its line, if it came from a file. A refusal names it.
-     */
-    line?: number;
-};
-
-/**
- * Pays cash at expiry if spot never reaches a level.
- */
-export type NoTouchInstrument = {
-    /**
-     * The kind of instrument.
-     */
-    kind: 'no-touch';
-    /**
-     * Your name for the instrument. Its price repeats it.
-     */
-    id?: string;
-    /**
-     * The level, in currency. With any shift added it must be positive.
-     */
-    barrier: number;
-    /**
-     * `up` is reached at or above the level, `down` at or below.
-     */
-    direction: 'up' | 'down';
-    expiry: Expiry;
-    /**
-     * In currency; 1 if left out.
-     */
-    payout?: number;
-    /**
-     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
-     */
-    monitoring?: Array<Expiry>;
-    /**
-     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-     */
-    start?: string | number;
-    /**
-     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
-     */
-    quantity?: number;
-    on?: On;
-    /**
-     * Its line, if it came from a file. A refusal names it.
-     */
-    line?: number;
-};
-
-/**
- * Pays cash if spot reaches either of two levels.
- */
-export type DoubleOneTouchInstrument = {
-    /**
-     * The kind of instrument.
-     */
-    kind: 'double-one-touch';
-    /**
-     * Your name for the instrument. Its price repeats it.
-     */
-    id?: string;
-    /**
-     * Reached at or below, in currency. With any shift added it must be positive.
-     */
-    lower: number;
-    /**
-     * Reached at or above, in currency. With any shift added it must be positive.
-     */
-    upper: number;
-    expiry: Expiry;
-    /**
-     * In currency; 1 if left out.
-     */
-    payout?: number;
-    /**
-     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
-     */
-    monitoring?: Array<Expiry>;
-    /**
-     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-     */
-    start?: string | number;
-    /**
-     * When the payout is paid.
-     */
-    paid: 'at-hit' | 'at-expiry';
-    /**
-     * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
-     */
-    quantity?: number;
-    on?: On;
-    /**
-     * Its line, if it came from a file. A refusal names it.
-     */
-    line?: number;
-};
-
-/**
- * Pays cash at expiry if spot stays between two levels.
- */
-export type DoubleNoTouchInstrument = {
-    /**
-     * The kind of instrument.
-     */
-    kind: 'double-no-touch';
-    /**
-     * Your name for the instrument. Its price repeats it.
-     */
-    id?: string;
-    /**
-     * Reached at or below, in currency. With any shift added it must be positive.
-     */
-    lower: number;
-    /**
-     * Reached at or above, in currency. With any shift added it must be positive.
-     */
-    upper: number;
-    expiry: Expiry;
-    /**
-     * In currency; 1 if left out.
-     */
-    payout?: number;
-    /**
-     * The times at which spot is watched; without them, it is watched all the time. In rising order. Each that has passed needs a fixing.
-     */
-    monitoring?: Array<Expiry>;
-    /**
-     * When watching all the time begins; now, if left out. If it has passed, the fixings since then count.
-     */
-    start?: string | number;
     /**
      * The units held, negative if sold; 1 if left out. Totals use it, and an instrument's own figures are for one unit.
      */

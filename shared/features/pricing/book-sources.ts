@@ -2,8 +2,7 @@
 import { cached } from "../../core/numerics/lists.ts";
 import { faultAt, inRequest, pointerTo } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
-import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
-import { type Clock, clockAt } from "../../quant/market/dates.ts";
+import { carryCurve } from "../../quant/market/carry.ts";
 import { shifted } from "../../quant/market/shift.ts";
 import { pathsOf } from "../../quant/models/dynamics.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
@@ -78,19 +77,6 @@ export function processOf(source: Pinned, parameters: ParameterSet): Process {
   return source.clock ? processOnClock(process, source.clock) : process;
 }
 
-/** The curve's own clock, which knows the times of listed expiries, for what lies ahead. */
-function signedClock(carry: CarryCurve, asOf?: string): Clock {
-  const plain = clockAt(asOf);
-  return (time, where) => {
-    const years = plain(time, where);
-    try {
-      return years < 0 ? years : carry.years(time, where);
-    } catch {
-      return 0;
-    }
-  };
-}
-
 /** The paths are those of the shifted underlying, so its curves and its spot include the shift. */
 export function assetOf(source: Pinned): Asset & Pick<Setting, "carry"> {
   const { market, expiries } = source;
@@ -98,7 +84,7 @@ export function assetOf(source: Pinned): Asset & Pick<Setting, "carry"> {
   const known = new Map<number, ReturnType<typeof carry.at>>();
   const at = (years: number) => cached(known, years, () => inSource(source, () => carry.at(years)));
   return {
-    carry: { ...carry, clock: signedClock(carry, market.asOf) },
+    carry,
     process: inSource(source, () => processOf(source, source.parameters)),
     curve: { forward: (years) => at(years).forward, discount: (years) => (years === 0 ? 1 : at(years).discount) },
     spot: carry.spot,

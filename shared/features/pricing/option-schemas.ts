@@ -1,12 +1,15 @@
 import * as z from "zod";
 import { WarningSchema } from "../../platform/requests/schemas.ts";
+import { STATUSES } from "../../quant/products/payoff.ts";
 import { CalibrationIdSchema } from "../calibrations/request-schemas.ts";
 import { OptionTypeSchema, PricingMarketSchema } from "../markets/schemas.ts";
 import { AtmTypeSchema, DELTA_RANGE, DeltaSizeSchema, DeltaTypeSchema, MoneynessSchema } from "../marks/schemas.ts";
 import { ModelNameSchema, ParametersSchema } from "../models/schemas.ts";
 import { EarlyExerciseSchema, EXERCISE_TERMS, ToleranceSchema } from "./exercise-schemas.ts";
+import { BARRIER_SCHEMAS, InstrumentIdSchema } from "./instrument-schemas.ts";
 
 const MAX_OPTIONS = 20_000;
+const MAX_BARRIERS = 5000;
 
 /** What to price with: `model`, `parameters` and `market`, or `calibrationId`. */
 export const PRICING_SOURCE = {
@@ -49,8 +52,15 @@ export const PriceRequestSchema = z
     ...PRICING_SOURCE,
     deltaType: DeltaTypeSchema.optional(),
     atmType: AtmTypeSchema.optional(),
-    options: z.array(OptionSchema).min(1).max(MAX_OPTIONS).meta({ description: "Calls and puts, in any order." }),
+    options: z.array(OptionSchema).max(MAX_OPTIONS).default([]).meta({ description: "Calls and puts, in any order." }),
+    instruments: z.array(z.discriminatedUnion("kind", BARRIER_SCHEMAS)).min(1).max(MAX_BARRIERS).optional().meta({
+      description: "Barrier options and touches with no past, to be priced by finite differences.",
+    }),
     tolerance: ToleranceSchema,
+  })
+  .refine(({ options, instruments }) => options.length > 0 || instruments, {
+    path: ["options"],
+    error: "Give at least one option, or instruments",
   })
   .meta({ id: "PriceRequest" });
 export type PriceRequest = z.infer<typeof PriceRequestSchema>;
@@ -82,9 +92,25 @@ const PriceSchema = z
   .meta({ id: "Price" });
 export type Price = z.infer<typeof PriceSchema>;
 
+const BarrierPriceSchema = PriceSchema.pick({
+  price: true,
+  delta: true,
+  gamma: true,
+  vega: true,
+  theta: true,
+  years: true,
+})
+  .extend({
+    id: InstrumentIdSchema,
+    status: z.enum(STATUSES).optional().meta({ description: "Present if today's spot has reached the barrier." }),
+  })
+  .meta({ id: "BarrierPrice", description: "For one unit." });
+export type BarrierPrice = z.infer<typeof BarrierPriceSchema>;
+
 export const PricesSchema = z
   .object({
     prices: z.array(PriceSchema).meta({ description: "In the order of `options`." }),
+    instruments: z.array(BarrierPriceSchema).optional().meta({ description: "In the order of the request's." }),
     warnings: z.array(WarningSchema).meta({ description: "Reasons for care." }),
   })
   .meta({ id: "Prices" });

@@ -8,6 +8,8 @@ import type { Span } from "../../quant/market/surface.ts";
 import { VolReader } from "../../quant/pricers/smiles/vol-reader.ts";
 import type { Valuation } from "../../quant/pricers/valuation.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
+import { priceBarriers } from "./barriers.ts";
+import { type Carried, carriedTo } from "./carried.ts";
 import { ExercisePricer } from "./exercise.ts";
 import type { Price, PriceRequest, Prices } from "./option-schemas.ts";
 import { findStrikes } from "./quoted-strikes.ts";
@@ -21,31 +23,6 @@ interface Placed {
   years: number;
   strike: number;
   isCall: boolean;
-}
-
-/** The carry to one expiry. `growth` is that of spot in a year. */
-interface Carried {
-  years: number;
-  forward: number;
-  discount: number;
-  forwardPerSpot?: number;
-  rate: number;
-  growth: number;
-}
-
-/**
- * Theta takes its rate and growth from the zero rates to the option's own expiry, as in QuantLib. The curves' first
- * instant would turn a few points between spot and the first forward into a huge carry.
- */
-function carriedTo(carry: CarryCurve, years: number, shift: number): Carried {
-  const { forward, discount, forwardPerSpot } = carry.at(years);
-  const rate = -Math.log(discount) / years;
-  if (carry.spot === undefined || forwardPerSpot === undefined)
-    return { years, forward, discount, forwardPerSpot, rate, growth: 0 };
-  // The part of spot that is owed as cash dividends grows at the rate.
-  const risky = (forward + shift) / forwardPerSpot;
-  const growth = (risky * Math.log(forwardPerSpot)) / years + rate * (carry.spot + shift - risky);
-  return { years, forward, discount, forwardPerSpot, rate, growth };
 }
 
 /** Turns the valuations of one expiry, on a forward of 1, into prices and Greeks in currency. */
@@ -107,7 +84,10 @@ export async function priceOptions(request: PriceRequest, services: Services): P
     }
   });
 
-  const { valuations, warnings } = await model.european(parameters, { slices, logMoneyness, ...context }, services);
+  const { valuations, warnings } =
+    slices.length > 0
+      ? await model.european(parameters, { slices, logMoneyness, ...context }, services)
+      : { valuations: [], warnings: [] };
   const exercise = new ExercisePricer(request, source, carry, context);
   const prices: Price[] = new Array(options.length);
   for (const slice of slices) {
@@ -118,12 +98,15 @@ export async function priceOptions(request: PriceRequest, services: Services): P
   for (const { position, strike } of options)
     if (request.options[position].strike === undefined) prices[position].strike = strike;
   const points = source.doubts && options.map(({ years }, point) => ({ years, logMoneyness: logMoneyness[point] }));
-  const horizon = options[options.length - 1].years;
+  const barriers = priceBarriers(request, source, context);
+  const horizon = Math.max(options.at(-1)?.years ?? 0, barriers?.horizon ?? 0);
   return {
     prices,
+    instruments: barriers?.prices,
     warnings: [
       ...warnings,
       ...exercise.warnings(),
+      ...(barriers?.warnings ?? []),
       ...oddCarry(carry, slices, shift),
       ...sourceWarnings(source, horizon, points),
     ],

@@ -5,7 +5,7 @@ import { underlyingsOf } from "./american.ts";
 import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
 import { type CarryNode, type Curve, carryCurves, checkCarry, givenCarry, missingCarry } from "./curves.ts";
-import { clockAt, dateOf, hasTime, instantOf } from "./dates.ts";
+import { type Clock, clockAt, dateOf, hasTime, instantOf } from "./dates.ts";
 import { MIN_YEARS } from "./magnitudes.ts";
 import type { PricingMarket } from "./market.ts";
 import { shifted, unshifted } from "./shift.ts";
@@ -17,6 +17,8 @@ export interface CarryCurve {
   exTimes: number[];
   /** The time to an expiry, which must lie ahead. `where` names the field in an error. */
   years(expiry: Expiry, where: Where): number;
+  /** The same for any time: 0 for now, and negative once it has passed. */
+  clock: Clock;
   /** Whether a time is 0, or `asOf` or its date. */
   isNow(time: Expiry): boolean;
   /** Undefined where the market says nothing. */
@@ -55,6 +57,11 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
   return {
     spot: stated.spot,
     exTimes: given.dividends.map(({ years }) => years),
+    clock(time, where) {
+      // A date whose listed expiry has passed, earlier today, is still today.
+      const years = clock(time, where);
+      return years < 0 ? years : Math.max(clock(byDate.get(time) ?? time, where), 0);
+    },
     years(expiry, where) {
       const years = clock(byDate.get(expiry) ?? expiry, where);
       if (years >= MIN_YEARS) return years;

@@ -54,7 +54,12 @@ export function barrierPayoff(
 ): Payoff {
   const { expiry } = watching;
   const hit = hitSoFar(watching, corridor, read);
-  if (hit) return afterHit(outcomes, expiry, status, hit === "now");
+  if (hit) {
+    const left = afterHit(outcomes, expiry, status, hit === "now");
+    // With no barrier left to watch. If nothing is left either, `atHit` is the cash that is due now.
+    const atHit = hit === "now" ? outcomes.atHit : 0;
+    return { ...left, barrierClaim: { start: 0, expiry: left.expiry, ifClear: outcomes.ifHit, ifHit: 0, atHit } };
+  }
 
   const claim = { ...watchOf(watching, corridor), ...outcomes };
   const { ifClear, ifHit, atHit } = claim;

@@ -50,13 +50,14 @@ export function earlyExercisePricer(
     const centre = Math.round((sign > 0 ? below : above) / spacing);
     return solveClaim(diffusion, {
       years,
+      deviation,
       cells,
       steps: schedule.steps(1).length,
       tolerance: (tolerance * strike) / discount,
-      solve(model, level) {
+      solve(model, level, move) {
         const nodes = level * cells + 1;
         kernel.placeNodes(nodes, level * centre, spacing / level, sign * width, sign * width);
-        const grid = new Grid(model, years, nodes, level * lines);
+        const grid = new Grid(model, years, nodes, level * lines, Math.log1p(move));
         schedule.rollBack(grid, level, option);
         const isExact =
           schedule.isAmerican && exercised > 0 && Math.abs(grid.read(false).price - exercised) < AT_EXERCISE;

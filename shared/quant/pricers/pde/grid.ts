@@ -22,6 +22,16 @@ export interface Stepper {
   step(start: number, end: number): void;
 }
 
+/** A step on nodes that stand still in spot, with the forward over today's spot in the middle of it. */
+export interface SpotStep {
+  forward: number;
+  growth: number;
+  /** The nodes up to `lowest` and from `highest` hold cash, which gains this rate as time goes back. */
+  rate: number;
+  lowest: number;
+  highest: number;
+}
+
 /** Vega under one factor is a difference over this much vol. */
 export const VOL_BUMP = 1e-5;
 
@@ -51,12 +61,15 @@ export class Grid implements Stepper {
   private readonly localVariances: LocalVariances;
   /** The weights of y·∂/∂y. */
   private readonly slopes: Float64Array;
+  /** The log of the forward, in the unit of `levels`. */
+  private logForward: number;
 
-  constructor({ local, random }: Diffusion, years: number, nodes: number, varianceCount: number) {
+  constructor({ local, random }: Diffusion, years: number, nodes: number, varianceCount: number, logForward = 0) {
     this.nodes = nodes;
     this.lines = random ? varianceCount : 2;
     this.levels = new Float64Array(nodes).map((_, node) => levels[2 * node]);
-    this.logMoneyness = this.levels.map(Math.log);
+    this.logMoneyness = this.levels.map((level) => Math.log(level) - logForward);
+    this.logForward = logForward;
     this.local = local;
     this.localVariances = new LocalVariances(local, this.logMoneyness);
     this.slopes = differences(this.levels, (level) => level);
@@ -81,9 +94,42 @@ export class Grid implements Stepper {
 
   step(start: number, end: number): void {
     if (this.localVariances.average(start, end)) this.setVariances(this.localVariances.means);
+    this.advance(end - start);
+  }
+
+  stepInSpot(start: number, end: number, { forward, growth, rate, lowest, highest }: SpotStep): void {
+    const { nodes, slopes, localVariances } = this;
+    const shift = this.logForward - Math.log(forward);
+    this.logForward -= shift;
+    for (let node = 0; node < nodes; node++) this.logMoneyness[node] += shift;
+    localVariances.forget();
+    localVariances.average(start, end);
+    for (let node = 0; node < nodes; node++) {
+      const isClear = node > lowest && node < highest;
+      if (!isClear) localVariances.means[node] = 0;
+      for (let side = 0, at = 3 * node; side < 3; side++, at++)
+        drift[2 * at] = drift[2 * at + 1] = isClear ? growth * slopes[at] : side === 1 ? rate : 0;
+    }
+    this.setVariances(localVariances.means);
+    this.advance(end - start);
+  }
+
+  /** Replaces the values of each line, in both lanes, by a function of those in lane 0. */
+  update(change: (line: Float64Array) => Float64Array): void {
+    const { nodes } = this;
+    const own = new Float64Array(nodes);
+    for (let line = 0, start = 0; line < this.lines; line++, start += 2 * (nodes + 1)) {
+      for (let node = 0; node < nodes; node++) own[node] = values[start + 2 * node];
+      const changed = change(own);
+      for (let node = 0; node < nodes; node++) values[start + 2 * node] = values[start + 2 * node + 1] = changed[node];
+    }
+  }
+
+  private advance(years: number): void {
     checkBudget();
-    if (this.random) kernel.stepPlane(this.nodes, this.lines, end - start);
-    else kernel.stepLines(this.nodes, end - start);
+    checkBudget();
+    if (this.random) kernel.stepPlane(this.nodes, this.lines, years);
+    else kernel.stepLines(this.nodes, years);
   }
 
   /** Today's value of lane 0, less that of lane 1 if `isGap`. */
@@ -129,7 +175,7 @@ export class Grid implements Stepper {
     for (let node = 0; node < nodes; node++) {
       const vol = Math.sqrt(means[node]);
       variances[2 * node] = means[node];
-      variances[2 * node + 1] = means[node] + bump * (2 * vol + bump);
+      variances[2 * node + 1] = vol > 0 ? (vol + bump) ** 2 : 0;
       if (!this.random) continue;
       const factor = node === 0 || node === nodes - 1 ? 0 : vol;
       for (let at = 3 * node; at < 3 * node + 3; at++) buffers.mixedAlong[at] = factor * slopes[at];

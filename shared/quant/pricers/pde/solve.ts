@@ -21,9 +21,13 @@ const TWO_FACTORS: Resolution = { cells: 28, steps: 8, lines: 10, tolerance: 1e-
 const MAX_WORK = 2e7;
 /** The first two levels are too coarse to be trusted unless they agree within this share of the tolerance. */
 const FIRST_AGREEMENT = 0.5;
+/** Or two extrapolations may agree within this many tolerances, as the later has a quarter of the error or less. */
+const STEADY = 2.5;
 /** Theta and vega by differences take this share of the life, and this much vol. */
 const AGE = 1e-4;
 const VOL_SHIFT = 1e-3;
+/** Delta and gamma by differences take this share of a deviation. */
+const SPOT_MOVE = 0.03;
 
 export function resolutionOf({ random }: Diffusion): Resolution {
   return random ? TWO_FACTORS : ONE_FACTOR;
@@ -32,13 +36,22 @@ export function resolutionOf({ random }: Diffusion): Resolution {
 /** A claim on grids of any level. */
 export interface Claim {
   years: number;
+  /** Of the log spot at expiry. */
+  deviation: number;
+  /** Whether its error falls evenly with the spacing. An exercise boundary, which wanders among the nodes, spoils that. */
+  isSmooth?: boolean;
+  /** Whether its value depends on the forwards other than in proportion to spot. */
+  hasCashDividends?: boolean;
   /** The first level's size. */
   cells: number;
   steps: number;
   /** The error allowed, in the units of a Reading. */
   tolerance: number;
-  /** `isExact` says that the grid's own error does not matter here, as for an option that is exercised at once. */
-  solve(diffusion: Diffusion, level: number): Reading & { isExact?: boolean };
+  /**
+   * `move` is a relative change in spot, which takes the smile along but not the point that is read. `isExact` says
+   * that the grid's own error does not matter here, as for an option that is exercised at once.
+   */
+  solve(diffusion: Diffusion, level: number, move: number): Reading & { isExact?: boolean };
 }
 
 export interface Solution extends Reading {
@@ -66,9 +79,9 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
   while (fits(2 * lastLevel) && workAt(2 * lastLevel) <= MAX_WORK) lastLevel *= 2;
 
   const exact: boolean[] = [];
-  const solve = (model: Diffusion, level: number): number[] => {
-    const { price, delta, gamma, vega, timeSlope, isExact = false } = claim.solve(model, level);
-    if (model === diffusion) exact.push(isExact);
+  const solve = (model: Diffusion, level: number, move = 0): number[] => {
+    const { price, delta, gamma, vega, timeSlope, isExact = false } = claim.solve(model, level, move);
+    if (model === diffusion && move === 0) exact.push(isExact);
     return [price, delta, gamma, vega, timeSlope];
   };
   const found: number[][] = [];
@@ -78,8 +91,13 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
       found.push(solve(diffusion, level));
       return found[found.length - 1];
     },
-    ([coarse], [fine], level) =>
-      (level > 2 && isExact()) || Math.abs(fine - coarse) <= claim.tolerance * (level === 2 ? FIRST_AGREEMENT : 1),
+    (coarse, fine, level) => {
+      const gap = Math.abs(fine[0] - coarse[0]);
+      if (level === 2) return gap <= FIRST_AGREEMENT * claim.tolerance;
+      const drift = extrapolate(coarse, fine)[0] - extrapolate(found[found.length - 3], coarse)[0];
+      const isSteady = claim.isSmooth && Math.abs(drift) <= STEADY * claim.tolerance;
+      return isSteady || isExact() || gap <= claim.tolerance;
+    },
     1,
     lastLevel,
   );
@@ -94,6 +112,13 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
     // No event may pass meanwhile.
     const age = Math.min(AGE * claim.years, diffusion.local.times[0] / 2);
     solution.timeSlope = roughSlope - changeWith(delayed(diffusion.local, age)) / age;
+  }
+  // As for European options, the smile moves with spot, where the grid's own derivatives keep it still.
+  if (!solution.isExact && (diffusion.local.times.length > 0 || claim.hasCashDividends)) {
+    const move = SPOT_MOVE * Math.min(claim.deviation, 1);
+    const [up, down] = [move, -move].map((each) => extrapolate(solve(diffusion, 1, each), solve(diffusion, 2, each)));
+    solution.delta += (up[0] - down[0]) / (2 * move);
+    solution.gamma += (up[1] - down[1]) / move + (up[0] - 2 * roughPrice + down[0]) / move ** 2;
   }
   if (!solution.isExact && diffusion.shiftVol) solution.vega = changeWith(diffusion.shiftVol(VOL_SHIFT)) / VOL_SHIFT;
   return solution;
