@@ -175,9 +175,9 @@ describe("a hedge", () => {
     expect(scorer.predict(outputs, {})[5]).toBeCloseTo(normalCdf(Math.log(spot) / deviation + deviation / 2), 10);
   });
 
-  test("is cheaper within Whalley and Wilmott's band than at delta, when trades cost", () => {
+  test("is cheaper in Whalley and Wilmott's band than at delta when trades cost, and cheaper still in the narrowed one", () => {
     const measures = opened(hedging(CALL), gaussian(20_001), byDelta).measures();
-    expect(measures.price).toBe(measures.whalleyWilmottPrice);
-    expect(measures.price).toBeLessThan(measures.deltaHedgePrice);
+    expect(measures.price).toBeLessThan(measures.whalleyWilmottPrice);
+    expect(measures.whalleyWilmottPrice).toBeLessThan(measures.deltaHedgePrice);
   });
 });

@@ -8,6 +8,7 @@ import { FORMULAS } from "./breeding/formulas.ts";
 import { type Inputs, inputsOf } from "./breeding/inputs.ts";
 import { NETWORKS } from "./breeding/networks.ts";
 import type { Elite } from "./breeding/population.ts";
+import { shapeOf } from "./breeding/simplify.ts";
 import { type Breeding, treeSpecies } from "./breeding/species.ts";
 import { type Candidate, candidateSize, input, inputTree, ruleOf, sum, term } from "./breeding/sum.ts";
 import { EXACT, tidied, tuned } from "./breeding/tuning.ts";
@@ -160,8 +161,9 @@ export async function openBreeding(
     },
     conclude({ problems: [{ minima, best }], evaluations }) {
       const baseline = finalistOf(founder);
+      // A rival no larger than the baseline may have displaced everything else from the front.
       const front = sampleOf(
-        minima.filter(({ point }) => candidateSize(point) > baseline.size),
+        minima.filter(({ point }) => shapeOf(point) !== shapeOf(founder)),
         MOST_FINALISTS,
       );
       const study = { history, goal, split, precision: best.cost < CLOSE_FIT ? "float64" : "float32" } as const;

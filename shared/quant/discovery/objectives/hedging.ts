@@ -53,9 +53,9 @@ function openScorer(terms: HedgingTerms, hedger: Hedger, facts: Facts): Scorer {
       return totals;
     },
     tally({ values: [centres, widths], from, to }, soFar = [0, 0, 0, 0, 0, 0, 0]) {
-      const noBand = new Float64Array(to);
+      const bands = [new Float64Array(to), hedger.whalleyWilmottBand()];
       for (let first = from; first < to; first += rows) {
-        const textbook = [noBand, inputs.band].map((band) => disutility(hedger.loss(inputs.delta, band, first)));
+        const textbook = bands.map((band) => disutility(hedger.loss(inputs.delta, band, first)));
         const loss = hedger.loss(centres, widths, first);
         const added = [1, disutility(loss), ...textbook, loss, loss * loss, hedger.traded];
         soFar = soFar.map((sum, i) => sum + added[i]);
@@ -113,7 +113,7 @@ export function hedging(terms: HedgingTerms): Objective<Facts> {
       { name: "centre", start: "delta" },
       { name: "halfWidth", start: "band" },
     ],
-    baseline: "Black and Scholes's delta in Whalley and Wilmott's band",
+    baseline: "Black and Scholes's delta in the starting band",
     // A rolling operator would mix one option's inputs with the next one's.
     isSeries: false,
     lookBack: RECENT_ROWS,

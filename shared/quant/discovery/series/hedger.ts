@@ -25,6 +25,11 @@ export const RECENT_ROWS = 20;
 const MAX_HOLDING = 2;
 /** Past so many deviations from the strike, delta is 0 or 1, and the input `moneyness` stops growing. */
 const MAX_MONEYNESS = 5;
+/**
+ * A band that is watched once a row acts as one wider by this many deviations of delta's move, −ζ(½) / √(2π), so it is
+ * set that much narrower: Broadie, Glasserman and Kou, "A continuity correction for discrete barrier options" (1997).
+ */
+const OVERSHOOT = 0.5826;
 
 /** Each row's spot, and that of the next row, as shares of the spot at which the row's option was struck. */
 function spotsOf(returns: Float64Array, rows: number, drift: number): { spots: Float64Array; nextSpots: Float64Array } {
@@ -36,13 +41,18 @@ function spotsOf(returns: Float64Array, rows: number, drift: number): { spots: F
   return { spots, nextSpots };
 }
 
+/** The band's half-width: Whalley and Wilmott, "An asymptotic analysis of an optimal hedging model for option pricing with transaction costs" (1997). */
+function whalleyWilmott({ cost, riskAversion }: HedgingTerms, spot: number, gamma: number): number {
+  return Math.cbrt((1.5 * cost * spot * gamma * gamma) / riskAversion);
+}
+
 function inputsOf(
   terms: HedgingTerms,
   returns: Float64Array,
   spots: Float64Array,
   vol: number,
 ): Record<string, Float64Array> {
-  const { type, strikeRatio, rows, cost, riskAversion } = terms;
+  const { type, strikeRatio, rows } = terms;
   const [moneyness, timeLeft, delta, gamma, band, recentVol] = Array.from(
     { length: 6 },
     () => new Float64Array(spots.length),
@@ -57,8 +67,7 @@ function inputsOf(
     timeLeft[row] = left / rows;
     delta[row] = type === "call" ? normalCdf(d1) : -normalCdf(-d1);
     gamma[row] = curvature * vol * Math.sqrt(rows);
-    // Whalley and Wilmott, "An asymptotic analysis of an optimal hedging model for option pricing with transaction costs" (1997).
-    band[row] = Math.cbrt((1.5 * cost * spots[row] * curvature * curvature) / riskAversion);
+    band[row] = Math.max(whalleyWilmott(terms, spots[row], curvature) - OVERSHOOT * curvature * spots[row] * vol, 0);
     squares += returns[row] ** 2 - (returns[row - RECENT_ROWS] ?? 0) ** 2;
     recentVol[row] = Math.sqrt(Math.max(squares, 0) / RECENT_ROWS) / vol;
   }
@@ -75,12 +84,20 @@ export class Hedger {
   private readonly spots: Float64Array;
   private readonly nextSpots: Float64Array;
   private readonly terms: HedgingTerms;
+  private readonly vol: number;
 
   constructor(terms: HedgingTerms, returns: Float64Array, { drift, vol }: Moments) {
     ({ spots: this.spots, nextSpots: this.nextSpots } = spotsOf(returns, terms.rows, drift));
     this.terms = terms;
+    this.vol = vol;
     this.inputs = inputsOf(terms, returns, this.spots, vol);
     this.holdings = new Float64Array(returns.length);
+  }
+
+  /** The half-widths of the textbook's band, which is made for hedging in continuous time. */
+  whalleyWilmottBand(): Float64Array {
+    const { terms, spots, inputs, vol } = this;
+    return inputs.gamma.map((scaled, row) => whalleyWilmott(terms, spots[row], scaled / (vol * Math.sqrt(terms.rows))));
   }
 
   /** The payoff and the costs, less the hedge's gains, of the option struck at `first` and hedged up to `end`. */
