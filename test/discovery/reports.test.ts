@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { normalCdf } from "../../shared/core/numerics/normal.ts";
+import { Random } from "../../shared/core/numerics/random.ts";
 import { createDataset } from "../../shared/features/datasets/upload.ts";
 import { testApi } from "../support/api.ts";
 import { drain } from "../support/jobs.ts";
@@ -51,7 +53,7 @@ test("a column's name stays text in a regression's page", async () => {
 });
 
 test.each([
-  ["parameters", tuned("log(k * impliedVol) - logVol", 0.01, 0.1)],
+  ["parameters", tuned("log(k * impliedVol / garchVol)", 0.01, 0.1)],
   ["formula", { kind: "formula", inputs: ["impliedVol"] }],
   ["network", { kind: "network", inputs: ["impliedVol"] }],
 ])(
@@ -78,4 +80,18 @@ test.each([
   const { sealed, dataOf } = await discovered(example("prices"), evolve, CALL, 0.05);
   expect(sealed.price).toBeLessThan(sealed.deltaHedgePrice);
   expect(dataOf("This hedge")).toHaveLength(sealed.options);
+});
+
+test("on Gaussian returns with no costs, a search finds Black and Scholes's delta, and their price within 2%", async () => {
+  const random = new Random(3);
+  let price = 100;
+  const prices = Array.from({ length: 20_001 }, () => (price *= 1 + random.normal(0.001, 0.01)));
+  const { expression, training } = await discovered(
+    `price\n${prices.join("\n")}`,
+    { kind: "formula" },
+    { ...CALL, cost: 0 },
+    0.1,
+  );
+  expect(expression).toBe("delta");
+  expect(Math.abs(training.meanCost / (2 * normalCdf(0.005 * Math.sqrt(CALL.rows)) - 1) - 1)).toBeLessThan(0.02);
 });

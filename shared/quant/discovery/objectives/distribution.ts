@@ -1,6 +1,6 @@
 // The distribution of the log return to the next row. Past returns are divided by their GARCH vol and brought to today's,
 // as in Barone-Adesi, Giannopoulos and Vosper's filtered historical simulation (1999). Their windows are blended, and a
-// candidate scales and moves the blend. The cost is the CRPS in units of that vol, so that calm years count as much as wild ones.
+// candidate scales and moves the blend. The cost is the CRPS in units of that vol, so that calm years count as much as volatile ones.
 import { indices, sampleOf } from "../../../core/numerics/lists.ts";
 import { clamp, mean } from "../../../core/numerics/statistics.ts";
 import { bfgs } from "../../../core/solvers/bfgs.ts";
@@ -19,7 +19,7 @@ export interface DistributionTerms {
 interface Facts {
   garch: Garch;
   blend: Blend;
-  /** The blend's own score on the rows searched. */
+  /** The blend's own score on the rows that it was fitted on. */
   baseline: number;
 }
 
@@ -31,11 +31,16 @@ const WARM_UP = 50;
 /** Fewer forecasts than this cannot tell one vol model from another. */
 const MIN_FORECASTS = 100;
 /** Four GARCH parameters and a few weights are known well enough from so many rows. */
-const [GARCH_ROWS, WEIGHT_ROWS] = [20_000, 4000];
+const [STUDIED_ROWS, WEIGHT_ROWS] = [20_000, 4000];
 /** A forecast is at most 20 times as wide or narrow as the blend, and 10 vols away, whatever a formula gives on new data. */
 const [MAX_LOG_SCALE, MAX_SHIFT] = [3, 10];
 /** The expected second derivatives of a unit normal forecast's score: 2∫z²φ² in the log of its scale, and 2∫φ² in its centre. */
 const [SCALE_CURVATURE, SHIFT_CURVATURE] = [0.5 / Math.sqrt(Math.PI), 1 / Math.sqrt(Math.PI)];
+/**
+ * A return's mean is far harder to forecast than its spread, and small patterns in it seldom last. So the search pays for
+ * a shift: one well above this many vols is fitted smaller by that much, and one well below it by two thirds.
+ */
+const DOUBTED_SHIFT = 0.1;
 
 /** `shocks` are the returns into each row, over the vol that was forecast for them. */
 function filtered(returns: Float64Array, garch: Garch): { vols: Float64Array; shocks: Float64Array } {
@@ -90,16 +95,17 @@ function openScorer(stretch: Stretch, price: string, lookBack: number, { garch, 
     return lines;
   }
 
-  /** The sum of the rows' scores, each in units of its vol. */
+  /** The sum of the rows' scores, each in units of its vol, and what its shifts are charged. */
   function score(
     { values: [logScales, shifts], from, to }: Outputs,
     derivatives?: Derivatives,
     visit?: (row: number, score: number, below: number) => void,
-  ): number {
+  ): [score: number, charge: number] {
     known ??= scoreLines();
     const lines = known;
     const share = 1 / ((to - from) * baseline);
-    let sum = 0;
+    const [rate, knee] = [SHIFT_CURVATURE * DOUBTED_SHIFT, DOUBTED_SHIFT / 2];
+    let [sum, charge] = [0, 0];
     for (let row = from; row < to; row++) {
       const logScale = clamp(logScales[row], -MAX_LOG_SCALE, MAX_LOG_SCALE);
       const shift = clamp(shifts[row], -MAX_SHIFT, MAX_SHIFT);
@@ -109,20 +115,22 @@ function openScorer(stretch: Stretch, price: string, lookBack: number, { garch, 
       const slope = ScoreLines.slope(below);
       const spread = scale * lines.intercept(row, below);
       sum += slope * miss + spread;
+      const size = Math.sqrt(shift * shift + knee * knee);
+      charge += rate * (size - knee);
       visit?.(row, slope * miss + spread, below);
       if (!derivatives) continue;
       const { slopes, curvatures } = derivatives;
       slopes[0][row] = logScale === logScales[row] ? share * spread : 0;
-      slopes[1][row] = shift === shifts[row] ? -share * slope : 0;
+      slopes[1][row] = shift === shifts[row] ? share * ((rate * shift) / size - slope) : 0;
       curvatures[0][row] = share * SCALE_CURVATURE * scale;
-      curvatures[1][row] = (share * SHIFT_CURVATURE) / scale;
+      curvatures[1][row] = share * (SHIFT_CURVATURE / scale + rate / size);
     }
-    return sum;
+    return [sum, charge];
   }
 
   return {
-    inputs: { shock: shocks, logVol: vols.map((vol) => Math.log(vol / Math.sqrt(garch.variance))) },
-    totals: (outputs, derivatives) => [outputs.to - outputs.from, score(outputs, derivatives)],
+    inputs: { shock: shocks, garchVol: vols.map((vol) => vol / Math.sqrt(garch.variance)) },
+    totals: (outputs, derivatives) => [outputs.to - outputs.from, ...score(outputs, derivatives)],
     tally(outputs, [rows, scaled, own, ofGarch, lows, highs] = [0, 0, 0, 0, 0, 0]) {
       const garchQuantiles = SCORED_LEVELS.map((level) => pastQuantile(blend.past, level));
       scaled += score(outputs, undefined, (row, value, below) => {
@@ -130,7 +138,7 @@ function openScorer(stretch: Stretch, price: string, lookBack: number, { garch, 
         ofGarch += vols[row] * crps(garchQuantiles, shocks[row + 1]);
         lows += Number(below === 0);
         highs += Number(below === SCORED_LEVELS.length);
-      });
+      })[0];
       return [rows + outputs.to - outputs.from, scaled, own, ofGarch, lows, highs];
     },
     predict({ values: [logScales, shifts], from, to }, { levels = DEFAULT_LEVELS }) {
@@ -158,7 +166,7 @@ export function distribution({ price, windows = DEFAULT_WINDOWS }: DistributionT
     lookBack,
     lookAhead: 1,
     period: 1,
-    nanosecondsPerRow: 25,
+    nanosecondsPerRow: 22,
 
     study(stretch) {
       const returns = logReturns(stretch, price);
@@ -166,14 +174,14 @@ export function distribution({ price, windows = DEFAULT_WINDOWS }: DistributionT
         const message = `The search has ${stretch.rows} rows, and a forecast with these windows needs over ${lookBack + MIN_FORECASTS}: give a longer history, or shorter windows`;
         throw new InputError("invalid-request", message, ["objective", "windows"]);
       }
-      const latest = returns.subarray(-GARCH_ROWS);
+      const latest = returns.subarray(-STUDIED_ROWS);
       checkMoves(latest.subarray(1), price);
       const garch = fitGarch(latest);
-      return { garch, ...fitBlend(filtered(returns, garch).shocks, windows, lookBack) };
+      return { garch, ...fitBlend(filtered(latest, garch).shocks, windows, lookBack) };
     },
     open: (stretch, facts) => openScorer(stretch, price, lookBack, facts),
 
-    cost: ([rows, scaled], { baseline }) => scaled / (rows * baseline),
+    cost: ([rows, scaled, charge], { baseline }) => (scaled + charge) / (rows * baseline),
     score: { name: "scaledCrps", of: ([rows, scaled]) => scaled / rows },
     measures: ([rows, scaled, own, ofGarch, lows, highs], { blend }) => ({
       crps: own / rows,

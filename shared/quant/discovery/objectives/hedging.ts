@@ -119,7 +119,8 @@ export function hedging(terms: HedgingTerms): Objective<Facts> {
     lookBack: RECENT_ROWS,
     lookAhead: 1,
     period: rows,
-    nanosecondsPerRow: 15,
+    nanosecondsPerRow: 20,
+    nanosecondsToScore: 8,
 
     study: (stretch) => study(terms, stretch),
     open(stretch, facts, purpose) {

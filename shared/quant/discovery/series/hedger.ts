@@ -106,7 +106,8 @@ export class Hedger {
     let [held, gains, traded] = [0, 0, 0];
     for (let row = first; row < end; row++) {
       const centre = clamp(centres[row], -MAX_HOLDING, MAX_HOLDING);
-      const width = Math.max(widths[row], 0);
+      // Where trades are free a band can only fit noise.
+      const width = Math.max(terms.cost > 0 ? widths[row] : 0, 0);
       const next = clamp(held, centre - width, centre + width);
       traded += spots[row] * Math.abs(next - held);
       gains += next * (nextSpots[row] - spots[row]);
@@ -133,7 +134,7 @@ export class Hedger {
       ofHolding += spots[row] - nextSpots[row];
       const slope = side === 0 ? 0 : weight * (ofHolding + charge);
       ofCentre[row] = Math.abs(centres[row]) <= MAX_HOLDING ? slope : 0;
-      ofWidth[row] = widths[row] >= 0 ? -side * slope : 0;
+      ofWidth[row] = terms.cost > 0 && widths[row] >= 0 ? -side * slope : 0;
       if (side !== 0) ofHolding = -charge;
     }
   }
