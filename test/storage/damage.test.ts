@@ -60,6 +60,14 @@ test.each([
   if (key.includes("index")) expect(await get(path)).toEqual(before);
 });
 
+test("a damaged night is named by the history as CSV, and by the report", async () => {
+  const { get, send, truncate } = await filled();
+  const [{ id }] = (await get(NIGHTS)).data;
+  const key = await truncate(/^nights.*svi/);
+  expect((await send("GET", `${NIGHTS}&format=csv`)).headers.get("smilefit-warning")).toContain(key);
+  expect((await send("GET", `/v1/calibrations/${id}/report`)).text).toContain(key);
+});
+
 test.each([0, 40, -1, -20])("a calibration cut at byte %i is an error that names it, never a part", async (length) => {
   const { send, truncate } = await filled();
   const key = await truncate(/^calibrations\//, length);

@@ -7,6 +7,7 @@ import type { Services } from "../../platform/services.ts";
 import { instantOf } from "../../quant/market/dates.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { axis, COLOURS, card, chart, type Html } from "./parts.ts";
+import { warnings } from "./summary.ts";
 
 /** A year of trading days. */
 const MAX_POINTS = 260;
@@ -17,9 +18,12 @@ const MAX_ROWS = 300_000;
 export async function history(calibration: Calibration, services: Services): Promise<Html> {
   const { underlying, model } = calibration;
   const query = { underlying, model, limit: MAX_POINTS };
-  const { data: nights } = await readHistory(services, { ...query, source: "nightly" }, MAX_ROWS);
-  const points = nights.length > 1 ? nights : (await readHistory(services, { ...query, source: "all" }, MAX_ROWS)).data;
-  if (new Set(points.map(({ asOf }) => asOf)).size < 2) return html``;
+  const nights = await readHistory(services, { ...query, source: "nightly" }, MAX_ROWS);
+  const page = nights.data.length > 1 ? nights : await readHistory(services, { ...query, source: "all" }, MAX_ROWS);
+  const unread = [...new Set([nights, page])].flatMap((each) => each.warnings ?? []);
+  const notice = warnings({ warnings: unread }, "Could not be read for the history");
+  const { data: points } = page;
+  if (new Set(points.map(({ asOf }) => asOf)).size < 2) return html`${notice}`;
   points.sort((a, b) => instantOf(a.asOf) - instantOf(b.asOf));
 
   const latest = await pointOf(calibration, services);
@@ -40,7 +44,7 @@ export async function history(calibration: Calibration, services: Services): Pro
     });
     return html`<figure><figcaption><b>${name}</b><span>${Number.isNaN(own[0][1]) ? "" : own[0][1]}</span></figcaption>${content}</figure>`;
   });
-  const source = points === nights ? "nightly" : "stored";
+  const source = page === nights ? "nightly" : "stored";
   const caption = `The latest ${points.length} ${source} calibrations, with this one in red.${termStructure ? " Curves and smiles are read at three months, or as near as the expiries reach." : ""}`;
-  return card("History", caption, html`<div class="multiples">${charts}</div>`);
+  return html`${notice}${card("History", caption, html`<div class="multiples">${charts}</div>`)}`;
 }

@@ -18,10 +18,10 @@ export function headline(calibration: Calibration): Html {
   return banner(underlying, model, line, tiles);
 }
 
-export function warnings(calibration: Calibration): Html | undefined {
-  if (calibration.warnings.length === 0) return undefined;
-  const items = calibration.warnings.map(({ code, message }) => html`<li><code>${code}</code> ${message}</li>`);
-  return html`<section class="full warnings"><h2>Warnings</h2><ul>${items}</ul></section>`;
+export function warnings({ warnings: all }: Pick<Calibration, "warnings">, title = "Warnings"): Html | undefined {
+  if (all.length === 0) return undefined;
+  const items = all.map(({ code, message }) => html`<li><code>${code}</code> ${message}</li>`);
+  return html`<section class="full warnings"><h2>${title}</h2><ul>${items}</ul></section>`;
 }
 
 export function parameters(calibration: Calibration): Html {
