@@ -87,3 +87,13 @@ test("between SABR slices of any two shapes, no butterfly or calendar spread is 
     expect(leastSpread(sabr, slices, during(slices), deviation), JSON.stringify(slices)).toBeGreaterThan(-1e-9);
   }
 });
+
+test("a SABR put that costs more of its strike than the next one up is warned of, though the prices are convex", async () => {
+  const parameters = { slices: [{ years: 5, alpha: 0.174, beta: 0.02, rho: 0.44, nu: 0.518 }] };
+  const options = [0.04, 0.05, 0.06].map((strike) => ({ expiry: 5, strike, type: "put" }));
+  const request = { model: "sabr", parameters, market: { spot: 1, rate: 0, dividendYield: 0 }, options };
+  const { prices, warnings } = await api.post("/v1/prices", request);
+  const [low, middle, high] = prices.map(({ price }) => price);
+  expect([low + high > 2 * middle, low / 0.04 > high / 0.06]).toEqual([true, true]);
+  expect(warnings).toMatchObject([{ code: "negative-density" }]);
+});

@@ -21,8 +21,8 @@ const positive = (vol: number): number => (vol > 0 && vol < Infinity ? vol : NaN
 
 /**
  * Total variance is linear in time at each moneyness. So a flat smile stays flat, and a calendar spread between the
- * slices is worth something wherever theirs is. Its density is not positive for every conceivable pair of smiles, but a
- * search of SVI and SABR slices finds no pair for which it is not, and a test repeats that search.
+ * slices is worth something wherever theirs is. No theorem keeps its density positive. Searches of SVI and SABR slices
+ * find it negative only where a slice admits arbitrage itself, and a test repeats a short one.
  */
 function between<Slice>(model: SliceModel<Slice>, earlier: Dated<Slice>, later: Dated<Slice>): Smile {
   return ({ forward, k, years, isNormal }) => {
@@ -114,7 +114,10 @@ export function valueSlices<Slice>(
   });
 }
 
-/** Whether a butterfly around the strike costs less than nothing, or a vol there is not positive. */
+/**
+ * Whether the density is negative at the strike, or on balance beyond it, or a vol there is not positive. Far out,
+ * Hagan's prices are convex again, but no longer fall towards nothing.
+ */
 export function hasNegativeDensity(smile: Smile, point: SmilePoint): boolean {
   const step = BUTTERFLY_WIDTH * relativeDeviation(point, smile(point));
   const [below, middle, above] = [1 - step, 1, 1 + step].map((factor) => {
@@ -122,5 +125,7 @@ export function hasNegativeDensity(smile: Smile, point: SmilePoint): boolean {
     const vol = smile(moved);
     return vol > 0 ? priceAtVol(moved, vol) + Math.max((point.k >= 0 ? -1 : 1) * Math.expm1(moved.k), 0) : NaN;
   });
-  return !(below - 2 * middle + above > -1e-12 * middle - 1e-290);
+  // With Black vols the forward stays positive, so a put's price falls at least in proportion to its strike.
+  const spread = point.k >= 0 ? middle - above : (point.isNormal ? 1 : 1 - step) * middle - below;
+  return !(Math.min(below - 2 * middle + above, spread) > -1e-12 * middle - 1e-290);
 }
