@@ -205,3 +205,36 @@ test("the API marks outvoted quotes, takes the parameters back, and names a bad 
   fit.parameters.localVols[1].vols[2] = 0;
   expect((await api.send("POST", "/v1/prices", request)).body.errors[0].pointer).toBe("/parameters/localVols/1/vols/2");
 });
+
+test("locked quotes are marks: the fit is the same, and no spread is missed", async () => {
+  const marks = quotesOf(ssvi, { expiries: [0.25, 1] });
+  const locked = marks.map(({ impliedVol, ...quote }) => ({ ...quote, bidVol: impliedVol, askVol: impliedVol }));
+  const request = { model: "local-vol", market: marketOf(locked), weighting: "uniform" };
+  const { parameters, fit, warnings } = await testApi().post("/v1/calibrations", request);
+  expect(parameters).toEqual(calibrateLocalVol(surfaceOf(marks)).parameters);
+  expect([fit.withinSpread, warnings]).toEqual([undefined, []]);
+});
+
+test("far puts that are all marked at one price move the variance swap by under 2 vol points", async () => {
+  const [years, random, api] = [0.07, new Random(2), testApi()];
+  const quotes = quotesOf(ssvi, { expiries: [years], deviations: indices(60).map((i) => 0.125 * i - 5.5) });
+  const floored = quotes.map((quote) => {
+    const k = Math.log(quote.strike / 100);
+    const least = k < 0 ? impliedTotalVol(k, 3e-4) / Math.sqrt(years) : 0;
+    return { ...quote, impliedVol: Math.max(quote.impliedVol, least) + random.uniform(-2e-3, 2e-3) };
+  });
+  const swapOf = async (some) => {
+    const { id } = await api.post("/v1/calibrations", { model: "local-vol", market: marketOf(some) });
+    return (await api.get(`/v1/calibrations/${id}/marks`)).data[0].varianceSwapVol;
+  };
+  expect((await swapOf(floored)) - (await swapOf(quotes))).toBeLessThan(0.02);
+});
+
+test("past a last expiry that is hours after the one before, a flat 20% holds to 0.05 vol points", () => {
+  // By the clock, the morning's option has more time left than it has trading hours.
+  const variances = new Map([7, 17, 17.73, 18].map((days, i) => [days / 365, (0.04 * [7, 17, 17.15, 18][i]) / 365]));
+  const flat = (_, years) => Math.sqrt((variances.get(years) ?? 0.04 * years) / years);
+  const fit = calibrateLocalVol(surfaceOf(quotesOf(flat, { expiries: [...variances.keys()] })));
+  const later = surfaceOf(quotesOf(flat, { expiries: [19 / 365, 0.2], deviations: [-1, 0, 1] }));
+  expect(largestGap(volsOn(later, fit), later.vol)).toBeLessThan(5e-4);
+});

@@ -31,7 +31,9 @@ function tallyOver({ vol, bidVol, askVol }: Surface, modelVols: Float64Array, { 
     const error = Math.abs(modelVols[i] - vol[i]);
     squares += error * error;
     if (error > maxError) maxError = error;
-    if (bidVol[i] <= askVol[i]) twoSided++;
+    // No model meets a locked quote to the last digit, so it counts as a mark.
+    if (!(bidVol[i] < askVol[i])) continue;
+    twoSided++;
     if (bidVol[i] <= modelVols[i] && modelVols[i] <= askVol[i]) inside++;
   }
   return { quotesUsed: end - start, squares, maxError, twoSided, inside };

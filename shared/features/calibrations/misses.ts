@@ -27,7 +27,7 @@ export function missesOver(
     let count = 0;
     let total = 0;
     for (; at < end && modelVols[at] > vol[at] === isAbove; at++) {
-      const hasSpread = bidVol[at] <= askVol[at];
+      const hasSpread = bidVol[at] < askVol[at];
       const edge = !hasSpread ? vol[at] : isAbove ? askVol[at] : bidVol[at];
       const beyond = isAbove ? modelVols[at] - edge : edge - modelVols[at];
       if (!(beyond > (hasSpread ? ALLOWED.pastSpread : ALLOWED.fromMark) * vol[at])) continue;

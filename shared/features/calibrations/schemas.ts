@@ -22,7 +22,7 @@ const ERRORS = {
   maxError: number("The largest absolute vol error.", 0.05),
   quotesUsed: count("How many quotes were fitted.", 104),
   withinSpread: number(
-    "Of the quotes with a bid and an ask, the share whose model vol lies between them.",
+    "Of the quotes with a bid below their ask, the share whose model vol lies between them.",
     0.9,
   ).optional(),
 };

@@ -11,7 +11,8 @@ import { MODELS } from "../../quant/models/registry.ts";
 import { ExpirySchema } from "../markets/schemas.ts";
 
 const ALL = Object.values(MODELS);
-const MAX_ROWS = 500;
+/** One for each of a market's expiries, and one for the time beyond them. */
+const MAX_ROWS = 501;
 
 export const ModelNameSchema = z
   .enum(ALL.map(({ name }) => name))

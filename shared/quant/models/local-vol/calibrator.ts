@@ -7,6 +7,7 @@ import type { Fit, FitSettings, SolverReport } from "../../calibration/calibrato
 import { impreciseVolWarnings, parameterWarnings } from "../../calibration/uncertainty.ts";
 import { impliedTotalVols } from "../../market/black.ts";
 import type { Surface } from "../../market/surface.ts";
+import { stretchBeyond } from "./extrapolation.ts";
 import { Bootstrap, type FittedStretch } from "./fit.ts";
 import { quoteNoise } from "./noise.ts";
 import { type LocalVolParameters, type Stretch, VOLS } from "./parameters.ts";
@@ -88,6 +89,13 @@ export function calibrateLocalVol(surface: Surface, settings: FitSettings = {}):
   const bootstrap = new Bootstrap(surface, { noise, bounds, previous, polish: settings.polish });
   const { fitted } = bootstrap;
   const localVols = fitted.map(({ stretch }) => stretch);
+  const errors = fitted.map((each) => standardErrorsOf(each, freeCount === 0));
+  const beyond = stretchBeyond(localVols);
+  if (beyond) {
+    localVols.push(beyond);
+    // A mean of several stretches is no less sure than the last of them.
+    errors.push({ ...errors[errors.length - 1], expiry: undefined, years: beyond.years });
+  }
 
   const modelVols = new Float64Array(surface.vol.length);
   const imprecise = fillVols(surface, bootstrap, modelVols);
@@ -96,7 +104,7 @@ export function calibrateLocalVol(surface: Surface, settings: FitSettings = {}):
     freeCount > 0 && localVols.some(({ vols }) => vols.includes(bounds.min) || vols.includes(bounds.max));
   return {
     parameters: { localVols },
-    standardErrors: { localVols: fitted.map((each) => standardErrorsOf(each, freeCount === 0)) },
+    standardErrors: { localVols: errors },
     indicators: { quoteNoise: noise },
     modelVols,
     outvoted,

@@ -7,7 +7,7 @@ import { impliedTotalVol } from "../../market/black.ts";
 import type { Slice, Span, Surface } from "../../market/surface.ts";
 import type { Range } from "../parameters.ts";
 import { ForwardStep, type TimeValues, timeValuesToday } from "./forward-equation.ts";
-import { type KnotRange, STRETCHES, type Stretch } from "./parameters.ts";
+import { DIGITS, type KnotRange, STRETCHES, type Stretch } from "./parameters.ts";
 import { QuoteLoss } from "./quote-loss.ts";
 import { KnotSpline, logVolOf, stretchAt } from "./spline.ts";
 import { type Prior, StretchProblem } from "./stretch-problem.ts";
@@ -22,14 +22,20 @@ const KNOTS = { spacing: 0.25, most: 20, fewest: 8, spare: 3 };
 const LATER_EXPIRIES = 3;
 /** A local vol leans twice as steeply as its smile near the money (Derman, Kani and Zou, 1996), and less far out. */
 const LOCAL_LEAN = 1.5;
+/**
+ * A few far quotes at one price would send the vol beyond them as high as it may go, and with it every variance swap.
+ * So over a stretch it is expected to spread prices by no more than twice as far as the knots reach, counted as at least
+ * two deviations. The real chains with spreads that were tried stay under that unaided.
+ */
+const WING = { spread: 2, leastReach: 2 };
 /** A gain of 0.03 is that of one quote that misses by a sixth of the noise. */
 const FINE: StoppingRule = { tolerance: 2e-3, noise: 0.03, maxIterations: 50 };
 /** Near enough to tell the stale quotes from the rest. */
 const ROUGH: StoppingRule = { ...FINE, tolerance: 0.1 };
+/** What a quote costs that is just outside its spread. */
+const NEAR_COST = 5;
 /** Where the quotes' variance at the money hardly grows, the forward vol is still expected to be this share of theirs. */
 const LEAST_FORWARD_VOL = 1 / 3;
-/** Enough to reprice to a thousandth of a basis point, in half the text. */
-const DIGITS = 7;
 
 export interface StretchSettings {
   /** The usual error of a quote, in vol. */
@@ -68,9 +74,14 @@ function knotCount({ lowest, highest, width }: KnotRange, { start, end }: Span):
 }
 
 /** The shape of the stretch before, in standard deviations, at the forward vol that the quotes at the money imply. */
-function priorOf(knots: readonly number[], { width }: KnotRange, years: number, before?: FittedStretch): Prior {
+function priorOf(knots: readonly number[], range: KnotRange, years: number, before?: FittedStretch): Prior {
+  const { lowest, highest, width } = range;
+  const root = Math.sqrt(years - (before?.stretch.years ?? 0));
+  const wingCeilings = [-lowest, highest].map((reach) =>
+    Math.log((WING.spread * Math.max(reach, WING.leastReach * width)) / root),
+  );
   const vol = width / Math.sqrt(years);
-  if (!before) return { logVols: knots.map(() => Math.log(vol)), isInherited: false };
+  if (!before) return { logVols: knots.map(() => Math.log(vol)), isInherited: false, wingCeilings };
   const { stretch, end } = before;
   const earlier = impliedTotalVol(0, end.values[end.grid.centre]) || stretch.width;
   const forwardVariance = Math.max(
@@ -79,7 +90,7 @@ function priorOf(knots: readonly number[], { width }: KnotRange, years: number, 
   );
   const logVol = logVolOf(stretch);
   const shift = Math.log(forwardVariance) / 2 - logVol(0);
-  return { logVols: knots.map((k) => logVol((k * stretch.width) / width) + shift), isInherited: true };
+  return { logVols: knots.map((k) => logVol((k * stretch.width) / width) + shift), isInherited: true, wingCeilings };
 }
 
 function guessFromSmile(surface: Surface, slice: Span, knots: readonly number[]): number[] {
@@ -87,12 +98,21 @@ function guessFromSmile(surface: Surface, slice: Span, knots: readonly number[])
   return knots.map((k) => Math.log(atTheMoney) + LOCAL_LEAN * Math.log(quotedVol(surface, slice, k) / atTheMoney));
 }
 
-/** The earlier fit's log vols in the middle of the stretch. On the same knots they are its own control points. */
-function guessFromPrevious(previous: readonly Stretch[], middle: number, knots: readonly number[]): number[] {
+/**
+ * The earlier fit's log vols in the middle of the stretch, raised as the vol at the money has risen. On the same knots
+ * they are its own control points.
+ */
+function guessFromPrevious(
+  previous: readonly Stretch[],
+  middle: number,
+  level: number,
+  knots: readonly number[],
+): number[] {
   const stretch = previous[stretchAt(previous, middle)];
+  const rise = Math.log(level / (stretch.width / Math.sqrt(stretch.years)));
   const spline = new KnotSpline(stretch, stretch.vols.length);
   const points = stretch.vols.map(Math.log);
-  return knots.map((k) => spline.polygonAt(points, k));
+  return knots.map((k) => spline.polygonAt(points, k) + rise);
 }
 
 export class Bootstrap {
@@ -132,8 +152,10 @@ export class Bootstrap {
     const loss = new QuoteLoss(this.targets, slice, laterEnd, start);
     const problem = new StretchProblem(step, loss, prior, settings.bounds);
     const coldGuess = (): readonly number[] => (before ? prior.logVols : guessFromSmile(surface, slice, knots));
-    const guess = settings.previous ? guessFromPrevious(settings.previous, years - duration / 2, knots) : coldGuess();
-    const { point, normal, iterations, stop } = this.descend(problem, guess);
+    const guess = settings.previous
+      ? guessFromPrevious(settings.previous, years - duration / 2, range.width / Math.sqrt(years), knots)
+      : coldGuess();
+    const { point, normal, iterations, stop } = this.descend(problem, guess, slice);
 
     const vols = point.map((logVol) =>
       clamp(rounded(Math.exp(logVol), DIGITS), settings.bounds.min, settings.bounds.max),
@@ -143,9 +165,14 @@ export class Bootstrap {
     return { stretch: { expiry, years, ...range, vols }, end: step.end(), normal, iterations, stop };
   }
 
-  private descend(problem: StretchProblem, guess: readonly number[]): Minimum {
+  private descend(problem: StretchProblem, guess: readonly number[], { start, end }: Span): Minimum {
     if (this.settings.polish === false) return levenbergMarquardt(problem, guess, { ...FINE, maxIterations: 0 });
     if (!this.targets.hasSpreads) return levenbergMarquardt(problem, guess, FINE);
+    // From a start that is inside most spreads, a descent to the middles would only have to be undone.
+    problem.loss.heedsSpreads = true;
+    if (this.settings.previous && problem.linearise(guess).cost < NEAR_COST * (end - start))
+      return levenbergMarquardt(problem, guess, FINE);
+    problem.loss.heedsSpreads = false;
     const near = levenbergMarquardt(problem, guess, ROUGH);
     problem.loss.heedsSpreads = true;
     const best = levenbergMarquardt(problem, near.point, FINE);

@@ -10,6 +10,8 @@ export type Stretch = KnotRange & Readonly<{ expiry?: Expiry; years: number; vol
 export type LocalVolParameters = Readonly<{ localVols: readonly Stretch[] }>;
 
 export const MAX_KNOTS = 24;
+/** Of a fitted value. Enough to reprice to a thousandth of a basis point, in half the text. */
+export const DIGITS = 7;
 /** Every option further than this from the forward, in log-strike, is worth under 1e-13 of it or of its strike. */
 export const FURTHEST_STRIKE = 30;
 

@@ -7,8 +7,9 @@ import type { QuoteLoss } from "./quote-loss.ts";
  * On the log vol as a function of asinh(k / deviation), where a quote that misses by the noise costs 1. Each is one over
  * a variance: the curvature is expected to be near 1.4, and from one stretch to the next the slope to change by 1 and
  * the level by under 2. The first stretch has no slope to inherit, and may lean three times as far.
+ * A wing is expected to pass its ceiling by no more than a tenth.
  */
-const PENALTY = { curvature: 0.5, changeOfSlope: 1, firstSlope: 0.1, change: 0.3 };
+const PENALTY = { curvature: 0.5, changeOfSlope: 1, firstSlope: 0.1, change: 0.3, wing: 100 };
 
 /** The stencils of a value, a first difference and a second difference. */
 const DIFFERENCES = [[1], [-1, 1], [1, -2, 1]];
@@ -18,6 +19,8 @@ export interface Prior {
   logVols: readonly number[];
   /** Whether the shape comes from an earlier stretch, and so says something. */
   isInherited: boolean;
+  /** The log vols of the lowest and highest knots, which hold for ever beyond them, are expected to stay below these. */
+  wingCeilings: readonly number[];
 }
 
 /** Adds `weight` times the integral of the squared `order`-th derivative of these values. */
@@ -68,6 +71,14 @@ export class StretchProblem implements LeastSquares {
     addPenalty(at, point, 2, PENALTY.curvature, spacing);
     addPenalty(at, change, 1, prior.isInherited ? PENALTY.changeOfSlope : PENALTY.firstSlope, spacing);
     addPenalty(at, change, 0, PENALTY.change, spacing);
+    prior.wingCeilings.forEach((ceiling, side) => {
+      const knot = side * (point.length - 1);
+      const excess = point[knot] - ceiling;
+      if (excess <= 0) return;
+      at.cost += PENALTY.wing * excess * excess;
+      at.gradient[knot] += PENALTY.wing * excess;
+      at.normal[knot * (point.length + 1)] += PENALTY.wing;
+    });
     return at;
   }
 }

@@ -7,7 +7,7 @@ import { SPLINE_ORDER } from "./spline.ts";
 import type { StrikeGrid } from "./strike-grid.ts";
 import type { ExpiryLevel } from "./term-structure.ts";
 
-/** A locked quote is given this half-spread, as a share of the noise. */
+/** A half-spread counts as at least this share of the noise. A locked quote has none, and is a mark. */
 const LEAST_HALF_SPREAD = 0.05;
 /** A bid counts as at least this share of the ask, which keeps its log finite. */
 const LEAST_BID = 0.05;
@@ -43,7 +43,7 @@ export function targetsOf(surface: Surface, grid: StrikeGrid, noise: number, lev
     }
     return blackPrices(logMoneyness, totalVols);
   };
-  const hasSpreads = askVol.some((ask) => ask > 0);
+  const hasSpreads = askVol.some((ask, i) => ask > bidVol[i]);
   const mids = pricesAt(vol);
   const [bids, asks] = hasSpreads ? [pricesAt(bidVol), pricesAt(askVol)] : [mids, mids];
   const [pricesToday, floors, logMids, midScales, spreadCentres, spreadScales] = Array.from(
@@ -72,7 +72,7 @@ export function targetsOf(surface: Surface, grid: StrikeGrid, noise: number, lev
       logMids[i] = Math.log(mids[i] + floor);
       const logNoise = (noise * root * blackVega(k, vol[i] * root) + floor) / (mids[i] + floor);
       midScales[i] = 1 / logNoise;
-      if (!(askVol[i] > 0)) continue;
+      if (!(askVol[i] > bidVol[i])) continue;
       const logAsk = Math.log(asks[i] + floor);
       const logBid = Math.log(Math.max(bids[i] || 0, LEAST_BID * asks[i]) + floor);
       spreadCentres[i] = (logAsk + logBid) / 2;
