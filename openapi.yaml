@@ -112,6 +112,8 @@ components:
         - event-too-large
         - misfit-nearby
         - beyond-quoted-strikes
+        - before-first-expiry
+        - variance-swap-beyond-quotes
         - marks-absent
         - undiscounted
         - extrapolated
@@ -202,6 +204,10 @@ components:
         - `misfit-nearby`: Near a strike that is priced, the calibration misses its quotes.
 
         - `beyond-quoted-strikes`: A strike that is priced lies beyond those that were fitted.
+
+        - `before-first-expiry`: An expiry that is priced lies far before the first that was fitted.
+
+        - `variance-swap-beyond-quotes`: Over a tenth of a variance swap's strip lies beyond the fitted strikes.
 
         - `marks-absent`: Some marks are left out, because the model gives no vol at their strikes.
 
@@ -712,26 +718,26 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/PiecesRow"
-          maxItems: 500
+          maxItems: 501
           description: "piecewise-heston: The parameters up to each time. The last piece holds for ever."
         forwardVariance:
           type: array
           items:
             $ref: "#/components/schemas/ForwardVarianceRow"
-          maxItems: 500
+          maxItems: 501
           description: "rough-bergomi: The expected variance: constant up to each time, and flat after the last."
         slices:
           type: array
           items:
             $ref: "#/components/schemas/SlicesRow"
-          maxItems: 500
+          maxItems: 501
           description: "svi: The total variance at k = ln(strike / forward) is a + b(rho·(k − m) + √((k − m)² + sigma²)). sabr:
             The shifted forward F follows dF = alpha·F^beta dW, and alpha is lognormal with vol nu."
         localVols:
           type: array
           items:
             $ref: "#/components/schemas/LocalVolsRow"
-          maxItems: 500
+          maxItems: 501
           description: "local-vol: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots.
             heston-slv: The local vol up to each expiry, by ln(spot / forward). It is flat beyond the knots."
       additionalProperties: false
@@ -857,7 +863,7 @@ components:
           example: 104
         withinSpread:
           type: number
-          description: Of the quotes with a bid and an ask, the share whose model vol lies between them.
+          description: Of the quotes with a bid below their ask, the share whose model vol lies between them.
           example: 0.9
         weightedRmse:
           type: number
@@ -903,7 +909,7 @@ components:
           example: 104
         withinSpread:
           type: number
-          description: Of the quotes with a bid and an ask, the share whose model vol lies between them.
+          description: Of the quotes with a bid below their ask, the share whose model vol lies between them.
           example: 0.9
         lowestStrike:
           type: number

@@ -71,6 +71,8 @@ export type Warning = {
  * - `event-too-large`: The expiries around an event leave less variance than its move needs.
  * - `misfit-nearby`: Near a strike that is priced, the calibration misses its quotes.
  * - `beyond-quoted-strikes`: A strike that is priced lies beyond those that were fitted.
+ * - `before-first-expiry`: An expiry that is priced lies far before the first that was fitted.
+ * - `variance-swap-beyond-quotes`: Over a tenth of a variance swap's strip lies beyond the fitted strikes.
  * - `marks-absent`: Some marks are left out, because the model gives no vol at their strikes.
  * - `undiscounted`: The market gave no interest rate, so prices are paid at expiry.
  * - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
@@ -91,7 +93,7 @@ export type Warning = {
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'early-exercise-added' | 'imprecise-leverage' | 'grid-unsettled' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'before-first-expiry' | 'variance-swap-beyond-quotes' | 'marks-absent' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'early-exercise-added' | 'imprecise-leverage' | 'grid-unsettled' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -582,7 +584,7 @@ export type Fit = {
      */
     quotesUsed: number;
     /**
-     * Of the quotes with a bid and an ask, the share whose model vol lies between them.
+     * Of the quotes with a bid below their ask, the share whose model vol lies between them.
      */
     withinSpread?: number;
     /**
@@ -618,7 +620,7 @@ export type ExpiryFit = {
      */
     quotesUsed: number;
     /**
-     * Of the quotes with a bid and an ask, the share whose model vol lies between them.
+     * Of the quotes with a bid below their ask, the share whose model vol lies between them.
      */
     withinSpread?: number;
     /**

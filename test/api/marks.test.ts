@@ -228,3 +228,11 @@ test.each(["all", "nightly"])(
     );
   },
 );
+
+test("marks that the quotes do not reach say so: a swap on few strikes, and a tenor far before the first expiry", async () => {
+  const narrow = quotes.filter(({ expiry, strike }) => expiry >= 0.5 && Math.abs(strike - 100) < 13);
+  const { id } = await calibrate("local-vol", { ...MARKET, quotes: narrow });
+  expect(codes(await marksOf(id, "tenors=6M&deltas=0.4"))).toEqual(["variance-swap-beyond-quotes"]);
+  expect(codes(await marksOf(id, "tenors=1M&deltas=0.4"))).toContain("before-first-expiry");
+  expect(codes(await marksOf(heston.id, "tenors=1M&deltas=0.4"))).toEqual([]);
+});

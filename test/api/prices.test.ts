@@ -297,5 +297,8 @@ test("a later date counts whole days, and is named where the model's vols go by 
     market: later,
     options: [{ expiry: "2026-06-19", strike: 100, type: "put" }],
   });
-  expect(reply).toMatchObject({ prices: [{ years: 1 / 365 }], warnings: [{ code: "other-date" }] });
+  expect(reply).toMatchObject({
+    prices: [{ years: 1 / 365 }],
+    warnings: [{ code: "other-date" }, { code: "before-first-expiry" }],
+  });
 });

@@ -99,8 +99,10 @@ test.each([
   ["heston", EARNINGS, "events-ignored"],
   ["svi", [{ date: dateOf(200) }], "event-not-sized"],
   ["svi", [{ date: dateOf(20), move: 0.3 }], "event-too-large"],
-])("%s with %j warns %s", async (model, events, code) => {
-  expect(codes(await api.post("/v1/calibrations", { model, market: earningsMarket(events) }))).toContain(code);
+])("%s with %j warns %s, and so do its prices", async (model, events, code) => {
+  const fit = await api.post("/v1/calibrations", { model, market: earningsMarket(events) });
+  expect(codes(fit)).toContain(code);
+  expect(codes(await api.post("/v1/prices", { calibrationId: fit.id, options: atTheMoney([22]) }))).toContain(code);
 });
 
 test.each([

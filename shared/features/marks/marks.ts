@@ -5,10 +5,11 @@ import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
 import { missingCarry } from "../../quant/market/curves.ts";
 import { tenorAsYears } from "../../quant/market/fit-range.ts";
 import type { Expiry } from "../../quant/market/surface.ts";
-import { varianceSwapVols } from "../../quant/pricers/smiles/variance-swap.ts";
+import { type VarianceSwap, varianceSwaps } from "../../quant/pricers/smiles/variance-swap.ts";
 import { VolReader } from "../../quant/pricers/smiles/vol-reader.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
+import { fitDoubts, isQuoted, neighboursAt } from "../pricing/doubts.ts";
 import { deltaConvention, strikeAt, strikeRule } from "../pricing/quoted-strikes.ts";
 import { calibratedSource, FAR_BEYOND, sourceWarnings } from "../pricing/source.ts";
 import { LISTED, type Marks, type MarksQuery, type TenorMarks } from "./schemas.ts";
@@ -48,6 +49,17 @@ function absentWarnings(tenors: readonly Tenor[], vols: readonly number[][]): Wa
   return places.length > 0 ? [{ code: "marks-absent", message }] : [];
 }
 
+function swapWarnings(calibration: Calibration, tenors: readonly Tenor[], swaps: readonly VarianceSwap[]): Warning[] {
+  const doubts = fitDoubts(calibration);
+  const places = swaps.flatMap(({ vol, wings }, i) => {
+    const neighbours = neighboursAt(doubts, tenors[i].years);
+    const isHeld = wings.every((logMoneyness) => isQuoted(neighbours, { years: tenors[i].years, logMoneyness }));
+    return isHeld || Number.isNaN(vol) ? [] : String(tenors[i].tenor);
+  });
+  const message = `Over a tenth of the variance swap at ${listed(places)} lies beyond the fitted strikes, so it rests on the model's own wings`;
+  return places.length > 0 ? [{ code: "variance-swap-beyond-quotes", message }] : [];
+}
+
 export async function marksOf(calibration: Calibration, query: MarksQuery, tools: Tools): Promise<Marks> {
   const { id, underlying, asOf, model, volType, shift = 0 } = calibration;
   const { deltas = USUAL_DELTAS, moneyness = [], deltaType = "forward", atmType = "forward" } = query;
@@ -76,7 +88,8 @@ export async function marksOf(calibration: Calibration, query: MarksQuery, tools
   const warnings = [...reader.warnings, ...absentWarnings(tenors, vols), ...sourceWarnings(source, horizon, points)];
 
   const atForward = tenors.map((tenor, row) => ({ ...tenor, vol: vols[row][width - 1] }));
-  const swaps = isNormal || shift !== 0 ? [] : await varianceSwapVols(reader, atForward);
+  const swaps = isNormal || shift !== 0 ? [] : await varianceSwaps(reader, atForward);
+  warnings.push(...swapWarnings(calibration, tenors, swaps));
   const data = tenors.map((tenor, row): TenorMarks => {
     const { years, forward, vol } = atForward[row];
     const before = atForward[row - 1] ?? { years: 0, vol: 0 };
@@ -87,7 +100,7 @@ export async function marksOf(calibration: Calibration, query: MarksQuery, tools
       atmStrike: strike(0),
       atmVol: known(atmVol),
       forwardVol: known(Math.sqrt((vol * vol * years - before.vol ** 2 * before.years) / (years - before.years))),
-      varianceSwapVol: known(swaps[row]),
+      varianceSwapVol: known(swaps[row]?.vol),
       byDelta: deltas.map((delta, i) => {
         const [put, call] = [others[2 * i], others[2 * i + 1]];
         return {

@@ -30,14 +30,18 @@ interface Neighbour {
 const ABOUT_CARRY: readonly WarningCode[] = ["unusual-rate", "uncertain-rate", "carry-contradicts-parity"];
 /** An expiry within this share of a fitted one is judged by that one alone. */
 const SAME_EXPIRY = 1e-3;
+/** The quotes say little of an expiry that is under half the first of theirs, and over a week before it. */
+const FAR_BEFORE = { share: 0.5, years: 7 / 365 };
 /** A strike this near a quoted one, in log-moneyness, is that strike. */
 const SAME_STRIKE = 1e-9;
 
-export function carryDoubts({ warnings }: Calibration): Warning[] {
+export function repeated({ warnings }: Calibration, codes: readonly WarningCode[]): Warning[] {
   return warnings.flatMap(({ code, message }) =>
-    ABOUT_CARRY.includes(code) ? { code, message: `From the calibration: ${message}` } : [],
+    codes.includes(code) ? { code, message: `From the calibration: ${message}` } : [],
   );
 }
+
+export const carryDoubts = (calibration: Calibration): Warning[] => repeated(calibration, ABOUT_CARRY);
 
 export function fitDoubts({ model, shift, volType, fit, forwards }: Calibration): FitDoubts {
   return { model, shift, volType, expiries: fit.byExpiry.map((own, i) => ({ ...own, forward: forwards[i].forward })) };
@@ -66,29 +70,40 @@ function neighbourOf(own: FittedExpiry, { shift = 0, volType }: FitDoubts): Neig
 }
 
 /** A point is judged by the fitted expiries on either side of it, at the same number of standard deviations. */
+export function neighboursAt(doubts: FitDoubts, years: number): Neighbour[] {
+  const later = doubts.expiries.find((each) => each.years >= years * (1 - SAME_EXPIRY));
+  const earlier = doubts.expiries.findLast((each) => each.years <= years * (1 + SAME_EXPIRY));
+  return [earlier, later].flatMap((each) => (each ? neighbourOf(each, doubts) : []));
+}
+
+const placeAt = (neighbour: Neighbour, { years, logMoneyness }: PricedPoint): number =>
+  logMoneyness * Math.sqrt(neighbour.years / years);
+
+export function isQuoted(neighbours: readonly Neighbour[], point: PricedPoint): boolean {
+  return neighbours.some((each) => {
+    const k = placeAt(each, point);
+    return k >= each.lowest - SAME_STRIKE && k <= each.highest + SAME_STRIKE;
+  });
+}
+
 export function doubtsNear(doubts: FitDoubts, points: readonly PricedPoint[]): Warning[] {
   const { model, volType, expiries } = doubts;
   const missed = new Set<string>();
   let [doubted, unquoted] = [0, 0];
   let neighbours: Neighbour[] = [];
-  points.forEach(({ years, logMoneyness }, i) => {
-    if (years !== points[i - 1]?.years) {
-      const later = expiries.find((each) => each.years >= years * (1 - SAME_EXPIRY));
-      const earlier = expiries.findLast((each) => each.years <= years * (1 + SAME_EXPIRY));
-      neighbours = [earlier, later].flatMap((each) => (each ? neighbourOf(each, doubts) : []));
-    }
-    let [isDoubted, isQuoted] = [false, false];
-    for (const { years: ownYears, lowest, highest, misses } of neighbours) {
-      const k = logMoneyness * Math.sqrt(ownYears / years);
-      isQuoted ||= k >= lowest - SAME_STRIKE && k <= highest + SAME_STRIKE;
-      for (const { from, to, text } of misses) {
+  points.forEach((point, i) => {
+    if (point.years !== points[i - 1]?.years) neighbours = neighboursAt(doubts, point.years);
+    let isDoubted = false;
+    for (const neighbour of neighbours) {
+      const k = placeAt(neighbour, point);
+      for (const { from, to, text } of neighbour.misses) {
         if (k < from || k > to) continue;
         missed.add(text);
         isDoubted = true;
       }
     }
     doubted += Number(isDoubted);
-    unquoted += Number(!isQuoted);
+    unquoted += Number(!isQuoted(neighbours, point));
   });
 
   const some = (count: number): string =>
@@ -101,6 +116,12 @@ export function doubtsNear(doubts: FitDoubts, points: readonly PricedPoint[]): W
   if (unquoted > 0) {
     const message = `The fitted quotes do not reach as far from the money as ${some(unquoted)}, so the model's own wings set the vol there`;
     warnings.push({ code: "beyond-quoted-strikes", message });
+  }
+  const [first] = expiries;
+  const earliest = points.reduce((least, { years }) => Math.min(least, years), Infinity);
+  if (earliest < Math.min(FAR_BEFORE.share * first.years, first.years - FAR_BEFORE.years)) {
+    const message = `The calibration's quotes begin at ${rounded(first.years, 3)} years, and this request has an expiry at ${rounded(earliest, 3)}: so far before them, the model alone sets the level and the skew`;
+    warnings.push({ code: "before-first-expiry", message });
   }
   return warnings;
 }

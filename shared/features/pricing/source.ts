@@ -16,7 +16,7 @@ import type { Calibration } from "../calibrations/schemas.ts";
 import { getSummary } from "../calibrations/store.ts";
 import { modelFor } from "../models/list.ts";
 import { parametersSchemaOf } from "../models/schemas.ts";
-import { carryDoubts, doubtsNear, type FitDoubts, fitDoubts, type PricedPoint } from "./doubts.ts";
+import { carryDoubts, doubtsNear, type FitDoubts, fitDoubts, type PricedPoint, repeated } from "./doubts.ts";
 import type { PricingSource } from "./option-schemas.ts";
 
 type StatedCarry = NonNullable<PricingSource["market"]>;
@@ -125,6 +125,8 @@ export async function calibratedSource(
   };
   const { asOf = stored.asOf } = market;
   const { clock, events, warnings } = await placeEvents(fitted, tools, { asOf, events: change?.events });
+  // A stored event has the move that it was cut to, and so fits now.
+  if (!change?.events) warnings.push(...repeated(stored, ["event-too-large"]));
   if (model.termStructure && !events && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);
   return {
     model: onClock(model, clock),

@@ -12,11 +12,20 @@ const REACH = { logMoneyness: Math.log(20), deviations: 6 };
 /** Of Simpson's rule on each side of the forward, evenly spaced in asinh(k / deviation). It is good to 1e-5 of the vol. */
 const INTERVALS = 40;
 
-/** As a vol, for each expiry with its Black vol at the forward. Past the last vol that the model gives, that one is held. */
-export async function varianceSwapVols(
+/** A wing that holds this share of the variance moves the strike by a twentieth. */
+const NOTABLE_WING = 0.1;
+
+export interface VarianceSwap {
+  vol: number;
+  /** The log-strikes, below and above the forward, beyond which the strip still holds a notable share of it. */
+  wings: number[];
+}
+
+/** For each expiry with its Black vol at the forward. Past the last vol that the model gives, that one is held. */
+export async function varianceSwaps(
   reader: VolReader,
   expiries: readonly (Omit<VolPoint, "k"> & { vol: number })[],
-): Promise<number[]> {
+): Promise<VarianceSwap[]> {
   const strips = expiries.map(({ years, forward, vol }) => {
     const deviation = vol * Math.sqrt(years);
     const step = Math.asinh(Math.max(REACH.logMoneyness / deviation, REACH.deviations)) / INTERVALS;
@@ -31,13 +40,19 @@ export async function varianceSwapVols(
   const vols = await reader.vols(strips.flat());
   return strips.map((strip, expiry) => {
     const { years } = expiries[expiry];
-    let [sum, vol, isPast] = [0, expiries[expiry].vol, false];
-    strip.forEach(({ k, width }, node) => {
+    let [vol, isPast] = [expiries[expiry].vol, false];
+    const terms = strip.map(({ k, width }, node) => {
       const own = vols[expiry * strip.length + node];
       isPast = (isPast && k !== 0) || Number.isNaN(own);
       if (!isPast) vol = own;
-      sum += width * Math.exp(-k) * blackPrice(k, vol * Math.sqrt(years));
+      return width * Math.exp(-k) * blackPrice(k, vol * Math.sqrt(years));
     });
-    return Math.sqrt((2 * sum) / years);
+    const sum = terms.reduce((a, b) => a + b);
+    const wings = [0, INTERVALS + 1].map((forward) => {
+      let node = forward + INTERVALS;
+      for (let tail = terms[node]; node > forward && tail < NOTABLE_WING * sum; ) tail += terms[--node];
+      return strip[node].k;
+    });
+    return { vol: Math.sqrt((2 * sum) / years), wings };
   });
 }
