@@ -24,7 +24,7 @@ export type Move = (situation: Situation) => Sum | undefined;
 export interface Grammar {
   /** Each with its relative frequency. */
   moves: readonly (readonly [Move, number])[];
-  /** The factors that every insertion may choose from. */
+  /** The factors that every insertion may choose from, beside the plain inputs. */
   atoms(inputs: Inputs): Factor[];
   largestSize: number;
   /** Candidates compete only within a niche. */

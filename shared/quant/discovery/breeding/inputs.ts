@@ -17,6 +17,8 @@ export interface Series {
 export interface Inputs {
   /** Each as the text of an expression. */
   plain: string[];
+  /** Those of `plain` that may have any power. */
+  positive: string[];
   series: Series[];
   longestWindow: number;
 }
@@ -53,7 +55,8 @@ export function inputsOf(
     };
   });
   const plain = [...all.filter(({ wanders }) => !wanders).map(({ text }) => text), ...derived.map(textOf)];
-  return { plain, series: longestWindow > 0 ? all : [], longestWindow };
+  const positive = all.filter(({ wanders, isPositive }) => isPositive && !wanders).map(({ text }) => text);
+  return { plain, positive, series: longestWindow > 0 ? all : [], longestWindow };
 }
 
 function rollingInput({ series, longestWindow }: Inputs, random: Random): string {

@@ -94,6 +94,11 @@ export class Atoms {
 
 const ATOM_NANOSECONDS = 2000;
 
+/** The sum with the product added. Inside a function it starts small, since the step relied on other numbers moving too. */
+export function extended({ constant, terms }: Sum, { coefficient, factors }: Insertion, isOutermost: boolean): Sum {
+  return sum(constant || 1e-9, ...terms, term(isOutermost ? coefficient : 1e-3 * coefficient, ...factors));
+}
+
 export interface Walk {
   /** The product to start from. */
   start: readonly Atom[];

@@ -10,10 +10,10 @@ import {
   input as onnxInput,
   serialise,
 } from "../../../core/networks/graph.ts";
-import { dropTerm, rewindow } from "./formulas.ts";
 import { type Grammar, type Move, type Situation, someOf } from "./grammar.ts";
 import { randomInput } from "./inputs.ts";
-import type { Atom, Walk } from "./insertion.ts";
+import { type Atom, extended, type Walk } from "./insertion.ts";
+import { dropTerm, rewindow } from "./parts.ts";
 import {
   applied,
   type Candidate,
@@ -52,8 +52,7 @@ function randomUnit({ inputs, atoms, random }: Situation): Factor {
 function grown(at: Situation, tree: Sum, owner: Sum, walk: Walk): Sum | undefined {
   const found = at.screen.best(at.candidate.with(at.output, tree), at.output, owner, walk, at.random);
   if (!found || found.factors.length === 0) return undefined;
-  const weight = owner === tree ? found.coefficient : 1e-3 * found.coefficient;
-  return withSum(tree, owner, sum(owner.constant, ...owner.terms, term(weight, ...found.factors)));
+  return withSum(tree, owner, extended(owner, found, owner === tree));
 }
 
 const addUnit: Move = (at) => {
@@ -94,7 +93,7 @@ export const NETWORKS: Grammar = {
     [shake, 2],
     [rewindow, 2],
   ],
-  atoms: ({ plain }) => plain.map((text) => input(text)),
+  atoms: () => [],
   largestSize: 120,
   niche: () => 0,
 };
