@@ -4,6 +4,8 @@ import type { Market } from "../shared/quant/market/market.ts";
 import { MODELS } from "../shared/quant/models/registry.ts";
 import { benchBooks } from "./books.ts";
 import { benchDatasets } from "./datasets.ts";
+import { benchDiscovery } from "./discovery.ts";
+import { benchExpressions } from "./expressions.ts";
 import { benchFastPath, benchNetwork } from "./fast-path.ts";
 import { benchFiles } from "./files.ts";
 import { benchFuzz } from "./fuzz.ts";
@@ -33,6 +35,8 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   scale: benchScale,
   files: benchFiles,
   datasets: benchDatasets,
+  expressions: benchExpressions,
+  discovery: benchDiscovery,
   jobs: benchJobs,
   "monte-carlo": benchMonteCarlo,
   books: benchBooks,

@@ -139,7 +139,7 @@ describe("trading", () => {
   });
 
   test("a history that is streamed in spans has the totals of the whole, to 1e-5", async () => {
-    const price = Float64Array.from(market(40_000, 0), (row) => row.price);
+    const price = Float64Array.from(market(70_000, 0), (row) => row.price);
     const objective = trading(TRADING);
     const history = new History(
       { rows: price.length, read: async (_, from, to) => price.subarray(from, to) },
@@ -148,7 +148,7 @@ describe("trading", () => {
     );
     const [goal, rows] = [
       { objective, facts: { variance: 4e-6 } },
-      { from: 200, to: 39_999 },
+      { from: 200, to: 69_999 },
     ];
     const rule = [parseExpression("50 * log(ema(price, 30) / lag(sma(price, 100), 5))", ANY_NAME)];
     const scoring = new Scoring(goal, "float64", await history.span(rows, 200));

@@ -1,5 +1,6 @@
 // Named columns in the engine's memory, and expressions over them. What a rolling function gives is kept as a column
 // too, so the many candidates that share a moving average work it out once.
+import { ROLLING } from "./language.ts";
 import { ColumnPool, Machine, Scratch } from "./machine.ts";
 import { WINDOW_DEVIATION, WINDOW_HIGHEST, WINDOW_LOWEST, WINDOW_MEAN } from "./opcodes.ts";
 import { printExpression } from "./print.ts";
@@ -27,6 +28,9 @@ const WINDOW_KINDS: Record<string, number> = {
 const KEPT = { bytes: 128e6, columns: 1024 };
 const ROW_NANOSECONDS = { window: 3, meanOfSums: 0.25 };
 
+/** A column is kept under the text of its tree. */
+const texts = new WeakMap<Expression, string>();
+
 export class Frame extends Machine {
   rows = 0;
   private readonly inputs = new Map<string, number>();
@@ -38,7 +42,6 @@ export class Frame extends Machine {
   private readonly sumBuffers: number[] = [];
   /** The running sums of a column, or NaN if it has a value that is not finite. */
   private readonly sums = new Map<number, number>();
-  private located = new WeakMap<Expression, number>();
 
   /** Columns of one length, which take the place of those of the same names. */
   load(columns: Record<string, ArrayLike<number>>): this {
@@ -93,7 +96,6 @@ export class Frame extends Machine {
   private forget(): void {
     this.kept.clear();
     this.sums.clear();
-    this.located = new WeakMap();
   }
 
   /** The column that holds a tree with no parameters. */
@@ -101,15 +103,9 @@ export class Frame extends Machine {
     if (tree.op === "name") return this.input(tree.name);
     // A lag is the same memory, read further back.
     if (tree.op === "lag") return this.locate(tree.args[0]) - windowOf(tree) * this.bytesPerNumber;
-    let column = this.located.get(tree);
-    if (column === undefined) {
-      const text = printExpression(tree);
-      column =
-        this.kept.get(text) ??
-        (tree.op === "ema" || tree.op in WINDOW_KINDS ? this.roll(tree, text) : this.store(tree, text));
-      this.located.set(tree, column);
-    }
-    return column;
+    if (!texts.has(tree)) texts.set(tree, printExpression(tree));
+    const text = texts.get(tree) as string;
+    return this.kept.get(text) ?? (ROLLING.has(tree.op) ? this.roll(tree, text) : this.store(tree, text));
   }
 
   private keep(text: string): number {

@@ -35,31 +35,38 @@ import {
 
 declare function onHost(opcode: i32, result: usize, a: usize, aStep: usize, b: usize, bStep: usize, rows: i32): void;
 
-/** 1 or 0, and NaN if either side is: an undefined value never decides a comparison. */
-/* @inline */ function truth<T>(mask: v128, a: v128, b: v128): v128 {
-  return v128.or(v128.and(mask, v128.splat<T>(<T>1)), v128.or(v128.ne<T>(a, a), v128.ne<T>(b, b)));
+/** 1, and a number whose square takes any other but 0 past 1. They are read from memory, or V8 would rebuild them at every step. */
+const SINGLES = memory.data<f32>([1, 1e38]);
+const DOUBLES = memory.data<f64>([1, 1e308]);
+
+/* @inline */ function constant<T>(entry: usize): v128 {
+  return v128.load_splat<T>((sizeof<T>() === 4 ? SINGLES : DOUBLES) + entry * sizeof<T>());
 }
 
-/* @inline */ function arithmetic<T>(opcode: i32, a: v128, b: v128, c: v128): v128 {
-  const zero = i32x4.splat(0);
-  if (opcode === ADD) return v128.add<T>(a, b);
-  if (opcode === SUBTRACT) return v128.sub<T>(a, b);
-  if (opcode === MULTIPLY) return v128.mul<T>(a, b);
-  if (opcode === DIVIDE) return v128.div<T>(a, b);
+/** 1 or 0, and NaN if either side is: an undefined value never decides a comparison. */
+/* @inline */ function truth<T>(mask: v128, a: v128, b: v128, one: v128): v128 {
+  return v128.or(v128.and(mask, one), v128.or(v128.ne<T>(a, a), v128.ne<T>(b, b)));
+}
+
+/** An operand that is not used is not loaded, since a load may trap and so is never optimised away. */
+/* @inline */ function arithmetic<T>(opcode: i32, first: usize, second: usize, third: usize, at: usize, one: v128, minusOne: v128, huge: v128): v128 {
+  const a = v128.load(first + at);
+  if (opcode === COPY) return a;
   if (opcode === NEGATE) return v128.neg<T>(a);
   if (opcode === ABS) return v128.abs<T>(a);
   if (opcode === SQRT) return v128.sqrt<T>(a);
   if (opcode === FLOOR) return v128.floor<T>(a);
+  const b = v128.load(second + at);
+  if (opcode === ADD) return v128.add<T>(a, b);
+  if (opcode === SUBTRACT) return v128.sub<T>(a, b);
+  if (opcode === MULTIPLY) return v128.mul<T>(a, b);
+  if (opcode === DIVIDE) return v128.div<T>(a, b);
   if (opcode === MIN) return v128.min<T>(a, b);
   if (opcode === MAX) return v128.max<T>(a, b);
-  if (opcode === LESS) return truth<T>(v128.lt<T>(a, b), a, b);
-  if (opcode === EQUAL) return truth<T>(v128.eq<T>(a, b), a, b);
-  if (opcode === CHOOSE) return v128.or(v128.bitselect(c, b, v128.eq<T>(a, zero)), v128.ne<T>(a, a));
-  if (opcode === SIGN) {
-    const size = v128.abs<T>(a);
-    return v128.or(v128.xor(a, size), v128.bitselect(v128.splat<T>(<T>1), size, v128.gt<T>(size, zero)));
-  }
-  return a;
+  if (opcode === LESS) return truth<T>(v128.lt<T>(a, b), a, b, one);
+  if (opcode === EQUAL) return truth<T>(v128.eq<T>(a, b), a, b, one);
+  if (opcode === SIGN) return v128.pmin<T>(v128.pmax<T>(v128.mul<T>(v128.mul<T>(v128.sub<T>(a, b), huge), huge), minusOne), one);
+  return v128.or(v128.bitselect(v128.load(third + at), b, v128.eq<T>(a, i32x4.splat(0))), v128.ne<T>(a, a));
 }
 
 /* @inline */ function elementary(opcode: i32, a: v128, b: v128): v128 {
@@ -89,12 +96,15 @@ declare function onHost(opcode: i32, result: usize, a: usize, aStep: usize, b: u
   const aStep = stepOf(instruction, 2, STEP_BYTES);
   const bStep = stepOf(instruction, 3, STEP_BYTES);
   const cStep = stepOf(instruction, 4, STEP_BYTES);
+  const one = constant<T>(0);
+  const minusOne = v128.neg<T>(one);
+  const huge = constant<T>(1);
   const end = result + bytes;
   do {
-    v128.store(result, arithmetic<T>(opcode, v128.load(a), v128.load(b), v128.load(c)));
-    v128.store(result, arithmetic<T>(opcode, v128.load(a, 16), v128.load(b, 16), v128.load(c, 16)), 16);
-    v128.store(result, arithmetic<T>(opcode, v128.load(a, 32), v128.load(b, 32), v128.load(c, 32)), 32);
-    v128.store(result, arithmetic<T>(opcode, v128.load(a, 48), v128.load(b, 48), v128.load(c, 48)), 48);
+    v128.store(result, arithmetic<T>(opcode, a, b, c, 0, one, minusOne, huge));
+    v128.store(result, arithmetic<T>(opcode, a, b, c, 16, one, minusOne, huge), 16);
+    v128.store(result, arithmetic<T>(opcode, a, b, c, 32, one, minusOne, huge), 32);
+    v128.store(result, arithmetic<T>(opcode, a, b, c, 48, one, minusOne, huge), 48);
     a += aStep;
     b += bStep;
     c += cStep;

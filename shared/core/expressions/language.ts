@@ -69,7 +69,6 @@ const ONE_ARGUMENT = {
   floor: Op.FLOOR,
   log: Op.LOG,
   ncdf: Op.NORMAL_CDF,
-  sign: Op.SIGN,
   sin: Op.SIN,
   sqrt: Op.SQRT,
   tanh: Op.TANH,
@@ -78,6 +77,7 @@ const ONE_ARGUMENT = {
 
 export const FUNCTIONS = new Map<string, Operation>([
   ...Object.entries(ONE_ARGUMENT).map(([name, opcode]) => [name, direct(opcode, 1)] as const),
+  ["sign", { arity: 1, build: (on, [x]) => on.emit(Op.SIGN, x, on.constant(0)) }],
   ["npdf", { arity: 1, build: (on, [x]) => normalDensity(on, x) }],
   ["min", chained(Op.MIN)],
   ["max", chained(Op.MAX)],

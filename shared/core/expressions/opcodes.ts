@@ -8,6 +8,7 @@ export const DIVIDE = 4;
 export const NEGATE = 5;
 export const ABS = 6;
 export const SQRT = 7;
+/** Of the difference of two operands, since that is how rules use it. */
 export const SIGN = 8;
 export const FLOOR = 9;
 export const MIN = 10;

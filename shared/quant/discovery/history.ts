@@ -16,7 +16,7 @@ export interface Rows {
 /** The most rows that constants are fitted on. A Jacobian of a hundred columns then takes 100 MB. */
 export const SAMPLE_ROWS = 2 ** 18;
 /** The few columns that a rule reads and writes then stay in the second level of cache. */
-const SPAN_ROWS = 2 ** 14;
+const SPAN_ROWS = 2 ** 15;
 /** A span is at least this many times as long as the rows before it that it needs. */
 const SPAN_PER_CONTEXT = 4;
 /** Rows are read from the source about so many at a time. */

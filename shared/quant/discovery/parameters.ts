@@ -46,8 +46,8 @@ export interface ParametersPlan extends Plan {
 
 export const MAX_BUDGET_SECONDS = 36_000;
 const PROBE = { rows: 4096, points: 12, mostPoints: 500 };
-/** The search is in float64 if float32 changes a probe's cost by more than this share. */
-const FLOAT32_TOLERANCE = 1e-3;
+/** The search is in float64 if float32 changes a probe's cost by more than a share of it, and a share of the probes' spread. */
+const FLOAT32_TOLERANCE = { ofCost: 1e-3, ofSpread: 0.05 };
 /** To read, check and convert one cell of a history that does not stay in memory; and to propose and compile a point. */
 const NANOSECONDS = { cell: 15, point: 10_000 };
 const [ISLANDS, FEWEST_MEMBERS] = [4, 4];
@@ -97,9 +97,9 @@ function probed(goal: Goal, span: Span, template: Template): { precision: Precis
       "The expression has no finite value at any point tried: narrow the bounds, or guard it as in x > 0 ? log(x) : 0";
     throw new InputError("invalid-request", message, ["expression"]);
   }
-  const agrees = double.costs.every(
-    (cost, i) => cost === Infinity || Math.abs(single.costs[i] - cost) <= FLOAT32_TOLERANCE * cost,
-  );
+  const finite = double.costs.filter(Number.isFinite);
+  const allowed = FLOAT32_TOLERANCE.ofSpread * (Math.max(...finite) - Math.min(...finite));
+  const agrees = double.costs.every((cost, i) => cost === Infinity || Math.abs(single.costs[i] - cost) <= Math.max(FLOAT32_TOLERANCE.ofCost * cost, Math.min(allowed, FLOAT32_TOLERANCE.ofSpread * cost)));
   return agrees ? single : double;
 }
 

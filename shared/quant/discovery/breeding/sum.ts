@@ -140,35 +140,31 @@ export function candidateSize(sums: Candidate): number {
 /** Gives the parameter that stands for a number of `owner`, or undefined to write the number itself. */
 export type Binder = (slot: Slot, value: number, owner: Sum | Term | Factor, depth: number) => Expression | undefined;
 
-const product = (a: Expression | undefined, b: Expression): Expression => (a ? call("*", a, b) : b);
-
-/** A term without its sign, if its coefficient is written as a number. */
-function termExpression(
-  part: Term,
-  bind: Binder,
-  depth: number,
-  isSigned: boolean,
-): { tree: Expression; isNegative: boolean } {
+/** Only the first term of a sum carries its own sign. A later one is given without it, to be added or subtracted. */
+function termExpression(part: Term, bind: Binder, depth: number, isFirst: boolean): { tree: Expression; isSubtracted: boolean } {
   const bound = bind("coefficient", part.coefficient, part, depth);
-  const isNegative = !bound && part.coefficient < 0 && !(isSigned && part.coefficient !== -1);
-  const written = isNegative ? -part.coefficient : part.coefficient;
-  let above = bound ?? (written === 1 ? undefined : number(written));
+  const isSubtracted = !bound && !isFirst && part.coefficient < 0;
+  const written = isSubtracted ? -part.coefficient : part.coefficient;
+  let above = bound ?? (Math.abs(written) === 1 ? undefined : number(written));
   let below: Expression | undefined;
+  const times = (factor: Expression): void => {
+    above = above ? call("*", above, factor) : written === -1 ? call("negate", factor) : factor;
+  };
   for (const factor of part.factors) {
     const { base, inner, power } = factor;
     const argument = inner ? expressionOf(inner, bind, depth + 1) : inputTree(base);
     const value = inner && base !== BRACKET ? call(base, argument) : argument;
     const exponent = bind("power", power, factor, depth + 1);
     const size = Math.abs(power);
-    if (exponent) above = product(above, call("^", value, exponent));
+    if (exponent) times(call("^", value, exponent));
     else {
       const whole = size === 1 ? value : size === 0.5 ? call("sqrt", value) : call("^", value, number(size));
-      if (power < 0) below = product(below, whole);
-      else above = product(above, whole);
+      if (power > 0) times(whole);
+      else below = below ? call("*", below, whole) : whole;
     }
   }
-  above ??= number(1);
-  return { tree: below ? call("/", above, below) : above, isNegative };
+  above ??= number(written);
+  return { tree: below ? call("/", above, below) : above, isSubtracted };
 }
 
 export function expressionOf(tree: Sum, bind: Binder = () => undefined, depth = 0): Expression {
@@ -177,8 +173,8 @@ export function expressionOf(tree: Sum, bind: Binder = () => undefined, depth = 
   const leads = bound !== undefined || terms.length === 0 || (constant > 0 && terms[0].coefficient < 0);
   let total = leads ? (bound ?? number(constant)) : undefined;
   for (const part of terms) {
-    const { tree: next, isNegative } = termExpression(part, bind, depth, !total);
-    total = total ? call(isNegative ? "-" : "+", total, next) : isNegative ? call("negate", next) : next;
+    const { tree: next, isSubtracted } = termExpression(part, bind, depth, !total);
+    total = total ? call(isSubtracted ? "-" : "+", total, next) : next;
   }
   if (leads || constant === 0) return total as Expression;
   return call(constant < 0 ? "-" : "+", total as Expression, number(Math.abs(constant)));

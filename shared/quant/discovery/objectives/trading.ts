@@ -169,7 +169,7 @@ export function trading({ price, cost, rowsPerYear }: TradingTerms): Objective<F
     lookAhead: 1,
     period: 1,
     nanosecondsPerRow: 9,
-    nanosecondsToScore: 0.25,
+    nanosecondsToScore: 0.3,
 
     study(stretch) {
       const moves = simpleReturns(stretch, price).subarray(1);
