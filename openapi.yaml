@@ -4290,8 +4290,8 @@ components:
         expression:
           type: string
           maxLength: 20000
-          description: "Arithmetic with + - * / ^, comparisons, a ? b : c, pi, e, abs, cos, exp, floor, log, ncdf, sign, sin,
-            sqrt, tanh, acos, asin, atan, ceil, cosh, log10, log2, round, sinh, tan, npdf, min, max, black."
+          description: "Arithmetic with + - * / ^, comparisons, a ? b : c, pi, e, abs, cos, exp, floor, log, ncdf, sin, sqrt,
+            tanh, acos, asin, atan, ceil, cosh, log10, log2, round, sinh, tan, sign, npdf, min, max, black."
         variables:
           type: object
           additionalProperties:

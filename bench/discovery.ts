@@ -39,20 +39,37 @@ async function benchFormulas(): Promise<void> {
     const points = indices(ROWS).map(() => names.map(() => random.uniform(low, high)));
     return { header: [...names, "y"], rows: points.map((point) => [...point, formula(point)]) };
   });
-  const peer = optionalPeer<number[]>("GPLEARN_PYTHON", "gplearn-formulas.py", { tables: tables.map(({ rows }) => rows), seconds: PEER_SECONDS });
+  const peer = optionalPeer<number[]>("GPLEARN_PYTHON", "gplearn-formulas.py", {
+    tables: tables.map(({ rows }) => rows),
+    seconds: PEER_SECONDS,
+  });
   const results = await withServer(async ({ call, job }) => {
     const found: Record<string, string | number>[] = [];
     for (const [index, { header, rows }] of tables.entries()) {
       const { id } = await call<{ id: string }>("/v1/datasets", Buffer.from(writeCsv(header, rows)), "text/csv");
-      const request = { datasetId: id, evolve: { kind: "formula" }, objective: { kind: "regression", target: "y" }, budgetSeconds: BUDGET_SECONDS };
+      const request = {
+        datasetId: id,
+        evolve: { kind: "formula" },
+        objective: { kind: "regression", target: "y" },
+        budgetSeconds: BUDGET_SECONDS,
+      };
       const { result, ms } = await job<Discovery>("discoveries", request);
       const unexplained = ((result.sealed.rmse / result.baseline.rmse) ** 2).toExponential(0);
       const other = peer && { [`gplearn in ${PEER_SECONDS} s`]: peer[index].toExponential(0) };
-      found.push({ Formula: FORMULAS[index][0], Seconds: ms / 1000, Size: result.size, "Unexplained share": unexplained, ...other });
+      found.push({
+        Formula: FORMULAS[index][0],
+        Seconds: ms / 1000,
+        Size: result.size,
+        "Unexplained share": unexplained,
+        ...other,
+      });
     }
     return found;
   }, 1);
-  printTable(`Formulas from ${ROWS} rows, on one worker with a budget of ${BUDGET_SECONDS} s, judged on the last fifth. Below 1e-24 is exact`, results);
+  printTable(
+    `Formulas from ${ROWS} rows, on one worker with a budget of ${BUDGET_SECONDS} s, judged on the last fifth. Below 1e-24 is exact`,
+    results,
+  );
 }
 
 async function benchWorkers(folder: string): Promise<void> {
@@ -71,7 +88,13 @@ async function benchWorkers(folder: string): Promise<void> {
   for (const workers of [1, 2]) {
     const run = async ({ job, memory }: Client): Promise<void> => {
       const { result, ms } = await job<Discovery>("discoveries", request);
-      rows.push({ Workers: workers, Seconds: ms / 1000, "The server's peak MB": memory("VmHWM"), Trials: result.trials, Result: result.expression });
+      rows.push({
+        Workers: workers,
+        Seconds: ms / 1000,
+        "The server's peak MB": memory("VmHWM"),
+        Trials: result.trials,
+        Result: result.expression,
+      });
     };
     await withServerOn(data, run, workers);
   }

@@ -37,7 +37,9 @@ export function optionalPeer<Output>(variable: string, script: string, input: un
 
 function benchTrees(): void {
   const random = new Random(1);
-  const columns = Object.fromEntries([..."abcd"].map((name) => [name, indices(TREE_ROWS).map(() => random.uniform(1, 2))]));
+  const columns = Object.fromEntries(
+    [..."abcd"].map((name) => [name, indices(TREE_ROWS).map(() => random.uniform(1, 2))]),
+  );
   const input = { trees: Object.values(TREES), rows: TREE_ROWS };
   const gplearn = optionalPeer<number[]>("GPLEARN_PYTHON", "gplearn-trees.py", input);
   const numba = optionalPeer<{ seconds: number; compiling: number }[]>("NUMBA_PYTHON", "numba-trees.py", input);
@@ -59,7 +61,10 @@ function benchTrees(): void {
       "Smilefit, float32": single,
       "Smilefit, float64": double,
       ...(gplearn && { gplearn: billions(gplearn[index]) }),
-      ...(numba && { "numba, float32": billions(numba[index].seconds), "numba's compiling, ms": 1000 * numba[index].compiling }),
+      ...(numba && {
+        "numba, float32": billions(numba[index].seconds),
+        "numba's compiling, ms": 1000 * numba[index].compiling,
+      }),
     };
   });
   printTable("Billions of node-rows a CPU-second. Smilefit's time includes compiling the tree", rows);
@@ -80,12 +85,14 @@ export function* ticks(count: number, piece = 2 ** 20): Generator<Float64Array> 
 }
 
 async function benchRules(path: string): Promise<void> {
-  for (const prices of ticks(TICKS)) appendFileSync(path, prices);
+  for (const prices of ticks(TICKS)) appendFileSync(path, new Uint8Array(prices.buffer));
   const file = await open(path);
   const read = async (_: string, from: number, to: number): Promise<Float64Array> =>
     (await file.read(new Float64Array(to - from), 0, 8 * (to - from), 8 * from)).buffer;
   const objective = trading({ price: "price", cost: COST });
-  const rules = WINDOWS.map(([fast, slow]) => [parseExpression(`sign(sma(price, ${fast}) - sma(price, ${slow}))`, ANY_NAME)]);
+  const rules = WINDOWS.map(([fast, slow]) => [
+    parseExpression(`sign(sma(price, ${fast}) - sma(price, ${slow}))`, ANY_NAME),
+  ]);
   const facts = { variance: 0 };
   const start = cpuSeconds();
   const history = new History({ rows: TICKS, names: ["price"], read }, objective, ["price"]);
@@ -94,11 +101,26 @@ async function benchRules(path: string): Promise<void> {
   await file.close();
 
   type Run = { name: string; seconds: number; sharpe: number; megabytes: number };
-  const numba = optionalPeer<Run[]>("NUMBA_PYTHON", "numba-rules.py", { path, windows: WINDOWS, cost: COST, first: FIRST_TICK });
-  const own = { name: "Smilefit", seconds, sharpe: objective.score.of(totals[0], facts), megabytes: process.resourceUsage().maxRSS / 1024 };
+  const numba = optionalPeer<Run[]>("NUMBA_PYTHON", "numba-rules.py", {
+    path,
+    windows: WINDOWS,
+    cost: COST,
+    first: FIRST_TICK,
+  });
+  const own = {
+    name: "Smilefit",
+    seconds,
+    sharpe: objective.score.of(totals[0], facts),
+    megabytes: process.resourceUsage().maxRSS / 1024,
+  };
   printTable(
     `${WINDOWS.length} moving-average rules over ${TICKS / 1e6} million ticks, read from a file, after costs`,
-    [own, ...(numba ?? [])].map((run) => ({ Code: run.name, "CPU-seconds": run.seconds, "Peak MB": run.megabytes, "The first rule's Sharpe ratio": run.sharpe })),
+    [own, ...(numba ?? [])].map((run) => ({
+      Code: run.name,
+      "CPU-seconds": run.seconds,
+      "Peak MB": run.megabytes,
+      "The first rule's Sharpe ratio": run.sharpe,
+    })),
   );
 }
 

@@ -3290,7 +3290,7 @@ export type Optimizer = {
  */
 export type MinimizationRequest = {
     /**
-     * Arithmetic with + - * / ^, comparisons, a ? b : c, pi, e, abs, cos, exp, floor, log, ncdf, sign, sin, sqrt, tanh, acos, asin, atan, ceil, cosh, log10, log2, round, sinh, tan, npdf, min, max, black.
+     * Arithmetic with + - * / ^, comparisons, a ? b : c, pi, e, abs, cos, exp, floor, log, ncdf, sin, sqrt, tanh, acos, asin, atan, ceil, cosh, log10, log2, round, sinh, tan, sign, npdf, min, max, black.
      */
     expression: string;
     /**

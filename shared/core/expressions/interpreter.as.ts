@@ -49,7 +49,16 @@ const DOUBLES = memory.data<f64>([1, 1e308]);
 }
 
 /** An operand that is not used is not loaded, since a load may trap and so is never optimised away. */
-/* @inline */ function arithmetic<T>(opcode: i32, first: usize, second: usize, third: usize, at: usize, one: v128, minusOne: v128, huge: v128): v128 {
+/* @inline */ function arithmetic<T>(
+  opcode: i32,
+  first: usize,
+  second: usize,
+  third: usize,
+  at: usize,
+  one: v128,
+  minusOne: v128,
+  huge: v128,
+): v128 {
   const a = v128.load(first + at);
   if (opcode === COPY) return a;
   if (opcode === NEGATE) return v128.neg<T>(a);
@@ -65,7 +74,8 @@ const DOUBLES = memory.data<f64>([1, 1e308]);
   if (opcode === MAX) return v128.max<T>(a, b);
   if (opcode === LESS) return truth<T>(v128.lt<T>(a, b), a, b, one);
   if (opcode === EQUAL) return truth<T>(v128.eq<T>(a, b), a, b, one);
-  if (opcode === SIGN) return v128.pmin<T>(v128.pmax<T>(v128.mul<T>(v128.mul<T>(v128.sub<T>(a, b), huge), huge), minusOne), one);
+  if (opcode === SIGN)
+    return v128.pmin<T>(v128.pmax<T>(v128.mul<T>(v128.mul<T>(v128.sub<T>(a, b), huge), huge), minusOne), one);
   return v128.or(v128.bitselect(v128.load(third + at), b, v128.eq<T>(a, i32x4.splat(0))), v128.ne<T>(a, a));
 }
 

@@ -1,7 +1,7 @@
 // One instance of the engine's kernel: its memory, which is handed out as columns, and a count of the work done in it.
 import { loadKernel } from "../numerics/kernel.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
-import { STEP_BYTES } from "./opcodes.ts";
+import { BLOCK_BYTES, STEP_BYTES } from "./opcodes.ts";
 
 export type Precision = "float32" | "float64";
 export type Floats = Float32Array | Float64Array;
@@ -24,6 +24,9 @@ type Exports = Record<
 >;
 
 const PAGE_BYTES = 65_536;
+/** Each growth of the memory may start a garbage collection, and pages that are never touched cost nothing. */
+const FIRST_COLUMNS = 16;
+const LARGEST_GROWTH = 2 ** 27;
 
 export class Machine {
   readonly kernel: Exports;
@@ -48,7 +51,7 @@ export class Machine {
     this.capacity = capacity;
     this.bytesPerNumber = precision === "float32" ? 4 : 8;
     this.free = exports.start(this.bytesPerNumber);
-    this.grow(PAGE_BYTES);
+    this.grow(FIRST_COLUMNS * (capacity * this.bytesPerNumber + BLOCK_BYTES));
   }
 
   /** The address of as many bytes, with room for a loop to overrun them. */
@@ -56,7 +59,7 @@ export class Machine {
     const address = Math.ceil(this.free / STEP_BYTES) * STEP_BYTES;
     this.free = address + bytes + STEP_BYTES;
     const lacking = this.free - this.words.byteLength;
-    if (lacking > 0) this.grow(Math.max(lacking, this.words.byteLength / 2));
+    if (lacking > 0) this.grow(Math.max(lacking, Math.min(this.words.byteLength, LARGEST_GROWTH)));
     return address;
   }
 

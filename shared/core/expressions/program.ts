@@ -6,6 +6,8 @@ import { COLUMN, CONSTANT, NONE, PARAMETER, type Steps } from "./steps.ts";
 
 /** To compile a step, and to start one on a range of rows. */
 const STEP_NANOSECONDS = { compile: 110, start: 6 };
+/** For a row of a result, which unlike a register leaves the first level of cache. */
+const STORING_NANOSECONDS = 0.08;
 const FOR_EVER = Number.MAX_SAFE_INTEGER;
 
 /** It is valid until another is assembled in the same scratch memory. */
@@ -72,6 +74,7 @@ export class Program {
         words[word + 1] = operands[step];
         word += INSTRUCTION_WORDS;
         this.instructions++;
+        if (isStored) this.nanosecondsPerRow += STORING_NANOSECONDS;
         const isOnHost = bytesPerNumber === 8 && opcode >= EXP;
         this.nanosecondsPerRow += isOnHost ? HOST_NANOSECONDS : (INSTRUCTIONS[opcode].nanoseconds * bytesPerNumber) / 4;
       }

@@ -61,7 +61,8 @@ export class Steps implements Builder {
     }
     if (opcode === Op.MULTIPLY && (x === 1 || y === 1)) return x === 1 ? b : a;
     if (opcode === Op.POWER && y !== undefined && this.isMultiplied(y)) return this.power(a, y);
-    if (opcode === Op.SIGN && y === 0 && this.opcodes[a] === Op.SUBTRACT) return this.push(opcode, this.a[a], this.b[a], NONE, false);
+    if (opcode === Op.SIGN && y === 0 && this.opcodes[a] === Op.SUBTRACT)
+      return this.push(opcode, this.a[a], this.b[a], NONE, false);
     const { varies } = this;
     return this.push(opcode, a, b, c, varies[a] || (b !== NONE && varies[b]) || (c !== NONE && varies[c]));
   }

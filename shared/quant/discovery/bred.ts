@@ -10,7 +10,7 @@ import { NETWORKS } from "./breeding/networks.ts";
 import type { Elite } from "./breeding/population.ts";
 import { shapeOf } from "./breeding/simplify.ts";
 import { type Breeding, treeSpecies } from "./breeding/species.ts";
-import { type Candidate, candidateSize, input, inputTree, ruleOf, sum, term } from "./breeding/sum.ts";
+import { type Candidate, candidateSize, input, inputTree, rescalable, ruleOf, sum, term } from "./breeding/sum.ts";
 import { EXACT, tidied, tuned } from "./breeding/tuning.ts";
 import { conclude } from "./conclusion.ts";
 import {
@@ -161,13 +161,12 @@ export async function openBreeding(
     },
     conclude({ problems: [{ minima, best }], evaluations }) {
       const baseline = finalistOf(founder);
-      // A rival no larger than the baseline may have displaced everything else from the front.
-      const front = sampleOf(
-        minima.filter(({ point }) => shapeOf(point) !== shapeOf(founder)),
-        MOST_FINALISTS,
-      );
+      // Rescaling the starts is no search, so it need not earn its place as a bred term must.
+      const rescaled = finalistOf(founder.map(rescalable));
+      const bred = minima.filter(({ point }) => shapeOf(point) !== shapeOf(rescaled.found));
+      const front = sampleOf(bred, MOST_FINALISTS).map(({ point }) => finalistOf(point));
       const study = { history, goal, split, precision: best.cost < CLOSE_FIT ? "float64" : "float32" } as const;
-      return conclude(study, [baseline, ...front.map(({ point }) => finalistOf(point))], baseline, evaluations);
+      return conclude(study, [rescaled, ...front], baseline, evaluations);
     },
   };
 }

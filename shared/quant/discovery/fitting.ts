@@ -28,7 +28,7 @@ const NEGLIGIBLE_GAIN = 0.2;
 /** Added to a unit diagonal, so that redundant parameters leave a matrix that float32 can still factor. */
 export const RIDGE = 1e-6;
 /** Measured, like the instructions' times. */
-const NANOSECONDS = { product: 0.06, productStart: 12, linearisation: 1900, cell: 22, choleskyTerm: 0.3 };
+const NANOSECONDS = { product: 0.09, productStart: 12, linearisation: 1900, cell: 22, choleskyTerm: 0.3 };
 
 export class Fitter {
   readonly scoring: Scoring;
@@ -80,7 +80,7 @@ export class Fitter {
         }
         frame.words[list / 4 + count - 1] = slopes[output] + offset;
         kernel.gram(products, list, count, rows);
-        this.countProducts((count * (count + 3)) / 2 + 6);
+        this.countProducts((count * (count + 3)) / 2 + count + 6);
 
         const [{ doubles }, first] = [frame, products / 8];
         for (let i = 0; i < columns.length; i++) {
@@ -96,6 +96,7 @@ export class Fitter {
         model.noise += doubles[first + count * count - 1] / (2 * rows * trees.length);
       }
       if (!Number.isFinite(model.noise)) model.cost = Infinity;
+      model.noise = scoring.goal.objective.noise?.(model.cost, rows) ?? model.noise;
       return model;
     };
   }

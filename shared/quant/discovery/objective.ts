@@ -95,6 +95,8 @@ export interface Objective<Facts = unknown> {
   open(stretch: Stretch, facts: Facts, purpose?: "prediction"): Scorer;
   /** Positive, lower is better, and about 1 for the baseline. 0 is an exact fit, which ends a search. */
   cost(totals: readonly number[], facts: Facts): number;
+  /** What a useless parameter would take off this cost by chance, if the slopes cannot tell because many are 0. */
+  noise?(cost: number, rows: number): number;
   /** The measure that stands for the cost in the caller's units, such as "rmse", and its value. */
   score: { name: string; of(totals: readonly number[], facts: Facts): number };
   /** The figures that a result shows for a range of rows. All are finite. */

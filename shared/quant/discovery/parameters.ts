@@ -99,7 +99,12 @@ function probed(goal: Goal, span: Span, template: Template): { precision: Precis
   }
   const finite = double.costs.filter(Number.isFinite);
   const allowed = FLOAT32_TOLERANCE.ofSpread * (Math.max(...finite) - Math.min(...finite));
-  const agrees = double.costs.every((cost, i) => cost === Infinity || Math.abs(single.costs[i] - cost) <= Math.max(FLOAT32_TOLERANCE.ofCost * cost, Math.min(allowed, FLOAT32_TOLERANCE.ofSpread * cost)));
+  const agrees = double.costs.every(
+    (cost, i) =>
+      cost === Infinity ||
+      Math.abs(single.costs[i] - cost) <=
+        Math.max(FLOAT32_TOLERANCE.ofCost * cost, Math.min(allowed, FLOAT32_TOLERANCE.ofSpread * cost)),
+  );
   return agrees ? single : double;
 }
 

@@ -29,6 +29,7 @@ import {
   type Term,
   term,
 } from "./sum.ts";
+import { addWave } from "./waves.ts";
 
 /** A power or exponential of a sum that agrees with it to first order about its mean. */
 const curve = inSum((part, { atoms, random }) => {
@@ -112,7 +113,7 @@ const borrowTerm = inSum((part, { mate, random }) =>
 );
 
 const MOST_AT_ONCE = 6;
-const NICHES = [["sin", "cos"], ["exp"], ["log"], ["tanh", "abs", "ncdf", "asin", "atan"]];
+const NICHES = [["sin", "cos"], ["exp"], ["log"], ["tanh", "abs", "sign", "ncdf", "asin", "atan"]];
 
 export const FORMULAS: Grammar = {
   moves: [
@@ -137,6 +138,7 @@ export const FORMULAS: Grammar = {
     [freePowers, 4],
     [addInputs, 2],
     [mirror, 3],
+    [addWave, 4],
     [rewindow, 8],
   ],
 

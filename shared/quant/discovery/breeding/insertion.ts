@@ -12,6 +12,7 @@ import {
   expressionOf,
   type Factor,
   isFitted,
+  ruleOf,
   type Sum,
   sum,
   type Term,
@@ -182,6 +183,23 @@ export class Screen {
     }
     const size = Math.sqrt(kernel.dot(product, product, rows) / rows);
     return best.gain > 0 && best.gain < Infinity ? { factors, coefficient: best.coefficient, size } : undefined;
+  }
+
+  /** The first few weighted residuals of one of the candidate's outputs. */
+  residuals(candidate: Candidate, output: number, most: number): Float64Array | undefined {
+    const { cost } = this.fitter.lineariser(ruleOf(candidate))([]);
+    return cost < Infinity ? this.firstRows(this.fitter.columnsOf(output).residuals, most) : undefined;
+  }
+
+  firstRows(column: number, most: number): Float64Array {
+    const { frame, from, to } = this.fitter.scoring;
+    return new Float64Array(frame.view(column).subarray(from, Math.min(from + most, to)));
+  }
+
+  /** Trials that were ranked elsewhere, and the work of each. */
+  count(trials: number, nanoseconds: number): void {
+    this.trials += trials;
+    this.fitter.scoring.frame.work += trials * nanoseconds;
   }
 
   /** Gram-Schmidt in place, which also takes their span out of the residuals. */

@@ -19,7 +19,22 @@ import {
 } from "./sum.ts";
 
 /** Repeats set the odds. */
-const FUNCTIONS = ["sin", "sin", "cos", "cos", "exp", "exp", "log", "log", "tanh", "abs", "ncdf", "asin", "atan"];
+const FUNCTIONS = [
+  "sin",
+  "sin",
+  "cos",
+  "cos",
+  "exp",
+  "exp",
+  "log",
+  "log",
+  "tanh",
+  "abs",
+  "sign",
+  "ncdf",
+  "asin",
+  "atan",
+];
 export const POWERS = [-1, -1, 2, 2, -2, 0.5, -0.5, 3];
 
 export const alone = (...factors: Factor[]): Sum => sum(0, term(1, ...factors));

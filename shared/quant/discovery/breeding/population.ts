@@ -16,8 +16,8 @@ export interface Traits {
 }
 
 const LARGEST_POPULATION = 120;
-/** On the front, each unit of size must gain this many times the noise. */
-const FRONT_MARGIN = 2;
+/** On the front, each unit of size must gain this many times the noise: about what the luckiest of thousands of terms would. */
+const FRONT_MARGIN = 4;
 /** A fragile formula is on the front only if it fits so many times better, as a true law with a pole would. */
 const FRAGILE_HANDICAP = 100;
 const TOURNAMENT = 3;

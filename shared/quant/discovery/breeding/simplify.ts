@@ -53,7 +53,7 @@ export function shapeOf(sums: Candidate): number {
   return sums.reduce((hash, tree) => mix(hash, hashOf(tree, true)), 0);
 }
 
-const ODD = new Set(["sin", "tanh", "asin", "atan"]);
+const ODD = new Set(["sin", "tanh", "sign", "asin", "atan"]);
 const EVEN = new Set(["cos", "abs"]);
 const QUARTER_TURN = Math.PI / 2;
 /** A phase this close to a quarter turn is taken to be one. */

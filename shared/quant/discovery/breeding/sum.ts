@@ -141,7 +141,12 @@ export function candidateSize(sums: Candidate): number {
 export type Binder = (slot: Slot, value: number, owner: Sum | Term | Factor, depth: number) => Expression | undefined;
 
 /** Only the first term of a sum carries its own sign. A later one is given without it, to be added or subtracted. */
-function termExpression(part: Term, bind: Binder, depth: number, isFirst: boolean): { tree: Expression; isSubtracted: boolean } {
+function termExpression(
+  part: Term,
+  bind: Binder,
+  depth: number,
+  isFirst: boolean,
+): { tree: Expression; isSubtracted: boolean } {
   const bound = bind("coefficient", part.coefficient, part, depth);
   const isSubtracted = !bound && !isFirst && part.coefficient < 0;
   const written = isSubtracted ? -part.coefficient : part.coefficient;

@@ -53,7 +53,13 @@ function vectorSums(outputs: Floats, moves: Float64Array, from: number, to: numb
   return shared.sums;
 }
 
-const positionOf = (output: number): number => (output < -1 ? -1 : Math.min(output, 1));
+// These two have no branches, since a position's would be taken at random.
+const signOf = (x: number): number => +(x > 0) - +(x < 0);
+
+function positionOf(output: number): number {
+  const isFree = +(Math.abs(output) < 1) & 1;
+  return isFree * output + (1 - isFree) * signOf(output);
+}
 
 function momentsOf(
   [rows, sum, squares]: readonly number[],
@@ -66,6 +72,34 @@ function momentsOf(
 const costOf = (totals: readonly number[], { variance }: Facts): number =>
   Math.exp(-momentsOf(totals, IDLE_VARIANCE * variance).sharpe);
 
+/** A ratio of at least two standard errors, for what is in proportion to it. */
+const clearOfZero = (sharpe: number, rows: number): number => Math.max(sharpe, 2 / Math.sqrt(rows));
+
+type SlopeTerms = Record<"from" | "to" | "cost" | "centre" | "scale" | "risk" | "curvature", number>;
+
+/** A position moves its own row's gain, and the cost of the next. */
+function writeSlopes(
+  outputs: Floats,
+  moves: Float64Array,
+  slopes: Floats,
+  curvatures: Floats,
+  terms: SlopeTerms,
+): void {
+  const { from, to, cost, centre, scale, risk, curvature } = terms;
+  let [held, later] = [positionOf(outputs[to - 1]), 0];
+  for (let row = to - 1; row >= from; row--) {
+    const before = positionOf(outputs[row - 1]);
+    const traded = Math.abs(held - before);
+    const perGain = scale * (1 - risk * (held * moves[row] - cost * traded - centre));
+    const perTrade = perGain * cost * signOf(held - before);
+    const isFree = +(Math.abs(held) < 1) & 1;
+    slopes[row] = isFree * (perGain * moves[row] - perTrade + later);
+    curvatures[row] = isFree * curvature;
+    held = before;
+    later = perTrade;
+  }
+}
+
 /** `moves` are the returns from each row to the next. */
 function openScorer(moves: Float64Array, cost: number, facts: Facts): Scorer {
   const tradeAt = (outputs: Floats, row: number): number => positionOf(outputs[row]) - positionOf(outputs[row - 1]);
@@ -76,19 +110,10 @@ function openScorer(moves: Float64Array, cost: number, facts: Facts): Scorer {
     const [[slopes], [curvatures], rows] = [derivatives.slopes, derivatives.curvatures, to - from];
     const { mean: centre, deviation, sharpe } = momentsOf(totals, IDLE_VARIANCE * facts.variance);
     const scale = -Math.exp(-sharpe) / (rows * deviation);
-    // The ratio's curvature is in proportion to the ratio. Near zero, that of a ratio two standard errors away stands in.
-    const curvature = (-scale * Math.max(sharpe, 2 / Math.sqrt(rows)) * facts.variance) / deviation;
+    // The ratio's curvature is in proportion to the ratio.
+    const curvature = (-scale * clearOfZero(sharpe, rows) * facts.variance) / deviation;
     const risk = sharpe / deviation;
-    let later = 0;
-    for (let row = to - 1; row >= from; row--) {
-      const perGain = scale * (1 - risk * (gainAt(outputs, row) - centre));
-      const trade = tradeAt(outputs, row);
-      const perTrade = perGain * cost * (Number(trade > 0) - Number(trade < 0));
-      const isFree = Number(Math.abs(outputs[row]) < 1);
-      slopes[row] = isFree * (perGain * moves[row] - perTrade + later);
-      curvatures[row] = isFree * curvature;
-      later = perTrade;
-    }
+    writeSlopes(outputs, moves, slopes, curvatures, { from, to, cost, centre, scale, risk, curvature });
   }
 
   return {
@@ -168,7 +193,7 @@ export function trading({ price, cost, rowsPerYear }: TradingTerms): Objective<F
     lookBack: 0,
     lookAhead: 1,
     period: 1,
-    nanosecondsPerRow: 9,
+    nanosecondsPerRow: 14,
     nanosecondsToScore: 0.3,
 
     study(stretch) {
@@ -184,6 +209,8 @@ export function trading({ price, cost, rowsPerYear }: TradingTerms): Objective<F
       ),
 
     cost: costOf,
+    // A useless parameter adds 1/rows to the square of the ratio.
+    noise: (cost, rows) => cost / (2 * rows * clearOfZero(-Math.log(cost), rows)),
     score: { name: "sharpe", of: (totals) => momentsOf(totals).sharpe },
     measures(tally) {
       const [rows, totalReturn, , , , traded, held, , maxDrawdown] = tally;
