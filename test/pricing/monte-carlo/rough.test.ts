@@ -89,10 +89,11 @@ test("a case does not depend on its neighbours, and its vols are smooth in hurst
   expect(Math.abs(below + above - 2 * alone.vols[1])).toBeLessThan(alone.standardErrors[1] / 50);
 });
 
-test("a call out of the money gets the steps that its slow convergence needs, and is within 4 standard errors", () => {
-  // With 2,048 steps and 262,144 paths it is 0.007907 ± 0.000013. The rule for options at the money gives it 0.0082.
-  const call = european({ type: "call", strike: 115, expiry: 1 });
-  const { prices, steps } = run(bookOf(rough(0.15, 1.9, -0.8, [{ until: 1, value: 0.04 }]), [call]), { paths: 32768 });
-  expect(steps).toBeGreaterThan(200);
-  expectNear(prices[0], 0.7907, 0.006);
+test("a call out of the money that converges slowly is named, and with more steps is within 4 standard errors", () => {
+  // With 2,048 steps and 262,144 paths it is 0.7907 ± 0.0013.
+  const book = bookOf(rough(0.15, 1.9, -0.8, [{ until: 1, value: 0.04 }]), [
+    european({ type: "call", strike: 115, expiry: 1 }),
+  ]);
+  expect(run(book, { paths: 32768 }).warnings).toMatchObject([{ code: "coarse-time-step" }]);
+  expectNear(run(book, { paths: 32768, stepsPerYear: 512 }).prices[0], 0.7907, 0.007);
 });

@@ -131,10 +131,7 @@ export function roughBergomiProcess(parameters: RoughBergomiParameters): Process
     conditional: true,
     // Richardson extrapolation from every second time, on the same noise.
     levels: STRIDES.map((stride) => ({ stride, weight: stride === 1 ? 1 + excess : -excess })),
-    residual: (horizon) => ({
-      share: residualShare(parameters, horizon.expiry),
-      order: biasLaws(parameters, horizon)[0].order,
-    }),
+    residual: (expiry) => residualShare(parameters, expiry),
     variance: (years) => totalVariance(forwardVariance, years),
     diffusion: (years) => totalVariance(forwardVariance, years),
     hasHeavyTail(years) {

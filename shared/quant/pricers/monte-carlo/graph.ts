@@ -19,6 +19,7 @@ const ARITHMETIC = {
   atMost: (a: number, b: number) => Number(a <= b),
   complement: (a: number) => 1 - a,
   exp: Math.exp,
+  expTimes: (a: number, b: number) => Math.exp(a) * b,
   log: Math.log,
   sqrt: Math.sqrt,
 };
@@ -91,6 +92,10 @@ export class Node implements Amount {
   }
   exp(): Node {
     return this.graph.apply("exp", this);
+  }
+  /** In one pass, as every spot needs. */
+  expTimes(other: Operand): Node {
+    return this.graph.apply("expTimes", this, other);
   }
   log(): Node {
     return this.graph.apply("log", this);

@@ -72,11 +72,8 @@ export interface Process {
   /** Whether it can write `conditioning`, so that a European is valued given the vol's path. */
   conditional: boolean;
   levels: Levels;
-  /**
-   * For a process with several levels: the bias that extrapolation leaves, as a share of the correction that it makes,
-   * and the power of the step at which that falls. A run measures the correction, and takes more steps if it must.
-   */
-  residual?(horizon: Horizon): { share: number; order: number };
+  /** For a process with several levels: the bias that extrapolation leaves, as a share of the correction that it makes. */
+  residual?(expiry: number): number;
   /** The expected variance of the log spot up to a time. */
   variance(years: number): number;
   /** The part of it that is not jumps, and so smooths a payoff on every path. */

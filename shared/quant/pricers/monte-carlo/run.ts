@@ -11,7 +11,7 @@ import { type Measured, measure } from "./estimate.ts";
 import { densityUntil } from "./grid.ts";
 import { checkLimits, type Goal, MAX_PATHS, MAX_WORK, overflow } from "./limits.ts";
 import { levelsOf, simulate } from "./simulate.ts";
-import { gridOf, stepsWanted } from "./steps.ts";
+import { gridOf, leavesBias, stepsWanted } from "./steps.ts";
 import { addTallies, batchesOfShard, momentsOf, REPLICATES, type Tally } from "./tally.ts";
 import { warningsOf } from "./warnings.ts";
 import { BLOCK } from "./workspace.ts";
@@ -136,10 +136,9 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
   const times = gridOf(book, state.stepsPerYear);
   const densityAt = densityUntil(times);
   const wantedAt = (paths: number, isCapped?: boolean): number[] =>
-    prices.map(({ standardError, deviation, correction }, i) => {
+    prices.map(({ standardError, deviation }, i) => {
       const error = standardError * (state.end / paths) ** RATE;
-      const evidence = { stepsPerYear: densityAt(trades[i].payoff.expiry), correction, error };
-      return stepsWanted(book, trades[i], error === 0 ? 1 : error / (deviation + standardError), evidence, isCapped);
+      return stepsWanted(book, trades[i], error === 0 ? 1 : error / (deviation + standardError), isCapped);
     });
   const isShort = (steps: number, i: number): boolean => densityAt(trades[i].payoff.expiry) < NEAR_ENOUGH * steps;
 
@@ -164,7 +163,9 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
     return { ...next, expectedWork, tally: restarts ? undefined : tally, means };
   }
 
-  const coarse = wantedAt(state.end, false).map((steps, index) => isShort(NEAR_ENOUGH * steps, index));
+  const coarse = wantedAt(state.end, false).map(
+    (steps, index) => isShort(NEAR_ENOUGH * steps, index) || leavesBias(book, trades[index], prices[index]),
+  );
   const warnings = warningsOf(book, goal, prices, coarse);
   return { prices, paths: state.end, steps: times.length - 1, stepsPerYear: state.stepsPerYear, warnings };
 }

@@ -2,7 +2,7 @@ import { cached } from "../../../core/numerics/lists.ts";
 import { type Amount, type Corridor, option, type Path, type Sign, sumOf } from "../../products/payoff.ts";
 import { amountOf, levelOf, single, type Underlying } from "../../products/underlying.ts";
 import { type Book, type Curve, drawsExtremes, keyOf, type Trade } from "./book.ts";
-import { Graph } from "./graph.ts";
+import { Graph, type Node } from "./graph.ts";
 import { firstAtLeast } from "./grid.ts";
 import type { Track } from "./process.ts";
 import { type Row, rowAt } from "./workspace.ts";
@@ -92,7 +92,7 @@ export class SimulatedPath implements Path {
   );
 
   readonly spot = byTime((time): Amount => {
-    if (this.parts.length === 0) return this.at(this.track.logRatio, time).exp().times(this.forward(time));
+    if (this.parts.length === 0) return this.at(this.track.logRatio, time).expTimes(this.forward(time));
     const spots = this.parts.map((part) => part.spot(time));
     return amountOf(this.underlying, spots);
   });
@@ -119,9 +119,7 @@ export class SimulatedPath implements Path {
   /** The spot at expiry, or its expectation given the vol's path. */
   terminalSpot(expiry: number): Amount {
     const { conditioning } = this;
-    return conditioning
-      ? this.at(conditioning.logForward, expiry).exp().times(this.forward(expiry))
-      : this.spot(expiry);
+    return conditioning ? this.at(conditioning.logForward, expiry).expTimes(this.forward(expiry)) : this.spot(expiry);
   }
 
   terminalOption(expiry: number, strike: number, sign: Sign): Amount {
@@ -246,7 +244,7 @@ export class SimulatedPath implements Path {
     return this.graph.input(rowAt(this.track[series], step));
   }
 
-  private at(series: Row, time: number): Amount {
+  private at(series: Row, time: number): Node {
     return this.graph.input(rowAt(series, this.nodeAt(time)));
   }
 

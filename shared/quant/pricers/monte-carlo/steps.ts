@@ -1,9 +1,8 @@
 // The time steps that a book needs.
 import { onTick } from "../../products/fixings.ts";
 import { type Book, outlookOf, schemeOf, type Trade } from "./book.ts";
-import type { Estimate } from "./estimate.ts";
+import type { Measured } from "./estimate.ts";
 import { timeGrid } from "./grid.ts";
-import type { Horizon, Process } from "./process.ts";
 import type { Scenario } from "./simulate.ts";
 
 /** A step in the forward is set between two nodes this far apart, in years. */
@@ -20,26 +19,16 @@ export const JOINT_BIAS = 0.15;
 /** A correction counts only as far as it passes this many of its own standard errors. */
 const SIGNIFICANT = 2;
 
-/** What a round has shown of a trade: its steps a year, what extrapolation did, and the error that it is to reach. */
-export interface Evidence {
-  stepsPerYear: number;
-  correction: Estimate;
-  error: number;
-}
-
-function stepsByEvidence(
-  { residual }: Process,
-  horizon: Horizon,
-  { stepsPerYear, correction, error }: Evidence,
-): number {
-  const size = Math.abs(correction.value) - SIGNIFICANT * correction.standardError;
-  if (!residual || !(size > 0 && error > 0)) return 0;
-  const { share, order } = residual(horizon);
-  return horizon.expiry * stepsPerYear * ((share * size) / error) ** (1 / order);
+/** Whether extrapolation corrected a price by so much that what it leaves may pass the standard error. */
+export function leavesBias(book: Book, trade: Trade, { correction, standardError }: Measured): boolean {
+  const share = outlookOf(book, trade).most((process) => process.residual?.(trade.payoff.expiry) ?? 0);
+  return (
+    !trade.isProbe && share * (Math.abs(correction.value) - SIGNIFICANT * correction.standardError) > standardError
+  );
 }
 
 /** The steps a year that keep a trade's bias below `tolerance` deviations of one path. */
-export function stepsWanted(book: Book, trade: Trade, tolerance: number, evidence?: Evidence, isCapped = true): number {
+export function stepsWanted(book: Book, trade: Trade, tolerance: number, isCapped = true): number {
   const { payoff, underlying, isProbe } = trade;
   const { expiry, period, continuous, corridor: { lower, upper } = {} } = payoff;
   if (expiry === 0 || isProbe) return 0;
@@ -49,7 +38,6 @@ export function stepsWanted(book: Book, trade: Trade, tolerance: number, evidenc
     most((process) => process.stepsFor(payoff, tolerance)),
     period ? (most((process) => process.stepsFor({ expiry: period }, tolerance)) * expiry) / period : 0,
     most((process) => process.diffusion(expiry)) * (CORRIDOR_DEVIATIONS / width) ** 2,
-    evidence ? most((process) => stepsByEvidence(process, payoff, evidence)) : 0,
     continuous && underlying.kind !== "single" ? JOINT_BIAS / tolerance : 0,
   );
   return Math.min(steps, isCapped ? -most((process) => -process.maxSteps) : Infinity) / expiry;

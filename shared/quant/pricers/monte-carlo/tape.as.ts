@@ -29,6 +29,7 @@ export enum Operation {
   atMost,
   complement,
   exp,
+  expTimes,
   log,
   sqrt,
   black,
@@ -67,6 +68,7 @@ export enum Operation {
   if (operation === Operation.atMost) return v128.and(f32x4.le(a, b), constant(ONE));
   if (operation === Operation.complement) return sub(constant(ONE), a);
   if (operation === Operation.exp) return exp(a);
+  if (operation === Operation.expTimes) return mul(exp(a), b);
   if (operation === Operation.log) return log(a);
   return f32x4.sqrt(a);
 }
@@ -194,6 +196,7 @@ export function runTape(tape: usize, words: i32, totals: usize, count: i32): voi
       case Operation.atMost: binary(Operation.atMost, out, a, operand(at, 1)); break;
       case Operation.complement: unary(Operation.complement, out, a); break;
       case Operation.exp: unary(Operation.exp, out, a); break;
+      case Operation.expTimes: binary(Operation.expTimes, out, a, operand(at, 1)); break;
       case Operation.log: unary(Operation.log, out, a); break;
       case Operation.sqrt: unary(Operation.sqrt, out, a); break;
       case Operation.sum: store<f64>(totals + out, load<f64>(totals + out) + sum(a, count)); break;
