@@ -19,7 +19,7 @@ import { type DiscoverOptions, discoveryRequest, type PredictOptions } from "./d
 import { fileFailure, printable, warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { withWorkspace } from "./job-alone.ts";
-import { callService, withService } from "./remote.ts";
+import { callService, fetchReport, withService } from "./remote.ts";
 import { show } from "./service-command.ts";
 
 /** Where discoveries are made and kept. */
@@ -47,7 +47,7 @@ function onService(url: string): Lab {
     keep: async () => {},
     recall: (id) => callService(url, pathOf(id)),
     predict: (id, request) => callService(url, `${pathOf(id)}/predictions`, request),
-    report: (id) => withService(url, (service) => service.getDiscoveryReport({ path: { id } })),
+    report: (id) => fetchReport(url, id),
     onnx: (id) =>
       withService(
         url,

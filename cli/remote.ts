@@ -56,7 +56,9 @@ export async function allPages<Item>(url: string, path: string, query: Record<st
 
 export function fetchReport(url: string, id: string): Promise<string> {
   return withService(url, async (service) => {
-    const page = await service.getCalibrationReport({ path: { id } });
+    const page = await (id.startsWith("dis_")
+      ? service.getDiscoveryReport({ path: { id } })
+      : service.getCalibrationReport({ path: { id } }));
     if (/^<!doctype html>/.test(page)) return page;
     throw new Error("its reply is no report");
   });

@@ -3,10 +3,11 @@ import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
 import type { Calibration } from "../shared/features/calibrations/schemas.ts";
 import type { Dataset } from "../shared/features/datasets/schemas.ts";
+import type { DiscoverySummary } from "../shared/features/discoveries/schemas.ts";
 import type { Snapshot } from "../shared/features/nightly/schemas.ts";
 import type { Job } from "../shared/platform/jobs/schemas.ts";
 import type { Page } from "../shared/platform/requests/schemas.ts";
-import { count, percent, volUnit } from "../shared/views/format.ts";
+import { count, figure, percent, volUnit } from "../shared/views/format.ts";
 import { fileFailure, warningLine } from "./failure.ts";
 import { callService, fetchReport } from "./remote.ts";
 import { type ServiceOptions, serviceCommand, show } from "./service-command.ts";
@@ -55,6 +56,14 @@ const datasets = listCommand<Dataset>("datasets", [], {
   Columns: ({ columns }) => String(columns.length),
 });
 
+const discoveries = listCommand<DiscoverySummary>("discoveries", [], {
+  Id: ({ id }) => id,
+  Objective: ({ objective }) => objective.kind,
+  Evolved: ({ evolve }) => evolve.kind,
+  "Sealed score": ({ scoreName, sealed }) => `${scoreName} ${figure(sealed[scoreName], 4)}`,
+  Significant: ({ isSignificant }) => (isSignificant ? "yes" : "no"),
+});
+
 const jobs = listCommand<Job>("jobs", [], {
   Id: ({ id }) => id,
   Kind: ({ kind }) => kind,
@@ -70,7 +79,7 @@ const cancel = serviceCommand("cancel", "cancel a job")
     await show(job, options, [`${job.id}: ${job.status}.`]);
   });
 
-const report = serviceCommand("report", "write a stored calibration's report")
+const report = serviceCommand("report", "write the report of a stored calibration or discovery")
   .argument("<id>")
   .argument("[file]", "by default, ID.html")
   .action(async (id: string, named: string | undefined, options: ServiceOptions) => {
@@ -79,4 +88,4 @@ const report = serviceCommand("report", "write a stored calibration's report")
     await show({ file }, options, [`Wrote ${file}.`]);
   });
 
-export const resultCommands: Command[] = [calibrations, report, markets, datasets, jobs, cancel];
+export const resultCommands: Command[] = [calibrations, report, markets, datasets, discoveries, jobs, cancel];

@@ -119,8 +119,8 @@ export function hedging(terms: HedgingTerms): Objective<Facts> {
     lookBack: RECENT_ROWS,
     lookAhead: 1,
     period: rows,
-    nanosecondsPerRow: 20,
-    nanosecondsToScore: 8,
+    nanosecondsPerRow: 40,
+    nanosecondsToScore: 16,
 
     study: (stretch) => study(terms, stretch),
     open(stretch, facts, purpose) {
