@@ -22,9 +22,11 @@ const SIZES = [
   [192, 19_200],
 ];
 
-function quantLibMs({ slices, logMoneyness, vol }: Surface): number {
+/** With `heston`, the time includes a leverage function by particles. */
+export function quantLibMs({ slices, logMoneyness, vol }: Surface, heston?: object): number {
   const daily = new Map(slices.map((slice) => [Math.max(Math.round(365 * slice.years), 1), slice]));
   return runPeer<{ ms: number }>("local-vol.py", {
+    heston,
     slices: Array.from(daily, ([days, { start, end }]) => ({
       days,
       strikes: sampleOf(Array.from(logMoneyness.subarray(start, end), Math.exp), PEER_STRIKES),

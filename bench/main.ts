@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { Argument, Command, Option } from "commander";
 import type { Market } from "../shared/quant/market/market.ts";
 import { MODELS } from "../shared/quant/models/registry.ts";
+import { benchAmerican } from "./american.ts";
 import { benchBooks } from "./books.ts";
 import { benchDatasets } from "./datasets.ts";
 import { benchDiscovery } from "./discovery.ts";
@@ -21,6 +22,7 @@ import { benchMonteCarlo } from "./monte-carlo.ts";
 import { benchPiecewise } from "./piecewise.ts";
 import { benchScale } from "./scale.ts";
 import { benchSoak } from "./soak.ts";
+import { benchStochasticLocalVol } from "./stochastic-local-vol.ts";
 import { benchMarkets } from "./support/markets.ts";
 import { benchSurvey } from "./survey.ts";
 
@@ -40,6 +42,8 @@ const SECTIONS: Record<string, (markets: Market[], models: string[]) => Promise<
   jobs: benchJobs,
   "monte-carlo": benchMonteCarlo,
   books: benchBooks,
+  american: benchAmerican,
+  "stochastic-local-vol": benchStochasticLocalVol,
   learning: benchLearning,
   lambda: benchLambda,
   survey: benchSurvey,

@@ -1,7 +1,7 @@
 import { type LocalVolatility, shiftedBy } from "../../pricers/local-volatility.ts";
 import { NO_JUMPS } from "../../pricers/monte-carlo/jumps.ts";
 import type { Process } from "../../pricers/monte-carlo/process.ts";
-import { type Diffusion, meanVariance, type SquareRootVariance } from "../../pricers/pde/diffusion.ts";
+import type { Diffusion, SquareRootVariance } from "../../pricers/pde/diffusion.ts";
 import { batesProcess } from "../heston/process.ts";
 import { kernel, localVolProcess, STEP_COST, traitsOf, VolTables } from "../local-vol/process.ts";
 import { leverageFor } from "./leverage.ts";
@@ -15,7 +15,7 @@ function leveragedProcess(
 ): Process {
   const heston = batesProcess(random, NO_JUMPS);
   const leverage = leverageOf(surface);
-  const vols = new VolTables(leverage, surface, (years) => meanVariance(random, years));
+  const vols = new VolTables(leverage, surface);
   const traits = traitsOf(surface, vols);
   return {
     ...traits,

@@ -25,7 +25,7 @@ const MAX_BREAKS = 2000;
 export const STEP_COST = 0.6;
 /**
  * The bias, in deviations of a path's controlled payoff, is below these times the mean of (roughness·step)², and for a
- * payoff that watches between the steps of roughness·step too. `npm run bench -- local-vol` measures it.
+ * payoff that watches between the steps of roughness·step too. `npm run bench -- stochastic-local-vol` measures it.
  */
 const BIAS = { atDates: 0.2, watched: 0.02 };
 
@@ -35,13 +35,10 @@ export class VolTables {
   readonly variance: (years: number) => number;
   private readonly vols: LocalVolatility;
   private readonly surface: LocalVolatility;
-  private readonly speed: (years: number) => number;
   private readonly stretches = new Map<number, NodeVols>();
   private readonly roughness = new Map<number, number>();
 
-  /** `speed` is the mean variance that the vols multiply, up to a time. */
-  constructor(vols: LocalVolatility, surface = vols, speed = (_years: number): number => 1) {
-    this.speed = speed;
+  constructor(vols: LocalVolatility, surface = vols) {
     this.vols = vols;
     this.surface = surface;
     this.variance = varianceAtMoney(surface);
@@ -103,8 +100,7 @@ export class VolTables {
   }
 
   private roughnessUntil(end: number): number {
-    const own = cached(this.roughness, end, () => roughnessOf(volTable(this.until(end), TYPICAL_STEP * end)));
-    return own * this.speed(end);
+    return cached(this.roughness, end, () => roughnessOf(this.until(end), TYPICAL_STEP * end));
   }
 
   private partsOf(length: number, end: number): number {

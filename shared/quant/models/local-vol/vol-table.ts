@@ -74,12 +74,15 @@ export function volTable(stretch: NodeVols, step: number): Float64Array {
  * How fast the vol that a path meets changes: the mean of σ′² + |σσ″| + |σσ′|, over a normal spot. The
  * scheme's error grows with the square of this times the step.
  */
-export function roughnessOf(table: Float64Array): number {
+export function roughnessOf(stretch: NodeVols, step: number): number {
+  const table = volTable(stretch, step);
   let [sum, total] = [0, 0];
   for (let node = 1; node < TABLE_NODES - 1; node++) {
     const [vol, slope, curvature] = [table[4 * node + 1], table[4 * node + 2], table[4 * node + 3]];
     const weight = normalDensity((WIDTH * PLACES[node]) / SPREAD) * (PLACES[node + 1] - PLACES[node - 1]);
-    sum += weight * (slope * slope + vol * (Math.abs(curvature) + Math.abs(slope)));
+    // A leverage multiplies a variance whose mean there is one over the square of its factor.
+    const speed = stretch.factors[node] > 0 ? stretch.factors[node] ** -2 : 0;
+    sum += weight * speed * (slope * slope + vol * (Math.abs(curvature) + Math.abs(slope)));
     total += weight;
   }
   return sum / total;
