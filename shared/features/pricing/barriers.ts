@@ -12,7 +12,7 @@ import { TermReader } from "../../quant/products/terms.ts";
 import { single } from "../../quant/products/underlying.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import { carriedTo } from "./carried.ts";
-import { unsettledWarnings } from "./exercise.ts";
+import { type Unsettled, unsettledWarnings } from "./exercise.ts";
 import type { BarrierPrice, PriceRequest } from "./option-schemas.ts";
 import type { ResolvedSource } from "./source.ts";
 
@@ -50,7 +50,7 @@ export function priceBarriers(
   const { spot } = spotCarry;
   const shift = market.shift ?? 0;
   const setting = { carry, spot, shift, fixings: new Fixings([], carry.clock, shift) };
-  const unsettled: string[] = [];
+  const unsettled: Unsettled[] = [];
   const reached: string[] = [];
 
   const prices = instruments.map((instrument, index): BarrierPrice => {
@@ -68,7 +68,7 @@ export function priceBarriers(
 
     const { discount, rate, growth } = carriedTo(carry, years, 0);
     const found = valueBarrier(diffusion, claim, spotCarry, tolerance);
-    if (!found.isSettled) unsettled.push(pointer);
+    if (found.disagreement) unsettled.push([pointer, discount * spot * found.disagreement]);
     const [price, delta] = [discount * spot * Math.max(found.price, 0), discount * found.delta];
     const theta = rate * price - growth * delta - discount * spot * found.timeSlope;
     const [gamma, vega] = [(discount * found.gamma) / spot, discount * spot * found.vega];

@@ -1,4 +1,5 @@
 // Adds early exercise to the European prices of /v1/prices.
+import { rounded } from "../../core/numerics/statistics.ts";
 import { faultAt, inRequest, listed } from "../../errors.ts";
 import type { CarryCurve } from "../../quant/market/carry.ts";
 import { diffusionOf } from "../../quant/models/dynamics.ts";
@@ -27,8 +28,12 @@ const UNRECORDED: Warning = {
     'The calibration is from a release that did not record its market\'s exercise, so options without exercise are priced as European. If the quotes were American, give exercise: "american", or calibrate again',
 };
 
-export function unsettledWarnings(places: readonly string[]): Warning[] {
-  const message = `The finest grids that are tried disagree by more than the tolerance, for ${listed(places)}. The price may be off by about as much as they do`;
+/** Each is the pointer of a trade, and the gap in currency between its last two grids. */
+export type Unsettled = [pointer: string, gap: number];
+
+export function unsettledWarnings(unsettled: readonly Unsettled[]): Warning[] {
+  const places = unsettled.map(([pointer, gap]) => `${pointer} by ${rounded(gap, 2)}`);
+  const message = `The two finest grids differ by more than the tolerance, and the price may be off by as much: ${listed(places)}`;
   return places.length > 0 ? [{ code: "grid-unsettled", message }] : [];
 }
 
@@ -39,7 +44,7 @@ export class ExercisePricer {
   private readonly carry: CarryCurve;
   private readonly context: SmileContext;
   private readonly valuers = new Map<string, { underlying: Underlying; value: EarlyValuer }>();
-  private readonly unsettled: string[] = [];
+  private readonly unsettled: Unsettled[] = [];
   private diffusion?: Diffusion;
   private isAddedBack = false;
   private isAssumedEuropean = false;
@@ -72,7 +77,11 @@ export class ExercisePricer {
     const sign = option.isCall ? 1 : -1;
     const strike = option.strike + (market.shift ?? 0);
     const early = value({ sign, strike: strike / underlying.forward }, european);
-    if (!early.isSettled) this.unsettled.push(`/options/${option.position}`);
+    if (early.disagreement)
+      this.unsettled.push([
+        `/options/${option.position}`,
+        early.disagreement * underlying.discount * underlying.forward,
+      ]);
     if (!this.diffusion && early.price > 0) this.isAddedBack = true;
     const held = inCurrency(option, {
       ...european,

@@ -50,13 +50,14 @@ export function underlyingsOf(
 ): (node: CarryNode) => Underlying {
   const listed = new Map([...given.nodes.values(), ...nodes].map((node) => [node.years, node]));
   const curves = carryCurves(market.spot, given, [...listed.values()]);
+  const bends = [...listed.keys()];
   return (node) => {
     const { years, forward, discount } = node as Required<CarryNode>;
     // Each expiry has a future of its own, which has no drift.
     if (market.onFutures)
       return { spot: forward, years, forward, discount, dividends: [], curves: { discount: curves.discount } };
     if (market.spot !== undefined)
-      return { spot: market.spot, years, forward, discount, dividends: given.dividends, curves };
+      return { spot: market.spot, years, forward, discount, dividends: given.dividends, curves, bends };
     const message = "Early exercise needs the spot: give spot, or onFutures: true for options on futures";
     throw new InputError("missing-carry", message, ["market", "spot"]);
   };

@@ -3,6 +3,7 @@
 // the forward equation, whose operator is the transpose of the pricer's: Wyns and in 't Hout, "An adjoint method for
 // the exact calibration of stochastic local volatility models" (2018).
 import { createHash } from "node:crypto";
+import { indices } from "../../../core/numerics/lists.ts";
 import { clamp, rounded } from "../../../core/numerics/statistics.ts";
 import { InputError } from "../../../errors.ts";
 import { type LocalVolatility, stretchAt, varianceAtMoney } from "../../pricers/local-volatility.ts";
@@ -22,11 +23,15 @@ const HORIZON = 3;
  * first, and a small one once that makes a week. The first stretches are a share of the first expiry.
  */
 const STRETCH = { early: 0.12, late: 0.05, week: 0.02, first: 1 / 12 };
+const SHORTEST_FIRST = 10;
 /** Nor is (kappa + sigma) times a stretch above this, unless that would take more than so many. */
 const VARIANCE_STEP = 0.3;
 const MAX_EVEN_STRETCHES = 250;
 /** The density starts as a point, so the first stretch is taken in steps that double. */
 const FIRST_STEPS = 8;
+/** A long stretch is taken in steps for which (kappa + sigma) times the step is at most this, up to so many. */
+const LONGEST_STEP = 2;
+const MAX_STEPS = 16;
 /** Probabilities add to 1, so their sizes add to more only where the grid has made some negative. */
 const MAX_ABSOLUTE_MASS = 1.2;
 /** Leverages that are kept, each of a few hundred KB. */
@@ -53,9 +58,14 @@ export interface Leverage {
   price(years: number, k: number): { k: number; price: number };
 }
 
-function stretchEnds(expiries: readonly number[], { kappa, sigma }: SquareRootVariance): number[] {
+/** The first expiry, or two months if that is sooner. */
+const nearTerm = (expiries: readonly number[]): number => Math.min(expiries[0], STRETCH.week / STRETCH.early);
+
+function stretchEnds(expiries: readonly number[], { v0, kappa, sigma }: SquareRootVariance): number[] {
   const ends: number[] = [];
-  const first = STRETCH.first * Math.min(expiries[0], STRETCH.week / STRETCH.early);
+  // A variance that starts low forgets its start in about v0 / sigma².
+  const usual = STRETCH.first * nearTerm(expiries);
+  const first = clamp(v0 / (sigma * sigma), usual / SHORTEST_FIRST, usual);
   const longest = Math.max(VARIANCE_STEP / (kappa + sigma), expiries[expiries.length - 1] / MAX_EVEN_STRETCHES);
   let time = 0;
   for (const end of [...expiries, HORIZON * expiries[expiries.length - 1]]) {
@@ -71,12 +81,18 @@ function stretchEnds(expiries: readonly number[], { kappa, sigma }: SquareRootVa
 }
 
 function meshOf(surface: LocalVolatility, ends: readonly number[]): Mesh {
-  const width = Math.max(Math.sqrt(varianceAtMoney(surface)(ends[0] / STRETCH.first)), LEAST_DEVIATION);
+  const width = Math.max(Math.sqrt(varianceAtMoney(surface)(nearTerm(surface.times))), LEAST_DEVIATION);
   const { down, up } = extentOf({ local: surface }, ends[ends.length - 1]);
   const [below, above] = [down, up].map((distance) => Math.asinh(Math.max(distance / width, 1)));
   const spacing = Math.max(SPACING, (below + above) / MAX_NODES);
   const centre = Math.ceil(below / spacing);
   return { width, spacing, centre, nodes: centre + Math.ceil(above / spacing) + 1 };
+}
+
+function stepsOf(length: number, isFirst: boolean, { kappa, sigma }: SquareRootVariance): number[] {
+  if (isFirst) return indices(FIRST_STEPS).map((step) => length / 2 ** (FIRST_STEPS - Math.max(step, 1)));
+  const count = clamp(Math.ceil(((kappa + sigma) * length) / LONGEST_STEP), 1, MAX_STEPS);
+  return indices(count).map(() => length / count);
 }
 
 /** Each stretch is solved twice: with the expectation at its start, and then with its mean over the stretch. */
@@ -88,12 +104,10 @@ function solveStretches(
   localVariances: readonly Float64Array[],
 ): Stretch[] {
   const grid = new Density(random, ends[ends.length - 1], mesh, LINES);
-  return ends.map((end, stretch) => {
+  const stretches: Stretch[] = [];
+  for (const [stretch, end] of ends.entries()) {
     const length = end - (ends[stretch - 1] ?? 0);
-    const steps =
-      stretch > 0
-        ? [length]
-        : Array.from({ length: FIRST_STEPS }, (_, i) => length / 2 ** (FIRST_STEPS - Math.max(i, 1)));
+    const steps = stepsOf(length, stretch === 0, random);
     const cross = (logMeans: Float64Array): Marginal =>
       grid.advance(
         localVariances[stretch].map((variance, node) => variance * Math.exp(-logMeans[node])),
@@ -112,11 +126,14 @@ function solveStretches(
     cross(logMeans);
     const { mass } = grid.marginal();
     if (!(mass.reduce((sum, each) => sum + Math.abs(each), 0) < MAX_ABSOLUTE_MASS)) {
+      // Past the last expiry, the latest E[v | x] will do.
+      if (end * HORIZON > ends[ends.length - 1] * (1 + 1e-9)) break;
       const message = `No leverage function is found past ${rounded(end, 3)} years: lower mixing, sigma or the size of rho`;
       throw new InputError("model-breakdown", message, ["parameters"]);
     }
-    return { logMeans, mass };
-  });
+    stretches.push({ logMeans, mass });
+  }
+  return stretches;
 }
 
 /** Catmull and Rom's cubic through evenly spaced values, flat beyond them. */
@@ -160,7 +177,7 @@ export function leverageFor(surface: LocalVolatility, random: SquareRootVariance
   if (solved.size > KEPT) solved.delete(solved.keys().next().value as string);
 
   const positionOf = (x: number): number => centre + Math.asinh(x / width) / spacing;
-  const at = (years: number): Stretch => stretches[Math.min(stretchAt(ends, years), ends.length - 1)];
+  const at = (years: number): Stretch => stretches[Math.min(stretchAt(ends, years), stretches.length - 1)];
   const squared = (near: LocalVolatility): LocalVolatility => ({
     times: ends,
     variances(years, logMoneyness, into) {

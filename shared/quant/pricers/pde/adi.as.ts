@@ -31,7 +31,8 @@ export const MIXED_ACROSS = memory.data(MAX_LINES * 24, 16);
 export const MIXED_ALONG = memory.data(MAX_NODES * 24, 16);
 
 const RIGHT_SIDE = memory.data(MAX_CELLS * 16, 16);
-const CHANGE = memory.data(MAX_CELLS * 16, 16);
+/** After `stepDensity`, the probabilities on which the step's operator acted: in effect, their mean over the step. */
+export const CHANGE = memory.data(MAX_CELLS * 16, 16);
 const ZEROS = memory.data(MAX_CELLS * 16, 16);
 const ACROSS_FACTORS = memory.data(MAX_LINES * 24, 16);
 const MIXED_LINE = memory.data(MAX_NODES * 16 + 32, 16);

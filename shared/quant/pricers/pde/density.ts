@@ -57,35 +57,39 @@ export class Density {
   }
 
   marginal(): Marginal {
-    const { nodes, lines } = this.grid;
-    const [mass, variance] = [new Float64Array(nodes), new Float64Array(nodes)];
-    for (let line = 0; line < lines; line++) {
-      for (let node = 0, at = 2 * line * (nodes + 1); node < nodes; node++, at += 2) {
-        mass[node] += this.values[at];
-        variance[node] += this.values[at] * this.variances[line];
-      }
-    }
-    return { mass, variance };
+    return this.addMarginal(this.emptyMarginal(), this.values, 1);
   }
 
   /** Takes steps of these lengths under one squared leverage, and gives the marginal's mean over them. */
   advance(leverage: Float64Array, steps: readonly number[]): Marginal {
-    const { grid } = this;
-    checkBudget();
-    grid.setVariances(leverage);
-    transpose(buffers.diffusion, grid.nodes, 2);
-    transpose(buffers.mixedAlong, grid.nodes, 1);
+    const { nodes, lines } = this.grid;
+    this.grid.setVariances(leverage);
+    transpose(buffers.diffusion, nodes, 2);
+    transpose(buffers.mixedAlong, nodes, 1);
     const total = steps.reduce((sum, years) => sum + years);
-    const mean = { mass: new Float64Array(grid.nodes), variance: new Float64Array(grid.nodes) };
-    for (let step = 0; step <= steps.length; step++) {
-      const { mass, variance } = this.marginal();
-      const share = ((steps[step - 1] ?? 0) + (steps[step] ?? 0)) / (2 * total);
-      for (let node = 0; node < grid.nodes; node++) {
-        mean.mass[node] += share * mass[node];
-        mean.variance[node] += share * variance[node];
-      }
-      if (step < steps.length) kernel.stepDensity(grid.nodes, grid.lines, steps[step]);
+    const mean = this.emptyMarginal();
+    for (const years of steps) {
+      checkBudget();
+      kernel.stepDensity(nodes, lines, years);
+      this.addMarginal(mean, buffers.change, years / total);
     }
     return mean;
+  }
+
+  private emptyMarginal(): Marginal {
+    return { mass: new Float64Array(this.grid.nodes), variance: new Float64Array(this.grid.nodes) };
+  }
+
+  private addMarginal(sum: Marginal, probabilities: Float64Array, share: number): Marginal {
+    const { nodes, lines } = this.grid;
+    const { mass, variance } = sum;
+    for (let line = 0; line < lines; line++) {
+      const weighted = share * this.variances[line];
+      for (let node = 0, at = 2 * line * (nodes + 1); node < nodes; node++, at += 2) {
+        mass[node] += share * probabilities[at];
+        variance[node] += weighted * probabilities[at];
+      }
+    }
+    return sum;
   }
 }

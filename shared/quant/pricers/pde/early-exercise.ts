@@ -20,7 +20,6 @@ const WORTHLESS: Solution = {
   gamma: 0,
   vega: 0,
   timeSlope: 0,
-  isSettled: true,
   isExact: false,
 };
 
@@ -36,7 +35,11 @@ export function earlyExercisePricer(
   const { years, spot, forward, discount } = underlying;
   const resolution = resolutionOf(diffusion);
   const { cells, lines } = resolution;
-  const schedule = new Schedule(underlying, new TimeSteps(years, resolution.steps, diffusion.local), dates);
+  const schedule = new Schedule(
+    underlying,
+    new TimeSteps(years, resolution.steps, diffusion.local, dates ? [] : underlying.bends),
+    dates,
+  );
   const { deviation, down, up } = extentOf(diffusion, years);
   const width = deviation * (diffusion.random ? WIDTH.twoFactors : WIDTH.oneFactor);
   const [below, above] = [down, up].map((distance) => Math.asinh(distance / width));

@@ -2,8 +2,8 @@ import { loadKernel } from "../../../core/numerics/kernel.ts";
 
 // biome-ignore format: a table
 type Buffer =
-  | "ACROSS" | "DIFFUSION" | "DRIFT" | "FLOORS" | "LEVELS" | "MIXED_ACROSS" | "MIXED_ALONG" | "SCALES" | "VALUES"
-  | "VARIANCES";
+  | "ACROSS" | "CHANGE" | "DIFFUSION" | "DRIFT" | "FLOORS" | "LEVELS" | "MIXED_ACROSS" | "MIXED_ALONG" | "SCALES"
+  | "VALUES" | "VARIANCES";
 
 interface Exports extends Record<Buffer | "MAX_CELLS" | "MAX_LINES" | "MAX_NODES", WebAssembly.Global> {
   placeNodes(nodes: number, centre: number, spacing: number, firstWidth: number, secondWidth: number): void;
@@ -31,6 +31,7 @@ export const buffers = {
   drift: doubles(exports.DRIFT, 6 * MAX_NODES),
   floors: doubles(exports.FLOORS, 16),
   values: doubles(exports.VALUES, 2 * MAX_CELLS),
+  change: doubles(exports.CHANGE, 2 * MAX_CELLS),
   scales: doubles(exports.SCALES, MAX_LINES),
   across: doubles(exports.ACROSS, 3 * MAX_LINES),
   mixedAcross: doubles(exports.MIXED_ACROSS, 3 * MAX_LINES),

@@ -17,7 +17,7 @@ import {
   VALUES,
 } from "./lines.as";
 
-export { ACROSS, MAX_LINES, MIXED_ACROSS, MIXED_ALONG, SCALES, stepDensity, stepPlane } from "./adi.as";
+export { ACROSS, CHANGE, MAX_LINES, MIXED_ACROSS, MIXED_ALONG, SCALES, stepDensity, stepPlane } from "./adi.as";
 export { DIFFUSION, DRIFT, FLOORS, LEVELS, MAX_CELLS, MAX_NODES, VALUES } from "./lines.as";
 
 export const VARIANCES = memory.data(MAX_NODES * 16, 16);

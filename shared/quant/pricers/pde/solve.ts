@@ -55,8 +55,8 @@ export interface Claim {
 }
 
 export interface Solution extends Reading {
-  /** Whether two grids agreed within the tolerance. */
-  isSettled: boolean;
+  /** By how much the last two grids differ, if they never agreed within the tolerance. */
+  disagreement?: number;
   isExact: boolean;
 }
 
@@ -102,7 +102,8 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
     lastLevel,
   );
   const [price, delta, gamma, vega, timeSlope] = values;
-  const solution = { price, delta, gamma, vega, timeSlope, isSettled, isExact: isExact() };
+  const disagreement = isSettled ? undefined : Math.abs(found[found.length - 1][0] - found[found.length - 2][0]);
+  const solution = { price, delta, gamma, vega, timeSlope, disagreement, isExact: isExact() };
 
   const [roughPrice, , , , roughSlope] = extrapolate(found[0], found[1]);
   const changeWith = (local: LocalVolatility): number =>

@@ -14,12 +14,14 @@ function interpolate(from: readonly number[], to: readonly number[], value: numb
  */
 export class TimeSteps {
   private readonly steps: number;
+  private readonly fixed: readonly number[];
   private readonly times: number[];
   /** The share of the life that has passed at each of `times`. */
   private readonly shares: number[];
 
-  /** `steps` is their number on the first level, for a claim with no dates before expiry. */
-  constructor(years: number, steps: number, local?: LocalVolatility) {
+  /** `steps` is their number on the first level, for a claim with no dates before expiry. Steps also end at each `fixed` time. */
+  constructor(years: number, steps: number, local?: LocalVolatility, fixed: readonly number[] = []) {
+    this.fixed = fixed;
     this.steps = steps;
     this.times = [0, ...(local?.times ?? []).filter((time) => time > 0 && time < years), years];
     const variance = local && varianceAtMoney(local);
@@ -40,6 +42,7 @@ export class TimeSteps {
       if (time > start && time < times[times.length - 1]) times.push(time);
     }
     times.push(start);
-    return times;
+    const inside = this.fixed.filter((time) => time > start && time < end);
+    return inside.length > 0 ? [...new Set([...times, ...inside])].sort((a, b) => b - a) : times;
   }
 }

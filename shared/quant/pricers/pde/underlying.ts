@@ -9,6 +9,8 @@ export interface Underlying {
   dividends: readonly CashDividend[];
   /** The carry before expiry. Where a curve says nothing, the rate or the yield is constant. */
   curves?: { forward?: Curve; discount?: Curve };
+  /** The times at which the curves bend. Exercise may be best at just such a time. */
+  bends?: readonly number[];
 }
 
 /**
