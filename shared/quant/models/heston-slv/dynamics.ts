@@ -7,6 +7,12 @@ import { kernel, localVolProcess, STEP_COST, traitsOf, VolTables } from "../loca
 import { leverageFor } from "./leverage.ts";
 import type { SlvParameters } from "./parameters.ts";
 
+/**
+ * Where the variance is often near 0 the leverage is large, and the bias of calls out of the money was measured at up
+ * to this many times that of Heston alone.
+ */
+const LEVERED_BIAS = 10;
+
 /** Vega moves the surface's local vols and keeps E[v | x], which hardly changes with them. */
 function leveragedProcess(
   surface: LocalVolatility,
@@ -37,7 +43,13 @@ function leveragedProcess(
     },
     minStepsPerYear: heston.minStepsPerYear,
     stepsFor: (horizon, tolerance) =>
-      Math.hypot(heston.stepsFor(horizon, tolerance), vols.stepsFor(horizon, tolerance)),
+      Math.hypot(
+        Math.max(
+          heston.stepsFor(horizon, tolerance),
+          heston.stepsFor({ expiry: horizon.expiry }, tolerance / LEVERED_BIAS),
+        ),
+        vols.stepsFor(horizon, tolerance),
+      ),
     cost: (steps) => (1 + STEP_COST) * steps,
   };
 }
