@@ -201,6 +201,8 @@ test.each([
   [{ evolve: { kind: "formula", inputs: [] } }, "/evolve/inputs", "from 1 to 50 inputs"],
   [{ objective: { ...TRADING, price: "a", cost: 5 } }, "/objective/cost", "basis point"],
   [{ table: law(({ a }) => a, 30) }, "/datasetId", "has 30 rows"],
+  [{ table: law(({ a }) => 1e-30 * a) }, "/datasetId", "rescale it"],
+  [{ table: law(({ a }) => 1e9 + a) }, "/datasetId", "subtract its level"],
   [{ table: law(() => 7) }, "/objective/target", "nothing is left to explain"],
   [{ table: law(({ a }) => a).with(190, { a: 1, b: "", c: 1, y: 1 }) }, "/datasetId", "b has a gap in row 190"],
 ])(

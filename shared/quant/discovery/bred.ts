@@ -106,6 +106,27 @@ async function sampleSize(
   return Math.ceil(Math.min(SAMPLE.fewest + (SAMPLE.perNoise * unexplained ** 2) / (1 - unexplained), SAMPLE_ROWS));
 }
 
+/** Float32 holds the squares of sizes up to the first, and of their inverses. It sees no change under the second share of a size. */
+const [LARGEST_SIZE, SMALLEST_CHANGE] = [1e15, 1e-6];
+
+/** Refuses a column that a search in float32 would be blind to, rather than report that there was nothing to find. */
+function checkScale(name: string, values: Float64Array, isTarget: boolean): void {
+  const [low, high] = [Math.min, Math.max].map((extreme) => values.reduce((a, b) => extreme(a, b)));
+  const size = Math.max(-low, high);
+  if (size > LARGEST_SIZE || (size > 0 && size < 1 / LARGEST_SIZE)) {
+    throw new InputError(
+      "invalid-request",
+      `${name} is of the size ${size.toPrecision(2)}, and a search takes sizes from 1e-15 to 1e15: rescale it`,
+      ["datasetId"],
+    );
+  }
+  if (isTarget && high - low < SMALLEST_CHANGE * size) {
+    throw new InputError("invalid-request", `${name} changes by under a millionth of its size: subtract its level`, [
+      "datasetId",
+    ]);
+  }
+}
+
 export async function planBreeding(brief: Brief, request: BredRequest): Promise<BredPlan> {
   const { source, objective } = brief;
   const { goal, derived } = await studied(brief);
@@ -131,6 +152,7 @@ export async function planBreeding(brief: Brief, request: BredRequest): Promise<
   const split = splitOf(source.rows, objective, longestWindow);
   const history = new History(source, objective, [...objective.columns, ...columns]);
   const { stretch } = await history.sample(split.searched, 0);
+  for (const name of history.names) checkScale(name, stretch.columns[name], isAnswer(name));
   const inputs = inputsOf(
     Object.fromEntries(columns.map((name) => [name, stretch.columns[name]])),
     derived,

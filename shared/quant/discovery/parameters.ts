@@ -11,7 +11,7 @@ import { type SearchOptions, searchSettings } from "../../core/solvers/search-se
 import { UnitCube } from "../../core/solvers/unit-cube.ts";
 import { type BoxPoint, type BoxProblem, boxSearch, type SearchSettings } from "../../core/solvers/vectors.ts";
 import { InputError } from "../../errors.ts";
-import { finalistOf, founderOf } from "./bred.ts";
+import { finalistOf, founderOf, MAX_INPUTS } from "./bred.ts";
 import { inputTree } from "./breeding/sum.ts";
 import { EXACT } from "./breeding/tuning.ts";
 import { conclude } from "./conclusion.ts";
@@ -152,6 +152,12 @@ export async function planParameters(brief: Brief, request: ParametersRequest): 
   const { goal, derived } = await studied(brief);
   const template = templateOf(brief, request, derived);
   const columns = datasetColumns(source, derived, template.inputs(), ["expression"]);
+  if (columns.length > MAX_INPUTS)
+    throw new InputError(
+      "invalid-request",
+      `An expression may read ${MAX_INPUTS} columns, and this reads ${columns.length}`,
+      ["expression"],
+    );
   template.check(source.names, derived, objective.lookAhead === 0 ? objective.columns : []);
   const { warmUp, memory } = template.longestReach();
   const split = splitOf(source.rows, objective, warmUp);

@@ -14,7 +14,7 @@ export type Variables = Record<string, { min: number; max: number; integer?: boo
 
 /** Each rolling function keeps a column or two of a span, so these bound its memory. */
 export const MAX_ROLLING = 32;
-export const MAX_LOOK_BACK = 200_000;
+export const MAX_LOOK_BACK = 500_000;
 /** The longest window is looked for at every corner of the box of the variables that set windows. */
 const MAX_WINDOW_VARIABLES = 10;
 
@@ -86,8 +86,10 @@ export class Template {
 
   longestReach(): Reach {
     const reach = reachOf(...this.corners().flat());
-    if (reach.warmUp > MAX_LOOK_BACK)
-      refuse(`The expression looks back ${reach.warmUp} rows, and may look back ${MAX_LOOK_BACK}`);
+    if (reach.memory > MAX_LOOK_BACK)
+      refuse(
+        `The expression looks back ${reach.memory} rows, counting 18 windows for an ema, and may look back ${MAX_LOOK_BACK}`,
+      );
     return reach;
   }
 
