@@ -1,9 +1,11 @@
-import { indices } from "../../core/numerics/lists.ts";
+import { indices, sampleOf } from "../../core/numerics/lists.ts";
 import { rounded } from "../../core/numerics/statistics.ts";
+import { count } from "../format.ts";
 import { axis, COLOURS, card, chart, type Html } from "../report/parts.ts";
-import { along, line, rowFrame, sealedShade, type Trace } from "./trace.ts";
+import { along, line, placeOf, rowFrame, sealedShade, type Trace } from "./trace.ts";
 
 const SLICES = 20;
+const SHOWN_RETURNS = 5000;
 /** The edges between equal slices of probability. */
 export const REPORT_LEVELS = indices(SLICES - 1).map((j) => (j + 1) / SLICES);
 
@@ -17,6 +19,10 @@ export function distributionCards(trace: Trace<number[]>): Html[] {
       along(trace, (index) => 100 * quantiles[index][level]),
       { z: 3, lineStyle: { width: 1 } },
     );
+  const dots = sampleOf(indices(quantiles.length), SHOWN_RETURNS).map((index) => [
+    placeOf(trace, index),
+    rounded(100 * returnAt(index), 4),
+  ]);
   const fan = chart("Returns within their forecasts", {
     ...rowFrame(trace),
     yAxis: axis("", "%"),
@@ -26,7 +32,7 @@ export function distributionCards(trace: Trace<number[]>): Html[] {
         type: "scatter",
         color: "#8a94a3",
         symbolSize: 2.5,
-        data: along(trace, (index) => 100 * returnAt(index)),
+        data: dots,
       },
       edge("5% and 95% quantiles", 0),
       edge("5% and 95% quantiles", REPORT_LEVELS.length - 1),
@@ -37,8 +43,13 @@ export function distributionCards(trace: Trace<number[]>): Html[] {
   // The probability integral transform: Diebold, Gunther and Tay, "Evaluating density forecasts" (1998).
   const sealed = quantiles.length - sealedAt;
   const counts = indices(SLICES).fill(0);
-  for (let index = sealedAt; index < quantiles.length; index++)
-    counts[quantiles[index].filter((each) => each < returnAt(index)).length]++;
+  for (let index = sealedAt; index < quantiles.length; index++) {
+    const outcome = returnAt(index);
+    const first = quantiles[index].filter((each) => each < outcome).length;
+    const last = quantiles[index].filter((each) => each <= outcome).length;
+    // A return that equals several quantiles, as a tick with no move does, is shared among their slices.
+    for (let slice = first; slice <= last; slice++) counts[slice] += 1 / (last - first + 1);
+  }
   const [expected, error] = [100 / SLICES, (100 * Math.sqrt((SLICES - 1) / sealed)) / SLICES];
   const guides = [-2, 0, 2].map((errors) => ({
     yAxis: expected + errors * error,
@@ -62,7 +73,7 @@ export function distributionCards(trace: Trace<number[]>): Html[] {
       name: "Share of sealed returns",
       type: "bar",
       color: COLOURS.model,
-      data: counts.map((count) => rounded((100 * count) / sealed, 3)),
+      data: counts.map((each) => rounded((100 * each) / sealed, 3)),
       markLine: {
         silent: true,
         symbol: "none",
@@ -72,7 +83,7 @@ export function distributionCards(trace: Trace<number[]>): Html[] {
       },
     },
   });
-  const caption = `Where ${sealed} sealed returns fell in their forecasts. If the forecast is right, nearly all bars end between the dashed lines. High ends mean that it is too narrow, and a high middle that it is too wide.`;
+  const caption = `Where ${count(sealed)} sealed returns fell in their forecasts. If the forecast is right, nearly all bars end between the dashed lines. High ends mean that it is too narrow, and a high middle that it is too wide.`;
   return [
     card(
       "The forecast",

@@ -103,7 +103,7 @@ function inputs({ inputs: used, droppedInputs }: Discovery): Html {
   const dropped = droppedInputs.length > 0 ? ` Offered and dropped: ${droppedInputs.join(", ")}.` : "";
   const bars = used.toReversed();
   const content = chart("The importance of each input", {
-    xAxis: { ...axis("", "%"), scale: false },
+    xAxis: { ...axis("", "%"), scale: false, max: 100 },
     yAxis: {
       type: "category",
       data: bars.map(({ name }) => name),
