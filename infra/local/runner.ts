@@ -20,6 +20,11 @@ export interface Runner {
 
 /** Lowers the workers' priority, so that the thread that serves the fast path always gets a core. */
 const NICE_INCREMENT = 10;
+/**
+ * About what a worker has on Lambda. With V8's own limits, garbage may reach three times what is in use, which is
+ * 100 MB a worker on a large book.
+ */
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 24 };
 const TIDY_EVERY_MS = 60_000;
 /** At a stop, most tasks end within this time, and their work is then not lost. */
 const GRACE_MS = 500;
@@ -35,6 +40,7 @@ export function runWorkers(services: Services, inbox: Inbox, threads: number, da
     filename: createRequire(import.meta.url).resolve("#dist/local-worker.js"),
     workerData: { dataFolder },
     niceIncrement: NICE_INCREMENT,
+    resourceLimits: HEAP_LIMITS,
   });
   const supervise = supervisor(services, pool.execute);
   const [stopTaking, stopRunning] = [new AbortController(), new AbortController()];

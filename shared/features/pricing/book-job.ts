@@ -16,7 +16,7 @@ import { type BookSpec, type ReadBook, readBook } from "./book.ts";
 import { bookRequest, namingLines } from "./book-file.ts";
 import { chooseProbes, type Probe, repricingOf, withProbes } from "./book-repricing.ts";
 import { type Simulation, SimulationSchema } from "./book-result-schemas.ts";
-import { planRisk, withRisk } from "./book-risk.ts";
+import { allStudies, planRisk, withRisk } from "./book-risk.ts";
 import {
   BookFileOptionsSchema,
   DEFAULT_PATHS,
@@ -120,7 +120,8 @@ export const prices: JobKind<SimulationRequest, Spec | FirstSpec, State, Tally |
     );
     const advice = { "model-breakdown": "POST /v1/prices gives European options without paths" };
     const run = inRequest({ advice }, () => firstRound(withProbes(book, probes.flat()), stated.goal));
-    const { studies } = await planRisk(stated, book, services);
+    // Making them now refuses, at submission, any risk that cannot be given.
+    const studies = allStudies(await planRisk(stated, book, services));
     const spec = { ...stated, probes: probes.flat(), hasRisk: studies.length > 0 };
     return { spec, ...roundOf(run, spec) };
   },
@@ -140,14 +141,14 @@ export const prices: JobKind<SimulationRequest, Spec | FirstSpec, State, Tally |
     if (!state.phase) return roundOf(firstRound(book, spec.goal), spec);
     if (state.phase === "risk") {
       const plan = await planRisk(spec, book, services);
-      const results = gatherRisk(plan.studies, state.round, outputs as RiskOutput[], state.floors);
+      const results = gatherRisk(allStudies(plan), state.round, outputs as RiskOutput[], state.floors);
       return { result: withRisk({ ...state.priced, riskPaths: state.round.paths }, spec, book, plan, results) };
     }
     const next = conclude(withProbes(book, spec.probes), spec.goal, state.run, outputs as Tally[]);
     if (!("prices" in next)) return roundOf(next, spec);
     const priced = pricedOf(spec, book, next);
     if (!spec.hasRisk) return { result: priced };
-    const round = riskRound((await planRisk(spec, book, services)).studies, spec.goal, next);
+    const round = riskRound(allStudies(await planRisk(spec, book, services)), spec.goal, next);
     const floors = next.prices.map(({ rare, standardError, rounding }) => (rare ? standardError : rounding));
     return { shards: shardsOf(round).length, state: { phase: "risk", round, priced, floors }, progress: 1 };
   },

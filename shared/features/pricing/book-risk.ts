@@ -12,10 +12,13 @@ import { type BookQuotes, quotesOf } from "./book-quotes.ts";
 import type { Greeks, SimulatedPrice, Simulation, Total } from "./book-result-schemas.ts";
 
 export interface RiskPlan {
-  studies: Study[];
+  /** A shard makes only its own. */
+  studies: (() => Study)[];
   /** For each asset, if any risk goes through a refit. */
   quotes: BookQuotes[];
 }
+
+export const allStudies = ({ studies }: RiskPlan): Study[] => studies.map((make) => make());
 
 const ZERO: Estimate = { value: 0, standardError: 0 };
 /** A vol shift may take this share off the usual quoted vol. Nearer to zero, the wings would have none left. */
@@ -42,16 +45,17 @@ export async function planRisk(spec: BookSpec, book: ReadBook, services: Service
       ["risk", "volShifts"],
       `the usual quoted vol is ${lowest.toPrecision(3)}, and a shift may take at most ${LARGEST_FALL} of it away`,
     );
-  const earlier = readEarlier(spec, book);
   const studies = [
     greeks ? greekStudies(book) : [],
     risk.rho ? rhoStudy(book) : [],
     risk.theta ? thetaStudy(book) : [],
     risk.vegaByExpiry ? quotes.flatMap((each, asset) => vegaStudies(book, asset, each)) : [],
     ladderStudies(book, spotShifts, volShifts, (asset) => quotes[asset]),
-    earlier ? changeStudy(book.assets, earlier) : [],
   ];
-  return { studies: studies.flat(), quotes };
+  const change = underlyings.some(({ previous }) => previous)
+    ? [() => changeStudy(book.assets, readEarlier(spec, book))]
+    : [];
+  return { studies: [...studies.flat().map((study) => () => study), ...change], quotes };
 }
 
 /** The priced book, with its risk. A trade that has ended has none. */

@@ -89,10 +89,9 @@ export function readBook(spec: Holdings): ReadBook {
   return { assets, trades, loadings: loadingsOf(correlations, names, trades), settings, readers };
 }
 
-/** The same book on the `previous` markets, if there are any. */
-export function readEarlier(spec: BookSpec, { settings, loadings }: ReadBook): Earlier | undefined {
+/** The same book on the `previous` markets. */
+export function readEarlier(spec: BookSpec, { settings, loadings }: ReadBook): Earlier {
   const { underlyings } = spec;
-  if (underlyings.every(({ previous }) => !previous)) return undefined;
   const sources = underlyings.map((underlying) => {
     const { previous, pointer, market } = underlying;
     if (!previous) throw faultAt(`${pointer}/previous`, "give it for every underlying, or for none");

@@ -38,5 +38,6 @@ export type Terms = { [Each in Kind]: { kind: Each } & Parameters<(typeof PRODUC
 /** Checks a product's terms, applies its past, and gives what is left of it. */
 export function readPayoff(terms: Terms, read: TermReader): Payoff {
   const payoff = (PRODUCTS[terms.kind] as (terms: Terms, read: TermReader) => Payoff)(terms, read);
+  read.close();
   return payoff.expiry < 0 ? ended("expired") : payoff;
 }

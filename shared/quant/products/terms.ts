@@ -159,6 +159,11 @@ export class TermReader {
     });
   }
 
+  /** Frees what only the reading needed, since a payoff may keep its reader alive. */
+  close(): void {
+    this.written.clear();
+  }
+
   private placed(field: Field, time: Expiry, given: number): number {
     const years = onTick(given);
     const isFixed = years <= 0 && this.isFixed(years, time);

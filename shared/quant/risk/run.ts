@@ -90,13 +90,13 @@ export function shardsOf({ slices }: RiskRound): { study: number; slice: number 
 }
 
 export async function runRiskShard(
-  studies: readonly Study[],
+  studies: readonly (() => Study)[],
   goal: Goal,
   round: RiskRound,
   index: number,
 ): Promise<RiskOutput> {
   const { study: position, slice } = shardsOf(round)[index];
-  const study = studies[position];
+  const study = studies[position]();
   const { book } = study;
   const needs = scenariosOf(study);
   const valuations: Valuation[] = [];

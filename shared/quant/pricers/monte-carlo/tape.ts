@@ -65,14 +65,15 @@ export function tapeMaker(
         last[operand.id] = 0;
       }
     }
-    const [tape, length] = [workspace.table(new Int32Array(words)), words.length];
-    return {
-      size,
-      positions: Int32Array.from(totals, ({ id }) => places[id] / 8),
-      run(variables, address, count) {
-        variableView.set(variables);
-        kernel.runTape(tape, length, address, count);
-      },
-    };
+    const positions = Int32Array.from(totals, ({ id }) => places[id] / 8);
+    return { size, positions, run: runnerOf(workspace.table(new Int32Array(words)), words.length, variableView) };
+  };
+}
+
+/** Made apart from the graph, so that the graph's memory is free while the tape runs. */
+function runnerOf(tape: number, words: number, variableView: Float32Array): Tape["run"] {
+  return (variables, totals, count) => {
+    variableView.set(variables);
+    kernel.runTape(tape, words, totals, count);
   };
 }
