@@ -139,7 +139,7 @@ describe("trading", () => {
   });
 
   test("a history that is streamed in spans has the totals of the whole, to 1e-5", async () => {
-    const price = Float64Array.from(market(70_000, 0), (row) => row.price);
+    const price = Float64Array.from(market(20_000, 0), (row) => row.price);
     const objective = trading(TRADING);
     const history = new History(
       { rows: price.length, read: async (_, from, to) => price.subarray(from, to) },
@@ -148,11 +148,12 @@ describe("trading", () => {
     );
     const [goal, rows] = [
       { objective, facts: { variance: 4e-6 } },
-      { from: 200, to: 69_999 },
+      { from: 200, to: 19_999 },
     ];
     const rule = [parseExpression("50 * log(ema(price, 30) / lag(sma(price, 100), 5))", ANY_NAME)];
     const scoring = new Scoring(goal, "float64", await history.span(rows, 200));
-    const [streamed] = await history.totals(goal, "float64", [rule], rows);
+    const others = Array.from({ length: 30 }, (_, n) => [parseExpression(`sma(price, ${n + 1})`, ANY_NAME)]);
+    const [streamed] = await history.totals(goal, "float64", [rule, ...others], rows);
     for (const [i, total] of scoring.totalsOf(scoring.outputs(rule)).entries())
       expect(Math.abs(streamed[i] / total - 1)).toBeLessThan(1e-5);
   });

@@ -155,3 +155,17 @@ test.each([
     ).toBeLessThan(1e-6);
   }
 });
+
+test("a compiled tree follows each load, even when its kept columns were forgotten in between", () => {
+  const frame = new Frame("float64", 4);
+  const compiled = frame.compiler([parse("sma(2 * x, 2) + lag(x + 1, 1)")]);
+  const last = (x) => {
+    frame.load({ x });
+    const { program, outputs } = compiled();
+    program.run(1, 4);
+    return frame.view(outputs[0])[3];
+  };
+  expect([last([0, 0, 1, 2]), last([0, 0, 3, 4])]).toEqual([5, 11]);
+  for (let n = 0; n < 1100; n++) frame.evaluate(parse(`lag(x + ${n + 2}, 1)`));
+  expect(last([0, 0, 5, 6])).toBe(17);
+});

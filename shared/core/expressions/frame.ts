@@ -38,7 +38,10 @@ export class Frame extends Machine {
   private readonly code = new Scratch(this);
   private readonly scans = new Scratch(this);
   private readonly keptColumns = new ColumnPool(this);
-  private readonly kept = new Map<string, number>();
+  /** Each with the load for which it was last worked out. */
+  private readonly kept = new Map<string, { column: number; load: number }>();
+  private loads = 0;
+  private clearings = 0;
   private readonly sumBuffers: number[] = [];
   /** The running sums of a column, or NaN if it has a value that is not finite. */
   private readonly sums = new Map<number, number>();
@@ -50,7 +53,8 @@ export class Frame extends Machine {
       const column = this.input(name);
       this.view(column).set(values);
     }
-    this.forget();
+    this.loads++;
+    this.sums.clear();
     return this;
   }
 
@@ -61,7 +65,7 @@ export class Frame extends Machine {
   }
 
   /** The program may run on rows from the trees' warm-up on. */
-  compile(trees: readonly Expression[], withDerivatives = false): Compiled {
+  compile(trees: readonly Expression[], withDerivatives = false, code = this.code): Compiled {
     if (this.kept.size > Math.min(KEPT.columns, KEPT.bytes / (this.capacity * this.bytesPerNumber))) this.forget();
     const steps = new Steps(this.bytesPerNumber === 8);
     const values = trees.map((tree) => steps.add(tree, (node) => this.locate(node)));
@@ -79,9 +83,24 @@ export class Frame extends Machine {
       return found;
     });
     return {
-      program: new Program(this, this.code, steps, values, columns),
+      program: new Program(this, code, steps, values, columns),
       outputs: columns.slice(0, trees.length),
       derivatives,
+    };
+  }
+
+  /** For trees that are run after every load. It brings their rolling columns up to date, and compiles only if it must. */
+  compiler(trees: readonly Expression[]): () => Compiled {
+    const outermost = (tree: Expression): Expression[] =>
+      ROLLING.has(tree.op) ? [tree] : tree.args.flatMap(outermost);
+    const [code, rolling] = [new Scratch(this), trees.flatMap(outermost)];
+    let compiled: Compiled | undefined;
+    let clearings = 0;
+    return () => {
+      if (compiled && clearings === this.clearings) for (const tree of rolling) this.locate(tree);
+      else compiled = this.compile(trees, false, code);
+      clearings = this.clearings;
+      return compiled;
     };
   }
 
@@ -94,6 +113,7 @@ export class Frame extends Machine {
   }
 
   private forget(): void {
+    this.clearings++;
     this.kept.clear();
     this.sums.clear();
   }
@@ -103,37 +123,40 @@ export class Frame extends Machine {
     if (tree.op === "name") return this.input(tree.name);
     // A lag is the same memory, read further back.
     if (tree.op === "lag") return this.locate(tree.args[0]) - windowOf(tree) * this.bytesPerNumber;
-    if (!texts.has(tree)) texts.set(tree, printExpression(tree));
-    const text = texts.get(tree) as string;
-    return this.kept.get(text) ?? (ROLLING.has(tree.op) ? this.roll(tree, text) : this.store(tree, text));
+    let text = texts.get(tree);
+    if (text === undefined) {
+      text = printExpression(tree);
+      texts.set(tree, text);
+    }
+    let kept = this.kept.get(text);
+    if (!kept) {
+      kept = { column: this.keptColumns.at(this.kept.size), load: -1 };
+      this.kept.set(text, kept);
+    }
+    if (kept.load !== this.loads) {
+      kept.load = this.loads;
+      if (ROLLING.has(tree.op)) this.roll(tree, kept.column);
+      else this.store(tree, kept.column);
+    }
+    return kept.column;
   }
 
-  private keep(text: string): number {
-    const column = this.keptColumns.at(this.kept.size);
-    this.kept.set(text, column);
-    return column;
-  }
-
-  private store(tree: Expression, text: string): number {
+  private store(tree: Expression, column: number): void {
     const steps = new Steps(this.bytesPerNumber === 8);
     const value = steps.add(tree, (node) => this.locate(node));
-    const column = this.keep(text);
     new Program(this, this.code, steps, [value], [column]).run(reachOf(tree).warmUp, this.rows);
-    return column;
   }
 
-  private roll(tree: Expression, text: string): number {
+  private roll(tree: Expression, column: number): void {
     const { op, args } = tree;
     const first = reachOf(args[0]).warmUp;
     const [window, rows, offset] = [windowOf(tree), this.rows - first, first * this.bytesPerNumber];
     const source = this.locate(args[0]) + offset;
-    const column = this.keep(text);
     const sums = op === "sma" && this.bytesPerNumber === 4 ? this.sumsOf(source, rows) : Number.NaN;
     if (sums > 0) this.kernel.meanOfSums(column + offset, sums, rows, window);
     else if (op === "ema") this.kernel.exponentialMean(column + offset, source, rows, window);
     else this.kernel.windows(WINDOW_KINDS[op], column + offset, source, rows, window, this.scans.reserve(16 * window));
     this.work += rows * (sums > 0 ? ROW_NANOSECONDS.meanOfSums : ROW_NANOSECONDS.window);
-    return column;
   }
 
   private sumsOf(source: number, rows: number): number {

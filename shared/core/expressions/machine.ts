@@ -40,6 +40,7 @@ export class Machine {
   words!: Uint32Array;
   doubles!: Float64Array;
   private readonly memory: WebAssembly.Memory;
+  private readonly registers: number[] = [];
   private free: number;
 
   constructor(precision: Precision, capacity: number) {
@@ -66,6 +67,12 @@ export class Machine {
   /** A column is its address. */
   newColumn(): number {
     return this.allocate(this.capacity * this.bytesPerNumber);
+  }
+
+  /** The address of a block of rows that holds a value between two instructions. All programs share them. */
+  register(index: number): number {
+    this.registers[index] ??= this.allocate(BLOCK_BYTES);
+    return this.registers[index];
   }
 
   /** Valid until more is allocated. */

@@ -1,7 +1,7 @@
 // Gives steps their addresses, and writes them where the interpreter reads them.
 import { HOST_NANOSECONDS, INSTRUCTIONS } from "./instructions.ts";
 import type { Machine, Scratch } from "./machine.ts";
-import { BLOCK_BYTES, EXP, INSTRUCTION_WORDS, IS_COLUMN, IS_SCALAR, STEP_BYTES } from "./opcodes.ts";
+import { EXP, INSTRUCTION_WORDS, IS_COLUMN, IS_SCALAR, STEP_BYTES } from "./opcodes.ts";
 import { COLUMN, CONSTANT, NONE, PARAMETER, type Steps } from "./steps.ts";
 
 /** To compile a step, and to start one on a range of rows. */
@@ -39,12 +39,8 @@ export class Program {
 
     this.machine = machine;
     const codeBytes = Math.ceil((4 * INSTRUCTION_WORDS * count) / STEP_BYTES) * STEP_BYTES;
-    this.code = scratch.reserve(codeBytes + count * BLOCK_BYTES);
-    let free = this.code + codeBytes;
-    const take = (bytes: number): number => {
-      free += bytes;
-      return free - bytes;
-    };
+    this.code = scratch.reserve(codeBytes + count * STEP_BYTES);
+    let registers = 0;
     const spare: number[] = [];
     const read = (value: number, step: number): number => {
       const operand = operands[value];
@@ -53,25 +49,30 @@ export class Program {
       return operand;
     };
 
-    const { words, kernel, bytesPerNumber } = machine;
+    const { kernel, bytesPerNumber } = machine;
     for (let step = 0, word = this.code / 4; step < count; step++) {
       const opcode = opcodes[step];
       if (lastUse[step] === NONE) operands.push(0);
       else if (opcode === COLUMN) operands.push(a[step] + IS_COLUMN);
       else if (opcode < 0) {
-        const address = take(STEP_BYTES);
+        const address = this.code + codeBytes + step * STEP_BYTES;
         if (opcode === CONSTANT) kernel.setScalar(address, a[step]);
         if (opcode === PARAMETER) this.parameters[a[step]] = address;
         operands.push(address + IS_SCALAR);
       } else {
         const first = read(a[step], step);
-        words[word] = opcode;
-        words[word + 2] = first;
-        words[word + 3] = b[step] === NONE ? first : read(b[step], step);
-        words[word + 4] = c[step] === NONE ? first : read(c[step], step);
+        const second = b[step] === NONE ? first : read(b[step], step);
+        const third = c[step] === NONE ? first : read(c[step], step);
         const isStored = lastUse[step] === FOR_EVER;
-        operands.push(isStored ? columns[stored.indexOf(step)] + IS_COLUMN : (spare.pop() ?? take(BLOCK_BYTES)));
+        operands.push(
+          isStored ? columns[stored.indexOf(step)] + IS_COLUMN : (spare.pop() ?? machine.register(registers++)),
+        );
+        const { words } = machine;
+        words[word] = opcode;
         words[word + 1] = operands[step];
+        words[word + 2] = first;
+        words[word + 3] = second;
+        words[word + 4] = third;
         word += INSTRUCTION_WORDS;
         this.instructions++;
         if (isStored) this.nanosecondsPerRow += STORING_NANOSECONDS;

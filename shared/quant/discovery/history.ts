@@ -1,6 +1,8 @@
 // A table's rows as spans that fit in memory and in the cache, each with the rows that it looks back and ahead to.
+import type { Compiled } from "../../core/expressions/frame.ts";
 import type { Precision } from "../../core/expressions/machine.ts";
 import { reachOf } from "../../core/expressions/reach.ts";
+import { nodesOf } from "../../core/expressions/tree.ts";
 import { checkBudget } from "../../core/numerics/budget.ts";
 import { indices } from "../../core/numerics/lists.ts";
 import { Random } from "../../core/numerics/random.ts";
@@ -15,8 +17,13 @@ export interface Rows {
 
 /** The most rows that constants are fitted on. A Jacobian of a hundred columns then takes 100 MB. */
 export const SAMPLE_ROWS = 2 ** 18;
-/** The few columns that a rule reads and writes then stay in the second level of cache. */
-const SPAN_ROWS = 2 ** 15;
+/** Many rules share many rolling columns, which in short spans stay in the second level of cache. */
+const SPAN_ROWS = { few: 2 ** 15, many: 2 ** 13 };
+const FEW_RULES = 20;
+/** The floats in a line of the cache. A span starts on one, so that no vector lies across two. */
+const LINE_ROWS = 16;
+/** Rules with more nodes than this in all are compiled again for each span, to bound the memory of their programs. */
+const MOST_NODES_KEPT = 200_000;
 /** A span is at least this many times as long as the rows before it that it needs. */
 const SPAN_PER_CONTEXT = 4;
 /** Rows are read from the source about so many at a time. */
@@ -79,10 +86,14 @@ export class History {
   ): Promise<void> {
     const { memory } = reachOf(...rules.flat());
     const context = this.contextOf(memory);
-    const length = this.aligned(Math.max(SPAN_ROWS, SPAN_PER_CONTEXT * context));
+    const length = this.aligned(
+      Math.max(rules.length > FEW_RULES ? SPAN_ROWS.many : SPAN_ROWS.few, SPAN_PER_CONTEXT * context),
+    );
     const whole = this.extent(rows, memory);
     const capacity = Math.min(length + context + this.objective.lookAhead, whole.end - whole.first);
     const perRead = length * Math.ceil(READ_ROWS / this.names.length / length);
+    const isKept = rules.flat().flatMap((tree) => nodesOf(tree)).length <= MOST_NODES_KEPT;
+    const compilers: (() => Compiled)[] = [];
     let scoring: Scoring | undefined;
     for (let start = rows.from; start < rows.to; start += perRead) {
       const stop = Math.min(start + perRead, rows.to);
@@ -99,7 +110,10 @@ export class History {
         const span = { stretch, from: from - first, to: to - first };
         if (scoring) scoring.load(span);
         else scoring = new Scoring(goal, precision, span, capacity);
-        for (const [index, rule] of rules.entries()) visit(index, scoring.outputs(rule), scoring, first);
+        for (let rule = 0; rule < rules.length; rule++) {
+          if (isKept) compilers[rule] ??= scoring.frame.compiler(rules[rule]);
+          visit(rule, scoring.outputs(rules[rule], compilers[rule]?.()), scoring, first);
+        }
       }
     }
   }
@@ -116,7 +130,7 @@ export class History {
   /** One row more than is read, for the output before the first. */
   private contextOf(memory: number): number {
     const { lookBack, isSeries } = this.objective;
-    return this.aligned(Math.max(memory, lookBack) + Number(isSeries));
+    return this.aligned(LINE_ROWS * Math.ceil(Math.max(memory, lookBack) / LINE_ROWS) + Number(isSeries));
   }
 
   private extent({ from, to }: Rows, memory: number): { first: number; end: number } {

@@ -48,9 +48,8 @@ export class Scoring {
   }
 
   /** Valid until the frame is used again. */
-  outputs(rule: Rule): Outputs {
+  outputs(rule: Rule, { program, outputs } = this.frame.compile(rule)): Outputs {
     const { frame, from, to } = this;
-    const { program, outputs } = frame.compile(rule);
     program.run(this.first, to);
     return { values: outputs.map((column) => frame.view(column)), from, to };
   }

@@ -166,7 +166,7 @@ export function distribution({ price, windows = DEFAULT_WINDOWS }: DistributionT
     lookBack,
     lookAhead: 1,
     period: 1,
-    nanosecondsPerRow: 22,
+    nanosecondsPerRow: 38,
 
     study(stretch) {
       const returns = logReturns(stretch, price);

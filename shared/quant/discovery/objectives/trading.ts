@@ -29,27 +29,28 @@ interface Exports {
   sumGains(outputs: number, moves: number, rows: number, cost: number): void;
 }
 
-/** One kernel serves all scorers, and holds the returns of the last that used it. */
-let shared: { kernel: Kernel<Exports>; moves?: Float64Array; floats: Float32Array; sums: Float64Array } | undefined;
+/** One kernel serves all scorers. It holds the returns of the range that was last scored, and room for positions after them. */
+let shared:
+  | { kernel: Kernel<Exports>; floats: Float32Array; sums: Float64Array; moves: Float64Array; from: number; to: number }
+  | undefined;
+
+/** The first index from `index` on that starts a line of the cache. */
+const onLine = (index: number): number => 16 * Math.ceil(index / 16);
 
 /** The sum of the gains, and of their squares, on a number of rows that divides by four. */
 function vectorSums(outputs: Floats, moves: Float64Array, from: number, to: number, cost: number): Float64Array {
   const kernel = shared?.kernel ?? loadKernel<Exports>("trading");
-  const first = Math.ceil(kernel.exports.FREE.value / 4);
-  if (shared?.moves !== moves) {
-    const lacking = 4 * (first + 2 * moves.length) - kernel.memory.buffer.byteLength;
+  const first = onLine(kernel.exports.FREE.value / 4);
+  const positions = onLine(first + to - from);
+  if (shared?.moves !== moves || shared.from !== from || shared.to !== to) {
+    const lacking = 4 * (positions + to - from + 1) - kernel.memory.buffer.byteLength;
     if (lacking > 0) kernel.memory.grow(Math.ceil(lacking / 2 ** 16));
-    shared = {
-      kernel,
-      moves,
-      floats: new Float32Array(kernel.memory.buffer),
-      sums: kernel.doubles(kernel.exports.SUMS, 2),
-    };
-    shared.floats.set(moves, first);
+    const [floats, sums] = [new Float32Array(kernel.memory.buffer), kernel.doubles(kernel.exports.SUMS, 2)];
+    floats.set(moves.subarray(from, to), first);
+    shared = { kernel, floats, sums, moves, from, to };
   }
-  const positions = first + moves.length + from;
-  shared.floats.set(outputs.subarray(from - 1, to), positions - 1);
-  kernel.exports.sumGains(4 * positions, 4 * (first + from), to - from, cost);
+  shared.floats.set(outputs.subarray(from - 1, to), positions);
+  kernel.exports.sumGains(4 * (positions + 1), 4 * first, to - from, cost);
   return shared.sums;
 }
 
