@@ -238,3 +238,20 @@ test("past a last expiry that is hours after the one before, a flat 20% holds to
   const later = surfaceOf(quotesOf(flat, { expiries: [19 / 365, 0.2], deviations: [-1, 0, 1] }));
   expect(largestGap(volsOn(later, fit), later.vol)).toBeLessThan(5e-4);
 });
+
+test("an expiry with a few strikes does not cost the one hours later its wings: both are met to 0.02 vol points", () => {
+  const few = quotesOf(ssvi, { expiries: [1], deviations: [-1, -0.5, 0] });
+  const surface = surfaceOf([...few, ...quotesOf(ssvi, { expiries: [1 + 6.5 / 8760] })]);
+  expect(largestGap(calibrateLocalVol(surface).modelVols, surface.vol)).toBeLessThan(2e-4);
+});
+
+test("a previous fit of quite another shape still ends within 0.02 vol points of the marks", () => {
+  const surface = surfaceOf(quotesOf(ssvi, { expiries: [0.1, 0.5, 1], deviations: [1, 2, 3] }));
+  const previous = { localVols: [{ years: 1, lowest: -0.1, highest: 0.1, width: 0.2, vols: [0.2, 0.2, 0.002] }] };
+  expect(largestGap(calibrateLocalVol(surface, { previous }).modelVols, surface.vol)).toBeLessThan(2e-4);
+});
+
+test("vols of 0.03%, as on a rate future near its expiry, are met to 0.1% of themselves", () => {
+  const surface = surfaceOf(quotesOf(() => 3e-4, { expiries: [0.05, 0.1] }));
+  expect(largestGap(calibrateLocalVol(surface).modelVols, surface.vol)).toBeLessThan(3e-7);
+});

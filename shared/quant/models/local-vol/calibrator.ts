@@ -1,5 +1,5 @@
 import { inverseDiagonal } from "../../../core/numerics/linear-algebra.ts";
-import { mean, rounded } from "../../../core/numerics/statistics.ts";
+import { clamp, mean, rounded } from "../../../core/numerics/statistics.ts";
 import { listed } from "../../../errors.ts";
 import type { Warning } from "../../../warnings/catalogue.ts";
 import { Box } from "../../calibration/box.ts";
@@ -16,6 +16,8 @@ import { type LocalVolParameters, type Stretch, VOLS } from "./parameters.ts";
 const OUTVOTED = { halfSpreads: 2, noises: 5 };
 /** Nor is a miss of under this share of the vol worth naming. */
 const NOTICEABLE_MISS = 0.005;
+/** The default lower bound gives way to this share of the mean vol, as for a rate future's vol of 0.1%. */
+const LEAST_LOCAL_VOL = 0.02;
 const ERROR_DIGITS = 3;
 
 export type LocalVolFit = Fit & { parameters: LocalVolParameters };
@@ -80,11 +82,13 @@ function solverReport(fitted: readonly FittedStretch[], polish = true): SolverRe
 }
 
 export function calibrateLocalVol(surface: Surface, settings: FitSettings = {}): LocalVolFit {
+  const level = mean(surface.vol);
+  const min = clamp(LEAST_LOCAL_VOL * level, VOLS.domain.min, VOLS.bounds.min);
   const {
     ranges: [bounds],
     freeCount,
-  } = new Box({ vols: VOLS }, settings);
-  const noise = quoteNoise(surface, mean(surface.vol));
+  } = new Box({ vols: { ...VOLS, bounds: { ...VOLS.bounds, min } } }, settings);
+  const noise = quoteNoise(surface, level);
   const previous = (settings.previous as LocalVolParameters | undefined)?.localVols;
   const bootstrap = new Bootstrap(surface, { noise, bounds, previous, polish: settings.polish });
   const { fitted } = bootstrap;

@@ -12,7 +12,8 @@ import { QuoteLoss } from "./quote-loss.ts";
 import { KnotSpline, logVolOf, stretchAt } from "./spline.ts";
 import { type Prior, StretchProblem } from "./stretch-problem.ts";
 import { type Targets, targetsOf } from "./targets.ts";
-import { expiryLevels, quotedVol } from "./term-structure.ts";
+import { type ExpiryLevel, expiryLevels, quotedVol } from "./term-structure.ts";
+import { wingFloors } from "./wing-floors.ts";
 
 /** The outermost knots lie this much further out than the quotes, whose prices depend on the vol beyond them. */
 const OVERHANG = 1.15;
@@ -34,6 +35,8 @@ const FINE: StoppingRule = { tolerance: 2e-3, noise: 0.03, maxIterations: 50 };
 const ROUGH: StoppingRule = { ...FINE, tolerance: 0.1 };
 /** What a quote costs that is just outside its spread. */
 const NEAR_COST = 5;
+/** What the penalties come to on an ordinary stretch. */
+const SHAPE_COST = 20;
 /** Where the quotes' variance at the money hardly grows, the forward vol is still expected to be this share of theirs. */
 const LEAST_FORWARD_VOL = 1 / 3;
 
@@ -54,22 +57,22 @@ export interface FittedStretch extends Pick<Minimum, "normal" | "iterations" | "
 }
 
 /** It never narrows, so an expiry with few strikes keeps the wings of those before it. */
-function knotRange({ logMoneyness }: Surface, { start, end }: Span, deviation: number, before?: KnotRange): KnotRange {
+function knotRange(ks: readonly number[], deviation: number, before?: KnotRange): KnotRange {
   const within = (name: keyof KnotRange, value: number): number =>
     rounded(clamp(value, STRETCHES.columns[name].domain.min, STRETCHES.columns[name].domain.max), DIGITS);
   return {
-    lowest: within("lowest", Math.min(OVERHANG * logMoneyness[start], -deviation, before?.lowest ?? 0)),
-    highest: within("highest", Math.max(OVERHANG * logMoneyness[end - 1], deviation, before?.highest ?? 0)),
+    lowest: within("lowest", Math.min(OVERHANG * Math.min(...ks), -deviation, before?.lowest ?? 0)),
+    highest: within("highest", Math.max(OVERHANG * Math.max(...ks), deviation, before?.highest ?? 0)),
     width: within("width", deviation),
   };
 }
 
-function knotCount({ lowest, highest, width }: KnotRange, { start, end }: Span): number {
+function knotCount({ lowest, highest, width }: KnotRange, quotes: number): number {
   const span = Math.asinh(highest / width) - Math.asinh(lowest / width);
   return clamp(
     Math.ceil(span / KNOTS.spacing) + 1,
     KNOTS.fewest,
-    clamp(end - start + KNOTS.spare, KNOTS.fewest, KNOTS.most),
+    clamp(quotes + KNOTS.spare, KNOTS.fewest, KNOTS.most),
   );
 }
 
@@ -122,16 +125,14 @@ export class Bootstrap {
   readonly targets: Targets;
   private readonly surface: Surface;
   private readonly settings: StretchSettings;
-  private readonly ranges: KnotRange[] = [];
+  private readonly levels: readonly ExpiryLevel[];
   private readonly today: TimeValues;
 
   constructor(surface: Surface, settings: StretchSettings) {
     [this.surface, this.settings] = [surface, settings];
-    const levels = expiryLevels(surface, settings.noise);
-    for (const [i, { deviation }] of levels.entries())
-      this.ranges.push(knotRange(surface, surface.slices[i], deviation, this.ranges.at(-1)));
-    this.today = timeValuesToday(this.ranges[0].width);
-    this.targets = targetsOf(surface, this.today.grid, settings.noise, levels);
+    this.levels = expiryLevels(surface, settings.noise);
+    this.today = timeValuesToday(knotRange([0], this.levels[0].deviation).width);
+    this.targets = targetsOf(surface, this.today.grid, settings.noise, this.levels);
     this.prices = new Float64Array(surface.vol.length);
     for (const slice of surface.slices) this.fitted.push(this.fitNext(slice));
   }
@@ -142,20 +143,26 @@ export class Bootstrap {
     const before = fitted.at(-1);
     const start = before?.end ?? this.today;
     const duration = years - (before?.stretch.years ?? 0);
-    const range = this.ranges[fitted.length];
-    const spline = new KnotSpline(range, knotCount(range, slice));
+    const floors = wingFloors(surface, this.targets, fitted.length, LATER_EXPIRIES);
+    const { deviation } = this.levels[fitted.length];
+    const firm = floors.flatMap(({ quote, isFirm }) => (isFirm ? quote : []));
+    const ks = [slice.start, slice.end - 1, ...firm].map((i) => surface.logMoneyness[i]);
+    const range = knotRange(ks, deviation, before?.stretch);
+    const spline = new KnotSpline(range, knotCount(range, slice.end - slice.start + firm.length));
     const knots = indices(spline.count).map((index) => spline.knot(index));
     const prior = priorOf(knots, range, years, before);
 
     const step = new ForwardStep(start, spline, duration);
     const laterEnd = surface.slices[fitted.length + LATER_EXPIRIES]?.end ?? surface.vol.length;
-    const loss = new QuoteLoss(this.targets, slice, laterEnd, start);
+    const loss = new QuoteLoss(this.targets, slice, laterEnd, start, floors);
     const problem = new StretchProblem(step, loss, prior, settings.bounds);
-    const coldGuess = (): readonly number[] => (before ? prior.logVols : guessFromSmile(surface, slice, knots));
-    const guess = settings.previous
-      ? guessFromPrevious(settings.previous, years - duration / 2, range.width / Math.sqrt(years), knots)
-      : coldGuess();
-    const { point, normal, iterations, stop } = this.descend(problem, guess, slice);
+    const { previous } = settings;
+    const starts = [
+      previous && (() => guessFromPrevious(previous, years - duration / 2, range.width / Math.sqrt(years), knots)),
+      before && (() => prior.logVols),
+      () => guessFromSmile(surface, slice, knots),
+    ].filter((guess) => guess !== undefined);
+    const { point, normal, iterations, stop } = this.bestOf(problem, starts, NEAR_COST * (slice.end - slice.start));
 
     const vols = point.map((logVol) =>
       clamp(rounded(Math.exp(logVol), DIGITS), settings.bounds.min, settings.bounds.max),
@@ -165,12 +172,22 @@ export class Bootstrap {
     return { stretch: { expiry, years, ...range, vols }, end: step.end(), normal, iterations, stop };
   }
 
-  private descend(problem: StretchProblem, guess: readonly number[], { start, end }: Span): Minimum {
-    if (this.settings.polish === false) return levenbergMarquardt(problem, guess, { ...FINE, maxIterations: 0 });
-    if (!this.targets.hasSpreads) return levenbergMarquardt(problem, guess, FINE);
-    // From a start that is inside most spreads, a descent to the middles would only have to be undone.
+  /** Where a start leaves a quote's price at next to nothing, no slope leads to it. So a poor fit tries the next start. */
+  private bestOf(problem: StretchProblem, starts: (() => readonly number[])[], nearCost: number): Minimum {
+    if (this.settings.polish === false) return levenbergMarquardt(problem, starts[0](), { ...FINE, maxIterations: 0 });
+    let best = this.descend(problem, starts[0](), this.settings.previous ? nearCost : 0);
+    for (let next = 1; next < starts.length && best.cost > nearCost + SHAPE_COST; next++) {
+      const other = this.descend(problem, starts[next](), 0);
+      best = { ...(other.cost < best.cost ? other : best), iterations: best.iterations + other.iterations };
+    }
+    return best;
+  }
+
+  private descend(problem: StretchProblem, guess: readonly number[], nearCost: number): Minimum {
+    const { hasSpreads } = this.targets;
     problem.loss.heedsSpreads = true;
-    if (this.settings.previous && problem.linearise(guess).cost < NEAR_COST * (end - start))
+    // From a start that is inside most spreads, a descent to the middles would only have to be undone.
+    if (!hasSpreads || (nearCost > 0 && problem.linearise(guess).cost < nearCost))
       return levenbergMarquardt(problem, guess, FINE);
     problem.loss.heedsSpreads = false;
     const near = levenbergMarquardt(problem, guess, ROUGH);

@@ -5,6 +5,7 @@ import type { Span } from "../../market/surface.ts";
 import type { ForwardStep, TimeValues } from "./forward-equation.ts";
 import { SPLINE_ORDER } from "./spline.ts";
 import type { Targets } from "./targets.ts";
+import type { WingFloor } from "./wing-floors.ts";
 
 /** A miss of over this many times the noise counts by its size, no longer by its square. */
 const HUBER_SCALE = 2;
@@ -15,6 +16,9 @@ const SPREAD = { inner: 0.7, weight: 30 };
 /** An expiry's own quotes outvote those of one later expiry, but not those of two. */
 const LATER_VOTE = 0.6;
 
+/** Less 1, it is the pseudo-Huber loss up to a factor: quadratic within the noise, and linear beyond it. */
+const huberHypotenuse = (error: number): number => Math.sqrt(1 + (error * error) / HUBER_SCALE ** 2);
+
 export class QuoteLoss {
   /** Without them the loss is convex, which brings a poor start near the quotes. */
   heedsSpreads = false;
@@ -23,12 +27,13 @@ export class QuoteLoss {
   to = 0;
   private readonly targets: Targets;
   private readonly own: Span;
+  private readonly wingFloors: readonly WingFloor[];
   /** At the start of the stretch, of this expiry's quotes and then of the later ones. */
   private readonly earlierPrices: Float64Array;
 
   /** The later quotes are those from the end of `own` up to `laterEnd`. */
-  constructor(targets: Targets, own: Span, laterEnd: number, { values }: TimeValues) {
-    [this.targets, this.own] = [targets, own];
+  constructor(targets: Targets, own: Span, laterEnd: number, { values }: TimeValues, wingFloors: readonly WingFloor[]) {
+    [this.targets, this.own, this.wingFloors] = [targets, own, wingFloors];
     this.earlierPrices = targets.pricesToday.slice(own.start, laterEnd);
     for (let i = own.start; i < laterEnd; i++) this.earlierPrices[i - own.start] = this.priceAt(i, values);
   }
@@ -48,11 +53,11 @@ export class QuoteLoss {
   }
 
   /** The loss after a solved step, whose `slope` and `curvature` it fills as iteratively reweighted least squares. */
-  evaluate({ gain, slope, curvature }: ForwardStep): number {
-    const { nodes, nodeWeights, mids, floors, logMids, midScales, spreadCentres, spreadScales, weights } = this.targets;
+  evaluate(step: ForwardStep): number {
+    const { gain } = step;
+    const { nodes, mids, floors, logMids, midScales, spreadCentres, spreadScales, weights } = this.targets;
     const { start, end } = this.own;
-    let from = nodes[start];
-    let to = from;
+    this.from = this.to = nodes[start];
     let loss = 0;
     for (let i = start; i < start + this.earlierPrices.length; i++) {
       const price = this.priceAt(i, gain);
@@ -61,9 +66,8 @@ export class QuoteLoss {
       const floored = Math.max(price, 0) + floors[i];
       const logPrice = Math.log(floored);
 
-      // The pseudo-Huber loss: quadratic within the noise, and linear beyond it.
       const error = (logPrice - logMids[i]) * midScales[i];
-      const hypotenuse = Math.sqrt(1 + (error * error) / HUBER_SCALE ** 2);
+      const hypotenuse = huberHypotenuse(error);
       const weight = vote * weights[i] * (spreadScales[i] > 0 ? MID_WEIGHT : 1);
       loss += 2 * HUBER_SCALE ** 2 * weight * (hypotenuse - 1);
       const midShare = (weight * midScales[i]) / hypotenuse;
@@ -80,20 +84,32 @@ export class QuoteLoss {
         stiffness += share * spreadScales[i];
       }
 
-      const node = nodes[i];
-      if (node < from) from = node;
-      if (node > to) to = node;
-      pull /= floored;
-      stiffness /= floored * floored;
-      for (let j = 0; j < SPLINE_ORDER; j++) {
-        const share = nodeWeights[SPLINE_ORDER * i + j];
-        slope[node + j] += pull * share;
-        for (let l = j; l < SPLINE_ORDER; l++)
-          curvature[SPLINE_ORDER * (node + j) + l - j] += stiffness * share * nodeWeights[SPLINE_ORDER * i + l];
-      }
+      this.addSlopes(step, i, pull / floored, stiffness / (floored * floored));
     }
-    this.from = from;
-    this.to = to + SPLINE_ORDER - 1;
+
+    for (const { quote, logPrice, scale } of this.wingFloors) {
+      const floored = Math.max(this.priceAt(quote, gain), 0) + floors[quote];
+      const error = (Math.log(floored) - logPrice) * scale;
+      if (error >= 0) continue;
+      const hypotenuse = huberHypotenuse(error);
+      loss += 2 * HUBER_SCALE ** 2 * (hypotenuse - 1);
+      const slope = scale / floored;
+      this.addSlopes(step, quote, (slope * error) / hypotenuse, (slope * slope) / hypotenuse);
+    }
     return loss;
+  }
+
+  /** Spreads half a loss's slope and curvature in a quote's price over the nodes that give that price. */
+  private addSlopes({ slope, curvature }: ForwardStep, quote: number, pull: number, stiffness: number): void {
+    const { nodes, nodeWeights } = this.targets;
+    const node = nodes[quote];
+    if (node < this.from) this.from = node;
+    if (node + SPLINE_ORDER - 1 > this.to) this.to = node + SPLINE_ORDER - 1;
+    for (let j = 0; j < SPLINE_ORDER; j++) {
+      const share = nodeWeights[SPLINE_ORDER * quote + j];
+      slope[node + j] += pull * share;
+      for (let l = j; l < SPLINE_ORDER; l++)
+        curvature[SPLINE_ORDER * (node + j) + l - j] += stiffness * share * nodeWeights[SPLINE_ORDER * quote + l];
+    }
   }
 }
