@@ -6,12 +6,12 @@ import { normalDensity } from "../../../core/numerics/normal.ts";
 import { clamp, mean } from "../../../core/numerics/statistics.ts";
 import { InputError } from "../../../errors.ts";
 import { blackPrice } from "../../market/black.ts";
-import type { Derivatives, Objective, Scorer, Stretch } from "../objective.ts";
+import type { Derivatives, Floats, Objective, Outputs, Scorer, Stretch } from "../objective.ts";
 import { Hedger, type HedgingTerms, type Moments, RECENT_ROWS } from "../series/hedger.ts";
 import { checkMoves, logReturns } from "../series/returns.ts";
 
 interface Facts extends Moments {
-  /** The indifference price of the starting hedge on the rows searched. */
+  /** The indifference price of the starting hedge on the rows searched, with its windfall. */
   baseline: number;
 }
 
@@ -29,35 +29,47 @@ function openScorer(terms: HedgingTerms, hedger: Hedger, facts: Facts): Scorer {
   const disutility = (loss: number): number =>
     Math.exp(clamp(riskAversion * (loss - facts.baseline), -MAX_EXPONENT, MAX_EXPONENT));
 
-  /** The slopes have been weighted by each option's disutility, and lack the factor that all share. */
-  function finish({ slopes, curvatures }: Derivatives, from: number, to: number, totals: number[]): void {
+  /** Walks one option. Gives its disutility and its windfall. */
+  const walked = (centres: Floats, widths: Floats, first: number): number[] => [
+    disutility(hedger.loss(centres, widths, first)),
+    hedger.windfall,
+  ];
+
+  function differentiate(
+    outputs: Outputs,
+    disutilities: readonly number[],
+    totals: number[],
+    { slopes, curvatures }: Derivatives,
+  ): void {
     const perPrice = costOf(terms, totals, facts) / priceUnit(terms, facts);
+    const [options, sum] = totals;
+    for (const [option, each] of disutilities.entries())
+      hedger.differentiate(outputs, outputs.from + option * rows, (perPrice * each) / sum, perPrice / options, slopes);
     // Holding a unit too many for one row adds aversion × vol² / 2 to the price.
-    const curvature = (perPrice * riskAversion * facts.vol ** 2) / totals[0];
-    for (const output of [0, 1]) {
-      for (let row = from; row < to; row++) slopes[output][row] *= perPrice / totals[1];
-      curvatures[output].fill(curvature, from, to);
-    }
+    for (const column of curvatures)
+      column.fill((perPrice * riskAversion * facts.vol ** 2) / options, outputs.from, outputs.to);
   }
 
   return {
     inputs,
-    totals({ values: [centres, widths], from, to }, derivatives) {
-      const totals = [(to - from) / rows, 0];
+    totals(outputs, derivatives) {
+      const { values, from, to } = outputs;
+      const [totals, disutilities] = [[(to - from) / rows, 0, 0], [] as number[]];
       for (let first = from; first < to; first += rows) {
-        const weight = disutility(hedger.loss(centres, widths, first));
-        totals[1] += weight;
-        if (derivatives) hedger.differentiate(centres, widths, first, weight, derivatives.slopes);
+        const each = disutility(hedger.loss(values[0], values[1], first));
+        disutilities.push(each);
+        totals[1] += each;
+        totals[2] += hedger.windfall;
       }
-      if (derivatives) finish(derivatives, from, to, totals);
+      if (derivatives) differentiate(outputs, disutilities, totals, derivatives);
       return totals;
     },
-    tally({ values: [centres, widths], from, to }, soFar = [0, 0, 0, 0, 0, 0, 0]) {
-      const bands = [new Float64Array(to), hedger.whalleyWilmottBand()];
+    tally({ values: [centres, widths], from, to }, soFar = Array(9).fill(0)) {
+      const [noBand, textbookBand] = [new Float64Array(to), hedger.whalleyWilmottBand()];
       for (let first = from; first < to; first += rows) {
-        const textbook = bands.map((band) => disutility(hedger.loss(inputs.delta, band, first)));
+        const textbook = [walked(inputs.delta, noBand, first)[0], ...walked(inputs.delta, textbookBand, first)];
         const loss = hedger.loss(centres, widths, first);
-        const added = [1, disutility(loss), ...textbook, loss, loss * loss, hedger.traded];
+        const added = [1, disutility(loss), hedger.windfall, ...textbook, loss, loss * loss, hedger.traded];
         soFar = soFar.map((sum, i) => sum + added[i]);
       }
       return soFar;
@@ -69,12 +81,16 @@ function openScorer(terms: HedgingTerms, hedger: Hedger, facts: Facts): Scorer {
   };
 }
 
+/**
+ * The mean windfall is handed back, as a control variate. It is most of the noise between two hedges, and a search that
+ * kept it would bet on whatever the history's returns happened to do.
+ */
 function priceOf(
   { riskAversion }: HedgingTerms,
-  [options, disutility]: readonly number[],
+  [options, disutility, windfall]: readonly number[],
   { baseline }: Facts,
 ): number {
-  return baseline + Math.log(disutility / options) / riskAversion;
+  return baseline + Math.log(disutility / options) / riskAversion + windfall / options;
 }
 
 function costOf(terms: HedgingTerms, totals: readonly number[], facts: Facts): number {
@@ -131,15 +147,15 @@ export function hedging(terms: HedgingTerms): Objective<Facts> {
 
     cost: (totals, facts) => costOf(terms, totals, facts),
     score: { name: "price", of: (totals, facts) => priceOf(terms, totals, facts) },
-    measures([options, own, ofDelta, ofBand, losses, squares, traded], facts) {
+    measures([options, own, windfall, ofDelta, ofBand, bandWindfall, losses, squares, traded], facts) {
       const deviation = Math.sqrt(Math.max(squares / options - (losses / options) ** 2, 0));
       const exercise = Math.max(type === "call" ? 1 - strikeRatio : strikeRatio - 1, 0);
       return {
-        price: priceOf(terms, [options, own], facts),
-        deltaHedgePrice: priceOf(terms, [options, ofDelta], facts),
-        whalleyWilmottPrice: priceOf(terms, [options, ofBand], facts),
+        price: priceOf(terms, [options, own, windfall], facts),
+        deltaHedgePrice: priceOf(terms, [options, ofDelta, 0], facts),
+        whalleyWilmottPrice: priceOf(terms, [options, ofBand, bandWindfall], facts),
         blackScholesPrice: exercise + blackPrice(Math.log(strikeRatio), facts.vol * Math.sqrt(rows)),
-        meanCost: losses / options,
+        meanCost: (losses + windfall) / options,
         standardError: deviation / Math.sqrt(options),
         deviation,
         turnover: traded / options,

@@ -2,7 +2,7 @@
 import { normalCdf, normalDensity } from "../../../core/numerics/normal.ts";
 import { clamp } from "../../../core/numerics/statistics.ts";
 import type { OptionType } from "../../market/market.ts";
-import type { Floats } from "../objective.ts";
+import type { Floats, Outputs } from "../objective.ts";
 
 export interface HedgingTerms {
   price: string;
@@ -81,6 +81,8 @@ export class Hedger {
   readonly holdings: Float64Array;
   /** The value that the last option's hedge traded. */
   traded = 0;
+  /** What it gained by holding more or less than delta. Where prices cannot be foreseen, the mean of this is zero. */
+  windfall = 0;
   private readonly spots: Float64Array;
   private readonly nextSpots: Float64Array;
   private readonly terms: HedgingTerms;
@@ -103,7 +105,8 @@ export class Hedger {
   /** The payoff and the costs, less the hedge's gains, of the option struck at `first` and hedged up to `end`. */
   loss(centres: Floats, widths: Floats, first: number, end = first + this.terms.rows): number {
     const { spots, nextSpots, holdings, terms } = this;
-    let [held, gains, traded] = [0, 0, 0];
+    const { delta } = this.inputs;
+    let [held, gains, traded, windfall] = [0, 0, 0, 0];
     for (let row = first; row < end; row++) {
       const centre = clamp(centres[row], -MAX_HOLDING, MAX_HOLDING);
       // Where trades are free a band can only fit noise.
@@ -111,28 +114,33 @@ export class Hedger {
       const next = clamp(held, centre - width, centre + width);
       traded += spots[row] * Math.abs(next - held);
       gains += next * (nextSpots[row] - spots[row]);
+      windfall += (next - delta[row]) * (nextSpots[row] - spots[row]);
       held = holdings[row] = next;
     }
     this.traded = traded;
+    this.windfall = windfall;
     const exercise = nextSpots[end - 1] - terms.strikeRatio;
     return Math.max(terms.type === "call" ? exercise : -exercise, 0) + terms.cost * traded - gains;
   }
 
-  /** `weight` times the slopes of the loss that was last found for an option. A trade's effect lasts until the next. */
+  /**
+   * The slopes of `ofLoss` × loss + `ofWindfall` × windfall, for an option as it was last walked. A trade's effect lasts
+   * until the next.
+   */
   differentiate(
-    centres: Floats,
-    widths: Floats,
+    { values: [centres, widths] }: Outputs,
     first: number,
-    weight: number,
+    ofLoss: number,
+    ofWindfall: number,
     [ofCentre, ofWidth]: readonly Floats[],
   ): void {
     const { spots, nextSpots, holdings, terms } = this;
     let ofHolding = 0;
     for (let row = first + terms.rows - 1; row >= first; row--) {
       const side = Math.sign(holdings[row] - (row === first ? 0 : holdings[row - 1]));
-      const charge = side * terms.cost * spots[row];
-      ofHolding += spots[row] - nextSpots[row];
-      const slope = side === 0 ? 0 : weight * (ofHolding + charge);
+      const charge = ofLoss * side * terms.cost * spots[row];
+      ofHolding += (ofWindfall - ofLoss) * (nextSpots[row] - spots[row]);
+      const slope = side === 0 ? 0 : ofHolding + charge;
       ofCentre[row] = Math.abs(centres[row]) <= MAX_HOLDING ? slope : 0;
       ofWidth[row] = terms.cost > 0 && widths[row] >= 0 ? -side * slope : 0;
       if (side !== 0) ofHolding = -charge;
