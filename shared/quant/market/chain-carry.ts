@@ -17,6 +17,8 @@ const EUROPEAN_PAIRS = 60;
 const AMERICAN_PAIRS = 8;
 const MAX_AMERICAN_ROUNDS = 25;
 /** The rounds end when no forward or discount factor moves by this share, which is far below any spread. */
+/** A pair on the edge of being an outlier can drop in and out for ever, so this many rounds with no gain end the search. */
+const MAX_STALLS = 3;
 const CARRY_TOLERANCE = 2e-5;
 /** Stated carry is doubted when parity differs by its own error and this much more: of the forward, and in rate. */
 const FORWARD_SLACK = 0.001;
@@ -217,13 +219,17 @@ function implyFromParity(market: PricingMarket, given: GivenCarry, chain: Chain)
   if (market.premiumIn !== "underlying") checkPremiumUnit(evidence);
   const asQuoted = impliedRate(evidence);
   // Early exercise depends on the carry and parity on the European prices, so the two are settled in turn.
+  let [leastChange, stalls] = [Infinity, 0];
   for (let round = 0; isAmerican && round < MAX_AMERICAN_ROUNDS; round++) {
     const underlyingOf = underlyingsOf(market, given, chain.series);
     for (const each of evidence) {
       if (each.series.forward === undefined || each.series.discount === undefined) continue;
       each.pairs = asEuropean(underlyingOf(each.series), each);
     }
-    if (applyParity(market, given, evidence) < CARRY_TOLERANCE) break;
+    const change = applyParity(market, given, evidence);
+    if (change >= leastChange) stalls++;
+    leastChange = Math.min(leastChange, change);
+    if (change < CARRY_TOLERANCE || stalls === MAX_STALLS) break;
   }
   return [...contradictions(market, evidence), ...uncertainRate(evidence, asQuoted)];
 }
