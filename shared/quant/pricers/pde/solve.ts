@@ -13,7 +13,7 @@ export interface Resolution {
   tolerance: number;
 }
 
-// The sizes with the least work to the tolerance on the random options of `npm run bench -- american`.
+// Sizes chosen for the least work to the tolerance on random options. `npm run bench -- american` measures the error.
 const ONE_FACTOR: Resolution = { cells: 96, steps: 8, lines: 2, tolerance: 1e-5 };
 const TWO_FACTORS: Resolution = { cells: 28, steps: 8, lines: 10, tolerance: 1e-4 };
 
