@@ -83,8 +83,10 @@ class Rollback {
     this.mesh = new BarrierMesh([...below, ...barriers, ...above], clusters, (1 + barriers.length / 2) * cells);
   }
 
-  stepCount(): number {
-    return this.dates.slice(1).reduce((sum, end, i) => sum + this.timeSteps.back(this.dates[i], end, 1).length - 1, 0);
+  stepCount(level: number): number {
+    return this.dates
+      .slice(1)
+      .reduce((sum, end, i) => sum + this.timeSteps.back(this.dates[i], end, level).length - 1, 0);
   }
 
   /** `move` is a relative change in today's spot. It moves the forwards, but not the point that is read. */
@@ -190,7 +192,7 @@ export function valueBarrier(
     years: expiry,
     deviation: extent.deviation,
     cells: knockOut.mesh.cells,
-    steps: knockOut.stepCount(),
+    stepsOn: (level) => knockOut.stepCount(level),
     tolerance: ((tolerance ?? resolutionOf(diffusion).tolerance) * size) / (carry.spot * carry.discount(expiry)),
     isSmooth: true,
     hasCashDividends: carry.exTimes.some((time) => time <= expiry),

@@ -55,7 +55,7 @@ export function earlyExercisePricer(
       years,
       deviation,
       cells,
-      steps: schedule.steps(1).length,
+      stepsOn: (level) => schedule.steps(level).length,
       tolerance: (tolerance * strike) / discount,
       solve(model, level, move) {
         const nodes = level * cells + 1;

@@ -42,9 +42,10 @@ export interface Claim {
   isSmooth?: boolean;
   /** Whether its value depends on the forwards other than in proportion to spot. */
   hasCashDividends?: boolean;
-  /** The first level's size. */
+  /** On the first level. */
   cells: number;
-  steps: number;
+  /** The time steps of a level. Each level has as many more as the second has over the first. */
+  stepsOn(level: 1 | 2): number;
   /** The error allowed, in the units of a Reading. */
   tolerance: number;
   /**
@@ -72,7 +73,8 @@ function delayed(local: LocalVolatility, delay: number): LocalVolatility {
 export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
   const linesAt = (level: number): number => (diffusion.random ? level : 1) * resolutionOf(diffusion).lines;
   const cellsAt = (level: number): number => (level * claim.cells + 2) * linesAt(level);
-  const workAt = (level: number): number => cellsAt(level) * level * claim.steps;
+  const [first, second] = [claim.stepsOn(1), claim.stepsOn(2)];
+  const workAt = (level: number): number => cellsAt(level) * (first + (level - 1) * (second - first));
   const fits = (level: number): boolean =>
     level * claim.cells < MAX_NODES && linesAt(level) <= MAX_LINES && cellsAt(level) <= MAX_CELLS;
   let lastLevel = 2;

@@ -2,6 +2,7 @@ import { type LocalVolatility, stretchAt, varianceAtMoney } from "../local-volat
 
 /** How much the last steps, next to today, shorten again: 0 for not at all and 1 for as much as the first. */
 const SHORTENING = 0.6;
+const MAX_EXTRA_STEPS = 12;
 
 function interpolate(from: readonly number[], to: readonly number[], value: number): number {
   const next = Math.min(Math.max(stretchAt(from, value), 1), from.length - 1);
@@ -19,11 +20,15 @@ export class TimeSteps {
   /** The share of the life that has passed at each of `times`. */
   private readonly shares: number[];
 
-  /** `steps` is their number on the first level, for a claim with no dates before expiry. Steps also end at each `fixed` time. */
+  /**
+   * `steps` is their number on the first level, for a claim with no dates before expiry.
+   * Steps also end at each `fixed` time, and where the local vol changes.
+   */
   constructor(years: number, steps: number, local?: LocalVolatility, fixed: readonly number[] = []) {
-    this.fixed = fixed;
-    this.steps = steps;
     this.times = [0, ...(local?.times ?? []).filter((time) => time > 0 && time < years), years];
+    this.fixed = [...fixed, ...this.times];
+    // Two levels would seem to agree if most of their steps were the fixed ones that they share.
+    this.steps = steps + Math.min(this.times.length - 2, MAX_EXTRA_STEPS);
     const variance = local && varianceAtMoney(local);
     const totals = this.times.map((time) => (variance?.(time) ?? 0) + Number.EPSILON * time);
     this.shares = totals.map((total, i) => (total / totals[totals.length - 1] + this.times[i] / years) / 2);
