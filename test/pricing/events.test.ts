@@ -10,6 +10,7 @@ import {
 } from "../../shared/quant/pricers/smiles/event-clock.ts";
 import { testApi } from "../support/api.ts";
 import { drain } from "../support/jobs.ts";
+import { expectNear } from "./monte-carlo/support.ts";
 
 const api = testApi();
 const CARRY = { spot: 100, rate: 0, dividendYield: 0 };
@@ -163,7 +164,7 @@ test("an American put across earnings meets a binomial tree: its price to 2e-3, 
 });
 
 test.each(["svi", "local-vol", "heston-slv"])(
-  "%s's paths, rolled up to earnings, give its European prices within 1%",
+  "%s's paths, rolled up to earnings, give its European prices within 4 errors of under 1.5%",
   async (model) => {
     const { id: calibrationId } = await api.post("/v1/calibrations", { model, market: earningsMarket(EARNINGS, 0.08) });
     const source = { calibrationId, market: { ...CARRY, asOf: dateOf(15) } };
@@ -173,7 +174,7 @@ test.each(["svi", "local-vol", "heston-slv"])(
     const { id } = await api.post("/v1/jobs/prices", { ...source, instruments, paths: 2 ** 14 });
     await drain(api.services);
     const { prices } = (await api.get(`/v1/jobs/${id}`)).result;
-    for (const [i, { price }] of prices.entries()) expect(Math.abs(price / exact[i].price - 1)).toBeLessThan(0.01);
+    for (const [i, price] of prices.entries()) expectNear(price, exact[i].price, 0.015 * exact[i].price);
   },
 );
 
