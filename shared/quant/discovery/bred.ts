@@ -184,11 +184,11 @@ export async function openBreeding(
     conclude({ problems: [{ minima, best }], evaluations }) {
       const baseline = finalistOf(founder);
       // Rescaling the starts is no search, so it need not earn its place as a bred term must.
-      const rescaled = finalistOf(founder.map(rescalable));
-      const bred = minima.filter(({ point }) => shapeOf(point) !== shapeOf(rescaled.found));
-      const front = sampleOf(bred, MOST_FINALISTS).map(({ point }) => finalistOf(point));
+      const rivals = [founder.map(rescalable), ...sampleOf(minima, MOST_FINALISTS).map(({ point }) => point)];
+      const shapes = new Map(rivals.map((rival) => [shapeOf(rival), rival]));
+      shapes.delete(shapeOf(founder));
       const study = { history, goal, split, precision: best.cost < CLOSE_FIT ? "float64" : "float32" } as const;
-      return conclude(study, [rescaled, ...front], baseline, evaluations);
+      return conclude(study, [baseline, ...[...shapes.values()].map(finalistOf)], baseline, evaluations);
     },
   };
 }

@@ -88,7 +88,7 @@ async function beatsBaseline(study: Study, rule: Rule, baseline: Rule): Promise<
   return { isSignificant, verdict, figures: {} };
 }
 
-/** `baseline` is validated beside the finalists. It is not chosen. */
+/** `baseline` is validated beside the finalists. It may be chosen only if it is among them too. */
 export async function conclude<Found>(
   study: Study,
   finalists: readonly Finalist<Found>[],
@@ -135,7 +135,10 @@ export async function conclude<Found>(
       sealed: objective.measures(tallies.sealed, facts),
       baseline: objective.measures((await tallyOf(study, plainRule, split.sealed)) as number[], facts),
       inputs: importances(fitter.scoring, chosen.rule),
-      probabilityOfOverfitting: overfitting(goal, [plain, ...all]),
+      probabilityOfOverfitting: overfitting(
+        goal,
+        finalists.includes(baseline as Finalist<Found>) ? all : [plain, ...all],
+      ),
       ...(objective.significance?.({ training: tallies.training, sealed: tallies.sealed }, trials) ??
         (await beatsBaseline(study, chosen.rule, plainRule))),
     };
