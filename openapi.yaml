@@ -207,7 +207,7 @@ components:
 
         - `before-first-expiry`: An expiry that is priced lies far before the first that was fitted.
 
-        - `variance-swap-beyond-quotes`: Over a tenth of a variance swap's strip lies beyond the fitted strikes.
+        - `variance-swap-beyond-quotes`: Over a twentieth of a variance swap's strip lies beyond the fitted strikes.
 
         - `marks-absent`: Some marks are left out, because the model gives no vol at their strikes.
 

@@ -72,7 +72,7 @@ export type Warning = {
  * - `misfit-nearby`: Near a strike that is priced, the calibration misses its quotes.
  * - `beyond-quoted-strikes`: A strike that is priced lies beyond those that were fitted.
  * - `before-first-expiry`: An expiry that is priced lies far before the first that was fitted.
- * - `variance-swap-beyond-quotes`: Over a tenth of a variance swap's strip lies beyond the fitted strikes.
+ * - `variance-swap-beyond-quotes`: Over a twentieth of a variance swap's strip lies beyond the fitted strikes.
  * - `marks-absent`: Some marks are left out, because the model gives no vol at their strikes.
  * - `undiscounted`: The market gave no interest rate, so prices are paid at expiry.
  * - `extrapolated`: An expiry is over a tenth beyond the calibration's last.

@@ -234,5 +234,6 @@ test("marks that the quotes do not reach say so: a swap on few strikes, and a te
   const { id } = await calibrate("local-vol", { ...MARKET, quotes: narrow });
   expect(codes(await marksOf(id, "tenors=6M&deltas=0.4"))).toEqual(["variance-swap-beyond-quotes"]);
   expect(codes(await marksOf(id, "tenors=1M&deltas=0.4"))).toContain("before-first-expiry");
+  expect((await api.send("GET", `/v1/calibrations/${id}/report`)).text).toContain("of the variance swap at");
   expect(codes(await marksOf(heston.id, "tenors=1M&deltas=0.4"))).toEqual([]);
 });

@@ -56,7 +56,7 @@ function swapWarnings(calibration: Calibration, tenors: readonly Tenor[], swaps:
     const isHeld = wings.every((logMoneyness) => isQuoted(neighbours, { years: tenors[i].years, logMoneyness }));
     return isHeld || Number.isNaN(vol) ? [] : String(tenors[i].tenor);
   });
-  const message = `Over a tenth of the variance swap at ${listed(places)} lies beyond the fitted strikes, so it rests on the model's own wings`;
+  const message = `Over a twentieth of the variance swap at ${listed(places)} lies beyond the fitted strikes, so it rests on the model's own wings`;
   return places.length > 0 ? [{ code: "variance-swap-beyond-quotes", message }] : [];
 }
 

@@ -17,7 +17,11 @@ function eventsLine({ events = [], volType }: Calibration): Html {
 export async function marks(calibration: Calibration): Promise<Html | undefined> {
   try {
     const found = await marksOf(calibration, {}, SHIPPED_TOOLS);
-    return card("Marks", marksCaption(found), [table(marksTable(found)), eventsLine(calibration)]);
+    // The page lists the calibration's own warnings already.
+    const doubts = found.warnings.flatMap(({ code, message }) =>
+      calibration.warnings.some((own) => own.code === code) ? [] : html`<p class="caption after">${message}.</p>`,
+    );
+    return card("Marks", marksCaption(found), [table(marksTable(found)), eventsLine(calibration), ...doubts]);
   } catch (error) {
     // A calibration that has no forward between its expiries still has the rest of its report.
     if (error instanceof InputError) return undefined;

@@ -12,8 +12,8 @@ const REACH = { logMoneyness: Math.log(20), deviations: 6 };
 /** Of Simpson's rule on each side of the forward, evenly spaced in asinh(k / deviation). It is good to 1e-5 of the vol. */
 const INTERVALS = 40;
 
-/** A wing that holds this share of the variance moves the strike by a twentieth. */
-const NOTABLE_WING = 0.1;
+/** A wing that holds this share of the variance moves the strike by a fortieth. */
+const NOTABLE_WING = 0.05;
 
 export interface VarianceSwap {
   vol: number;
