@@ -32,6 +32,8 @@ export interface LocalServer {
 }
 
 const KEY_CACHE_MS = 200;
+/** With Node's 5 seconds, a client that computes between two requests finds its connection closed. This outlasts a proxy's usual 60. */
+const KEEP_ALIVE_MS = 75_000;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** A web page can reach a loopback port directly, or under a name of its own that it points there (DNS rebinding). */
@@ -62,6 +64,7 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
     if (!needsKey && (await hasKeys(services.commonStore))) needsKey = true;
   };
   const server = createAdaptorServer({
+    serverOptions: { keepAliveTimeout: KEEP_ALIVE_MS },
     async fetch(request, bindings) {
       const { headers } = bindings.incoming;
       // The first key may be used the moment that it is made, and must not be served as the default desk.
