@@ -3575,7 +3575,7 @@ components:
           description: The number of time steps in each path.
         riskPaths:
           type: integer
-          description: The number behind the risk, which is lower for a large book.
+          description: The least number behind any of the risk, which is lower for a large book.
         sticky:
           type: string
           enum:

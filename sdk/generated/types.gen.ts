@@ -2692,7 +2692,7 @@ export type Simulation = {
      */
     steps: number;
     /**
-     * The number behind the risk, which is lower for a large book.
+     * The least number behind any of the risk, which is lower for a large book.
      */
     riskPaths?: number;
     /**

@@ -42,7 +42,7 @@ test("every instrument has a price and Greeks, whatever the order of the shards"
   expect(await runJob(prices, { ...full, seed: 6 })).not.toEqual(result);
 });
 
-test("with dates and cash dividends, the price and Greeks are those of the fast path", async () => {
+test("with dates and cash dividends, the price and Greeks are within 4 standard errors of the fast path's", async () => {
   const dated = { asOf: "2026-01-02", spot: 100, rate: 0.03, dividends: [{ exDate: "2026-04-01", amount: 4 }] };
   const option = { ...vanilla, expiry: "2026-09-18" };
   const [truth] = (await priceOptions({ model, parameters, market: dated, options: [option] }, memoryServices()))
@@ -54,7 +54,7 @@ test("with dates and cash dividends, the price and Greeks are those of the fast 
   expectNear(simulated.delta, truth.delta, 0.002);
 });
 
-test("a calibration id stands for its parameters and forwards", async () => {
+test("a calibration id stands for its parameters and forwards, within 4 standard errors", async () => {
   const services = memoryServices();
   const quotes = [90, 100, 110].map((strike) => ({ expiry: 1, strike, impliedVol: 0.25 }));
   const { id } = await calibrate(
@@ -146,7 +146,7 @@ test.each([
       [16, 17, 18, 19].map((day) => ({ expiry: june(day) })),
     ),
   ],
-])("paths agree with the formula under %s", async (_, carry, options) => {
+])("paths agree with the formula within 4 standard errors under %s", async (_, carry, options) => {
   const instruments = options.map((option) => ({ kind: "european", ...option }));
   const exact = await priceOptions({ ...BLACK, market: carry, options }, memoryServices());
   const simulated = await runJob(prices, { ...BLACK, market: carry, instruments });
@@ -177,7 +177,7 @@ test("monitoring on the date of a timed expiry is monitoring at expiry", async (
   expect(result.prices[0]).toEqual(result.prices[1]);
 });
 
-test("large jumps do not blur a short option's delta and gamma", async () => {
+test("large jumps do not blur a short option's delta and gamma by more than 4 standard errors and 1e-4", async () => {
   const kou = {
     model: "kou",
     parameters: { sigma: 0.1, lambda: 0.5, upShare: 0.4, upMean: 0.3, downMean: 0.9 },
@@ -191,7 +191,7 @@ test("large jumps do not blur a short option's delta and gamma", async () => {
   expectNear(found.gamma, exact.gamma, 2e-3, 1e-4);
 });
 
-test("an autocallable that is observed tomorrow has the delta of its own prices", async () => {
+test("an autocallable that is observed tomorrow has the delta of its own prices, within 4 standard errors and 0.04", async () => {
   const note = { ...BOOK[6], notional: 100, coupon: 0.08, observations: [1 / 365, 1, 2, 3] };
   const at = async (spot, greeks) =>
     (await runJob(prices, { ...BLACK, market: { ...market, spot }, instruments: [note], paths: 2 ** 19, greeks }))
@@ -207,7 +207,7 @@ test("a barrier that is watched today has the Greeks of one that is not, while s
   expect(today).toEqual(tomorrow);
 });
 
-test("a weekly cliquet under rough Bergomi gets the steps that a week needs", async () => {
+test("a weekly cliquet under rough Bergomi gets the steps to be within 4 + 3 standard errors of a fine grid", async () => {
   const rough = { hurst: 0.1, eta: 1.9, rho: -0.9, forwardVariance: [{ until: 5, value: 0.04 }] };
   const resets = Array.from({ length: 14 }, (_, week) => week / 52);
   const instruments = [{ kind: "cliquet", resets, notional: 100, localFloor: -0.01, localCap: 0.01, globalFloor: 0 }];

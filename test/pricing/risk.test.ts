@@ -3,8 +3,10 @@ import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
 import { priceOptions } from "../../shared/features/pricing/options.ts";
 import { blackPrice } from "../../shared/quant/market/black.ts";
 import { derivativeWeights } from "../../shared/quant/risk/differences.ts";
+import { greekStudies } from "../../shared/quant/risk/greeks.ts";
+import { gatherRisk, riskRound, runRiskShard } from "../../shared/quant/risk/run.ts";
 import { memoryServices } from "../support/jobs.ts";
-import { european, expectNear, heston, priceBook, source } from "./monte-carlo/support.ts";
+import { bookOf, european, expectNear, heston, priceBook, source } from "./monte-carlo/support.ts";
 
 const black = (sigma) => ["black-scholes", { sigma }];
 const CARRY = { rate: 0.05, dividendYield: 0.02 };
@@ -24,6 +26,21 @@ test("finite differences have the textbook's weights, to 1e-12", () => {
     derivativeWeights(points, order).map((weight) => Number((by * weight).toFixed(12)) + 0);
   expect(scaled([-2, -1, 0, 1, 2], 1, 12)).toEqual([1, -8, 0, 8, -1]);
   expect(scaled([0, 1, 2, 3, 4], 2, 12)).toEqual([35, -104, 114, -56, 11]);
+});
+
+test("how a study is cut into shards changes nothing, and risk past all bounds is refused", async () => {
+  const [studies, goal] = [greekStudies(bookOf(HESTON, [european(CALL)])), { seed: 1, paths: 4096 }];
+  const gathered = async (slices) => {
+    const round = { ...riskRound(studies, goal, { paths: 4096, stepsPerYear: [10] }), slices: [slices] };
+    const outputs = [];
+    for (let shard = 0; shard < slices; shard++)
+      outputs.push(await runRiskShard([() => studies[0]], goal, round, shard));
+    return gatherRisk(studies, round, outputs, [0]);
+  };
+  expect(await gathered(8)).toEqual(await gathered(1));
+  expect(() => riskRound([{ ...studies[0], pathSets: 1e9 }], goal, { paths: 4096, stepsPerYear: [10] })).toThrow(
+    /ask for less/,
+  );
 });
 
 describe("Greeks, within 4 standard errors", () => {

@@ -122,6 +122,7 @@ export const prices: JobKind<SimulationRequest, Spec | FirstSpec, State, Tally |
     const run = inRequest({ advice }, () => firstRound(withProbes(book, probes.flat()), stated.goal));
     // Making them now refuses, at submission, any risk that cannot be given.
     const studies = allStudies(await planRisk(stated, book, services));
+    if (studies.length > 0) riskRound(studies, stated.goal, { paths: run.end, stepsPerYear: run.stepsPerYear });
     const spec = { ...stated, probes: probes.flat(), hasRisk: studies.length > 0 };
     return { spec, ...roundOf(run, spec) };
   },
@@ -142,7 +143,9 @@ export const prices: JobKind<SimulationRequest, Spec | FirstSpec, State, Tally |
     if (state.phase === "risk") {
       const plan = await planRisk(spec, book, services);
       const results = gatherRisk(allStudies(plan), state.round, outputs as RiskOutput[], state.floors);
-      return { result: withRisk({ ...state.priced, riskPaths: state.round.paths }, spec, book, plan, results) };
+      return {
+        result: withRisk({ ...state.priced, riskPaths: Math.min(...state.round.paths) }, spec, book, plan, results),
+      };
     }
     const next = conclude(withProbes(book, spec.probes), spec.goal, state.run, outputs as Tally[]);
     if (!("prices" in next)) return roundOf(next, spec);

@@ -123,7 +123,10 @@ export const SimulationSchema = z
     }),
     paths: z.int().meta({ description: "The number of paths behind the prices." }),
     steps: z.int().meta({ description: "The number of time steps in each path." }),
-    riskPaths: z.int().optional().meta({ description: "The number behind the risk, which is lower for a large book." }),
+    riskPaths: z
+      .int()
+      .optional()
+      .meta({ description: "The least number behind any of the risk, which is lower for a large book." }),
     sticky: z.literal("moneyness").optional().meta({
       description: "What is held when spot moves: the model's parameters, and so each vol at its strike over forward.",
     }),

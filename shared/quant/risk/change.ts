@@ -73,6 +73,7 @@ export function changeStudy(today: readonly Asset[], { book, elapsed, fixings }:
   return {
     book,
     sensitivities: CHANGE_PARTS.map((part) => ({ measure: { name: "change", part }, terms: terms[part], trades })),
+    isNoisy: true,
     pathSets: 5 * book.assets.length,
     dates: points.flat().map(({ time }) => time),
   };

@@ -114,5 +114,5 @@ export function unrolledTerms(book: Book, elapsed: number, weight: number) {
 export function thetaStudy(book: Book): Study {
   const terms = [{ scenario: rolledScenario(book, DAY), weight: 1 / DAY }, ...unrolledTerms(book, DAY, -1 / DAY)];
   const theta: Sensitivity = { measure: { name: "theta" }, terms, trades: liveTrades(book), isByTrade: true };
-  return { book, sensitivities: [theta], pathSets: terms.length * book.assets.length };
+  return { book, sensitivities: [theta], isNoisy: true, pathSets: terms.length * book.assets.length };
 }

@@ -2,6 +2,7 @@
 // them on some replicates, and gives the combinations of their values. `gatherRisk` then estimates them.
 import { cached, groupBy, indices } from "../../core/numerics/lists.ts";
 import { clamp } from "../../core/numerics/statistics.ts";
+import { InputError } from "../../errors.ts";
 import { pathCost, payoffCost } from "../pricers/monte-carlo/book.ts";
 import { type Estimate, mix, norm, summarise } from "../pricers/monte-carlo/estimate.ts";
 import { type Goal, overflow } from "../pricers/monte-carlo/limits.ts";
@@ -12,16 +13,21 @@ import { batchesOfShard, REPLICATES } from "../pricers/monte-carlo/tally.ts";
 import { BLOCK } from "../pricers/monte-carlo/workspace.ts";
 import type { Measure, NamedScenario, Sensitivity, Study } from "./sensitivity.ts";
 
-/** The work of a job's risk, in Heston path-steps. Past it, risk takes fewer paths than the prices did. */
+/** About the work of a job's risk, in Heston path-steps. Past it, risk takes fewer paths than the prices did. */
 const MAX_RISK_WORK = 6e10;
 /** Fewer would leave a replicate less than one block. */
 const LEAST_PATHS = REPLICATES * BLOCK;
+/** Risk is refused if even those paths would take this many times that work. */
+const MAX_OVERRUN = 16;
+/** Where risk takes fewer paths than the prices, a noisy study takes this many times more, which halves its error. */
+const NOISY_FACTOR = 4;
 /** A study is cut into shards of about this much work. Each repeats its refits, so they are kept large. */
 const SHARD_WORK = 2e9;
 
 /** It is plain JSON. */
 export interface RiskRound {
-  paths: number;
+  /** For each study. */
+  paths: number[];
   /** For each trade. */
   stepsPerYear: number[];
   /** For each study, how many shards share its replicates. */
@@ -59,7 +65,7 @@ function stepsOf({ book }: Study, goal: Goal, stepsPerYear: readonly number[]): 
 export function riskRound(
   studies: readonly Study[],
   goal: Goal,
-  prices: Pick<RiskRound, "paths" | "stepsPerYear">,
+  prices: { paths: number; stepsPerYear: number[] },
 ): RiskRound {
   const { stepsPerYear } = prices;
   const costs = studies.map((study) => {
@@ -80,8 +86,18 @@ export function riskRound(
     );
   });
   const affordable = 2 ** Math.floor(Math.log2(MAX_RISK_WORK / costs.reduce((sum, cost) => sum + cost)));
-  const paths = Math.min(prices.paths, Math.max(affordable, LEAST_PATHS));
-  const slices = costs.map((cost) => clamp(2 ** Math.round(Math.log2((paths * cost) / SHARD_WORK)), 1, REPLICATES));
+  if (affordable * MAX_OVERRUN < LEAST_PATHS)
+    throw new InputError(
+      "too-large",
+      "This much risk on this book is too much for one job: ask for less, or split the book",
+      ["risk"],
+    );
+  const paths = studies.map(({ isNoisy }) =>
+    Math.min(prices.paths, (isNoisy ? NOISY_FACTOR : 1) * Math.max(affordable, LEAST_PATHS)),
+  );
+  const slices = costs.map((cost, i) =>
+    clamp(2 ** Math.round(Math.log2((paths[i] * cost) / SHARD_WORK)), 1, REPLICATES),
+  );
   return { paths, stepsPerYear, slices };
 }
 
@@ -105,7 +121,7 @@ export async function runRiskShard(
   const times = gridOf(book, stepsOf(study, goal, round.stepsPerYear), scenarios, study.dates);
   const sampling = {
     seed: goal.seed,
-    batches: batchesOfShard(0, round.paths, round.slices[position], slice),
+    batches: batchesOfShard(0, round.paths[position], round.slices[position], slice),
     withControls: false,
   };
   const { batches } = simulate(book, times, valuations, sampling);

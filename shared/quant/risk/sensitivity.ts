@@ -41,6 +41,8 @@ export interface Study {
   sensitivities: readonly Sensitivity[];
   /** How many different sets of an asset's paths its scenarios need, for the estimate of its work. */
   pathSets: number;
+  /** A difference over a day is small beside its noise, so such a study takes more paths than the rest. */
+  isNoisy?: boolean;
   /** Further nodes for its grid. */
   dates?: readonly number[];
 }

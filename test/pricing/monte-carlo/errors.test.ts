@@ -40,7 +40,7 @@ describe("standard errors", () => {
   test.each([
     ["a number of paths", HESTON, { paths: 2000 }],
     ["a target", ["bates", { ...HESTON[1], lambda: 1, jumpMean: -0.1, jumpVol: 0.1 }], { targetError: 0.008 }],
-  ])("intervals cover 19 times in 20, running to %s", (_, model, goal) => {
+  ])("95% intervals cover 92% to 98% of the time, running to %s", (_, model, goal) => {
     const covered = mean(
       misses(model, [-0.2, 0, 0.1], 0.5, goal, 150)
         .flat()
@@ -52,10 +52,10 @@ describe("standard errors", () => {
 
   test.each([
     ["a small error", HESTON, 1, { targetError: 0.0012 }],
-    ["fast reversion and wild variance", heston(0.04, 35, 0.05, 7, -0.7), 0.1, { paths: 32768 }],
+    ["fast reversion and a high vol of variance", heston(0.04, 35, 0.05, 7, -0.7), 0.1, { paths: 32768 }],
     ["a variance that lives near zero", heston(0.01, 1, 0.04, 2, -0.7), 0.5, { paths: 32768 }],
     ["almost no vol of variance", heston(0.09, 3, 0.02, 1e-5, -0.9), 1, { paths: 32768 }],
-  ])("the default step keeps the bias below the error, with %s", (_, model, years, goal) => {
+  ])("the default step keeps the bias below 1 standard error, with %s", (_, model, years, goal) => {
     for (const row of misses(model, [-0.15, 0, 0.08], years, goal, 16)) expect(Math.abs(mean(row))).toBeLessThan(1);
   });
 
@@ -69,7 +69,7 @@ describe("standard errors", () => {
     expect(codes(result)).toEqual(["rare-payoff"]);
   });
 
-  test("where spot has no variance to measure, a call is still right and an Asian is flagged", () => {
+  test("where spot has no variance to measure, a call is still within 4 standard errors and an Asian is flagged", () => {
     const model = heston(0.04, 0.5, 0.04, 2, 0.9);
     const average = asian({ type: "call", strike: 100, fixings: [1.5, 3], average: "arithmetic" });
     const result = run(bookOf(model, [option(0.05, 3), average]), { paths: 16384 });
@@ -105,7 +105,7 @@ describe("standard errors", () => {
   });
 });
 
-test("any Bates parameters meet the Fourier price, by simulation and as a control", () => {
+test("any Bates parameters meet the Fourier price, within 4 standard errors by simulation and 5e-6 as a control", () => {
   const hundredths = (min, max) => fc.integer({ min, max }).map((value) => value / 100);
   const bates = fc.record({
     v0: hundredths(1, 30),

@@ -29,7 +29,7 @@ const published = {
   ),
 };
 
-test.each([0.001, 0.07, 0.3, 0.5])("the exponentials add up to the kernel at hurst %s", (hurst) => {
+test.each([0.001, 0.07, 0.3, 0.5])("the exponentials add up to the kernel within 0.05% at hurst %s", (hurst) => {
   const factors = exponentialSum(hurst, 1e-5, 10);
   for (let t = 2e-5; t <= 10; t *= 1.7) {
     const sum = factors.reduce((total, { rate, weight }) => total + weight * Math.exp(-rate * t), 0);
@@ -37,13 +37,13 @@ test.each([0.001, 0.07, 0.3, 0.5])("the exponentials add up to the kernel at hur
   }
 });
 
-test("the vols meet the published smile", () => {
+test("the vols meet the published smile within 4 standard errors and 0.1 points", () => {
   const [{ vols, standardErrors }] = roughVols(0.07, [published], { paths: 65536, steps: 64, seed: 1 });
   for (const [i, [, vol]] of SMILE.entries())
     expectNear({ value: vols[i], standardError: standardErrors[i] }, vol, 6e-4, 0.001);
 });
 
-test("a week and three years in one book are each as they are alone, by self-similarity", () => {
+test("a week and three years in one book are each within 0.15 vol points of what self-similarity gives", () => {
   const expiries = [7 / 365, 0.25, 3];
   const payoffs = expiries.map((expiry) => european({ type: "call", strike: 100, expiry }));
   const { prices } = run(bookOf(rough(0.07, 1.9, -0.9, FLAT), payoffs), { paths: 32768 });
@@ -58,7 +58,7 @@ test("a week and three years in one book are each as they are alone, by self-sim
   }
 });
 
-test("whole paths agree with the conditional estimator", () => {
+test("whole paths agree with the conditional estimator within 4 standard errors and 0.01", () => {
   const terms = { type: "put", strike: 95, expiry: 0.5 };
   const unconditional = barrier({ ...terms, barrier: 1e6, direction: "up", knock: "out" });
   const { prices } = run(bookOf(rough(0.1, 1.5, -0.6, FLAT), [european(terms), unconditional]), {
@@ -68,7 +68,7 @@ test("whole paths agree with the conditional estimator", () => {
   expectNear(prices[1], prices[0].value, 0.05, 0.01);
 });
 
-test("with no vol of vol, the vols are those of the forward variance curve", () => {
+test("with no vol of vol, the vols are those of the forward variance curve, within 5e-4", () => {
   const forwardVariance = [
     { until: 0.1, value: 0.09 },
     { until: 0.4, value: 0.01 },
@@ -82,7 +82,7 @@ test("with no vol of vol, the vols are those of the forward variance curve", () 
   expect(vols[1]).toBeCloseTo(Math.sqrt(0.018), 3);
 });
 
-test("a case does not depend on its neighbours, and its vols are smooth in hurst", () => {
+test("a case does not depend on its neighbours, and its vols are smooth in hurst to a fiftieth of their error", () => {
   const [alone] = roughVols(0.07, [published], SETTINGS);
   expect(roughVols(0.07, [{ ...published, eta: 3, rho: 0.2 }, published], SETTINGS)[1]).toEqual(alone);
   const [below, above] = [0.069, 0.071].map((hurst) => roughVols(hurst, [published], SETTINGS)[0].vols[1]);
