@@ -35,8 +35,8 @@ export interface Validated<Found> {
   blocks: number[][];
 }
 
-/** A smaller finalist is preferred unless it is worse by this many standard errors. */
-const PARSIMONY = 0.5;
+/** A smaller finalist is preferred unless it is worse by so many standard errors, both on the folds and on all unsealed rows. */
+const PARSIMONY = { onFolds: 0.5, onAll: 1.5 };
 
 export const totalOf = (blocks: readonly number[][]): number[] => blocks.reduce((a, b) => added(a, b));
 
@@ -109,7 +109,11 @@ export function ranked<Found>(goal: Goal, all: readonly Validated<Found>[]): Val
   const [leader] = all.toSorted((a, b) => onFolds(a) - onFolds(b));
   const isClose = (each: Validated<Found>): boolean => {
     const { error } = pairedDifference(logCosts(goal, each.blocks), logCosts(goal, leader.blocks));
-    return Math.log((onFolds(each) + EXACT) / (onFolds(leader) + EXACT)) <= PARSIMONY * error || onFolds(each) < EXACT;
+    const lag = (cost: typeof onAll): number => Math.log((cost(each) + EXACT) / (cost(leader) + EXACT));
+    // All the rows are four times as many as those of the folds, which halves the error.
+    return (
+      lag(onFolds) <= PARSIMONY.onFolds * error || lag(onAll) <= (PARSIMONY.onAll * error) / 2 || onFolds(each) < EXACT
+    );
   };
   const size = Math.min(...all.filter(isClose).map(({ finalist }) => finalist.size));
   const isChosen = (each: Validated<Found>): boolean => each.finalist.size === size;
