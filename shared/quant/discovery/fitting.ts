@@ -126,7 +126,8 @@ export class Fitter {
     if (rescaled && rescaled.cost < best.cost) best = rescaled;
 
     const { point: origin, cost, noise } = best;
-    const scales = scalesOf(best);
+    // The damping grows with the cost, so a start that is far worse than the baseline needs longer units to move at all.
+    const scales = scalesOf(best).map((scale) => scale * Math.sqrt(Math.max(cost, 1)));
     const scaledBounds = (side: "lower" | "upper", none: number): number[] =>
       origin.map((x, i) => (bounds ? (bounds[side][i] - x) / scales[i] : none));
     let first: Fit | undefined = best;
