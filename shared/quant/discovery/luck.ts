@@ -24,7 +24,8 @@ function upperQuantile(chance: number): number {
 
 /** The chance that the true ratio is above `hurdle`: Bailey and López de Prado, "The Sharpe ratio efficient frontier" (2012). */
 export function probabilisticSharpe({ count, sharpe, skewness, kurtosis }: Returns, hurdle = 0): number {
-  const variance = Math.max(1 - skewness * sharpe + ((kurtosis - 1) / 4) * sharpe ** 2, Number.EPSILON) / (count - 1);
+  // Never less than with no skill. The skew of a single winning trade would otherwise halve the error, and give 0.98.
+  const variance = Math.max(1 - skewness * sharpe + ((kurtosis - 1) / 4) * sharpe ** 2, 1) / (count - 1);
   return normalCdf((sharpe - hurdle) / Math.sqrt(variance));
 }
 
