@@ -14,6 +14,7 @@ import { type Candidate, candidateSize, input, inputTree, rescalable, ruleOf, su
 import { EXACT, tidied, tuned } from "./breeding/tuning.ts";
 import { conclude } from "./conclusion.ts";
 import {
+  answersOf,
   type Brief,
   datasetColumns,
   LONGEST_EPOCH_SECONDS,
@@ -110,7 +111,7 @@ async function sampleSize(
 const [LARGEST_SIZE, SMALLEST_CHANGE] = [1e15, 1e-6];
 
 /** Refuses a column that a search in float32 would be blind to, rather than report that there was nothing to find. */
-function checkScale(name: string, values: Float64Array, isTarget: boolean): void {
+function checkScale(name: string, values: Float64Array, isInFloat32: boolean): void {
   const [low, high] = [Math.min, Math.max].map((extreme) => values.reduce((a, b) => extreme(a, b)));
   const size = Math.max(-low, high);
   if (size > LARGEST_SIZE || (size > 0 && size < 1 / LARGEST_SIZE)) {
@@ -120,7 +121,7 @@ function checkScale(name: string, values: Float64Array, isTarget: boolean): void
       ["datasetId"],
     );
   }
-  if (isTarget && high - low < SMALLEST_CHANGE * size) {
+  if (isInFloat32 && high > low && high - low < SMALLEST_CHANGE * size) {
     throw new InputError("invalid-request", `${name} changes by under a millionth of its size: subtract its level`, [
       "datasetId",
     ]);
@@ -130,8 +131,7 @@ function checkScale(name: string, values: Float64Array, isTarget: boolean): void
 export async function planBreeding(brief: Brief, request: BredRequest): Promise<BredPlan> {
   const { source, objective } = brief;
   const { goal, derived } = await studied(brief);
-  // What a row is judged against is no input, unless it is a series, whose past is known.
-  const isAnswer = (name: string): boolean => objective.lookAhead === 0 && objective.columns.includes(name);
+  const isAnswer = (name: string): boolean => answersOf(objective).includes(name);
   const wanted = request.inputs ?? (derived.length > 0 ? [] : source.names.filter((name) => !isAnswer(name)));
   for (const [index, name] of wanted.entries()) {
     if (!derived.includes(name)) requireColumn(source, name, ["inputs", index]);
@@ -152,7 +152,7 @@ export async function planBreeding(brief: Brief, request: BredRequest): Promise<
   const split = splitOf(source.rows, objective, longestWindow);
   const history = new History(source, objective, [...objective.columns, ...columns]);
   const { stretch } = await history.sample(split.searched, 0);
-  for (const name of history.names) checkScale(name, stretch.columns[name], isAnswer(name));
+  for (const name of history.names) checkScale(name, stretch.columns[name], isAnswer(name) || columns.includes(name));
   const inputs = inputsOf(
     Object.fromEntries(columns.map((name) => [name, stretch.columns[name]])),
     derived,

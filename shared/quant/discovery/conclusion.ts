@@ -1,5 +1,6 @@
 // From a search's finalists to one result: chosen on the folds, fitted on all the rows that are not sealed, and then
 // judged on the sealed rows, once.
+import { printExpression } from "../../core/expressions/print.ts";
 import { namesIn } from "../../core/expressions/tree.ts";
 import { InputError } from "../../errors.ts";
 import {
@@ -75,7 +76,8 @@ async function tallyOf({ history, goal }: Study, rule: Rule, rows: Rows): Promis
 
 async function beatsBaseline(study: Study, rule: Rule, baseline: Rule): Promise<Significance> {
   const { objective, facts } = study.goal;
-  const blocks = await blockTotals(study, [baseline, rule], blocksOf(study.split.sealed, objective.period));
+  const precise = { ...study, precision: "float64" } as const;
+  const blocks = await blockTotals(precise, [baseline, rule], blocksOf(study.split.sealed, objective.period));
   const { mean, error } = pairedDifference(logCosts(study.goal, blocks[0]), logCosts(study.goal, blocks[1]));
   const [before, after] = blocks.map(totalOf);
   const isSignificant = mean > SIGNIFICANT_T * error && costOf(study.goal, after) < costOf(study.goal, before);
@@ -109,13 +111,20 @@ export async function conclude<Found>(
   const plainRule = plain.finalist.refitted(fitter, true).rule;
 
   // A finalist is passed over only for having no value on some row, which tells nothing of how well it does there.
+  let passedOver = "";
   for (const validated of all.length > 0 ? ranked(goal, all) : []) {
     const chosen = validated.finalist.refitted(fitter, true);
     const tallies = {
       training: await tallyOf(study, chosen.rule, training),
       sealed: await tallyOf(study, chosen.rule, split.sealed),
     };
+    if (tallies.training && !tallies.sealed)
+      passedOver ||= ` The first choice, ${printExpression(chosen.rule[0])}, was passed over, since it has no finite value on some sealed row.`;
     if (!tallies.training || !tallies.sealed) continue;
+    const plainTally = (await tallyOf(study, plainRule, split.sealed)) as number[];
+    const significance =
+      objective.significance?.({ training: tallies.training, sealed: tallies.sealed, baseline: plainTally }, trials) ??
+      (await beatsBaseline(study, chosen.rule, plainRule));
     const point = (each: Validated<Found>) => ({
       finalist: each === validated ? chosen : each.finalist.refitted(fitter, true),
       score: score([each.searched]),
@@ -133,14 +142,14 @@ export async function conclude<Found>(
       })),
       training: objective.measures(tallies.training, facts),
       sealed: objective.measures(tallies.sealed, facts),
-      baseline: objective.measures((await tallyOf(study, plainRule, split.sealed)) as number[], facts),
+      baseline: objective.measures(plainTally, facts),
       inputs: importances(fitter.scoring, chosen.rule),
       probabilityOfOverfitting: overfitting(
         goal,
         finalists.includes(baseline as Finalist<Found>) ? all : [plain, ...all],
       ),
-      ...(objective.significance?.({ training: tallies.training, sealed: tallies.sealed }, trials) ??
-        (await beatsBaseline(study, chosen.rule, plainRule))),
+      ...significance,
+      verdict: significance.verdict + passedOver,
     };
   }
   const message =

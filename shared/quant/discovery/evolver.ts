@@ -51,6 +51,11 @@ export function requireColumn(
   );
 }
 
+/** What a row is judged against is no input, unless it is a series, whose past is known. */
+export function answersOf({ lookAhead, columns }: Objective): readonly string[] {
+  return lookAhead === 0 ? columns : [];
+}
+
 /** What the objective learns of the searched rows, and the names of the inputs that it derives. */
 export async function studied({ source, objective }: Brief): Promise<{ goal: Goal; derived: string[] }> {
   for (const name of objective.columns) requireColumn(source, name, ["objective"]);

@@ -64,6 +64,9 @@ export interface Significance {
   figures: Record<string, number>;
 }
 
+/** A result's tallies, and the baseline's on the sealed rows. */
+export type Tallies = Record<"training" | "sealed" | "baseline", readonly number[]>;
+
 /** `Facts` are stored with a discovery, as JSON. */
 export interface Objective<Facts = unknown> {
   /** The columns that it reads. */
@@ -102,5 +105,5 @@ export interface Objective<Facts = unknown> {
   /** The figures that a result shows for a range of rows. All are finite. */
   measures(tally: readonly number[], facts: Facts): Record<string, number>;
   /** Without it, a result is significant if it beats the baseline on the sealed rows by a paired t-test. */
-  significance?(tallies: { training: readonly number[]; sealed: readonly number[] }, trials: number): Significance;
+  significance?(tallies: Tallies, trials: number): Significance;
 }

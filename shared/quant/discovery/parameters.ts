@@ -16,6 +16,7 @@ import { inputTree } from "./breeding/sum.ts";
 import { EXACT } from "./breeding/tuning.ts";
 import { conclude } from "./conclusion.ts";
 import {
+  answersOf,
   type Brief,
   datasetColumns,
   LONGEST_EPOCH_SECONDS,
@@ -29,7 +30,7 @@ import { Fitter } from "./fitting.ts";
 import { History, SAMPLE_ROWS } from "./history.ts";
 import { type Goal, type Rule, Scoring, type Span } from "./scoring.ts";
 import { splitOf } from "./split.ts";
-import { Template, type Variables } from "./template.ts";
+import { readAtOwnRow, Template, type Variables } from "./template.ts";
 
 export interface ParametersRequest {
   expression: string;
@@ -158,7 +159,7 @@ export async function planParameters(brief: Brief, request: ParametersRequest): 
       `An expression may read ${MAX_INPUTS} columns, and this reads ${columns.length}`,
       ["expression"],
     );
-  template.check(source.names, derived, objective.lookAhead === 0 ? objective.columns : []);
+  template.check(source.names, derived, answersOf(objective));
   const { warmUp, memory } = template.longestReach();
   const split = splitOf(source.rows, objective, warmUp);
   const history = new History(source, objective, [...objective.columns, ...columns]);
@@ -192,7 +193,8 @@ export async function openParameters(
   let precise: Fitter | undefined;
   // A window that is not monotonic in its variables may be longer, or shorter, inside the box than at its corners.
   const isDefined = (rule: Rule): boolean =>
-    reachOf(...rule).warmUp <= split.searched.from - Number(objective.isSeries);
+    reachOf(...rule).warmUp <= split.searched.from - Number(objective.isSeries) &&
+    !answersOf(objective).some((name) => readAtOwnRow(rule[0]).includes(name));
 
   async function costsOf(rules: Rule[]): Promise<number[]> {
     if (!span)

@@ -22,6 +22,12 @@ function refuse(message: string): never {
   throw new InputError("invalid-request", message, ["expression"]);
 }
 
+/** The names that an expression reads other than through a lag. */
+export function readAtOwnRow(node: Expression): string[] {
+  if (node.op === "lag" && windowOf(node) > 0) return [];
+  return node.op === "name" ? [node.name] : node.args.flatMap(readAtOwnRow);
+}
+
 export class Template {
   readonly names: string[];
   /** A whole number has half a unit on each side, so that the first and last are as likely as the rest. */
@@ -71,9 +77,7 @@ export class Template {
       if (own !== undefined) refuse(`${op} can take the dataset's columns, but not the objective's own input ${own}`);
     }
     for (const rule of this.corners()) {
-      const read = (node: Expression): string[] =>
-        node.op === "lag" && windowOf(node) > 0 ? [] : node.op === "name" ? [node.name] : node.args.flatMap(read);
-      const answer = read(rule[0]).find((name) => answers.includes(name));
+      const answer = readAtOwnRow(rule[0]).find((name) => answers.includes(name));
       if (answer !== undefined)
         refuse(`The expression reads the target ${answer} at its own row: use lag(${answer}, 1) for its past`);
       const short = nodesOf(rule[0]).find((node) => ROLLING.has(node.op) && windowOf(node) === Infinity);

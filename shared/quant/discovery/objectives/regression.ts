@@ -8,6 +8,9 @@ interface Facts {
   variance: number;
 }
 
+/** A smaller share of the sum of squares is rounding error: the target is constant there, and has no R². */
+const LEAST_SPREAD = 1e-10;
+
 export function regression({ target }: { target: string }): Objective<Facts> {
   return {
     columns: [target],
@@ -68,7 +71,11 @@ export function regression({ target }: { target: string }): Objective<Facts> {
     score: { name: "rmse", of: ([rows, errors]) => Math.sqrt(errors / rows) },
     measures([rows, errors, sum, squares, maxError]) {
       const spread = squares - (sum * sum) / rows;
-      return { rmse: Math.sqrt(errors / rows), maxError, ...(spread > 0 && { rSquared: 1 - errors / spread }) };
+      return {
+        rmse: Math.sqrt(errors / rows),
+        maxError,
+        ...(spread > LEAST_SPREAD * squares && { rSquared: 1 - errors / spread }),
+      };
     },
   };
 }

@@ -3,7 +3,7 @@
 import { type Kernel, loadKernel } from "../../../core/numerics/kernel.ts";
 import { clamp, mean } from "../../../core/numerics/statistics.ts";
 import { CONFIDENCE, deflatedSharpe, luckySharpe, probabilisticSharpe, type Returns } from "../luck.ts";
-import type { Derivatives, Floats, Objective, Outputs, Scorer, Significance } from "../objective.ts";
+import type { Derivatives, Floats, Objective, Outputs, Scorer, Significance, Tallies } from "../objective.ts";
 import { checkMoves, simpleReturns } from "../series/returns.ts";
 
 export interface TradingTerms {
@@ -165,7 +165,7 @@ function returnsOf(tally: readonly number[]): Returns {
 }
 
 /** It must pass two tests: the deflated ratio on the rows that chose it, and the plain one on the sealed rows. */
-function significance(tallies: Record<"training" | "sealed", readonly number[]>, trials: number): Significance {
+function significance(tallies: Tallies, trials: number): Significance {
   const [training, sealed] = [returnsOf(tallies.training), returnsOf(tallies.sealed)];
   // The variance of a ratio with no skill. That of the trials themselves would count the skill of the best against them.
   const variance = 1 / training.count;
@@ -176,10 +176,13 @@ function significance(tallies: Record<"training" | "sealed", readonly number[]>,
   };
   const isSignificant = Math.min(figures.deflatedSharpe, figures.sealedConfidence) >= CONFIDENCE;
   const ratio = (value: number): string => value.toFixed(Math.max(3, Math.ceil(Math.log10(training.count) / 2) + 1));
+  const holding = ratio(returnsOf(tallies.baseline).sharpe);
+  const isOnlyDrift = isSignificant && Number(ratio(sealed.sharpe)) <= Number(holding);
   const verdict = [
     isSignificant ? "This is unlikely to be luck." : "This is no better than luck.",
     `Its Sharpe ratio in training is ${ratio(training.sharpe)} a row, and the best of ${trials.toLocaleString("en")} trials with no skill would reach about ${ratio(figures.luckySharpe)}.`,
     `On the sealed rows it is ${ratio(sealed.sharpe)}, with a standard error of ${ratio(sealed.count ** -0.5)}.`,
+    `A constant position has ${holding} there${isOnlyDrift ? ", so this rule adds nothing to the price's drift" : ""}.`,
   ].join(" ");
   return { isSignificant, verdict, figures };
 }
