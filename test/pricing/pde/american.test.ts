@@ -93,6 +93,31 @@ test.each([
   for (const greek in bumped) expect(Math.abs(found[greek] / bumped[greek] - 1), greek).toBeLessThan(0.02);
 });
 
+test.each([
+  ["black-scholes", { sigma: 0.2 }],
+  ["heston", { v0: 0.04, kappa: 2, theta: 0.05, sigma: 0.6, rho: -0.6 }],
+])(
+  "on falling rates, a put's theta under %s is its next day's change up to and past exercise, within 0.4",
+  async (model, parameters) => {
+    const options = [100, 115, 120, 124, 128].map((strike) => ({
+      type: "put",
+      strike,
+      expiry: "2027-03-02",
+      exercise: "american",
+    }));
+    const rateCurve = [
+      { expiry: "2026-04-01", rate: 0.07 },
+      { expiry: "2026-08-29", rate: 0.055 },
+      { expiry: "2027-03-02", rate: 0.04 },
+    ];
+    const on = async (asOf) =>
+      (await ask(model, parameters, { asOf, spot: 100, rateCurve, dividendYield: 0 }, options)).prices;
+    const [today, tomorrow] = [await on("2026-03-02"), await on("2026-03-03")];
+    for (const [i, { price, theta }] of today.entries())
+      expect(Math.abs(theta - 365 * (tomorrow[i].price - price)), `${options[i].strike}`).toBeLessThan(0.4);
+  },
+);
+
 test("European ≤ Bermudan ≤ American, and an American is worth its exercise, within 1e-5 of the strike", async () => {
   const between = (min, max) => fc.double({ min, max, noNaN: true });
   const terms = fc.record({

@@ -5,14 +5,16 @@ import { Grid } from "./grid.ts";
 import { kernel } from "./kernel.ts";
 import { extentOf } from "./mesh.ts";
 import { Schedule, type Vanilla } from "./schedule.ts";
-import { resolutionOf, type Solution, solveClaim } from "./solve.ts";
+import { AGE, resolutionOf, type Solution, solveClaim } from "./solve.ts";
 import { TimeSteps } from "./time-steps.ts";
-import type { Underlying } from "./underlying.ts";
+import { agedExchanges, hasSlopedCarry, type Underlying } from "./underlying.ts";
 
 /** Nodes are evenly spaced within about this many deviations of spot, and geometrically beyond. */
 const WIDTH = { oneFactor: 0.3, twoFactors: 0.45 };
 /** A value this near that of exercise, as a share of the forward, is taken to be it. */
 const AT_EXERCISE = 1e-10;
+/** Under two factors the solve across the variances comes after exercise, and blurs it by up to this share of the tolerance. */
+const BLUR = 0.25;
 
 const WORTHLESS: Solution = {
   price: 0,
@@ -35,11 +37,12 @@ export function earlyExercisePricer(
   const { years, spot, forward, discount } = underlying;
   const resolution = resolutionOf(diffusion);
   const { cells, lines } = resolution;
-  const schedule = new Schedule(
-    underlying,
-    new TimeSteps(years, resolution.steps, diffusion.local, dates ? [] : underlying.bends),
-    dates,
-  );
+  const timeSteps = new TimeSteps(years, resolution.steps, diffusion.local, dates ? [] : underlying.bends);
+  const schedule = new Schedule(underlying, timeSteps, dates);
+  const age = AGE * years;
+  const aged = hasSlopedCarry(underlying)
+    ? new Schedule(underlying, timeSteps, dates, agedExchanges(underlying, age))
+    : undefined;
   const { deviation, down, up } = extentOf(diffusion, years);
   const width = deviation * (diffusion.random ? WIDTH.twoFactors : WIDTH.oneFactor);
   const [below, above] = [down, up].map((distance) => Math.asinh(distance / width));
@@ -51,21 +54,31 @@ export function earlyExercisePricer(
     const exercised = (sign * (spot / forward - strike)) / discount;
     // The nodes run towards the side where the option pays.
     const centre = Math.round((sign > 0 ? below : above) / spacing);
+    const allowed = (tolerance * strike) / discount;
+    const atExercise = diffusion.random ? BLUR * allowed : AT_EXERCISE;
+    const rolledBack = (exercise: Schedule, model: Diffusion, level: number, move: number): Grid => {
+      const nodes = level * cells + 1;
+      kernel.placeNodes(nodes, level * centre, spacing / level, sign * width, sign * width);
+      const grid = new Grid(model, years, nodes, level * lines, Math.log1p(move));
+      exercise.rollBack(grid, level, option);
+      return grid;
+    };
     return solveClaim(diffusion, {
       years,
       deviation,
       cells,
       stepsOn: (level) => schedule.steps(level).length,
-      tolerance: (tolerance * strike) / discount,
+      tolerance: allowed,
       solve(model, level, move) {
-        const nodes = level * cells + 1;
-        kernel.placeNodes(nodes, level * centre, spacing / level, sign * width, sign * width);
-        const grid = new Grid(model, years, nodes, level * lines, Math.log1p(move));
-        schedule.rollBack(grid, level, option);
-        const isExact =
-          schedule.isAmerican && exercised > 0 && Math.abs(grid.read(false).price - exercised) < AT_EXERCISE;
-        return { ...grid.read(true), isExact };
+        const grid = rolledBack(schedule, model, level, move);
+        const [gap, own] = [grid.read(true), grid.read(false)];
+        const timeValue = own.price - exercised;
+        if (!schedule.isAmerican || exercised <= 0 || timeValue >= atExercise) return gap;
+        // The pricing equation does not hold where the option is exercised: its value moves as that of exercise does.
+        const timeSlope = gap.timeSlope - own.timeSlope + schedule.exerciseSlope(option);
+        return { ...gap, timeSlope, isExact: timeValue > -atExercise };
       },
+      carried: aged && { age, price: (level) => rolledBack(aged, diffusion, level, 0).read(true).price },
     });
   };
 }

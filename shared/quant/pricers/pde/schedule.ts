@@ -2,7 +2,7 @@
 import { dropFloors, type Stepper } from "./grid.ts";
 import { buffers, kernel } from "./kernel.ts";
 import type { TimeSteps } from "./time-steps.ts";
-import { type Exchange, exchanges, type Underlying } from "./underlying.ts";
+import { type Exchange, exchanges, FIRST_INSTANT, type Underlying } from "./underlying.ts";
 
 /** A call (sign 1) or a put (sign −1), with its strike over the forward. */
 export interface Vanilla {
@@ -51,11 +51,16 @@ export class Schedule {
   private readonly timeSteps: TimeSteps;
   private readonly byLevel: Step[][] = [];
 
-  constructor(underlying: Underlying, timeSteps: TimeSteps, dates?: readonly number[]) {
+  constructor(
+    underlying: Underlying,
+    timeSteps: TimeSteps,
+    dates?: readonly number[],
+    exchangeAt = exchanges(underlying),
+  ) {
     const exDates = underlying.dividends.map(({ years }) => years).filter((time) => time < underlying.years);
     this.underlying = underlying;
     this.isAmerican = dates === undefined;
-    this.exchangeAt = exchanges(underlying);
+    this.exchangeAt = exchangeAt;
     this.dates = dates ?? [...new Set(exDates)].sort((a, b) => a - b);
     this.timeSteps = timeSteps;
   }
@@ -81,6 +86,15 @@ export class Schedule {
       if (exchange) least = Math.max(least, sign * (exchange.asset + exchange.escrow - exchange.discount * strike));
     }
     return least;
+  }
+
+  /** The `timeSlope` of the value of exercise today. */
+  exerciseSlope({ sign, strike }: Vanilla): number {
+    const [now, soon] = [0, FIRST_INSTANT].map((time) => {
+      const { asset, escrow, discount } = this.exchangeAt(time);
+      return sign * (asset + escrow - discount * strike);
+    });
+    return (now - soon) / FIRST_INSTANT;
   }
 
   /** Leaves today's values in the grid: with early exercise in lane 0, and without in lane 1. */

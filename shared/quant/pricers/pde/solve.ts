@@ -24,7 +24,7 @@ const FIRST_AGREEMENT = 0.5;
 /** Or two extrapolations may agree within this many tolerances, as the later has a quarter of the error or less. */
 const STEADY = 2.5;
 /** Theta and vega by differences take this share of the life, and this much vol. */
-const AGE = 1e-4;
+export const AGE = 1e-4;
 const VOL_SHIFT = 1e-3;
 /** Delta and gamma by differences take this share of a deviation. */
 const SPOT_MOVE = 0.03;
@@ -53,6 +53,8 @@ export interface Claim {
    * that the grid's own error does not matter here, as for an option that is exercised at once.
    */
   solve(diffusion: Diffusion, level: number, move: number): Reading & { isExact?: boolean };
+  /** The price after the slope of the carry curves has acted for a time. Absent where it has no effect. */
+  carried?: { age: number; price(level: number): number };
 }
 
 export interface Solution extends Reading {
@@ -116,6 +118,8 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
     const age = Math.min(AGE * claim.years, diffusion.local.times[0] / 2);
     solution.timeSlope = roughSlope - changeWith(delayed(diffusion.local, age)) / age;
   }
+  if (!solution.isExact && claim.carried)
+    solution.timeSlope -= (claim.carried.price(2) - found[1][0]) / claim.carried.age;
   // As for European options, the smile moves with spot, where the grid's own derivatives keep it still.
   if (!solution.isExact && (diffusion.local.times.length > 0 || claim.hasCashDividends)) {
     const move = SPOT_MOVE * Math.min(claim.deviation, 1);
