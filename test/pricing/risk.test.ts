@@ -172,13 +172,51 @@ describe("the change in value", () => {
     const instruments = [european({ ...CALL, expiry: "2027-01-05", quantity: 2 })];
     const { change } = (await priceBook({ ...today(), previous, instruments, paths: 65_536 })).total;
     const gain = (move) => 2 * (callValue(move) - callValue({}));
-    for (const [part, move] of Object.entries(moves))
-      expectNear(change[part], gain(move), 0.01, part === "carry" ? 0.01 * gain(move) : 0);
+    const parts = Object.fromEntries(Object.entries(moves).map(([part, move]) => [part, gain(move)]));
+    parts.vol = gain({ ...moves.vol, ...moves.time }) - parts.time;
+    for (const [part, known] of Object.entries(parts))
+      expectNear(change[part], known, 0.01, part === "carry" ? 0.01 * known : 0);
     expectNear(change.value, gain(Object.assign({}, ...Object.values(moves))), 0.01);
     expect(change.rest.value).toBeCloseTo(
       change.value.value - Object.keys(moves).reduce((sum, part) => sum + change[part].value, 0),
       9,
     );
+  });
+
+  test("a lookback with no start changes by the difference of its two prices, within 4 standard errors", async () => {
+    const request = { instruments: [{ kind: "lookback", type: "put", expiry: "2026-04-06" }], paths: PATHS };
+    const then = (await priceBook({ ...previous, ...request })).total;
+    const { total } = await priceBook({ ...today([{ date: "2026-01-06", spot: 110 }]), previous, ...request });
+    expectNear(
+      total.change.value,
+      total.price - then.price,
+      0.05,
+      4 * Math.hypot(total.standardError, then.standardError),
+    );
+  });
+
+  test("a dividend that has gone ex is carry against spot, within 0.01, for an option that is struck after it", async () => {
+    const dividends = [{ exDate: "2026-01-06", amount: 2 }];
+    const on = (asOf, spot) => source(black(0.25), { ...CARRY, asOf, spot, dividends });
+    const instruments = [
+      { kind: "forward-start", type: "call", start: "2026-01-08", expiry: "2026-04-06", strikeRatio: 1 },
+    ];
+    const { change } = (
+      await priceBook({ ...on("2026-01-08", 98), previous: on("2026-01-05", 100), instruments, paths: PATHS })
+    ).total;
+    expect(Math.abs(change.carry.value + change.spot.value)).toBeLessThan(0.01);
+    expect(Math.abs(change.rest.value)).toBeLessThan(0.01);
+  });
+
+  test("an event that has passed is time and not vol, within 0.02 of a change of 1.6", async () => {
+    const slices = [0.1, 0.5].map((years) => ({ years, a: 0.0625 * years + 0.0064, b: 0, rho: 0, m: 0, sigma: 0.1 }));
+    const events = [{ date: "2026-01-07", move: 0.08 }];
+    const then = source(["svi", { slices }], { ...CARRY, asOf: "2026-01-05", events });
+    const now = source(black(0.25), { ...CARRY, asOf: "2026-01-08" });
+    const instruments = [european({ ...CALL, strike: 100, expiry: "2026-02-04" })];
+    const { change } = (await priceBook({ ...now, previous: then, instruments, paths: PATHS })).total;
+    expect(change.time.value).toBeLessThan(-1.5);
+    for (const part of ["vol", "rest"]) expect(Math.abs(change[part].value), part).toBeLessThan(0.02);
   });
 
   test("a knock-out and an expiry between the dates count at what they paid, within 4 standard errors", async () => {

@@ -90,7 +90,7 @@ export function readBook(spec: Holdings): ReadBook {
 }
 
 /** The same book on the `previous` markets. */
-export function readEarlier(spec: BookSpec, { settings, loadings }: ReadBook): Earlier {
+export function readEarlier(spec: BookSpec, { settings, loadings, readers }: ReadBook): Earlier {
   const { underlyings } = spec;
   const sources = underlyings.map((underlying) => {
     const { previous, pointer, market } = underlying;
@@ -113,5 +113,7 @@ export function readEarlier(spec: BookSpec, { settings, loadings }: ReadBook): E
     settings.map((setting, i) => ({ ...setting, spot: assets[i].spot })),
     elapsed,
   );
-  return { book: { assets, trades, loadings }, elapsed, fixings: settings.map(({ fixings }) => fixings.all) };
+  const fixings = settings.map((setting) => setting.fixings.all);
+  const watchedFromNow = new Set(readers.flatMap(({ isWatchedFromNow }, index) => (isWatchedFromNow ? index : [])));
+  return { book: { assets, trades, loadings }, elapsed, fixings, watchedFromNow };
 }

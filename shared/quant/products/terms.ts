@@ -32,6 +32,8 @@ export class TermReader {
   readonly decimals: number[] = [];
   hasGaps = false;
   isHitNow = false;
+  /** Whether spot is watched from now for want of a start, so that the past does not count. */
+  isWatchedFromNow = false;
   /** The underlying now, if the market has a spot. */
   readonly spot?: number;
 

@@ -25,6 +25,7 @@ export function readWatching(terms: WatchTerms, expiry: number, read: TermReader
   if (!terms.monitoring) {
     const start = terms.start === undefined ? Math.min(0, expiry) : read.time("start", terms.start);
     if (terms.start !== undefined && start >= expiry) read.refuse("start", "it must come before expiry");
+    read.isWatchedFromNow = terms.start === undefined && expiry > 0;
     const past: Watching["past"] = () => (start < 0 ? read.rangeBetween(start, expiry) : { low: Infinity, high: 0 });
     return { start: Math.max(start, 0), expiry, isWatchedNow: start <= 0 && expiry > 0, past };
   }

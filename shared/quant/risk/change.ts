@@ -6,7 +6,15 @@ import { INSTANT } from "../pricers/monte-carlo/steps.ts";
 import { type Fixing, onTick } from "../products/fixings.ts";
 import { rolled, spotMoved } from "./curves.ts";
 import { rolledScenario, unrolledTerms } from "./greeks.ts";
-import { baseOf, CHANGE_PARTS, liveTrades, type NamedScenario, type Study, type Term } from "./sensitivity.ts";
+import {
+  baseOf,
+  CHANGE_PARTS,
+  liveTrades,
+  type NamedScenario,
+  type Sensitivity,
+  type Study,
+  type Term,
+} from "./sensitivity.ts";
 
 export interface Earlier {
   /** The same trades as they stood then, on the earlier market. Every asset has a spot. */
@@ -15,6 +23,8 @@ export interface Earlier {
   elapsed: number;
   /** Each asset's, in years from now. */
   fixings: readonly (readonly Fixing[])[];
+  /** The positions of the trades that state no start, so that on each date they are watched from that date on. */
+  watchedFromNow: ReadonlySet<number>;
 }
 
 interface Point {
@@ -42,7 +52,7 @@ function actualCurve({ curve }: Asset, points: readonly Point[], elapsed: number
 }
 
 /** Each part is the effect of one change alone. What they do together, and the fixings between the dates, is the rest. */
-export function changeStudy(today: readonly Asset[], { book, elapsed, fixings }: Earlier): Study {
+export function changeStudy(today: readonly Asset[], { book, elapsed, fixings, watchedFromNow }: Earlier): Study {
   const points = book.assets.map((then, i) => knownPoints(then, today[i], fixings[i], elapsed));
   const changed = (
     name: string,
@@ -53,26 +63,35 @@ export function changeStudy(today: readonly Asset[], { book, elapsed, fixings }:
     make: () => ({ assets: book.assets.map((then, i) => ({ ...then, ...change(then, today[i], i) })), start }),
   });
   const move = (from: Asset, to: Asset): number => to.curve.forward(0) - from.curve.forward(0);
-  const since = (scenario: NamedScenario): Term[] => [
+  const since = (scenario: NamedScenario, from = baseOf(book)): Term[] => [
     { scenario, weight: 1 },
-    { scenario: baseOf(book), weight: -1 },
+    { scenario: from, weight: -1 },
   ];
   const overTime = (scenario: NamedScenario): Term[] => [{ scenario, weight: 1 }, ...unrolledTerms(book, elapsed, -1)];
+  const later = rolledScenario(book, elapsed);
+  // The two models are compared on one date, so that an event which has passed is no change in vol.
+  const newVol = changed("new vol", (then, { process }) => ({ process, curve: rolled(then, elapsed) }), elapsed);
   const parts = {
     spot: since(changed("new spot", (then, now) => ({ curve: spotMoved(then, move(then, now)) }))),
-    vol: since(changed("new vol", (_, { process }) => ({ process: process.later?.(-elapsed) ?? process }))),
+    vol: since(newVol, later),
     carry: since(changed("new carry", (then, now) => ({ curve: carryByDate(then, now, elapsed) }))),
-    time: overTime(rolledScenario(book, elapsed)),
+    time: overTime(later),
   };
-  const value = overTime(
-    changed("today", (_, now, i) => ({ process: now.process, curve: actualCurve(now, points[i], elapsed) }), elapsed),
-  );
   const explained = Object.values(parts).flatMap((terms) => terms.map((term) => ({ ...term, weight: -term.weight })));
-  const terms = { ...parts, value, rest: [...value, ...explained] };
-  const trades = liveTrades(book);
+  const byPart = (isFresh: boolean): Sensitivity[] => {
+    const past = (i: number): Point[] => (isFresh ? [{ time: elapsed, spot: today[i].curve.forward(0) }] : points[i]);
+    const actual = (_: Asset, now: Asset, i: number) => ({
+      process: now.process,
+      curve: actualCurve(now, past(i), elapsed),
+    });
+    const value = overTime(changed(isFresh ? "today afresh" : "today", actual, elapsed));
+    const terms = { ...parts, value, rest: [...value, ...explained] };
+    const trades = liveTrades(book).filter((index) => watchedFromNow.has(index) === isFresh);
+    return CHANGE_PARTS.map((part) => ({ measure: { name: "change", part }, terms: terms[part], trades }));
+  };
   return {
     book,
-    sensitivities: CHANGE_PARTS.map((part) => ({ measure: { name: "change", part }, terms: terms[part], trades })),
+    sensitivities: [...byPart(false), ...(watchedFromNow.size > 0 ? byPart(true) : [])],
     isNoisy: true,
     pathSets: 5 * book.assets.length,
     dates: points.flat().map(({ time }) => time),
@@ -81,12 +100,13 @@ export function changeStudy(today: readonly Asset[], { book, elapsed, fixings }:
 
 /**
  * The earlier curves, times the ratio of today's to what they would have become had only time and spot moved. The two
- * are compared date by date, so that a dividend which has come nearer is no change in carry.
+ * are compared date by date, so that a dividend which has come nearer is no change in carry. One that has gone ex is
+ * carry from its ex-date on, since `time` takes it off spot and so does `spot`.
  */
 function carryByDate(then: Asset, now: Asset, elapsed: number): Curve {
   const spot = now.curve.forward(0);
   const expected = rolled({ ...then, spot, curve: spotMoved(then, spot - then.curve.forward(0)) }, elapsed);
   const moved = (field: keyof Curve) => (years: number) =>
-    then.curve[field](years) * (years > elapsed ? now.curve[field](years - elapsed) / expected[field](years) : 1);
+    (then.curve[field](years) * now.curve[field](Math.max(years - elapsed, 0))) / expected[field](years);
   return { forward: moved("forward"), discount: moved("discount") };
 }
