@@ -86,3 +86,20 @@ test.each([
   const reply = await api.send("POST", "/v1/prices", { ...PLAIN, instruments: [UP], ...change });
   expect([reply.status, reply.body.detail]).toEqual([422, expect.stringMatching(cause)]);
 });
+
+test("on falling rates, theta near a barrier is the next day's change, within 0.4", async () => {
+  const rateCurve = [
+    { expiry: "2026-04-01", rate: 0.07 },
+    { expiry: "2026-08-29", rate: 0.055 },
+    { expiry: "2027-03-02", rate: 0.04 },
+  ];
+  const expiry = "2027-03-02";
+  const instruments = [
+    { ...CALL, expiry, barrier: 99, direction: "down" },
+    { kind: "one-touch", expiry, barrier: 101, direction: "up", paid: "at-hit", payout: 100 },
+  ];
+  const on = (asOf) => solved({ ...PLAIN, market: { asOf, spot: 100, rateCurve, dividendYield: 0 } }, instruments);
+  const [today, tomorrow] = [await on("2026-03-02"), await on("2026-03-03")];
+  for (const [i, { price, theta }] of today.entries())
+    expect(Math.abs(theta - 365 * (tomorrow[i].price - price))).toBeLessThan(0.4);
+});

@@ -3,12 +3,13 @@
 import { indices } from "../../../core/numerics/lists.ts";
 import type { BarrierClaim, Settlement } from "../../products/payoff.ts";
 import { BarrierMesh } from "./barrier-mesh.ts";
+import { aging, slopeOf } from "./carry-slope.ts";
 import type { Diffusion } from "./diffusion.ts";
 import { Grid, type Reading } from "./grid.ts";
 import { buffers } from "./kernel.ts";
 import { type Extent, extentOf } from "./mesh.ts";
 import { setPayoff } from "./schedule.ts";
-import { resolutionOf, type Solution, solveClaim } from "./solve.ts";
+import { AGE, resolutionOf, type Solution, solveClaim } from "./solve.ts";
 import { cubicAt } from "./stencils.ts";
 import { TimeSteps } from "./time-steps.ts";
 
@@ -44,6 +45,7 @@ interface KnockOut extends Omit<BarrierClaim, "ifClear" | "ifHit"> {
 /** Values are undiscounted, in units of today's spot. */
 class Rollback {
   readonly mesh: BarrierMesh;
+  readonly slopes: Record<"growth" | "rate", ReturnType<typeof slopeOf>>;
   private readonly claim: KnockOut;
   private readonly carry: SpotCarry;
   private readonly timeSteps: TimeSteps;
@@ -60,6 +62,7 @@ class Rollback {
     const { cells, steps } = resolutionOf(diffusion);
     this.claim = claim;
     this.carry = carry;
+    this.slopes = { growth: slopeOf(carry.forwardPerSpot, expiry), rate: slopeOf(carry.discount, expiry) };
     this.timeSteps = new TimeSteps(expiry, MORE_STEPS * steps, diffusion.local);
     this.exTimes = new Set(carry.exTimes.filter((time) => time <= expiry));
     this.monitoring = new Set(monitoring?.filter((time) => time > 0));
@@ -89,14 +92,18 @@ class Rollback {
       .reduce((sum, end, i) => sum + this.timeSteps.back(this.dates[i], end, level).length - 1, 0);
   }
 
-  /** `move` is a relative change in today's spot. It moves the forwards, but not the point that is read. */
-  solve(diffusion: Diffusion, level: number, move: number): Reading {
-    const { claim, carry, mesh, dates } = this;
+  /**
+   * `move` is a relative change in today's spot. It moves the forwards, but not the point that is read. `age` is how
+   * long the slope of the curves has acted.
+   */
+  solve(diffusion: Diffusion, level: number, move: number, age = 0): Reading {
+    const { claim, carry, mesh, dates, slopes } = this;
     const { spot } = carry;
     const forward = (time: number): number =>
-      time > 0 ? carry.forward(time) / spot + (move && move * carry.forwardPerSpot(time)) : 1 + move;
+      aging(slopes.growth, age, time) *
+      (time > 0 ? carry.forward(time) / spot + (move && move * carry.forwardPerSpot(time)) : 1 + move);
     const forwardBefore = (time: number): number => forward(this.exTimes.has(time) ? time * (1 - INSTANT) : time);
-    const discount = (time: number): number => (time > 0 ? carry.discount(time) : 1);
+    const discount = (time: number): number => aging(slopes.rate, age, time) * (time > 0 ? carry.discount(time) : 1);
     const hitValue = (time: number): number => (claim.atHit * discount(time)) / (spot * discount(claim.expiry));
 
     this.nodesByLevel[level] ??= mesh.nodes(level).map(Math.exp);
@@ -132,7 +139,8 @@ class Rollback {
         });
       }
     }
-    return grid.read(false);
+    const reading = grid.read(false);
+    return { ...reading, price: reading.price + reading.delta * (aging(slopes.growth, age, 0) - 1) };
   }
 }
 
@@ -188,6 +196,21 @@ export function valueBarrier(
   const afterHit = isCash(ifHit) ? undefined : new Rollback(unwatched, carry, diffusion, extent);
   const size = Math.max(vanilla?.strike ?? 0, clearCash, hitCash, atHit);
 
+  const solve = (model: Diffusion, level: number, move: number, age = 0): Reading => {
+    const own = knockOut.solve(model, level, move, age);
+    const rest = afterHit?.solve(model, level, move, age);
+    if (!rest) return { ...own, price: own.price + hitCash / carry.spot };
+    return {
+      price: own.price + rest.price,
+      delta: own.delta + rest.delta,
+      gamma: own.gamma + rest.gamma,
+      vega: own.vega + rest.vega,
+      timeSlope: own.timeSlope + rest.timeSlope,
+    };
+  };
+  const age = AGE * expiry;
+  const slope = knockOut.slopes.growth ?? knockOut.slopes.rate;
+
   return solveClaim(diffusion, {
     years: expiry,
     deviation: extent.deviation,
@@ -196,17 +219,7 @@ export function valueBarrier(
     tolerance: ((tolerance ?? resolutionOf(diffusion).tolerance) * size) / (carry.spot * carry.discount(expiry)),
     isSmooth: true,
     hasCashDividends: carry.exTimes.some((time) => time <= expiry),
-    solve(model, level, move) {
-      const own = knockOut.solve(model, level, move);
-      const rest = afterHit?.solve(model, level, move);
-      if (!rest) return { ...own, price: own.price + hitCash / carry.spot };
-      return {
-        price: own.price + rest.price,
-        delta: own.delta + rest.delta,
-        gamma: own.gamma + rest.gamma,
-        vega: own.vega + rest.vega,
-        timeSlope: own.timeSlope + rest.timeSlope,
-      };
-    },
+    solve,
+    carried: slope && { age, price: (level) => solve(diffusion, level, 0, age).price },
   });
 }

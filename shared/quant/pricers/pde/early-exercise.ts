@@ -7,7 +7,7 @@ import { extentOf } from "./mesh.ts";
 import { Schedule, type Vanilla } from "./schedule.ts";
 import { AGE, resolutionOf, type Solution, solveClaim } from "./solve.ts";
 import { TimeSteps } from "./time-steps.ts";
-import { agedExchanges, hasSlopedCarry, type Underlying } from "./underlying.ts";
+import { agedExchanges, type Underlying } from "./underlying.ts";
 
 /** Nodes are evenly spaced within about this many deviations of spot, and geometrically beyond. */
 const WIDTH = { oneFactor: 0.3, twoFactors: 0.45 };
@@ -40,9 +40,8 @@ export function earlyExercisePricer(
   const timeSteps = new TimeSteps(years, resolution.steps, diffusion.local, dates ? [] : underlying.bends);
   const schedule = new Schedule(underlying, timeSteps, dates);
   const age = AGE * years;
-  const aged = hasSlopedCarry(underlying)
-    ? new Schedule(underlying, timeSteps, dates, agedExchanges(underlying, age))
-    : undefined;
+  const agedExchange = agedExchanges(underlying, age);
+  const aged = agedExchange && new Schedule(underlying, timeSteps, dates, agedExchange);
   const { deviation, down, up } = extentOf(diffusion, years);
   const width = deviation * (diffusion.random ? WIDTH.twoFactors : WIDTH.oneFactor);
   const [below, above] = [down, up].map((distance) => Math.asinh(distance / width));

@@ -1,8 +1,9 @@
 // When an option may be exercised, laid out as the steps of a rollback.
+import { FIRST_INSTANT } from "./carry-slope.ts";
 import { dropFloors, type Stepper } from "./grid.ts";
 import { buffers, kernel } from "./kernel.ts";
 import type { TimeSteps } from "./time-steps.ts";
-import { type Exchange, exchanges, FIRST_INSTANT, type Underlying } from "./underlying.ts";
+import { type Exchange, exchanges, type Underlying } from "./underlying.ts";
 
 /** A call (sign 1) or a put (sign −1), with its strike over the forward. */
 export interface Vanilla {

@@ -1,4 +1,5 @@
 import type { CashDividend, Curve } from "../../market/curves.ts";
+import { aging, slopeOf } from "./carry-slope.ts";
 
 /** The underlying up to one expiry. Its yield is whatever takes the spot, less the cash dividends, to the forward. */
 export interface Underlying {
@@ -46,35 +47,16 @@ export function exchanges(underlying: Underlying): (time: number, isBeforeEx?: b
   };
 }
 
-/** Today's rates are read over this many years. */
-export const FIRST_INSTANT = 1e-6;
-/** Zero rates that differ by less than this are one rate. */
-const SAME_RATE = 1e-7;
-
-/** By how much the zero rate and the zero yield to a time pass those to expiry. */
-function carryGaps(underlying: Underlying): (time: number) => { rate: number; yield: number } {
+/** The exchanges once the slope of the curves has acted for `age` years, unless they have none. */
+export function agedExchanges(underlying: Underlying, age: number): ReturnType<typeof exchanges> | undefined {
   const at = exchanges(underlying);
   const today = at(0);
-  const zero = (field: "discount" | "asset", time: number): number => Math.log(today[field] / at(time)[field]) / time;
-  const gap = (field: "discount" | "asset", time: number): number =>
-    zero(field, Math.max(time, FIRST_INSTANT)) - zero(field, underlying.years);
-  return (time) => ({ rate: gap("discount", time), yield: gap("asset", time) });
-}
-
-export function hasSlopedCarry(underlying: Underlying): boolean {
-  const gapsAt = carryGaps(underlying);
-  const times = [0, ...(underlying.bends ?? []).filter((time) => time < underlying.years)];
-  return times.some((time) => Object.values(gapsAt(time)).some((gap) => Math.abs(gap) > SAME_RATE));
-}
-
-/**
- * A European option's theta carries it at the zero rates to its expiry. What is exercised sooner is carried at those to
- * its own date. These are the exchanges once that difference has run for `age` years.
- */
-export function agedExchanges(underlying: Underlying, age: number): ReturnType<typeof exchanges> {
-  const [at, gapsAt] = [exchanges(underlying), carryGaps(underlying)];
+  const [yields, rates] = (["asset", "discount"] as const).map((field) =>
+    slopeOf((time) => at(time)[field] / today[field], underlying.years),
+  );
+  if (!yields && !rates) return undefined;
   return (time, isBeforeEx) => {
-    const [{ asset, escrow, discount }, gaps] = [at(time, isBeforeEx), gapsAt(time)];
-    return { asset: asset * Math.exp(age * gaps.yield), escrow, discount: discount * Math.exp(age * gaps.rate) };
+    const { asset, escrow, discount } = at(time, isBeforeEx);
+    return { asset: asset * aging(yields, age, time), escrow, discount: discount * aging(rates, age, time) };
   };
 }

@@ -148,7 +148,7 @@ function withoutEvents({ years, variances }: VarianceCurve, events: readonly Tim
 
 /** A diffusion cannot jump, so an event takes the minute that ends at its time, but none of an earlier expiry's life. */
 function startOf({ years }: TimedEvent, model: VarianceCurve): number {
-  return Math.max(years - MINUTE, model.years.findLast((time) => time < years * (1 - ROUNDING)) ?? 0);
+  return Math.max(years - MINUTE, model.years.findLast((time) => time < years - SAME_TIME) ?? 0);
 }
 
 function withEvents(model: VarianceCurve, ordinary: VarianceCurve, ahead: TimedEvent[]): EventClock {
