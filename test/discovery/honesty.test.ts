@@ -61,3 +61,29 @@ test("a rule that only rides the drift is said to add nothing to it", async () =
   const found = await trade((random) => [1, random.normal(0.005, 0.01)]);
   expect(found.verdict).toContain("adds nothing to the price's drift");
 });
+
+test("a gain that comes only from the target leaving its old mean is not significant", async () => {
+  const draw = (random, row) => ({
+    x: row < 80 ? random.normal() : 5,
+    y: row < 80 ? random.normal() : random.normal(9),
+  });
+  const found = await regress(draw, tuning("k * x", { k: { min: 1, max: 2, integer: true } }));
+  expect(found.sealed.rmse).toBeLessThan(found.baseline.rmse / 2);
+  expect(found).toMatchObject({ isSignificant: false, verdict: expect.stringContaining("explains none") });
+});
+
+test("a very averse seller's price is the loss in a crash, to 0.02", async () => {
+  let price = 100;
+  const table = tableOf(400, (random, row) => {
+    price *= row === 351 ? 0.5 : 1 + random.normal(0, 0.01);
+    return { price, row };
+  });
+  const { sealed, verdict } = await discover(table, {
+    evolve: tuning("k * delta", { k: { min: 1, max: 1 } }),
+    objective: { kind: "hedging", price: "price", type: "call", strikeRatio: 1, rows: 2, cost: 0, riskAversion: 1e4 },
+    budgetSeconds: 0.02,
+  });
+  // Half a unit is held as the spot halves.
+  for (const each of [sealed.price, sealed.deltaHedgePrice]) expect(Math.abs(each - 0.25)).toBeLessThan(0.02);
+  expect(verdict).toContain(`its price is ${Number(sealed.price.toPrecision(4))},`);
+});

@@ -19,7 +19,7 @@ import {
 } from "./finalists.ts";
 import type { Rows } from "./history.ts";
 import { pairedDifference } from "./luck.ts";
-import type { Significance } from "./objective.ts";
+import type { Significance, Tallies } from "./objective.ts";
 import type { Rule, Scoring } from "./scoring.ts";
 import { blocksOf } from "./split.ts";
 
@@ -74,18 +74,23 @@ async function tallyOf({ history, goal }: Study, rule: Rule, rows: Rows): Promis
   return tally?.every(Number.isFinite) ? tally : undefined;
 }
 
-async function beatsBaseline(study: Study, rule: Rule, baseline: Rule): Promise<Significance> {
+async function beatsBaseline(study: Study, rule: Rule, baseline: Rule, tallies: Tallies): Promise<Significance> {
   const { objective, facts } = study.goal;
   const precise = { ...study, precision: "float64" } as const;
   const blocks = await blockTotals(precise, [baseline, rule], blocksOf(study.split.sealed, objective.period));
   const { mean, error } = pairedDifference(logCosts(study.goal, blocks[0]), logCosts(study.goal, blocks[1]));
-  const [before, after] = blocks.map(totalOf);
-  const isSignificant = mean > SIGNIFICANT_T * error && costOf(study.goal, after) < costOf(study.goal, before);
-  const score = (totals: number[]): number => Number(objective.score.of(totals, facts).toPrecision(4));
+  const [costBefore, costAfter] = blocks.map((totals) => costOf(study.goal, totalOf(totals)));
+  const [before, after] = [tallies.baseline, tallies.sealed].map((tally) => objective.measures(tally, facts));
+  const doubt =
+    mean > SIGNIFICANT_T * error && costAfter < costBefore
+      ? objective.doubt?.(after)
+      : "There is no gain that chance would not explain.";
+  const isSignificant = doubt === undefined;
+  const score = (measures: Measures): number => Number(measures[objective.score.name].toPrecision(4));
   const verdict = [
     isSignificant ? "This is unlikely to be luck." : "This is no better than luck.",
     `On the sealed rows its ${objective.score.name} is ${score(after)}, and that of ${objective.baseline} is ${score(before)}.`,
-    isSignificant ? "The gain is steady across those rows." : "There is no gain that chance would not explain.",
+    doubt ?? "The gain is steady across those rows.",
   ].join(" ");
   return { isSignificant, verdict, figures: {} };
 }
@@ -122,9 +127,9 @@ export async function conclude<Found>(
       passedOver ||= ` The first choice, ${printExpression(chosen.rule[0])}, was passed over, since it has no finite value on some sealed row.`;
     if (!tallies.training || !tallies.sealed) continue;
     const plainTally = (await tallyOf(study, plainRule, split.sealed)) as number[];
+    const judged = { training: tallies.training, sealed: tallies.sealed, baseline: plainTally };
     const significance =
-      objective.significance?.({ training: tallies.training, sealed: tallies.sealed, baseline: plainTally }, trials) ??
-      (await beatsBaseline(study, chosen.rule, plainRule));
+      objective.significance?.(judged, trials) ?? (await beatsBaseline(study, chosen.rule, plainRule, judged));
     const point = (each: Validated<Found>) => ({
       finalist: each === validated ? chosen : each.finalist.refitted(fitter, true),
       score: score([each.searched]),

@@ -104,6 +104,8 @@ export interface Objective<Facts = unknown> {
   score: { name: string; of(totals: readonly number[], facts: Facts): number };
   /** The figures that a result shows for a range of rows. All are finite. */
   measures(tally: readonly number[], facts: Facts): Record<string, number>;
+  /** Why a gain over the baseline, with these measures on the sealed rows, is not to be believed. */
+  doubt?(sealed: Record<string, number>): string | undefined;
   /** Without it, a result is significant if it beats the baseline on the sealed rows by a paired t-test. */
   significance?(tallies: Tallies, trials: number): Significance;
 }

@@ -6,7 +6,7 @@ import { normalDensity } from "../../../core/numerics/normal.ts";
 import { clamp, mean } from "../../../core/numerics/statistics.ts";
 import { InputError } from "../../../errors.ts";
 import { blackPrice } from "../../market/black.ts";
-import type { Derivatives, Floats, Objective, Outputs, Scorer, Stretch } from "../objective.ts";
+import type { Derivatives, Objective, Outputs, Scorer, Stretch } from "../objective.ts";
 import { Hedger, type HedgingTerms, type Moments, RECENT_ROWS } from "../series/hedger.ts";
 import { checkMoves, logReturns } from "../series/returns.ts";
 
@@ -23,17 +23,14 @@ const MAX_EXPONENT = 600;
 /** A price this much higher makes the cost e times as large: about the price of the option at the money. */
 const priceUnit = ({ rows }: HedgingTerms, { vol }: Moments): number => normalDensity(0) * vol * Math.sqrt(rows);
 
+/** log(eᵃ + eᵇ), without overflow. */
+const logOfSum = (a: number, b: number): number => Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+
 function openScorer(terms: HedgingTerms, hedger: Hedger, facts: Facts): Scorer {
   const { rows, riskAversion } = terms;
   const { inputs } = hedger;
   const disutility = (loss: number): number =>
     Math.exp(clamp(riskAversion * (loss - facts.baseline), -MAX_EXPONENT, MAX_EXPONENT));
-
-  /** Walks one option. Gives its disutility and its windfall. */
-  const walked = (centres: Floats, widths: Floats, first: number): number[] => [
-    disutility(hedger.loss(centres, widths, first)),
-    hedger.windfall,
-  ];
 
   function differentiate(
     outputs: Outputs,
@@ -64,13 +61,16 @@ function openScorer(terms: HedgingTerms, hedger: Hedger, facts: Facts): Scorer {
       if (derivatives) differentiate(outputs, disutilities, totals, derivatives);
       return totals;
     },
-    tally({ values: [centres, widths], from, to }, soFar = Array(9).fill(0)) {
+    tally({ values: [centres, widths], from, to }, soFar = [-Infinity, -Infinity, -Infinity, 0, 0, 0, 0, 0, 0]) {
       const [noBand, textbookBand] = [new Float64Array(to), hedger.whalleyWilmottBand()];
       for (let first = from; first < to; first += rows) {
-        const textbook = [walked(inputs.delta, noBand, first)[0], ...walked(inputs.delta, textbookBand, first)];
+        const ofDelta = hedger.loss(inputs.delta, noBand, first);
+        const [ofBand, bandWindfall] = [hedger.loss(inputs.delta, textbookBand, first), hedger.windfall];
         const loss = hedger.loss(centres, widths, first);
-        const added = [1, disutility(loss), hedger.windfall, ...textbook, loss, loss * loss, hedger.traded];
-        soFar = soFar.map((sum, i) => sum + added[i]);
+        // Disutilities are summed as logarithms, since a result's price must not be capped as the search's is.
+        const logs = [loss, ofDelta, ofBand].map((each, i) => logOfSum(soFar[i], riskAversion * each));
+        const added = [1, hedger.windfall, bandWindfall, loss, loss * loss, hedger.traded];
+        soFar = [...logs, ...added.map((each, i) => soFar[logs.length + i] + each)];
       }
       return soFar;
     },
@@ -147,13 +147,15 @@ export function hedging(terms: HedgingTerms): Objective<Facts> {
 
     cost: (totals, facts) => costOf(terms, totals, facts),
     score: { name: "price", of: (totals, facts) => priceOf(terms, totals, facts) },
-    measures([options, own, windfall, ofDelta, ofBand, bandWindfall, losses, squares, traded], facts) {
+    measures([own, ofDelta, ofBand, options, windfall, bandWindfall, losses, squares, traded], facts) {
+      const priced = (logDisutility: number, handedBack: number): number =>
+        (logDisutility - Math.log(options)) / terms.riskAversion + handedBack / options;
       const deviation = Math.sqrt(Math.max(squares / options - (losses / options) ** 2, 0));
       const exercise = Math.max(type === "call" ? 1 - strikeRatio : strikeRatio - 1, 0);
       return {
-        price: priceOf(terms, [options, own, windfall], facts),
-        deltaHedgePrice: priceOf(terms, [options, ofDelta, 0], facts),
-        whalleyWilmottPrice: priceOf(terms, [options, ofBand, bandWindfall], facts),
+        price: priced(own, windfall),
+        deltaHedgePrice: priced(ofDelta, 0),
+        whalleyWilmottPrice: priced(ofBand, bandWindfall),
         blackScholesPrice: exercise + blackPrice(Math.log(strikeRatio), facts.vol * Math.sqrt(rows)),
         meanCost: (losses + windfall) / options,
         standardError: deviation / Math.sqrt(options),

@@ -69,6 +69,11 @@ export function regression({ target }: { target: string }): Objective<Facts> {
 
     cost: ([rows, errors], { variance }) => errors / (rows * variance),
     score: { name: "rmse", of: ([rows, errors]) => Math.sqrt(errors / rows) },
+    // Granger and Newbold, "Spurious regressions in econometrics" (1974).
+    doubt: ({ rSquared }) =>
+      rSquared <= 0
+        ? "It explains none of the target's variation there, and unrelated series that wander often gain as much."
+        : undefined,
     measures([rows, errors, sum, squares, maxError]) {
       const spread = squares - (sum * sum) / rows;
       return {
