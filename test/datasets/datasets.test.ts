@@ -127,6 +127,7 @@ describe("what is wrong in a file is named", () => {
     expect(await rowsOf(await upload(backwards, "time=none"))).toEqual(ROWS.toReversed());
     const ticks = "date,time,price\n2024-01-12,09:31:00,1\n2024-01-12,09:30:59.5,2";
     expect((await upload(ticks)).detail).toMatch(/from 2024-01-12T09:31:00 to 2024-01-12T09:30:59.500/);
+    expect((await upload("time,price\n09:31:00,1\n09:30:00,2")).detail).toContain("Times are out of order");
   });
 
   test("so are a long pause and columns of text, and expiries need no order", async () => {

@@ -17,7 +17,10 @@ const NOT_THE_TIME = /expir|maturity|exdate/i;
 
 function timeColumn({ columns }: TableFormat, stated: string | undefined): number {
   if (stated === "none") return -1;
-  if (stated === undefined) return columns.findIndex(({ name, kind }) => kind === "time" && !NOT_THE_TIME.test(name));
+  if (stated === undefined) {
+    const dates = columns.findIndex(({ name, kind }) => kind === "time" && !NOT_THE_TIME.test(name));
+    return dates >= 0 ? dates : columns.findIndex(({ kind }) => kind === "clock");
+  }
   const at = columns.findIndex(({ name, kind }) => name.toLowerCase() === stated.toLowerCase() && kind !== "text");
   if (at >= 0) return at;
   const names = someOf(columns.filter(({ kind }) => kind !== "text").map(({ name }) => name));
