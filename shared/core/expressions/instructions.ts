@@ -13,7 +13,7 @@ export interface Builder {
 export interface Instruction {
   /** On numbers: it folds constants, and runs wherever there is no vector code. */
   apply(a: number, b: number, c: number): number;
-  /** For a row in float32, by `npm run bench -- discovery`. It turns a budget into a count of work. */
+  /** About, for a row in float32 (see `npm run bench -- expressions`). It turns a budget into a count of work. */
   nanoseconds: number;
   /** What the operand at `position` gets of `adjoint`, the derivative by the result. Without it, nothing. */
   adjoint?(builder: Builder, adjoint: number, step: Step, position: number): number | undefined;

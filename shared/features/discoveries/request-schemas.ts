@@ -26,7 +26,7 @@ const VariableSchema = z
   )
   .meta({ id: "DiscoveryVariable", description: "Equal bounds fix a variable." });
 
-export const EvolveSchema = z
+const EvolveSchema = z
   .discriminatedUnion("kind", [
     z
       .strictObject({

@@ -13,8 +13,8 @@ import type { Rule } from "./scoring.ts";
 export type Variables = Record<string, { min: number; max: number; integer?: boolean }>;
 
 /** Each rolling function keeps a column or two of a span, so these bound its memory. */
-export const MAX_ROLLING = 32;
-export const MAX_LOOK_BACK = 500_000;
+const MAX_ROLLING = 32;
+const MAX_LOOK_BACK = 500_000;
 /** The longest window is looked for at every corner of the box of the variables that set windows. */
 const MAX_WINDOW_VARIABLES = 10;
 

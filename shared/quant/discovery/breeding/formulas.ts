@@ -1,3 +1,5 @@
+// The ways in which a formula changes. The odds here and in the moves are judgements, tried on some fifty standard
+// formulas. They change how soon a formula is found, and never what counts as a fit.
 import { type Grammar, type Move, someOf } from "./grammar.ts";
 import { insert } from "./guided.ts";
 import { randomInput } from "./inputs.ts";
@@ -18,6 +20,7 @@ import {
 import {
   applied,
   BRACKET,
+  FAINT,
   FREE,
   factorsIn,
   input,
@@ -30,6 +33,9 @@ import {
   term,
 } from "./sum.ts";
 import { addWave } from "./waves.ts";
+
+/** The most inputs that one move adds. */
+const MOST_AT_ONCE = 6;
 
 /** A power or exponential of a sum that agrees with it to first order about its mean. */
 const curve = inSum((part, { atoms, random }) => {
@@ -95,7 +101,7 @@ const addInputs = inSum((part, { inputs, random }) => {
   const added = someOf(inputs.plain, MOST_AT_ONCE, random).flatMap((text) =>
     powers.map((power) => term(1e-6, input(text, power))),
   );
-  return sum(part.constant || 1e-9, ...part.terms, ...added);
+  return sum(part.constant || FAINT, ...part.terms, ...added);
 });
 
 /** Laws are often symmetric: adds a copy of a term with two inputs exchanged. */
@@ -112,7 +118,6 @@ const borrowTerm = inSum((part, { mate, random }) =>
   withTerms(part, [...part.terms, ...someOf(random.pick(sumsIn(mate())).terms, 1, random)]),
 );
 
-const MOST_AT_ONCE = 6;
 const NICHES = [["sin", "cos"], ["exp"], ["log"], ["tanh", "abs", "sign", "ncdf", "asin", "atan"]];
 
 export const FORMULAS: Grammar = {

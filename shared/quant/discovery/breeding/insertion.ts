@@ -10,6 +10,7 @@ import {
   type Binder,
   type Candidate,
   expressionOf,
+  FAINT,
   type Factor,
   isFitted,
   ruleOf,
@@ -40,6 +41,7 @@ export interface Insertion {
 const INDEPENDENCE = 2e-5;
 /** A further factor must raise the gain by this ratio. */
 const WORTHWHILE = 1.05;
+const ATOM_NANOSECONDS = 2000;
 
 /** The values of factors. The first `permanent` stay, and the rest make way in turn. */
 export class Atoms {
@@ -93,11 +95,9 @@ export class Atoms {
   }
 }
 
-const ATOM_NANOSECONDS = 2000;
-
 /** The sum with the product added. Inside a function it starts small, since the step relied on other numbers moving too. */
 export function extended({ constant, terms }: Sum, { coefficient, factors }: Insertion, isOutermost: boolean): Sum {
-  return sum(constant || 1e-9, ...terms, term(isOutermost ? coefficient : 1e-3 * coefficient, ...factors));
+  return sum(constant || FAINT, ...terms, term(isOutermost ? coefficient : 1e-3 * coefficient, ...factors));
 }
 
 export interface Walk {

@@ -17,6 +17,7 @@ import { dropTerm, rewindow } from "./parts.ts";
 import {
   applied,
   type Candidate,
+  FAINT,
   type Factor,
   FREE,
   factorsIn,
@@ -81,7 +82,7 @@ const borrowUnit: Move = ({ tree, mate, random }) =>
 
 const shake: Move = ({ tree, random }) =>
   mapNumbers(tree, (slot, value, depth) =>
-    slot === "power" ? value : (value || 1e-9) * FREE * (depth > 0 ? random.normal(1, 0.3) : 1),
+    slot === "power" ? value : (value || FAINT) * FREE * (depth > 0 ? random.normal(1, 0.3) : 1),
   );
 
 export const NETWORKS: Grammar = {

@@ -41,7 +41,7 @@ export function productHash(factors: readonly Factor[], isShape = false): number
 }
 
 /** With `isShape`, the same for sums that differ only in their fitted numbers. */
-export function hashOf({ constant, terms }: Sum, isShape: boolean): number {
+function hashOf({ constant, terms }: Sum, isShape: boolean): number {
   let hash = mixNumber(2, "constant", constant, isShape);
   for (const { coefficient, factors } of terms) {
     hash = (hash + mix(mixNumber(productHash(factors, isShape), "coefficient", coefficient, isShape), 3)) | 0;

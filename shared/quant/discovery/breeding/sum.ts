@@ -74,6 +74,9 @@ export function withNumbers(sums: Candidate, values: readonly number[]): Candida
 /** As near to 1 as makes no difference, but fitted. */
 export const FREE = 1 + 2 ** -20;
 
+/** Likewise near to 0: a number that starts with no effect. It is far above the smallest float. */
+export const FAINT = 1e-9;
+
 /** The sum with its constant and all its coefficients free to be fitted. */
 export function rescalable(tree: Sum): Sum {
   return scaledSum(tree, FREE, tree.constant === 0 ? 1e-30 : 0);
@@ -121,7 +124,7 @@ export function inputTree(text: string): Expression {
 }
 
 /** Its fitted numbers, functions, powers and inputs. An input that is more than a column counts twice. */
-export function sizeOf({ constant, terms }: Sum): number {
+function sizeOf({ constant, terms }: Sum): number {
   let size = constant === 0 ? 0 : 1;
   for (const { coefficient, factors } of terms) {
     if (Math.abs(coefficient) !== 1) size++;

@@ -23,7 +23,9 @@ export interface Tuned {
 /** A cost this low is rounding error in float64: the fit is exact. */
 export const EXACT = 1e-24;
 /** A number stays if it gains this many times what one would by chance: two standard errors. */
-export const WORTH_KEEPING = 4;
+const WORTH_KEEPING = 4;
+/** Pinning a coefficient to 1 saves less size than dropping its term does, so it may cost only this share as much. */
+const PIN_TO_ONE = 0.25;
 /** For each unit of size, to copy, simplify and bind a candidate. */
 const HANDLING_NANOSECONDS = 700;
 
@@ -54,7 +56,6 @@ export function pinned({ candidate, fit, slots }: Tuned, allowance: number): Can
     const plain =
       slots[i] === "power" ? [Math.round(2 * value) / 2] : slots[i] === "constant" ? [0] : [0, Math.sign(value)];
     for (const to of plain) {
-      // Dropping a term saves about twice the size that pinning its coefficient does.
       const loss = ((value - to) / scales[i]) ** 2 / inverse[i * size + i] / (to === 0 ? 1 : PIN_TO_ONE);
       if (loss < least) [index, target, least] = [i, to, loss];
     }
@@ -66,8 +67,6 @@ export function pinned({ candidate, fit, slots }: Tuned, allowance: number): Can
   );
   return simplifiedCandidate(withNumbers(candidate, point));
 }
-
-const PIN_TO_ONE = 0.25;
 
 /** Pins up to `most` numbers, one by one, for as long as each costs no more than chance would give it. */
 export function pruned(fitter: Fitter, start: Tuned, most: number, iterations: number, floor = 0): Tuned {
