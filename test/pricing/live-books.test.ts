@@ -56,3 +56,22 @@ test("any live trades under any models have finite risk, and the worst of an ass
     { numRuns: 5 },
   );
 });
+
+test("one asset knocks a worst-of or a best-of on a day when the other has no fixing", async () => {
+  const start = { date: "2026-01-05", spot: 100 };
+  const withPast = (...past) => source(MODELS[0], { asOf: TODAY, fixings: [start, ...past] });
+  const levels = { A: 100, B: 100 };
+  const touch = { kind: "no-touch", start: start.date, expiry: 0.25 };
+  const result = await priceBook({
+    underlyings: { A: withPast(), B: withPast({ date: "2026-01-06", spot: 100, low: 65, high: 135 }) },
+    correlations: [{ between: ["A", "B"], value: 0.5 }],
+    instruments: [
+      { ...touch, barrier: 0.7, direction: "down", on: { worstOf: levels } },
+      { ...touch, barrier: 1.3, direction: "up", on: { bestOf: levels } },
+      { ...touch, barrier: 0.7, direction: "down", on: { bestOf: levels } },
+      { ...touch, barrier: 1.3, direction: "up", on: { worstOf: levels } },
+    ],
+    paths: 1000,
+  });
+  expect(result.prices.map(({ status }) => status)).toEqual(["touched", "touched", undefined, undefined]);
+});

@@ -127,37 +127,36 @@ export class TermReader {
   rangeBetween(start: number, end: number): Range {
     const first = this.fixing(start);
     const range = { low: first, high: first };
+    const { kind, weights } = this.underlying;
+    const timeOf = ({ years }: Pick<Fixing, "years">): number => onTick(years + this.rewind);
+    const isWatched = (fixing: Pick<Fixing, "years">): boolean =>
+      timeOf(fixing) > start && timeOf(fixing) <= Math.min(end, 0);
     let latest = start;
-    for (const { years, low, high } of this.underlying.kind === "single"
-      ? this.parts[0].fixings.all
-      : this.jointRanges()) {
-      const time = onTick(years + this.rewind);
-      if (time <= start || time > Math.min(end, 0)) continue;
-      range.low = Math.min(range.low, low);
-      range.high = Math.max(range.high, high);
-      this.hasGaps ||= time - latest > LONGEST_CLOSURE;
-      latest = time;
+    for (const fixing of (kind === "single" ? this.parts[0].fixings.all : this.jointFixings()).filter(isWatched)) {
+      range.low = Math.min(range.low, fixing.low);
+      range.high = Math.max(range.high, fixing.high);
+      this.hasGaps ||= timeOf(fixing) - latest > LONGEST_CLOSURE;
+      latest = timeOf(fixing);
     }
     this.hasGaps ||= Math.min(end, 0) - latest > LONGEST_CLOSURE;
+    // One asset alone takes a worst-of down or a best-of up, even on a day when the others have no fixing.
+    for (const [i, { fixings }] of (kind === "worst-of" || kind === "best-of" ? this.parts : []).entries()) {
+      for (const { low, high } of fixings.all.filter(isWatched)) {
+        if (kind === "worst-of") range.low = Math.min(range.low, low * weights[i]);
+        else range.high = Math.max(range.high, high * weights[i]);
+      }
+    }
     return range;
   }
 
-  /** Assets need not reach their lows at once, so only the worst of them is known to have been at its own. */
-  private jointRanges(): (Range & { years: number })[] {
+  /** The underlying whenever every asset has a fixing. Assets need not reach their lows at once, so it has no range. */
+  private jointFixings(): (Range & { years: number })[] {
     const { underlying, parts } = this;
     return parts[0].fixings.all.flatMap(({ years, date }) => {
-      const fixings = parts.map((part) => part.fixings.at(years, date));
-      if (!fixings.every((fixing) => fixing !== undefined)) return [];
-      const at = (side: keyof Range | "spot"): number =>
-        levelOf(
-          underlying,
-          fixings.map((fixing) => fixing[side]),
-        );
-      return {
-        years,
-        low: at(underlying.kind === "worst-of" ? "low" : "spot"),
-        high: at(underlying.kind === "best-of" ? "high" : "spot"),
-      };
+      const spots = parts.flatMap((part) => part.fixings.at(years, date)?.spot ?? []);
+      if (spots.length < parts.length) return [];
+      const level = levelOf(underlying, spots);
+      return { years, low: level, high: level };
     });
   }
 
