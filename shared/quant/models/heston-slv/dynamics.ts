@@ -9,9 +9,10 @@ import type { SlvParameters } from "./parameters.ts";
 
 /**
  * Where the variance is often near 0 the leverage is large, and the bias of calls out of the money was measured at up
- * to this many times that of Heston alone.
+ * to this many times that of Heston alone. The excess fades once kappa times the expiry passes `REVERSIONS`.
  */
 const LEVERED_BIAS = 10;
+const REVERSIONS = 4;
 
 /** Vega moves the surface's local vols and keeps E[v | x], which hardly changes with them. */
 function leveragedProcess(
@@ -46,7 +47,10 @@ function leveragedProcess(
       Math.hypot(
         Math.max(
           heston.stepsFor(horizon, tolerance),
-          heston.stepsFor({ expiry: horizon.expiry }, tolerance / LEVERED_BIAS),
+          heston.stepsFor(
+            { expiry: horizon.expiry },
+            (tolerance * (1 + (random.kappa * horizon.expiry) / REVERSIONS)) / LEVERED_BIAS,
+          ),
         ),
         vols.stepsFor(horizon, tolerance),
       ),
