@@ -6,6 +6,8 @@ export default defineConfig({
     // These need moto, Chromium, a registry, or curl, jq and Python, and each has a script of its own.
     exclude: ["test/aws/**", "test/browser/**", "test/package/**", "test/examples/**"],
     setupFiles: ["test/support/setup.ts"],
+    // By default one core is left idle, which on two cores nearly doubles the time.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: { AWS_EC2_METADATA_DISABLED: "true" },

@@ -1,11 +1,11 @@
-import { sampleOf } from "../shared/core/numerics/lists.ts";
+import { indices, sampleOf } from "../shared/core/numerics/lists.ts";
 import { Random } from "../shared/core/numerics/random.ts";
 import { summariseFit } from "../shared/features/calibrations/fit-summary.ts";
 import { buildSurface } from "../shared/quant/market/build-surface.ts";
 import type { Market } from "../shared/quant/market/market.ts";
 import type { Surface } from "../shared/quant/market/surface.ts";
 import { calibrateLocalVol } from "../shared/quant/models/local-vol/calibrator.ts";
-import { generatedMarket, nameOf } from "./support/markets.ts";
+import { nameOf } from "./support/markets.ts";
 import { runPeer } from "./support/peer.ts";
 import { withServer } from "./support/server.ts";
 import { printTable, time } from "./support/timing.ts";
@@ -33,6 +33,18 @@ export function quantLibMs({ slices, logMoneyness, vol }: Surface, heston?: obje
       vols: sampleOf([...vol.subarray(start, end)], PEER_STRIKES),
     })),
   }).ms;
+}
+
+/** A skewed surface to two years, from three standard deviations below the forward to two above. */
+function marketOfSize(expiries: number, quotes: number): Market {
+  const strikes = quotes / expiries;
+  const all = indices(quotes).map((i) => {
+    const expiry = (2 * (1 + Math.floor(i / strikes))) / expiries;
+    const z = (5 * (i % strikes)) / strikes - 3;
+    const impliedVol = 0.2 * Math.sqrt(1 - 0.3 * z + 0.05 * z * z);
+    return { expiry, strike: Math.exp(0.2 * z * Math.sqrt(expiry)), impliedVol };
+  });
+  return { underlying: "SKEW", asOf: "2026-06-01", spot: 1, rate: 0, dividendYield: 0, quotes: all };
 }
 
 function ticked(surface: Surface): Surface {
@@ -74,7 +86,7 @@ export async function benchLocalVol(markets: Market[]): Promise<void> {
 
   const growth = [];
   for (const [expiries, quotes] of SIZES) {
-    const { surface } = buildSurface(generatedMarket(expiries, quotes));
+    const { surface } = buildSurface(marketOfSize(expiries, quotes));
     growth.push({
       Expiries: expiries,
       Quotes: surface.vol.length,

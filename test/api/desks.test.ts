@@ -68,6 +68,10 @@ async function furnish(api, desk, spec) {
     priceOptions: { calibrationId, options: [option] },
     createPricesJob: { calibrationId, instruments: [{ kind: "european", ...option }], paths: 4096 },
   };
+  if (spec.operationId === "getJobTable") {
+    ids.jobs = (await owner.post("/v1/jobs/prices", bodies.createPricesJob)).id;
+    await drain(api.services);
+  }
   const requestFor = ({ method, path, operationId, request }) => {
     const values = {
       id: operationId === "putDatasetPart" ? ids.openDataset : ids[path.split("/")[2]],
