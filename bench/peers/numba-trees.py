@@ -18,7 +18,8 @@ def run(table, out):
 
 def timed(text, table):
     scope = {"sin": np.sin, "cos": np.cos, "exp": np.exp, "log": np.log, "single": np.float32}
-    exec(LOOP.format(re.sub(r"\d+\.\d+", r"single(\g<0>)", text)), scope)
+    # Numba compiles only Python source, and the tree is our own.
+    exec(LOOP.format(re.sub(r"\d+\.\d+", r"single(\g<0>)", text)), scope)  # noqa: S102
     run, out = numba.njit(fastmath=True, error_model="numpy")(scope["run"]), np.empty_like(table[0])
     before = time.process_time()
     run(table, out)

@@ -16,11 +16,12 @@ const ASSET_TYPES = new Map([
 ]);
 
 // Addresses are relative, so that the page also works under a stage prefix, and it calls the server that it came from.
-const START = `fetch("docs/openapi.json").then((reply) => reply.json()).then((spec) => SwaggerUIBundle(route({ ...spec, servers: [{ url: new URL(".", location).href.slice(0, -1) }]
+const START = `fetch("docs/openapi.json").then((reply) => reply.json()).then((spec) => SwaggerUIBundle({
+  spec: { ...spec, servers: [{ url: new URL(".", location).href.slice(0, -1) }] },
   dom_id: "#docs",
   tryItOutEnabled: true,
   validatorUrl: null,
-})));`;
+}));`;
 
 const DOCS_PAGE = `<!doctype html>
 <html lang="en">
