@@ -30,7 +30,7 @@ const FORMULAS: [name: string, formula: string, inputs: number, low: number, hig
 const [ROWS, BUDGET_SECONDS] = [1000, 10];
 /** gplearn cannot stop early, and at the same budget would take two minutes. */
 const PEER_SECONDS = Number(process.env.PEER_SECONDS ?? 2);
-const TICKS = Number(process.env.TICKS ?? 6_000_000);
+const TICKS = Number(process.env.TICKS ?? 30_000_000);
 
 async function benchFormulas(): Promise<void> {
   const tables = FORMULAS.map(([, text, inputs, low, high], seed) => {
@@ -81,7 +81,7 @@ async function benchWorkers(folder: string): Promise<void> {
     kind: "parameters",
     expression: "sign(sma(price, fast) - sma(price, slow))",
     variables: { fast: { min: 2, max: 30, integer: true }, slow: { min: 40, max: 400, integer: true } },
-    optimizer: { islands: 2, population: 500, generations: 3 },
+    optimizer: { islands: 2, population: 250, generations: 3 },
   };
   const request = { datasetId, evolve, objective: { kind: "trading", price: "price", cost: 1e-5 } };
   const rows: Record<string, string | number>[] = [];

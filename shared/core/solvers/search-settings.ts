@@ -49,7 +49,7 @@ export function searchSettings(
 
   const limit = (name: string, size: number, most: number): void => {
     if (size <= most) return;
-    const message = `${name} is ${size}, and may be at most ${most}: lower it`;
+    const message = `${name} is ${size}, and may be at most ${Math.floor(most)}: lower it`;
     throw new InputError("invalid-request", message, ["optimizer"]);
   };
   const coordinates = dimensions.reduce((sum, count) => sum + count, 0);

@@ -46,7 +46,8 @@ export interface ParametersPlan extends Plan {
 }
 
 export const MAX_BUDGET_SECONDS = 36_000;
-const PROBE = { rows: 4096, points: 12, mostPoints: 500 };
+/** On few rows one sign that rounds the other way moves a cost. A long history, where float64 is costly, gets more. */
+const PROBE = { rows: 4096, rowsIfLong: 2 ** 16, points: 12, mostPoints: 500 };
 /** The search is in float64 if float32 changes a probe's cost by more than a share of it, and a share of the probes' spread. */
 const FLOAT32_TOLERANCE = { ofCost: 1e-3, ofSpread: 0.05 };
 /** To read, check and convert one cell of a history that does not stay in memory; and to propose and compile a point. */
@@ -163,7 +164,8 @@ export async function planParameters(brief: Brief, request: ParametersRequest): 
   const { warmUp, memory } = template.longestReach();
   const split = splitOf(source.rows, objective, warmUp);
   const history = new History(source, objective, [...objective.columns, ...columns]);
-  const span = await history.sample(split.searched, memory, history.aligned(PROBE.rows));
+  const probeRows = split.searched.to - split.searched.from > SAMPLE_ROWS ? PROBE.rowsIfLong : PROBE.rows;
+  const span = await history.sample(split.searched, memory, history.aligned(probeRows));
   const { precision, nanoseconds } = probed(goal, span, template);
   const settings = settingsOf(
     brief,
