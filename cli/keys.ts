@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { DEFAULT_DATA_FOLDER } from "../infra/local/data-folder.ts";
 import { InputError } from "../shared/errors.ts";
-import * as keys from "../shared/platform/access/api-keys.ts";
+import type * as Keys from "../shared/platform/access/api-keys.ts";
 import { DEFAULT_DESK } from "../shared/platform/storage/desk-store.ts";
 import type { ObjectStore } from "../shared/platform/storage/object-store.ts";
 import { EXIT, Failure, warningLine } from "./failure.ts";
@@ -30,10 +30,11 @@ function keyCommand(name: string, description: string): Command {
 
 async function withStore<Result>(
   { bucket, data = DEFAULT_DATA_FOLDER }: Place,
-  use: (store: ObjectStore) => Promise<Result>,
+  use: (keys: typeof Keys, store: ObjectStore) => Promise<Result>,
 ): Promise<Result> {
   try {
     return await use(
+      await import("../shared/platform/access/api-keys.ts"),
       bucket
         ? (await import("../infra/aws/clients.ts")).bucketStore(bucket)
         : (await import("../infra/local/services.ts")).localServices(data).commonStore,
@@ -51,7 +52,9 @@ keyCommand("create", "make a key, and print it this once")
   .option("--desk <name>", "whose markets, calibrations, jobs and schedules it sees", DEFAULT_DESK)
   .option("--admin", "let it also train networks and roll them back")
   .action(async (options: Place & { desk: string; admin?: boolean }) => {
-    const { id, desk, text } = await withStore(options, (store) => keys.createKey(store, options.desk, options.admin));
+    const { id, desk, text } = await withStore(options, (keys, store) =>
+      keys.createKey(store, options.desk, options.admin),
+    );
     console.log(text);
     console.error(`That is key ${id} of the desk ${desk}. Only its hash is stored, so it cannot be shown again.`);
   });
@@ -59,7 +62,7 @@ keyCommand("create", "make a key, and print it this once")
 keyCommand("list", "list the keys, without their secrets")
   .option("--json", "print JSON instead of a table")
   .action(async (options: Place & { json?: boolean }) => {
-    const page = await withStore(options, keys.listKeys);
+    const page = await withStore(options, (keys, store) => keys.listKeys(store));
     const rows = page.data.map((key) => [
       key.id,
       key.desk,
@@ -76,6 +79,6 @@ keyCommand("list", "list the keys, without their secrets")
 keyCommand("revoke", "refuse a key from now on; its desk's data stays")
   .argument("<id>", "the key's id, or the key itself")
   .action(async (idOrText: string, place: Place) => {
-    const { id, desk } = await withStore(place, (store) => keys.revokeKey(store, idOrText));
+    const { id, desk } = await withStore(place, (keys, store) => keys.revokeKey(store, idOrText));
     console.log(`Key ${id} of the desk ${desk} is revoked.`);
   });

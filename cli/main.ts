@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { InputError } from "../shared/errors.ts";
@@ -56,9 +55,7 @@ process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
   process.exit(EXIT.failed);
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
   else if (error instanceof InputError || error instanceof Failure) {
     console.error(`smilefit: ${printable(error.message)}`);
@@ -70,4 +67,4 @@ try {
     console.error(isOfSystem ? `smilefit: ${printable((error as Error).message)}` : error);
     process.exitCode = EXIT.failed;
   }
-}
+});

@@ -1,5 +1,6 @@
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type BuildOptions, build } from "esbuild";
 import { parse } from "yaml";
 import { REQUIRE_BANNER } from "./bundle.ts";
 import { buildKernels } from "./kernels.ts";
@@ -7,29 +8,30 @@ import { buildKernels } from "./kernels.ts";
 const ENTRY_POINTS = {
   "local-worker": "infra/local/worker-thread.ts",
   "request-thread": "infra/local/request-thread.ts",
-  cli: "cli/main.ts",
   index: "index.ts",
   "label-worker": "scripts/train/label-worker.ts",
 };
 
-await buildKernels();
-await build({
-  entryPoints: ENTRY_POINTS,
+const FOR_NODE = {
   outdir: "dist",
   bundle: true,
-  splitting: true,
   // Loading libraries file by file would take half of a command's time. These start threads, or are seldom needed.
   external: ["piscina", "cli-progress", "@aws-sdk/*"],
   minifySyntax: true,
   minifyWhitespace: true,
   // Keeps the lines of a stack trace short enough to print.
   lineLimit: 200,
-  banner: REQUIRE_BANNER,
   platform: "node",
-  format: "esm",
   target: "node20",
   logLevel: "warning",
-});
+} satisfies BuildOptions;
+/** The functions that this calls are the ones whose bytecode is kept. */
+const USUAL_COMMAND = ["calibrate", "examples/quotes.csv", "--model", "heston"];
+
+// Bytecode must never outlive its source: V8 compares only their lengths.
+rmSync("dist/bytecode", { recursive: true, force: true });
+await buildKernels();
+await build({ ...FOR_NODE, entryPoints: ENTRY_POINTS, splitting: true, format: "esm", banner: REQUIRE_BANNER });
 // The SDK needs nothing of Node.
 await build({ entryPoints: { sdk: "sdk/index.ts" }, outdir: "dist", bundle: true, format: "esm", logLevel: "warning" });
 
@@ -60,3 +62,24 @@ await build({
   define: { "process.env.NODE_ENV": '"production"' },
   logLevel: "warning",
 });
+
+// Only a classic script can start from bytecode. cli/script.ts gives it `require` and `moduleUrl`.
+const command = await build({
+  ...FOR_NODE,
+  entryPoints: ["cli/main.ts"],
+  write: false,
+  format: "cjs",
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "moduleUrl" },
+  banner: { js: '(function (require, moduleUrl) { "use strict";' },
+  footer: { js: "})" },
+});
+// One character past ASCII, as esbuild leaves in a regular expression, would double the script's size in memory.
+const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync("dist/command.js", command.outputFiles[0].text.replaceAll(/[\x80-\uffff]/g, escaped));
+await build({
+  ...FOR_NODE,
+  entryPoints: { cli: "cli/start.ts", "keep-bytecode": "scripts/keep-bytecode.ts" },
+  format: "esm",
+});
+execFileSync(process.execPath, ["dist/keep-bytecode.js", ...USUAL_COMMAND], { stdio: ["ignore", "ignore", "inherit"] });

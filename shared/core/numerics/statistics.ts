@@ -16,10 +16,25 @@ export function rootMeanSquare(values: readonly number[]): number {
   return Math.sqrt(mean(values.map((value) => value * value)));
 }
 
+/** Reading a chain takes thousands of medians of a few values, for which a new array and a call to `sort` cost the most. */
+const FEW = new Float64Array(64);
+
+/** By insertion. NaN goes last, as with `sort`. */
+function fewSorted(values: ArrayLike<number>): Float64Array {
+  for (let next = 0; next < values.length; next++) {
+    const value = values[next];
+    let at = next;
+    if (!Number.isNaN(value)) for (; at > 0 && !(FEW[at - 1] <= value); at--) FEW[at] = FEW[at - 1];
+    FEW[at] = value;
+  }
+  return FEW;
+}
+
 /** The value below which the given share lies, interpolated between neighbours. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = new Float64Array(values).sort();
-  const position = share * (sorted.length - 1);
+  if (values.length === 0) return Number.NaN;
+  const sorted = values.length <= FEW.length ? fewSorted(values) : new Float64Array(values).sort();
+  const position = share * (values.length - 1);
   const below = Math.floor(position);
   const fraction = position - below;
   return fraction === 0 ? sorted[below] : sorted[below] + fraction * (sorted[below + 1] - sorted[below]);

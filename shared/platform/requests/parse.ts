@@ -1,6 +1,7 @@
 import * as z from "zod";
 // Through `z.core`, a bundle would keep every locale of zod.
 import { compileFn } from "zod/v4/core";
+import { isTree } from "../../core/tables/json-tree.ts";
 import { type FieldError, InputError, pointerTo } from "../../errors.ts";
 
 const MAX_REPORTED = 10;
@@ -82,14 +83,21 @@ function refusal({ issues }: z.ZodError): InputError {
   );
 }
 
+/** Such as a query's parameters. Checking them takes far less time than compiling their schema would. */
+function isFlat(input: unknown): boolean {
+  return isTree(input) && Object.values(input).every((value) => typeof value !== "object");
+}
+
 /** Checks input against a schema, and throws an InputError that names the first fields at fault. */
 export function parse<Output>(schema: z.ZodType<Output>, input: unknown): Output {
-  const parsed = parseQuickly(schema, input);
-  if (parsed !== z.INVALID) return parsed as Output;
-  const shortened = schema.safeParse(withFewFaults(schema, input));
-  if (!shortened.success) throw refusal(shortened.error);
+  if (!isFlat(input)) {
+    const parsed = parseQuickly(schema, input);
+    if (parsed !== z.INVALID) return parsed as Output;
+    const shortened = schema.safeParse(withFewFaults(schema, input));
+    if (!shortened.success) throw refusal(shortened.error);
+  }
   // The compiled parser leaves some valid input to zod's own, and only the whole input may be accepted.
-  const whole = schema.safeParse(input);
+  const whole = schema.safeParse(input, { jitless: true });
   if (!whole.success) throw refusal(whole.error);
   return whole.data;
 }

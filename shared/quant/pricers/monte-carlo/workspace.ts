@@ -14,9 +14,8 @@ export type Row = number & { readonly [isRow]: true };
 type Operations<Name extends string> = Record<Name, (...operands: number[]) => number>;
 
 const { exports, memory } = loadKernel<Record<string, unknown>>("monte-carlo");
-const START = memory.grow(PAGES) * 65536;
-const floats = new Float32Array(memory.buffer);
-const integers = new Int32Array(memory.buffer);
+const START = memory.buffer.byteLength;
+let floats = new Float32Array(0);
 
 /** Functions that monte-carlo.kernel.as.ts exports, for the file that knows their names. */
 export function operations<Name extends string>(): Operations<Name> {
@@ -53,6 +52,13 @@ export function clearRows(series: Row, rows: number): Row {
 export class Workspace {
   private next = START;
 
+  constructor() {
+    if (floats.length > 0) return;
+    // V8 answers so much memory with a full collection, which a process that never simulates is spared.
+    memory.grow(PAGES);
+    floats = new Float32Array(memory.buffer);
+  }
+
   /** Rows of unknown content. */
   rows(count = 1): Row {
     return this.take(count * ROW_BYTES) as Row;
@@ -61,7 +67,7 @@ export class Workspace {
   /** The address of a copy of the values, as 32-bit floats unless they are given as integers. */
   table(values: ArrayLike<number>): number {
     const address = this.take(4 * values.length);
-    (values instanceof Int32Array ? integers : floats).set(values, address / 4);
+    (values instanceof Int32Array ? new Int32Array(floats.buffer) : floats).set(values, address / 4);
     return address;
   }
 
