@@ -6,6 +6,9 @@ import { checkReply } from "./reply-check.ts";
 
 const SERVICE_FAULTS = ["internal", "damaged-object", "newer-format", "unavailable", "gateway", "unreachable"];
 
+/** About how many WebAssembly instructions a function runs before V8 optimises it. Long work still gets there. */
+const LATE_TIERING = 2e9;
+
 export function failureOf({ code, message }: SmilefitError, url?: string): Failure {
   return new Failure(
     url && code === "not-found" ? `${url}: ${message}` : message,
@@ -18,6 +21,8 @@ export async function withService<Result>(url: string, use: (service: Smilefit) 
   const apiKey = process.env.SMILEFIT_API_KEY?.trim();
   // The complaint about a bad header would repeat the key.
   if (/\W/.test(apiKey ?? "")) throw new Failure("SMILEFIT_API_KEY holds more than a key", EXIT.usage);
+  // Node's fetch parses HTTP in WebAssembly, and Node 20 would not exit until V8 had optimised that, 50 ms later.
+  (await import("node:v8")).setFlagsFromString(`--wasm-tiering-budget=${LATE_TIERING}`);
   // Loading the SDK loads Node's fetch, which a command that works alone can do without.
   const { Smilefit } = await import("../sdk/index.ts");
   try {

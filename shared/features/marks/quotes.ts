@@ -47,7 +47,8 @@ export function quoteMarksOf(calibration: Calibration, query: QuoteMarksQuery): 
       };
       const totalVol = (modelVol * Math.sqrt(years)) / (isNormal ? point.forward : 1);
       const delta = quotedDelta(convention, sign, point.k, Math.max(totalVol, Number.MIN_VALUE));
-      return { ...quote, type, marketPrice: priceAt(marketVol), modelPrice: priceAt(modelVol), delta };
+      // V8 is several times slower to add fields after a spread.
+      return Object.assign({}, quote, { type, marketPrice: priceAt(marketVol), modelPrice: priceAt(modelVol), delta });
     });
   });
   const warnings = [...carryDoubts(calibration), ...(hasRate ? [] : [UNDISCOUNTED])];

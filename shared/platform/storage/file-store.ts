@@ -1,5 +1,5 @@
 // Calls that only touch the page cache are synchronous, which is several times cheaper than a trip through libuv's
-// pool. Only fsync waits for the disk, so only fsync is asynchronous.
+// pool. Making a file and fsync wait for the disk's journal, so only they are asynchronous.
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { checkKey, type ListOptions, type ObjectStore } from "./object-store.ts";
 import { Outage } from "./outage.ts";
 
-const fsync = promisify(fs.fsync);
+const [open, fsync] = [promisify(fs.open), promisify(fs.fsync)];
 /** Far longer than a write can take. */
 const ABANDONED_AFTER_MS = 3_600_000;
 
@@ -31,7 +31,7 @@ async function onDisk<T>(action: () => T | Promise<T>): Promise<T> {
 }
 
 async function flush(path: string, body?: Uint8Array): Promise<void> {
-  const descriptor = fs.openSync(path, body ? "wx" : "r");
+  const descriptor = body ? await open(path, "wx") : fs.openSync(path, "r");
   try {
     if (body) fs.writeFileSync(descriptor, body);
     await fsync(descriptor);
@@ -121,7 +121,7 @@ export class FileStore implements ObjectStore {
     const path = this.pathOf(key);
     const draft = join(this.drafts, randomUUID());
     const changed = [dirname(path)];
-    const firstNew = fs.mkdirSync(changed[0], { recursive: true, mode: 0o700 });
+    const firstNew = !fs.existsSync(changed[0]) && fs.mkdirSync(changed[0], { recursive: true, mode: 0o700 });
     while (firstNew && changed[0] !== dirname(firstNew)) changed.unshift(dirname(changed[0]));
     try {
       await flush(draft, body);

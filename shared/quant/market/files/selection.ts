@@ -65,7 +65,8 @@ export function splitByUnderlying(all: Entry[], side: Side): Split {
 /** One underlying's entries by day, and by time where a day lists its options again and again. */
 export function splitBySnapshot(all: Entry[], side: Side, stampOf: (entry: Entry) => string | undefined): Split {
   const { groups, rest } = split(all, (entry) => dateOf(stampOf(entry) ?? ""));
-  return { groups: groups.flatMap((day) => (repeatsOptions(day, side) ? split(day, stampOf).groups : [day])), rest };
+  const hasSnapshots = (day: Entry[]): boolean => distinct(day, stampOf).length > 1 && repeatsOptions(day, side);
+  return { groups: groups.flatMap((day) => (hasSnapshots(day) ? split(day, stampOf).groups : [day])), rest };
 }
 
 /** Tells days apart before the order of day and month is known, so the date that it gives may have them swapped. */
