@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -21,6 +21,20 @@ test("prints tables, writes the report, and leaves nothing else behind", () => {
   expect([status, stdout]).toEqual([0, expect.stringMatching(/heston on ACME.*kappa +│ +2 │ +fixed.*39 quotes/s)]);
   expect(readFileSync(join(cwd, "out.html"), "utf8")).toMatch(/^<!doctype html>/);
   expect(readdirSync(cwd).sort()).toEqual(["chain.csv", "out.html"]);
+});
+
+test("V8 accepts the kept bytecode, and the command gives the same fit where it does not", () => {
+  const isRejected = `const read = (name) => fs.readFileSync("dist/" + name);
+    new vm.Script(read("command.js").toString(), { cachedData: read("bytecode/" + fs.readdirSync("dist/bytecode")[0]) }).cachedDataRejected`;
+  const outcomes = [[], ["--no-opt"]].map((flags) => {
+    const node = (args, options) => execFileSync(process.execPath, [...flags, ...args], options);
+    const { parameters } = JSON.parse(node([CLI, "calibrate", "chain.csv", "--model", "heston", "--json"], { cwd }));
+    return [JSON.parse(node(["-p", isRejected])), parameters];
+  });
+  expect(outcomes).toEqual([
+    [false, expect.objectContaining({ kappa: expect.any(Number) })],
+    [true, outcomes[0][1]],
+  ]);
 });
 
 test("marks a file within a range, as CSV", () => {

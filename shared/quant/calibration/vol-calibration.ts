@@ -1,10 +1,5 @@
 import { clamp } from "../../core/numerics/statistics.ts";
-import {
-  type LeastSquares,
-  type Linearisation,
-  levenbergMarquardt,
-  type Minimum,
-} from "../../core/solvers/levenberg-marquardt.ts";
+import { type Linearisation, levenbergMarquardt, type Minimum } from "../../core/solvers/levenberg-marquardt.ts";
 import { InputError } from "../../errors.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import { condense } from "../market/condense.ts";
@@ -54,6 +49,12 @@ export interface Layout {
   indicators(vector: readonly number[]): Fit["indicators"];
 }
 
+/** The least error that was found, and the objective that measured it. */
+interface Least {
+  objective: Objective;
+  least: Minimum;
+}
+
 /** A least-squares fit of vols to one market. The search runs on condensed smiles; what is reported is priced in full. */
 export class VolCalibration {
   readonly box: Box;
@@ -88,8 +89,7 @@ export class VolCalibration {
   finish(point: readonly number[], polish: boolean): Fit {
     if (!polish) return this.unpolishedFit(point);
     const objective = this.objectiveOn(this.smiles, THOROUGH_TOLERANCE);
-    const best = levenbergMarquardt(objective, point, THOROUGH);
-    return this.settledFit(objective, best, { iterations: best.iterations }, []);
+    return this.settledFit(this.sharpened(objective, levenbergMarquardt(objective, point, THOROUGH)), {}, []);
   }
 
   /** The fit at a point, as it stands. */
@@ -100,45 +100,41 @@ export class VolCalibration {
 
   /** The fit from a minimum of the condensed objective. */
   polishedFit(found: Minimum, solver: Omit<SolverReport, "stop">, warnings: Warning[] = []): Fit {
-    return this.settledFit(this.objective, found, solver, warnings, this.layout.plausible);
+    const least = this.sharpened(this.objective, { ...found, iterations: solver.iterations });
+    return this.settledFit(least, solver, warnings, this.layout.plausible);
   }
 
-  /** Chooses among the fits that are nearly as good as a minimum of `searched`. */
+  /** Condensing would be most of a near-perfect fit's error, so such a fit is polished on all the quotes. */
+  private sharpened(searched: Objective, found: Minimum): Least {
+    if (!(found.cost < (NEAR_PERFECT * this.level) ** 2)) return { objective: searched, least: found };
+    const objective = this.objectiveOn(this.quotes, toleranceFor(FURTHER_FALL * found.cost));
+    const maxIterations = Math.min(THOROUGH.maxIterations, Math.ceil(MAX_QUOTE_STEPS / this.quotes.vol.length));
+    const exact = levenbergMarquardt(objective, found.point, { ...THOROUGH, maxIterations });
+    return { objective, least: { ...exact, iterations: found.iterations + exact.iterations } };
+  }
+
+  /** Among the fits that are nearly as good as the least, chooses one that is plausible and near the anchor. */
   private settledFit(
-    searched: Objective,
-    found: Minimum,
-    solver: Omit<SolverReport, "stop">,
+    { objective, least }: Least,
+    solver: Partial<SolverReport>,
     warnings: Warning[],
     plausible?: PlausibleRanges,
   ): Fit {
-    const { box } = this;
-    let objective = searched;
-    let best = { ...found, iterations: solver.iterations };
-    if (best.cost < (NEAR_PERFECT * this.level) ** 2) {
-      objective = this.objectiveOn(this.quotes, toleranceFor(FURTHER_FALL * best.cost));
-      const maxIterations = Math.min(THOROUGH.maxIterations, Math.ceil(MAX_QUOTE_STEPS / this.quotes.vol.length));
-      const exact = levenbergMarquardt(objective, best.point, { ...THOROUGH, maxIterations });
-      best = { ...exact, iterations: best.iterations + exact.iterations };
-    }
-    const { anchor, penalised, restless = [] } = this.layout;
-    const leastCost = best.cost;
-    let leaning: LeastSquares = objective;
-    if (plausible) ({ leaning, best } = towardsPlausible(objective, box, plausible, best));
-    if (!anchor)
-      return this.report(objective, best, { ...solver, iterations: best.iterations, stop: best.stop }, warnings);
+    const { box, anchor, penalised, restless = [] } = this.layout;
+    const fitAt = (chosen: Minimum): Fit =>
+      this.report(objective, chosen, { ...solver, iterations: chosen.iterations, stop: chosen.stop }, warnings);
+    const { leaning, best } = plausible
+      ? towardsPlausible(objective, box, plausible, least)
+      : { leaning: objective, best: least };
+    if (!anchor) return fitAt(best);
 
     const exact = this.misfitOn(this.quotes, toleranceFor(best.cost));
     const near = stayNear(leaning, best, anchor, penalised ? exact : plausible && objective);
-    const { steady, held } = heldSteady(leaning, { box, restless, anchor }, leastCost, near);
-    const fit = this.report(
-      objective,
-      steady,
-      { ...solver, iterations: steady.iterations, stop: steady.stop },
-      warnings,
-    );
-    const rise = Math.sqrt(meanSquare(this.quotes, fit.modelVols) / exact.cost(best.point)) - 1;
-    // Two perfect fits differ only by the pricer's noise.
-    fit.steadiness = { cost: rise > 0 && steady.cost > best.cost ? rise : 0, held };
+    const { steady, held } = heldSteady(leaning, { box, restless, anchor }, least.cost, near);
+    const fit = fitAt(steady);
+    // Two perfect fits differ only by the pricer's noise, so the rise alone cannot tell which is worse.
+    const rise = steady.cost > best.cost ? meanSquare(this.quotes, fit.modelVols) / exact.cost(best.point) : 1;
+    fit.steadiness = { cost: rise > 1 ? Math.sqrt(rise) - 1 : 0, held };
     fit.warnings.push(...steadinessWarnings(fit.steadiness));
     return fit;
   }
