@@ -63,6 +63,7 @@ def test_prices_are_black_scholes_and_keep_the_callers_rows(desk):
     assert priced.strike["x"] == 100
     assert priced.quotedDelta["y"] == -0.25 and priced.delta["x"] == pytest.approx(NormalDist().cdf(0.1), abs=1e-4)
     assert priced.strike["y"] == pytest.approx(100 * math.exp(0.02 + 0.2 * NormalDist().inv_cdf(0.25)), abs=1e-4)
+    assert fit.price(options.rename(columns=str.title)).price.equals(priced.price)
     assert fit.marks(tenors=["3M", "1Y"]).atmVol.tolist() == pytest.approx([0.2, 0.2])
 
 

@@ -109,6 +109,9 @@ class Calibration(Reported):
     def price(self, options: pd.DataFrame, **fields: Any) -> pd.DataFrame:
         """Prices and Greeks of vanillas, beside the columns `expiry`, `type`, and `strike`, `delta` or `moneyness`."""
         known = schemas.EuropeanOption.__annotations__
+        # Otherwise a column such as Exercise would be taken for the caller's own, and left out.
+        spelled = {name.lower(): name for name in known}
+        options = options.rename(columns=lambda name: spelled.get(str(name).strip().lower(), name))
         terms = options[[name for name in options.columns if name in known]]
         request = {"calibrationId": self.id, "options": terms, **camel_cased(fields)}
         reply = self._api.price_options(cast(schemas.PriceRequest, request))
