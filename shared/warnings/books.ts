@@ -7,7 +7,7 @@ export const BOOKS_WARNINGS = {
   "different-rates": "The underlyings of one instrument have rates that differ by over 1%.",
   "follows-futures-curve": "The path rolls along the curve of futures, and is not that of one future.",
   "heavy-tail": "Spot's upper tail is too heavy to sample.",
-  "target-not-met": "The job reached its cap on work before the target error.",
+  "target-not-met": "The job reached its cap on work, or the precision of early exercise, before the target error.",
   "coarse-time-step": "The time step's bias may pass the standard error.",
   "rare-payoff": "So few paths pay that the standard error is itself uncertain.",
 };

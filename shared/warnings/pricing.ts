@@ -4,7 +4,7 @@ export const PRICING_WARNINGS = {
   "european-exercise":
     "The calibration does not record its market's exercise, and options without one are priced as European. Or a book has a European option on an American market.",
   "early-exercise-added":
-    "Black-Scholes's value of early exercise is added to the model's European price: in a book, or where the model has no pricer of it.",
+    "Black-Scholes's value of early exercise is added to the model's European price, as the model has no pricer of it.",
   "imprecise-leverage": "The leverage function of heston-slv misses the surface's vols by over 0.5% of themselves.",
   "grid-unsettled": "Finite differences did not reach the tolerance on their finest grid.",
   "unusual-carry": "Spot and a forward imply a yield of over 15% a year.",

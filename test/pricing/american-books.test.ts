@@ -3,7 +3,7 @@ import { marketOf, randomShare } from "../../bench/support/american-chains.ts";
 import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
 import { priceOptions } from "../../shared/features/pricing/options.ts";
 import references from "../references/american.json" with { type: "json" };
-import { memoryServices } from "../support/jobs.ts";
+import { memoryServices, SKEWED_MARKET } from "../support/jobs.ts";
 import { codes } from "../support/warnings.ts";
 import { expectNear, heston, priceBook, source } from "./monte-carlo/support.ts";
 
@@ -79,9 +79,46 @@ test("a calibration to American quotes gives them back, alone and in a book", as
   expect(book.warnings.find(({ code }) => code === "european-exercise").instruments).toEqual([options.length]);
 });
 
-test("another model's early exercise is Black-Scholes's, with a warning, and several underlyings are refused", async () => {
+test.each(["local-vol", "heston"])("under %s, early exercise is the model's own, in every Greek", async (model) => {
+  const services = memoryServices();
+  const { parameters } = await calibrate({ model, market: SKEWED_MARKET }, services);
+  const dividends = [0.2, 0.7].map((exDate) => ({ exDate, amount: 1 }));
+  const options = [
+    { type: "put", strike: 110, expiry: 1.5 },
+    { type: "call", strike: 90, expiry: 0.25 },
+  ];
+  const priced = source([model, parameters], { rate: 0.06, dividends });
+  const exact = async (change) => {
+    const market = { ...priced.market, exercise: "american", ...change };
+    return (await priceOptions({ ...priced, market, options, tolerance: 1e-5 }, services)).prices;
+  };
+  const [now, up, down] = [await exact(), await exact({ rate: 0.062 }), await exact({ rate: 0.058 })];
+  const request = { ...priced, instruments: options.map(american), greeks: true, risk: { rho: true }, paths: 16_384 };
+  const book = await priceBook(request);
+  book.prices.forEach((found, i) => {
+    expectNear(found, now[i].price, 0.02);
+    expectNear(found.delta, now[i].delta, 5e-3);
+    expectNear(found.gamma, now[i].gamma, 3e-3);
+    expectNear(found.rho, (up[i].price - down[i].price) / 4e-3, 0.5, 0.1);
+    // Under local vol, the vega of /v1/prices is to the implied vol.
+    if (model === "heston") expectNear(found.vega, now[i].vega, 0.2);
+  });
+  expect(codes(book)).toEqual([]);
+});
+
+test("an option that is exercised at once asks for no finer steps, and a target below the grid's error no more paths", async () => {
+  const priced = source(heston(0.04, 2, 0.05, 0.4, -0.7), { rate: 0.05 });
+  const put = (strike) => ({ type: "put", strike, expiry: 1 });
+  const stepsOf = async (trade) => (await priceBook({ ...priced, instruments: [trade], paths: 32_768 })).steps;
+  expect(await stepsOf(american(put(130)))).toBe(await stepsOf({ kind: "european", ...put(130), type: "call" }));
+  const { paths, warnings } = await priceBook({ ...priced, instruments: [american(put(110))], targetError: 1e-3 });
+  expect(paths).toBeLessThanOrEqual(131_072);
+  expect(warnings).toMatchObject([{ code: "target-not-met", message: expect.stringContaining("grid") }]);
+});
+
+test("a model with jumps takes Black-Scholes's early exercise, with a warning, and several underlyings are refused", async () => {
   const [model, put] = [
-    source(heston(0.04, 2, 0.05, 0.4, -0.7), { rate: 0.05 }),
+    source(["merton", { sigma: 0.2, lambda: 0.5, jumpMean: -0.1, jumpVol: 0.1 }], { rate: 0.05 }),
     american({ type: "put", strike: 100, expiry: 1 }),
   ];
   expect(codes(await priceBook({ ...model, instruments: [put], paths: 4096 }))).toContain("early-exercise-added");

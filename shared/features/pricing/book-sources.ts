@@ -4,15 +4,18 @@ import { faultAt, inRequest, pointerTo } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { carryCurve } from "../../quant/market/carry.ts";
 import { shifted } from "../../quant/market/shift.ts";
-import { pathsOf } from "../../quant/models/dynamics.ts";
+import { diffusionOf, pathsOf } from "../../quant/models/dynamics.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
 import { MODELS, modelWith } from "../../quant/models/registry.ts";
+import { exercisedUnder } from "../../quant/pricers/monte-carlo/american.ts";
 import type { Asset } from "../../quant/pricers/monte-carlo/book.ts";
 import { processOnClock } from "../../quant/pricers/monte-carlo/on-clock.ts";
 import type { Process } from "../../quant/pricers/monte-carlo/process.ts";
+import { onClock } from "../../quant/pricers/smiles/on-clock.ts";
 import { Fixings, type StatedFixing } from "../../quant/products/fixings.ts";
 import type { Setting } from "../../quant/products/terms.ts";
 import type { BookSource, SimulationRequest } from "./book-schemas.ts";
+import { isFittedToAmerican } from "./doubts.ts";
 import type { PricingSource } from "./option-schemas.ts";
 import { type ResolvedSource, refuseSwaptions, resolveSource } from "./source.ts";
 
@@ -66,7 +69,7 @@ export async function pinUnderlyings(request: SimulationRequest, services: Servi
 
 /** The source's model, with these parameters, as paths. */
 export function processOf(source: Pinned, parameters: ParameterSet): Process {
-  const { market, expiries } = source;
+  const { market, expiries, clock } = source;
   const context = {
     shift: market.shift ?? 0,
     isNormal: market.volType === "normal",
@@ -75,7 +78,9 @@ export function processOf(source: Pinned, parameters: ParameterSet): Process {
   const process =
     pathsOf(MODELS[source.model], parameters, context) ??
     modelWith(source.model, "process", "Simulation", "/model").process(parameters);
-  return source.clock ? processOnClock(process, source.clock) : process;
+  const dated = clock ? processOnClock(process, clock) : process;
+  if (isFittedToAmerican(source)) return dated;
+  return exercisedUnder(dated, () => diffusionOf(onClock(MODELS[source.model], clock), parameters, context));
 }
 
 /** The paths are those of the shifted underlying, so its curves and its spot include the shift. */

@@ -3,7 +3,7 @@ import { warningAbout } from "../../quant/pricers/monte-carlo/warnings.ts";
 import { liveTrades } from "../../quant/risk/sensitivity.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { BookSpec, ReadBook } from "./book.ts";
-import { isFittedToAmerican } from "./exercise.ts";
+import { isFittedToAmerican } from "./doubts.ts";
 import { sourceWarnings } from "./source.ts";
 
 const FAR_LEVEL = 5;
@@ -52,6 +52,8 @@ export function bookWarnings(spec: BookSpec, book: ReadBook): Warning[] {
   const sources = trades.map(({ underlying }) => spec.underlyings[underlying.assets[0]]);
   const isLiveOption = (kind: string, i: number): boolean =>
     spec.instruments[i].kind === kind && trades[i].payoff.expiry > 0 && trades[i].underlying.kind === "single";
+  const hasOwnExercise = (i: number): boolean =>
+    assets[trades[i].underlying.assets[0]].process.exercisedUnder?.() !== undefined;
   return [
     ...warningAbout(
       "european-exercise",
@@ -60,10 +62,8 @@ export function bookWarnings(spec: BookSpec, book: ReadBook): Warning[] {
     ),
     ...warningAbout(
       "early-exercise-added",
-      sources.map(
-        (source, i) => isLiveOption("american", i) && source.model !== "black-scholes" && !isFittedToAmerican(source),
-      ),
-      "early exercise is valued under Black-Scholes at the European price's vol, and not under the model.",
+      sources.map((source, i) => isLiveOption("american", i) && !isFittedToAmerican(source) && !hasOwnExercise(i)),
+      "the model has no pricer of early exercise, so that is valued under Black-Scholes at the European price's vol.",
     ),
     ...warningAbout(
       "unusual-level",

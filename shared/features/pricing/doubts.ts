@@ -142,3 +142,6 @@ export function doubtsNear(doubts: FitDoubts, points: readonly PricedPoint[]): W
   }
   return warnings;
 }
+
+/** Such a calibration took Black-Scholes's early exercise out of its quotes, and only the same gives them back. */
+export const isFittedToAmerican = ({ doubts }: { doubts?: FitDoubts }): boolean => doubts?.exercise === "american";

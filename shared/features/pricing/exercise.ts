@@ -9,6 +9,7 @@ import type { Diffusion } from "../../quant/pricers/pde/diffusion.ts";
 import type { Underlying } from "../../quant/pricers/pde/underlying.ts";
 import type { Valuation } from "../../quant/pricers/valuation.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
+import { isFittedToAmerican } from "./doubts.ts";
 import type { Price, PriceRequest } from "./option-schemas.ts";
 import type { ResolvedSource } from "./source.ts";
 
@@ -36,10 +37,6 @@ export function unsettledWarnings(unsettled: readonly Unsettled[]): Warning[] {
   const message = `The two finest grids differ by more than the tolerance, and the price may be off by as much: ${listed(places)}`;
   return places.length > 0 ? [{ code: "grid-unsettled", message }] : [];
 }
-
-/** Such a calibration took Black-Scholes's early exercise out of its quotes, and only the same gives them back. */
-export const isFittedToAmerican = ({ doubts }: Pick<ResolvedSource, "doubts">): boolean =>
-  doubts?.exercise === "american";
 
 /** Prices each option with the exercise that it states, or else with that of the market. */
 export class ExercisePricer {

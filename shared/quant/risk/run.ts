@@ -3,7 +3,7 @@
 import { cached, groupBy, indices } from "../../core/numerics/lists.ts";
 import { clamp } from "../../core/numerics/statistics.ts";
 import { InputError } from "../../errors.ts";
-import { withEarlyExercise } from "../pricers/monte-carlo/american.ts";
+import { type Exercised, withEarlyExercise } from "../pricers/monte-carlo/american.ts";
 import { notionalOf, pathCost, payoffCost } from "../pricers/monte-carlo/book.ts";
 import { type Estimate, mix, norm, ROUNDING, summarise } from "../pricers/monte-carlo/estimate.ts";
 import { type Goal, overflow } from "../pricers/monte-carlo/limits.ts";
@@ -138,7 +138,7 @@ export async function runRiskShard(
   const levels = levelsOf(scenarios);
   let column = 0;
   const presentValues = valuations.map(({ scenario, trades }) => {
-    const ofTrade = (index: number): [number, number[]] => {
+    const ofTrade = (index: number): [number, Exercised] => {
       const { underlying, payoff } = book.trades[index];
       const discount = scenario.assets[underlying.assets[0]].curve.discount(payoff.expiry);
       const first = levels.length * column++;
@@ -152,20 +152,24 @@ export async function runRiskShard(
   const byName = new Map(needs.map(({ scenario }, i) => [scenario.name, presentValues[i]]));
 
   return study.sensitivities.map(({ terms, trades, isByTrade }) => {
-    const combined = (holdings: readonly number[], field: "weight" | "bias"): number[] => {
-      const totals = batches.map(() => 0);
-      for (const [name, weight] of netWeights(terms, field)) {
+    const [weights, biasWeights] = [netWeights(terms, "weight"), netWeights(terms, "bias")];
+    const combined = (holdings: readonly number[]): RiskOutput[number][number] => {
+      const [values, biases] = [batches.map(() => 0), batches.map(() => 0)];
+      for (const [name, weight] of weights) {
+        const biasWeight = biasWeights.get(name) as number;
         for (const index of holdings) {
-          const factor = weight * (isByTrade ? 1 : book.trades[index].quantity);
-          const values = byName.get(name)?.get(index) as number[];
-          for (let i = 0; i < totals.length; i++) totals[i] += factor * values[i];
+          const units = isByTrade ? 1 : book.trades[index].quantity;
+          const { replicates, gridBias } = byName.get(name)?.get(index) as Exercised;
+          for (let i = 0; i < values.length; i++) {
+            values[i] += units * weight * replicates[i];
+            biases[i] += units * (biasWeight * replicates[i] + weight * gridBias);
+          }
         }
       }
-      if (!totals.every(Number.isFinite)) throw overflow();
-      return totals;
+      if (![...values, ...biases].every(Number.isFinite)) throw overflow();
+      return { values, biases };
     };
-    const rows = isByTrade && trades.length > 0 ? trades.map((index) => [index]) : [trades];
-    return rows.map((holdings) => ({ values: combined(holdings, "weight"), biases: combined(holdings, "bias") }));
+    return (isByTrade && trades.length > 0 ? trades.map((index) => [index]) : [trades]).map(combined);
   });
 }
 

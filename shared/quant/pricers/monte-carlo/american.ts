@@ -1,20 +1,39 @@
-// An American option in a book: the paths give its European vol, and finite differences its early exercise at that vol.
-// That is the value which a calibration takes out of American quotes, so a listed option comes back at its quote.
+// An American option in a book: the paths give its European price, and finite differences add its early exercise.
 import { clamp, mean } from "../../../core/numerics/statistics.ts";
 import { earlyValuer } from "../pde/american.ts";
+import { type Diffusion, withVolShift } from "../pde/diffusion.ts";
 import type { Underlying } from "../pde/underlying.ts";
 import type { Asset, Book, Curve, Trade } from "./book.ts";
+import type { Process } from "./process.ts";
 import type { Scenario } from "./simulate.ts";
 import { INSTANT } from "./steps.ts";
 
-/** Every scenario takes this level of grid, so that the grid's error cancels between them. */
-const LEVEL = 8;
-/** The error that it leaves in a price, as a share of the strike. */
-export const GRID_ERROR = 3e-6;
+/**
+ * Every scenario takes the same grid, so that most of its error cancels between them. Under two factors the work goes
+ * into cells in spot, on which gamma depends. `error` is about what is left in a price, as a share of the strike.
+ */
+const GRIDS = { oneFactor: { cells: 96, level: 4, error: 3e-6 }, twoFactors: { cells: 72, level: 2, error: 2e-5 } };
 /** A smaller step in the forward, as a share of it, is drift and no dividend. */
 const LEAST_DIVIDEND = 1e-6;
 /** The most that early exercise is taken to gain for each unit of the European price. Far out, the ratio is 0 over 0. */
 const MAX_SHARE = 10;
+
+/** The process, with early exercise under a diffusion. That is made only once an option needs it. */
+export function exercisedUnder(process: Process, make: () => Diffusion | undefined): Process {
+  let diffusion: Diffusion | undefined;
+  const own = (): Diffusion | undefined => (diffusion ??= make());
+  const changed = (next: Process, change: (from: Diffusion) => Diffusion): Process =>
+    exercisedUnder(next, () => own() && change(own() as Diffusion));
+  const { later } = process;
+  return {
+    ...process,
+    exercisedUnder: own,
+    shiftVol: (shift) => changed(process.shiftVol(shift), (from) => withVolShift(from, shift)),
+    later:
+      later &&
+      ((years) => changed(later(years), (from) => ({ ...from, local: from.local.later?.(years) ?? from.local }))),
+  };
+}
 
 /** The underlying as it is seen from `start`. Its cash dividends are the steps in the scenario's own forward. */
 function underlyingOf(asset: Asset, curve: Curve, exTimes: readonly number[], start: number, end: number): Underlying {
@@ -38,37 +57,47 @@ function underlyingOf(asset: Asset, curve: Curve, exTimes: readonly number[], st
   return { ...common, spot: curve.forward(start), dividends, curves: { forward: forwardAt, discount: discountAt } };
 }
 
+export interface Exercised {
+  replicates: number[];
+  /** The least error that the grid leaves in them. */
+  gridError: number;
+  /** Signed, so that its difference between scenarios estimates the grid's error in a Greek. */
+  gridBias: number;
+}
+
+const withoutGrid = (replicates: number[]): Exercised => ({ replicates, gridError: 0, gridBias: 0 });
+
 /**
- * A trade's present value on each replicate, from that of its simulated payoff. Early exercise is solved once, at their
- * mean, and follows each replicate to first order, so that their scatter is still the error.
+ * A trade's present value on each replicate, from that of its simulated payoff. Black-Scholes's early exercise is solved
+ * once, at the vol of their mean, and follows each replicate to first order, so that their scatter is still the error.
  */
-export function withEarlyExercise(book: Book, scenario: Scenario, trade: Trade, replicates: number[]): number[] {
+export function withEarlyExercise(book: Book, scenario: Scenario, trade: Trade, replicates: number[]): Exercised {
   const { american, expiry } = trade.payoff;
-  if (!american) return replicates;
+  if (!american) return withoutGrid(replicates);
   const { strike, sign, simulated } = american;
   const [position] = trade.underlying.assets;
   const [asset, { start = 0, assets }] = [book.assets[position], scenario];
-  const { curve, exTimes = asset.exTimes } = assets[position];
+  const { process, curve, exTimes = asset.exTimes } = assets[position];
   const [forward, discount, centre] = [curve.forward(expiry), curve.discount(expiry), mean(replicates)];
   const intrinsic = (side: number): number => discount * Math.max(side * (forward - strike), 0);
   const timeValue = centre - intrinsic(simulated);
   const european = timeValue + intrinsic(sign);
-  if (expiry <= start + INSTANT) return replicates.map((each) => european + each - centre);
+  if (expiry <= start + INSTANT) return withoutGrid(replicates.map((each) => european + each - centre));
 
   const underlying = underlyingOf(asset, curve, exTimes, start, expiry);
-  // With a European vega of 1, that of early exercise is its gain for each unit of the European price.
-  const valuation = {
-    price: timeValue / (discount * forward),
-    impliedVol: 1,
-    vega: 1,
-    delta: 0,
-    gamma: 0,
-    timeSlope: 0,
-  };
-  const early = earlyValuer(undefined, { underlying, level: LEVEL })({ sign, strike: strike / forward }, valuation);
-  const held = european + discount * forward * Math.max(early.price, 0);
+  const diffusion = process.exercisedUnder?.();
+  const { error, ...grid } = diffusion?.random ? GRIDS.twoFactors : GRIDS.oneFactor;
+  const unit = discount * forward;
+  // With a European vega of 1, that of Black-Scholes's early exercise is its gain for each unit of the European price.
+  const valuation = { price: timeValue / unit, impliedVol: 1, vega: 1, delta: 0, gamma: 0, timeSlope: 0 };
+  const early = earlyValuer(diffusion, { underlying, grid })({ sign, strike: strike / forward }, valuation);
+  const premium = unit * Math.max(early.price, 0);
   const exercised = curve.discount(start) * sign * (underlying.spot - strike);
-  if (early.isExact || held < exercised) return replicates.map(() => exercised);
-  const slope = 1 + clamp(early.vega, -1, MAX_SHARE);
-  return replicates.map((each) => held + slope * (each - centre));
+  if (early.isExact || european + premium < exercised) return withoutGrid(replicates.map(() => exercised));
+  const slope = diffusion ? 1 : 1 + clamp(early.vega, -1, MAX_SHARE);
+  return {
+    replicates: replicates.map((each) => european + premium + slope * (each - centre)),
+    gridError: Math.min(error * strike, premium),
+    gridBias: unit * (early.correction ?? 0),
+  };
 }

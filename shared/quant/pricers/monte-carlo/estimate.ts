@@ -1,7 +1,7 @@
 import { dot } from "../../../core/numerics/linear-algebra.ts";
 import { indices } from "../../../core/numerics/lists.ts";
 import { mean, total } from "../../../core/numerics/statistics.ts";
-import { GRID_ERROR, withEarlyExercise } from "./american.ts";
+import { withEarlyExercise } from "./american.ts";
 import { type Book, notionalOf, outlookOf, type Trade } from "./book.ts";
 import type { Levels } from "./process.ts";
 import { type Moments, REPLICATES } from "./tally.ts";
@@ -35,8 +35,12 @@ export interface Measured extends Estimate {
   floor: number;
   /** The standard deviation of one path's controlled payoff. */
   deviation: number;
+  /** The standard error of that payoff's mean, before any early exercise is added. */
+  pathError: number;
   /** The error that single precision may leave. */
   rounding: number;
+  /** The error that the grid of early exercise leaves. */
+  gridError: number;
   /** Whether few paths, or none, paid. */
   rare: boolean;
 }
@@ -90,7 +94,7 @@ export function measure(
   moments: readonly Moments[],
   means: readonly (number | null)[],
 ): Measured {
-  const { expiry, risk, american } = trade.payoff;
+  const { expiry, risk } = trade.payoff;
   const outlook = outlookOf(book, trade);
   const [notional, discount] = [notionalOf(book, trade), outlook.discount(expiry)];
   const fits = moments.map((level) => regress(level, means));
@@ -98,7 +102,7 @@ export function measure(
     fits.map(({ values }) => values),
     levels.map(({ weight }) => weight * discount),
   );
-  const replicates = withEarlyExercise(book, book, trade, simulated);
+  const { replicates, gridError } = withEarlyExercise(book, book, trade, simulated);
   const [{ deviation, rawDeviation, paths }] = fits;
   const rare = risk !== undefined && fits[0].rare;
 
@@ -108,7 +112,8 @@ export function measure(
   const onePath = Math.max(2 * rawDeviation, rare || risk === "cash" ? usualPayout : 0) / paths;
   const unseen = notional * outlook.most((process) => process.unseen(expiry, paths));
   const rounding = ROUNDING * Math.max(discount * notional, Math.abs(mean(replicates)));
-  const floor = Math.max(discount * onePath, discount * unseen, rounding, GRID_ERROR * (american?.strike ?? 0));
+  const pathFloor = Math.max(discount * onePath, discount * unseen, rounding);
+  const floor = Math.max(pathFloor, gridError);
   const { value, standardError } = summarise(replicates, floor);
   return {
     value: risk ? Math.max(value, 0) : value,
@@ -117,10 +122,15 @@ export function measure(
     correction: summarise(mix([simulated, fits[0].values], [1, -discount]), 0),
     floor,
     deviation: discount * deviation,
+    pathError: summarise(simulated, pathFloor).standardError,
     rounding,
+    gridError,
     rare,
   };
 }
+
+/** Whether no number of paths can lower a price's error. */
+export const isGridBound = ({ standardError, gridError }: Measured): boolean => standardError <= gridError;
 
 /** A correction counts only as far as it passes this many of its own standard errors. */
 const SIGNIFICANT = 2;

@@ -1,5 +1,6 @@
 import type { ComplexNumber } from "../../../core/numerics/complex-number.ts";
 import type { Random } from "../../../core/numerics/random.ts";
+import type { Diffusion } from "../pde/diffusion.ts";
 import type { Row, Workspace } from "./workspace.ts";
 
 /** Where a process writes a block of one asset's paths. Each is a series: a row for each time, or for each step. */
@@ -69,6 +70,8 @@ export interface Process {
   shiftVol(shift: number): Process;
   /** The process that starts after a time, where some of its variance is tied to dates. */
   later?(years: number): Process;
+  /** The model under which finite differences value early exercise. Without one, that is Black-Scholes. */
+  exercisedUnder?(): Diffusion | undefined;
   /** Whether it can write `conditioning`, so that a European is valued given the vol's path. */
   conditional: boolean;
   levels: Levels;

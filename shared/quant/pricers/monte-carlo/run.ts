@@ -7,7 +7,7 @@ import { InputError } from "../../../errors.ts";
 import type { Warning } from "../../../warnings/catalogue.ts";
 import { type Book, pathCost, payoffCost } from "./book.ts";
 import { controlMeans } from "./controls.ts";
-import { leavesBias, type Measured, measure } from "./estimate.ts";
+import { isGridBound, leavesBias, type Measured, measure } from "./estimate.ts";
 import { densityUntil } from "./grid.ts";
 import { checkLimits, type Goal, MAX_PATHS, MAX_WORK, overflow } from "./limits.ts";
 import { levelsOf, simulate } from "./simulate.ts";
@@ -111,7 +111,8 @@ export function runShard(
 /** The paths that the goal needs, as far as this round can tell. */
 function pathsNeeded(goal: Goal, paths: number, prices: readonly Measured[]): number {
   if ("paths" in goal) return goal.paths;
-  const excess = Math.max(...prices.map(({ standardError }) => standardError)) / goal.targetError;
+  const errors = prices.map((price) => (isGridBound(price) ? 0 : price.standardError));
+  const excess = Math.max(...errors) / goal.targetError;
   // The pilot is too small to be trusted with the decision to stop.
   if (excess <= 1 && paths > PILOT_PATHS) return paths;
   return Math.min(paths * 2 ** Math.max(Math.ceil(Math.log2(excess / MARGIN) / RATE), 1), MAX_PATHS);
@@ -136,9 +137,9 @@ export function conclude(book: Book, goal: Goal, state: RunState, outputs: reado
   const times = gridOf(book, state.stepsPerYear);
   const densityAt = densityUntil(times);
   const wantedAt = (paths: number, isCapped?: boolean): number[] =>
-    prices.map(({ standardError, deviation }, i) => {
-      const error = standardError * (state.end / paths) ** RATE;
-      return stepsWanted(book, trades[i], error === 0 ? 1 : error / (deviation + standardError), isCapped);
+    prices.map(({ pathError, deviation }, i) => {
+      const error = pathError * (state.end / paths) ** RATE;
+      return stepsWanted(book, trades[i], error === 0 ? 1 : error / (deviation + pathError), isCapped);
     });
   const isShort = (steps: number, i: number): boolean => densityAt(trades[i].payoff.expiry) < NEAR_ENOUGH * steps;
 

@@ -1,6 +1,6 @@
 import type { Warning, WarningCode } from "../../../warnings/catalogue.ts";
 import { type Book, outlookOf, type Trade } from "./book.ts";
-import type { Measured } from "./estimate.ts";
+import { isGridBound, type Measured } from "./estimate.ts";
 import type { Goal } from "./limits.ts";
 
 const MAX_NAMED = 50;
@@ -39,6 +39,7 @@ export function warningAbout(
 export function warningsOf(book: Book, goal: Goal, prices: readonly Measured[], coarse: readonly boolean[]): Warning[] {
   const where = (applies: (trade: Trade, index: number) => boolean): boolean[] =>
     book.trades.map((trade, index) => !trade.isProbe && applies(trade, index));
+  const missesTarget = (i: number): boolean => "targetError" in goal && prices[i].standardError > goal.targetError;
   const isHeavy = (trade: Trade): boolean => {
     const { terminal, risk, expiry } = trade.payoff;
     const hasParity = terminal && trade.underlying.kind === "single";
@@ -54,8 +55,13 @@ export function warningsOf(book: Book, goal: Goal, prices: readonly Measured[], 
     ),
     ...warningAbout(
       "target-not-met",
-      where((_, i) => "targetError" in goal && prices[i].standardError > goal.targetError),
+      where((_, i) => missesTarget(i) && !isGridBound(prices[i])),
       "the job reached its cap on work before targetError. Price fewer instruments at once.",
+    ),
+    ...warningAbout(
+      "target-not-met",
+      where((_, i) => missesTarget(i) && isGridBound(prices[i])),
+      "the grid of early exercise leaves more than targetError. POST /v1/prices takes a finer tolerance.",
     ),
     ...warningAbout(
       "coarse-time-step",

@@ -3,7 +3,7 @@ import { normalCdf } from "../../../core/numerics/normal.ts";
 import { blackVega, impliedTotalVol } from "../../market/black.ts";
 import type { Valuation } from "../valuation.ts";
 import { constantVariance, type Diffusion } from "./diffusion.ts";
-import { earlyExercisePricer } from "./early-exercise.ts";
+import { earlyExercisePricer, type FixedGrid } from "./early-exercise.ts";
 import { LEAST_DEVIATION } from "./mesh.ts";
 import type { Vanilla } from "./schedule.ts";
 import type { Solution } from "./solve.ts";
@@ -18,8 +18,7 @@ export interface ExerciseTerms {
   dates?: readonly number[];
   /** As a share of the strike. */
   tolerance?: number;
-  /** In place of that, the level of the finest grid. */
-  level?: number;
+  grid?: FixedGrid;
 }
 
 /**
@@ -27,12 +26,12 @@ export interface ExerciseTerms {
  * that vol as it moves with spot, with time and with the model's own vol.
  */
 function atImpliedVol(terms: ExerciseTerms, option: Vanilla, european: Valuation): Solution {
-  const { underlying, dates, tolerance, level } = terms;
+  const { underlying, dates, tolerance, grid } = terms;
   const { years } = underlying;
   const k = Math.log(option.strike);
   const totalVol = Math.max(impliedTotalVol(k, european.price) || 0, LEAST_DEVIATION);
   const diffusion = { local: constantVariance(totalVol ** 2 / years) };
-  const early = earlyExercisePricer(diffusion, underlying, dates)(option, tolerance, level);
+  const early = earlyExercisePricer(diffusion, underlying, dates, grid)(option, tolerance);
 
   const density = blackVega(k, totalVol);
   if (european.impliedVol === undefined || density === 0) return early;
@@ -51,6 +50,6 @@ function atImpliedVol(terms: ExerciseTerms, option: Vanilla, european: Valuation
 /** For options of one expiry. Without a diffusion of the model's own, it is Black-Scholes's at each option's vol. */
 export function earlyValuer(diffusion: Diffusion | undefined, terms: ExerciseTerms): EarlyValuer {
   if (!diffusion) return (option, european) => atImpliedVol(terms, option, european);
-  const price = earlyExercisePricer(diffusion, terms.underlying, terms.dates);
-  return (option) => price(option, terms.tolerance, terms.level);
+  const price = earlyExercisePricer(diffusion, terms.underlying, terms.dates, terms.grid);
+  return (option) => price(option, terms.tolerance);
 }

@@ -1,5 +1,5 @@
 import { countBelow } from "../../../core/numerics/lists.ts";
-import type { LocalVolatility } from "../local-volatility.ts";
+import { type LocalVolatility, shiftedBy } from "../local-volatility.ts";
 
 /** Heston's variance: dv = kappa·(theta − v) dt + sigma·√v dZ, where Z has correlation rho with spot's noise. */
 export interface SquareRootVariance {
@@ -16,6 +16,13 @@ export interface Diffusion {
   random?: SquareRootVariance;
   /** Where vega is not that of the local vol or of √v0: `local` once the model's vol has risen by this much. */
   shiftVol?(shift: number): LocalVolatility;
+}
+
+/** Once the model's vol, the one that vega moves, has risen by this much. */
+export function withVolShift({ local, random, shiftVol }: Diffusion, shift: number): Diffusion {
+  if (shiftVol) return { local: shiftVol(shift), random };
+  if (random) return { local, random: { ...random, v0: (Math.sqrt(random.v0) + shift) ** 2 } };
+  return { local: shiftedBy(local, shift) };
 }
 
 export function constantVariance(variance: number): LocalVolatility {

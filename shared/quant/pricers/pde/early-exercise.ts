@@ -25,6 +25,12 @@ const WORTHLESS: Solution = {
   isExact: false,
 };
 
+/** In place of a tolerance: the cells in spot on the first level, and the level of the finest grid. */
+export interface FixedGrid {
+  cells: number;
+  level: number;
+}
+
 /**
  * For options of one expiry, American or else Bermudan on `dates`: what early exercise adds to the European value.
  * `isExact` marks an option that is exercised at once.
@@ -33,9 +39,10 @@ export function earlyExercisePricer(
   diffusion: Diffusion,
   underlying: Underlying,
   dates?: readonly number[],
-): (option: Vanilla, tolerance?: number, level?: number) => Solution {
+  fixed?: FixedGrid,
+): (option: Vanilla, tolerance?: number) => Solution {
   const { years, spot, forward, discount } = underlying;
-  const resolution = resolutionOf(diffusion);
+  const resolution = { ...resolutionOf(diffusion), ...fixed };
   const { cells, lines } = resolution;
   const timeSteps = new TimeSteps(years, resolution.steps, diffusion.local, dates ? [] : underlying.bends);
   const schedule = new Schedule(underlying, timeSteps, dates);
@@ -47,7 +54,7 @@ export function earlyExercisePricer(
   const [below, above] = [down, up].map((distance) => Math.asinh(distance / width));
   const spacing = (below + above) / cells;
 
-  return (option, tolerance = resolution.tolerance, lastLevel = undefined) => {
+  return (option, tolerance = resolution.tolerance) => {
     if (!schedule.mayPay(option)) return WORTHLESS;
     const { sign, strike } = option;
     const exercised = (sign * (spot / forward - strike)) / discount;
@@ -68,7 +75,7 @@ export function earlyExercisePricer(
       cells,
       stepsOn: (level) => schedule.steps(level).length,
       tolerance: allowed,
-      level: lastLevel,
+      level: fixed?.level,
       solve(model, level, move) {
         const grid = rolledBack(schedule, model, level, move);
         const [gap, own] = [grid.read(true), grid.read(false)];

@@ -48,7 +48,7 @@ export interface Claim {
   stepsOn(level: 1 | 2): number;
   /** The error allowed, in the units of a Reading. */
   tolerance: number;
-  /** In place of that, the level to stop at. */
+  /** In place of that, the level to stop at. The Greeks are then only those that one grid gives. */
   level?: number;
   /**
    * `move` is a relative change in spot, which takes the smile along but not the point that is read. `isExact` says
@@ -62,6 +62,8 @@ export interface Claim {
 export interface Solution extends Reading {
   /** By how much the last two grids differ, if they never agreed within the tolerance. */
   disagreement?: number;
+  /** For a claim with a `level`: how far extrapolation moved the price from that of the finest grid. */
+  correction?: number;
   isExact: boolean;
 }
 
@@ -98,19 +100,20 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
       return found[found.length - 1];
     },
     (coarse, fine, level) => {
-      if (claim.level) return level >= claim.level;
+      if (claim.level) return true;
       const gap = Math.abs(fine[0] - coarse[0]);
       if (level === 2) return gap <= FIRST_AGREEMENT * claim.tolerance;
       const drift = extrapolate(coarse, fine)[0] - extrapolate(found[found.length - 3], coarse)[0];
       const isSteady = claim.isSmooth && Math.abs(drift) <= STEADY * claim.tolerance;
       return isSteady || isExact() || gap <= claim.tolerance;
     },
-    1,
+    claim.level ? Math.min(claim.level, lastLevel) / 2 : 1,
     lastLevel,
   );
   const [price, delta, gamma, vega, timeSlope] = values;
   const disagreement = isSettled ? undefined : Math.abs(found[found.length - 1][0] - found[found.length - 2][0]);
   const solution = { price, delta, gamma, vega, timeSlope, disagreement, isExact: isExact() };
+  if (claim.level) return { ...solution, correction: price - found[1][0] };
 
   const [roughPrice, , , , roughSlope] = extrapolate(found[0], found[1]);
   const changeWith = (local: LocalVolatility): number =>
