@@ -245,8 +245,8 @@ components:
         - `european-exercise`: The calibration does not record its market's exercise, and options without one are priced
         as European. Or a book has a European option on an American market.
 
-        - `early-exercise-added`: Black-Scholes's value of early exercise is added to the model's European price: in a
-        book, or where the model has no pricer of it.
+        - `early-exercise-added`: Black-Scholes's value of early exercise is added to the model's European price, as the
+        model has no pricer of it.
 
         - `imprecise-leverage`: The leverage function of heston-slv misses the surface's vols by over 0.5% of
         themselves.
@@ -272,7 +272,8 @@ components:
 
         - `heavy-tail`: Spot's upper tail is too heavy to sample.
 
-        - `target-not-met`: The job reached its cap on work before the target error.
+        - `target-not-met`: The job reached its cap on work, or the precision of early exercise, before the target
+        error.
 
         - `coarse-time-step`: The time step's bias may pass the standard error.
 
@@ -553,6 +554,9 @@ components:
           description: As in the request.
         pieceEnds:
           $ref: "#/components/schemas/PieceEnds"
+        whatIf:
+          type: boolean
+          description: As in the request.
         previous:
           type: string
           maxLength: 64
@@ -1378,6 +1382,10 @@ components:
           maxLength: 64
           description: An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
           example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        whatIf:
+          type: boolean
+          default: false
+          description: True if the market is a scenario, and no mark. The calibration then stays off the history's line.
         store:
           type: boolean
           default: true
@@ -3350,6 +3358,9 @@ components:
           description: As in the request.
         pieceEnds:
           $ref: "#/components/schemas/PieceEnds"
+        whatIf:
+          type: boolean
+          description: As in the request.
         previous:
           type: string
           maxLength: 64
@@ -4989,6 +5000,10 @@ components:
           maxLength: 64
           description: An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
           example: cal_zd3xk2f4bffff5c0e1a9b7d24c38e
+        whatIf:
+          type: boolean
+          default: false
+          description: True if the market is a scenario, and no mark. The calibration then stays off the history's line.
         store:
           type: boolean
           default: true
@@ -7248,6 +7263,9 @@ components:
           required:
             - weighting
           description: What the fit was asked for, which tells a what-if from the usual fit. Absent with `source=nightly`.
+        whatIf:
+          type: boolean
+          description: True if its request said so, or if it was made over a day before its `asOf`.
         rmse:
           type: number
           description: Unweighted, in vol.
@@ -7998,6 +8016,15 @@ paths:
           description: For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
             one near it.
           name: previous
+          in: query
+        - schema:
+            type: boolean
+            description: For a file only. True if the market is a scenario, and no mark. The calibration then stays off the
+              history's line.
+          required: false
+          description: For a file only. True if the market is a scenario, and no mark. The calibration then stays off the
+            history's line.
+          name: whatIf
           in: query
         - schema:
             type: boolean
@@ -9409,6 +9436,15 @@ paths:
           description: For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is
             one near it.
           name: previous
+          in: query
+        - schema:
+            type: boolean
+            description: For a file only. True if the market is a scenario, and no mark. The calibration then stays off the
+              history's line.
+          required: false
+          description: For a file only. True if the market is a scenario, and no mark. The calibration then stays off the
+            history's line.
+          name: whatIf
           in: query
         - schema:
             type: boolean

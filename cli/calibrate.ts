@@ -24,6 +24,7 @@ interface Options extends FitOptions {
   out?: string;
   table?: string;
   store?: boolean;
+  whatIf?: boolean;
 }
 
 async function reportOf(calibration: Calibration, url?: string): Promise<string> {
@@ -61,6 +62,7 @@ export const calibrateCommand = withFitOptions(
       once,
     )
     .option("--store", "keep it, for price --calibration or --set previous=ID")
+    .option("--what-if", "its market is a scenario: keep it off the history's line")
     .option("--json", "print the API's reply instead of tables")
     .option("--report <file>", "also write a self-contained HTML report")
     .option("--fix <name=value>", "hold a parameter, such as kappa=2 (repeatable)", assignments("fixed.")),
@@ -76,7 +78,9 @@ export const calibrateCommand = withFitOptions(
     const request = await readRequest(files, options, ["model", "weighting", "fix"]);
     if (request.model === undefined) throw new Failure("Name a model, such as --model heston", EXIT.usage);
     if ((options.report ?? options.out) !== undefined) request.detail = "quotes";
-    const calibration = await fitted({ ...request, ...(options.store && { store: true }) }, options);
+    if (options.store) request.store = true;
+    if (options.whatIf) request.whatIf = true;
+    const calibration = await fitted(request, options);
     console.log(
       options.json ? JSON.stringify(calibration) : (await import("./calibration-text.ts")).calibrationText(calibration),
     );

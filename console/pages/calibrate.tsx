@@ -15,7 +15,7 @@ import { Card } from "../parts/views.tsx";
 import type { PageProps } from "./page.ts";
 
 /** Settings that belong to a calibration, which a stored market refuses. */
-const OF_THE_FIT = /^(weighting|range|fixed|bounds|polish|allowArbitrage|matchAtTheMoney|pieceEnds|previous)\b/;
+const OF_THE_FIT = /^(weighting|range|fixed|bounds|polish|allowArbitrage|matchAtTheMoney|pieceEnds|previous|whatIf)\b/;
 
 const TYPED_SETTINGS = [
   { name: "underlying", label: "Underlying" },

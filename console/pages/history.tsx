@@ -3,7 +3,7 @@ import type { Calibration, GetHistoryData, History, HistoryPoint, ModelName } fr
 import { groupBy } from "../../shared/core/numerics/lists.ts";
 import { cellText, type Measure } from "../../shared/core/tables/data-table.ts";
 import { instantOf } from "../../shared/core/tables/iso-dates.ts";
-import { historyLine } from "../../shared/features/nightly/line.ts";
+import { historyLine, LINE_RULE } from "../../shared/features/nightly/line.ts";
 import { UNNAMED } from "../../shared/quant/market/market.ts";
 import { axis, COLOURS, panel, panels } from "../../shared/views/charts.ts";
 import { underlyingName, volUnit } from "../../shared/views/format.ts";
@@ -122,8 +122,7 @@ function OneHistory({ query }: { query: Query }): JSX.Element {
           },
           { name: "id", label: "Calibration", isDetail: true },
         ];
-        const caption =
-          "The line joins each date's night, or else its first fit with the usual settings. RR and BF are at 25 delta, in each calibration's own conventions.";
+        const caption = `The line joins ${LINE_RULE}. RR and BF are at 25 delta, in each calibration's own conventions.`;
         return (
           <>
             {history.data.length > 0 && (

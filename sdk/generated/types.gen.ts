@@ -86,7 +86,7 @@ export type Warning = {
  * - `extrapolated`: An expiry is over a tenth beyond the calibration's last.
  * - `other-date`: The prices are as of another date than the calibration.
  * - `european-exercise`: The calibration does not record its market's exercise, and options without one are priced as European. Or a book has a European option on an American market.
- * - `early-exercise-added`: Black-Scholes's value of early exercise is added to the model's European price: in a book, or where the model has no pricer of it.
+ * - `early-exercise-added`: Black-Scholes's value of early exercise is added to the model's European price, as the model has no pricer of it.
  * - `imprecise-leverage`: The leverage function of heston-slv misses the surface's vols by over 0.5% of themselves.
  * - `grid-unsettled`: Finite differences did not reach the tolerance on their finest grid.
  * - `unusual-carry`: Spot and a forward imply a yield of over 15% a year.
@@ -98,7 +98,7 @@ export type Warning = {
  * - `different-rates`: The underlyings of one instrument have rates that differ by over 1%.
  * - `follows-futures-curve`: The path rolls along the curve of futures, and is not that of one future.
  * - `heavy-tail`: Spot's upper tail is too heavy to sample.
- * - `target-not-met`: The job reached its cap on work before the target error.
+ * - `target-not-met`: The job reached its cap on work, or the precision of early exercise, before the target error.
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
@@ -316,6 +316,10 @@ export type Calibration = {
      */
     matchAtTheMoney?: boolean;
     pieceEnds?: PieceEnds;
+    /**
+     * As in the request.
+     */
+    whatIf?: boolean;
     /**
      * The id of a stored calibration.
      */
@@ -968,6 +972,10 @@ export type CalibrationRequest = {
      * An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
      */
     previous?: string;
+    /**
+     * True if the market is a scenario, and no mark. The calibration then stays off the history's line.
+     */
+    whatIf?: boolean;
     /**
      * False keeps nothing, and the reply then has no `id`.
      */
@@ -2434,6 +2442,10 @@ export type GlobalCalibration = {
     matchAtTheMoney?: boolean;
     pieceEnds?: PieceEnds;
     /**
+     * As in the request.
+     */
+    whatIf?: boolean;
+    /**
      * The id of a stored calibration.
      */
     previous?: string;
@@ -3790,6 +3802,10 @@ export type GlobalCalibrationRequest = {
      * An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
      */
     previous?: string;
+    /**
+     * True if the market is a scenario, and no mark. The calibration then stays off the history's line.
+     */
+    whatIf?: boolean;
     /**
      * False keeps nothing, and the reply then has no `id`.
      */
@@ -5266,6 +5282,10 @@ export type HistoryPoint = {
         pieceEnds?: PieceEnds;
     };
     /**
+     * True if its request said so, or if it was made over a day before its `asOf`.
+     */
+    whatIf?: boolean;
+    /**
      * Unweighted, in vol.
      */
     rmse: number;
@@ -5906,6 +5926,10 @@ export type CreateCalibrationData = {
          */
         previous?: string;
         /**
+         * For a file only. True if the market is a scenario, and no mark. The calibration then stays off the history's line.
+         */
+        whatIf?: boolean;
+        /**
          * For a file only. False keeps nothing, and the reply then has no `id`.
          */
         store?: boolean;
@@ -6502,6 +6526,10 @@ export type CreateCalibrationJobData = {
          * For a file only. An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.
          */
         previous?: string;
+        /**
+         * For a file only. True if the market is a scenario, and no mark. The calibration then stays off the history's line.
+         */
+        whatIf?: boolean;
         /**
          * For a file only. False keeps nothing, and the reply then has no `id`.
          */

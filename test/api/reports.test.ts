@@ -89,6 +89,27 @@ describe("the history", () => {
     expect(chart("rmse over time").yAxis.name).toBe("RMSE, vol points");
   });
 
+  test("leaves off the line a what-if that is alone on its date: between nights, declared, or dated ahead", async () => {
+    let now = Date.parse("2026-06-10");
+    const own = learningApi({ now: () => now++ });
+    const fitted = (asOf, vol, more) => own.calibrate(marketOn(asOf, vol), { model: "black-scholes", ...more });
+    await own.enrol("ACME", "black-scholes");
+    for (const [asOf, vol] of Object.entries({ "2026-05-04": 0.19, "2026-06-05": 0.21, "2026-06-08": 0.22 })) {
+      await own.post("/v1/markets", marketOn(asOf, vol));
+      await own.job("recalibrations", { asOf });
+    }
+    await fitted("2026-05-20", 0.2);
+    await fitted("2026-06-06", 0.5);
+    await fitted("2026-06-09", 0.6, { whatIf: true });
+    await fitted("2026-06-17", 0.7);
+    const { data } = await reportOf(await fitted("2026-06-10", 0.23), own);
+    const vols = (name) => data("sigma over time", name).map(([, vol]) => Number(vol.toFixed(2)));
+    expect([vols("History"), vols("What-ifs and refits").sort()]).toEqual([
+      [0.19, 0.2, 0.21, 0.22, 0.23],
+      [0.5, 0.6, 0.7],
+    ]);
+  });
+
   test("does not join files that name no underlying", async () => {
     const file = knownCsv().replace(/^(symbol|ACME),/gm, "");
     await upload("model=black-scholes", file.replaceAll("2026-06-01", "2026-05-29"));

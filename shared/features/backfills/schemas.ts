@@ -27,6 +27,7 @@ const SettingsSchema = CalibrationRequestSchema.omit({
   market: true,
   polish: true,
   previous: true,
+  whatIf: true,
   store: true,
   detail: true,
 });

@@ -135,6 +135,7 @@ export async function describeCalibration(
     bounds: request.bounds,
     matchAtTheMoney: request.matchAtTheMoney,
     pieceEnds: request.pieceEnds,
+    whatIf: request.whatIf,
     previous: request.previous,
     steadiness: found.steadiness,
     parameters: found.parameters,

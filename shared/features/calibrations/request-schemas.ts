@@ -103,6 +103,10 @@ export const CalibrationRequestSchema = z
       description:
         "An earlier calibration of this model. Of the fits within 1% of the best RMSE, the reply is one near it.",
     }),
+    whatIf: z.boolean().optional().meta({
+      description: "True if the market is a scenario, and no mark. The calibration then stays off the history's line.",
+      default: false,
+    }),
     store: z
       .boolean()
       .optional()

@@ -177,6 +177,7 @@ export const CalibrationSchema = z
     bounds: BoundsSchema.optional(),
     matchAtTheMoney: z.boolean().optional().meta({ description: "As in the request." }),
     pieceEnds: PieceEndsSchema.optional(),
+    whatIf: z.boolean().optional().meta({ description: "As in the request." }),
     previous: CalibrationIdSchema.optional(),
     steadiness: SteadinessSchema.optional(),
     parameters: ParametersSchema,

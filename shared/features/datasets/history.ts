@@ -9,7 +9,7 @@ import type { Warning } from "../../warnings/catalogue.ts";
 import { type Series, seriesOf } from "../nightly/followed.ts";
 import { readHistory } from "../nightly/history.ts";
 import { type HistoryPoint, HistoryQuerySchema } from "../nightly/history-schemas.ts";
-import { historyLine } from "../nightly/line.ts";
+import { historyLine, LINE_RULE } from "../nightly/line.ts";
 import { nightId } from "../nightly/nights.ts";
 import type { Dataset } from "./schemas.ts";
 import { createDataset } from "./upload.ts";
@@ -77,7 +77,7 @@ export async function createHistoryDataset(services: Services, request: Request)
   const nights = points.filter(({ id, asOf, tenor }) => id === nightId({ ...request, tenor }, asOf));
   const line = historyLine(points, nights);
   if (line.length < points.length) {
-    const message = `What-ifs and refits (${points.length - line.length}) were left out. Each date has its night, or else its first fit with the usual settings`;
+    const message = `What-ifs and refits (${points.length - line.length}) were left out. The rows are ${LINE_RULE}`;
     warnings.push({ code: "rows-left-out", message });
   }
   const series = [...seriesOf(MODELS[request.model]), ...[...new Set(request.tenors)].flatMap(markSeries)];

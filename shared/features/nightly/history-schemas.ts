@@ -85,6 +85,9 @@ const HistoryPointSchema = z
       description:
         "What the fit was asked for, which tells a what-if from the usual fit. Absent with `source=nightly`.",
     }),
+    whatIf: z.boolean().optional().meta({
+      description: "True if its request said so, or if it was made over a day before its `asOf`.",
+    }),
     rmse: z.number().meta({ description: "Unweighted, in vol." }),
   })
   .meta({ id: "HistoryPoint", description: "One calibration's parameters." });

@@ -1,4 +1,5 @@
 import { checkBudget } from "../../core/numerics/budget.ts";
+import { DAY_MS, dateOf, instantOf } from "../../core/tables/iso-dates.ts";
 import { InputError } from "../../errors.ts";
 import type { Page } from "../../platform/requests/schemas.ts";
 import type { Services } from "../../platform/services.ts";
@@ -10,10 +11,14 @@ import { type MarksRequest, marksOf } from "../marks/marks.ts";
 import type { HistoryPoint, HistoryQuery } from "./history-schemas.ts";
 import { isOfSeries, NIGHT, nightsFolder, pointOf } from "./nights.ts";
 
+/** No market can be seen before its date. A day's grace covers every time zone. */
+const isWhatIf = ({ whatIf, asOf, createdAt }: Calibration): boolean =>
+  whatIf || instantOf(dateOf(asOf)) > instantOf(createdAt) + DAY_MS;
+
 export async function storedPoint(calibration: Calibration, tools: Tools): Promise<HistoryPoint> {
   const { fixed, bounds, range, weighting, matchAtTheMoney, pieceEnds } = calibration;
   const settings = { fixed, bounds, range, weighting, matchAtTheMoney, pieceEnds };
-  return { ...(await pointOf(calibration, tools)), settings };
+  return { ...(await pointOf(calibration, tools)), settings, whatIf: isWhatIf(calibration) || undefined };
 }
 
 /** One day that lacks a forward or a rate does not end the history. */

@@ -1,11 +1,12 @@
 // Which of an underlying's calibrations are its history, and which are what-ifs. The console runs this too.
-import { groupBy } from "../../core/numerics/lists.ts";
-import { dateOf, instantOf } from "../../core/tables/iso-dates.ts";
+import { countBelow, groupBy } from "../../core/numerics/lists.ts";
+import { DAY_MS, dateOf, instantOf } from "../../core/tables/iso-dates.ts";
 
 interface Point {
   id: string;
   asOf: string;
   settings?: object;
+  whatIf?: boolean;
 }
 
 /** Those with the settings that the most times have. A tie goes to the settings that came first. */
@@ -15,13 +16,32 @@ function usual<Fit extends Point>(oldestFirst: readonly Fit[]): Fit[] {
   return [...alike.values()].sort((a, b) => times(b) - times(a))[0] ?? [];
 }
 
+/** Nights no further apart than this are one run of marks, across weekends, holidays and a night that failed. */
+const LONGEST_GAP_MS = 7 * DAY_MS;
+
+const dayOf = ({ asOf }: Point): number => instantOf(dateOf(asOf));
+
+/** Makes the test of whether a fit's date has a night, or lies within a run of them. */
+function amongNights(nights: readonly Point[]): (fit: Point) => boolean {
+  const days = nights.map(dayOf).sort((a, b) => a - b);
+  return (fit) => {
+    const next = countBelow(days, dayOf(fit));
+    return days[next] === dayOf(fit) || days[next] - days[next - 1] <= LONGEST_GAP_MS;
+  };
+}
+
 /**
- * One point for each time, oldest first: its night, or else its first fit with the usual settings. A night stands for
- * its whole date. `stored` holds every calibration, newest first, and `nights` those of nightly runs and backfills.
+ * One point for each time, oldest first. Where nights run, they alone are the marks. Elsewhere a time has its first fit
+ * with the usual settings that is no what-if. `stored` holds every calibration, newest first, and `nights` those of
+ * nightly runs and backfills.
  */
 export function historyLine<Fit extends Point>(stored: readonly Fit[], nights: readonly Fit[]): Fit[] {
-  const nightly = new Set(nights.map(({ asOf }) => dateOf(asOf)));
-  const others = usual(stored.toReversed()).filter(({ asOf }) => !nightly.has(dateOf(asOf)));
+  const isAmongNights = amongNights(nights);
+  const others = usual(stored.filter(({ whatIf }) => !whatIf).reverse()).filter((fit) => !isAmongNights(fit));
   const byTime = groupBy([...nights, ...others], ({ asOf }) => instantOf(asOf));
   return [...byTime].sort(([a], [b]) => a - b).map(([, [first]]) => first);
 }
+
+/** For captions. */
+export const LINE_RULE =
+  "the nights, and where none run, each date's first fit with the usual settings that is no what-if";

@@ -157,9 +157,10 @@ export async function runRiskShard(
       const [values, biases] = [batches.map(() => 0), batches.map(() => 0)];
       for (const [name, weight] of weights) {
         const biasWeight = biasWeights.get(name) as number;
+        const inScenario = byName.get(name) as Map<number, Exercised>;
         for (const index of holdings) {
           const units = isByTrade ? 1 : book.trades[index].quantity;
-          const { replicates, gridBias } = byName.get(name)?.get(index) as Exercised;
+          const { replicates, gridBias } = inScenario.get(index) as Exercised;
           for (let i = 0; i < values.length; i++) {
             values[i] += units * weight * replicates[i];
             biases[i] += units * (biasWeight * replicates[i] + weight * gridBias);

@@ -7,7 +7,7 @@ import { listCalibrations } from "../../features/calibrations/store.ts";
 import { seriesOf } from "../../features/nightly/followed.ts";
 import { readHistory, storedPoint } from "../../features/nightly/history.ts";
 import type { HistoryPoint } from "../../features/nightly/history-schemas.ts";
-import { historyLine } from "../../features/nightly/line.ts";
+import { historyLine, LINE_RULE } from "../../features/nightly/line.ts";
 import { pointOf } from "../../features/nightly/nights.ts";
 import { UNNAMED } from "../../quant/market/market.ts";
 import { MODELS } from "../../quant/models/registry.ts";
@@ -89,7 +89,7 @@ export const history: Section = {
     const notice = past.unread.length > 0 && warningsCard(past.unread, "Could not be read for the history");
     if (past.line.length < 2)
       return html`${notice}${card(this.title, "", nothing(`No other date of ${underlying} is stored under ${model} with these settings.`))}`;
-    const caption = `The line joins ${past.line.length} dates: each date's night, or else its first fit with the usual settings.${MODELS[model].termStructure ? " Curves and smiles are read at three months, or as near as the expiries reach." : ""}`;
+    const caption = `The line joins ${past.line.length} dates: ${LINE_RULE}.${MODELS[model].termStructure ? " Curves and smiles are read at three months, or as near as the expiries reach." : ""}`;
     return html`${notice}${card(this.title, caption, await charts(subject, past))}`;
   },
 };
