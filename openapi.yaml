@@ -6660,6 +6660,18 @@ components:
               type: string
               minLength: 1
               maxLength: 200
+            borrow:
+              type: string
+              minLength: 1
+              maxLength: 200
+            callBorrow:
+              type: string
+              minLength: 1
+              maxLength: 200
+            putBorrow:
+              type: string
+              minLength: 1
+              maxLength: 200
           description: "Overrides of what columns mean, written `columns.strike=K` or `columns.putBid=9`: a header, a column's
             number from 1, or `none`."
         sheet:
@@ -6693,6 +6705,12 @@ components:
           maximum: 1000000000000
           description: The factor that turns the file's strikes into currency.
           example: 0.001
+        relativeTo:
+          type: string
+          enum:
+            - spot
+            - forward
+          description: What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
         premiumScale:
           type: number
           exclusiveMinimum: 0
@@ -8256,6 +8274,17 @@ paths:
           name: strikeScale
           in: query
         - schema:
+            type: string
+            enum:
+              - spot
+              - forward
+            description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says
+              otherwise.
+          required: false
+          description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+          name: relativeTo
+          in: query
+        - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
@@ -9177,6 +9206,17 @@ paths:
           name: strikeScale
           in: query
         - schema:
+            type: string
+            enum:
+              - spot
+              - forward
+            description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says
+              otherwise.
+          required: false
+          description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+          name: relativeTo
+          in: query
+        - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
@@ -9674,6 +9714,17 @@ paths:
           required: false
           description: For a file only. The factor that turns the file's strikes into currency.
           name: strikeScale
+          in: query
+        - schema:
+            type: string
+            enum:
+              - spot
+              - forward
+            description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says
+              otherwise.
+          required: false
+          description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+          name: relativeTo
           in: query
         - schema:
             type: number
@@ -10536,6 +10587,17 @@ paths:
           name: strikeScale
           in: query
         - schema:
+            type: string
+            enum:
+              - spot
+              - forward
+            description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says
+              otherwise.
+          required: false
+          description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+          name: relativeTo
+          in: query
+        - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
@@ -11392,6 +11454,17 @@ paths:
           required: false
           description: For a file only. The factor that turns the file's strikes into currency.
           name: strikeScale
+          in: query
+        - schema:
+            type: string
+            enum:
+              - spot
+              - forward
+            description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says
+              otherwise.
+          required: false
+          description: For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+          name: relativeTo
           in: query
         - schema:
             type: number

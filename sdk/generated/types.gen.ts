@@ -4824,6 +4824,9 @@ export type FileOptions = {
         dividendYield?: string;
         callDividendYield?: string;
         putDividendYield?: string;
+        borrow?: string;
+        callBorrow?: string;
+        putBorrow?: string;
     };
     /**
      * The sheet of a workbook that has several tables: its name, or its number from 1.
@@ -4845,6 +4848,10 @@ export type FileOptions = {
      * The factor that turns the file's strikes into currency.
      */
     strikeScale?: number;
+    /**
+     * What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+     */
+    relativeTo?: 'spot' | 'forward';
     /**
      * The factor that turns the file's premiums into currency for one unit.
      */
@@ -6022,6 +6029,10 @@ export type CreateCalibrationData = {
          */
         strikeScale?: number;
         /**
+         * For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+         */
+        relativeTo?: 'spot' | 'forward';
+        /**
          * For a file only. The factor that turns the file's premiums into currency for one unit.
          */
         premiumScale?: number;
@@ -6439,6 +6450,10 @@ export type PriceSwaptionsData = {
          */
         strikeScale?: number;
         /**
+         * For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+         */
+        relativeTo?: 'spot' | 'forward';
+        /**
          * For a file only. The factor that turns the file's premiums into currency for one unit.
          */
         premiumScale?: number;
@@ -6622,6 +6637,10 @@ export type CreateCalibrationJobData = {
          * For a file only. The factor that turns the file's strikes into currency.
          */
         strikeScale?: number;
+        /**
+         * For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+         */
+        relativeTo?: 'spot' | 'forward';
         /**
          * For a file only. The factor that turns the file's premiums into currency for one unit.
          */
@@ -6975,6 +6994,10 @@ export type CreateBackfillJobData = {
          * For a file only. The factor that turns the file's strikes into currency.
          */
         strikeScale?: number;
+        /**
+         * For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+         */
+        relativeTo?: 'spot' | 'forward';
         /**
          * For a file only. The factor that turns the file's premiums into currency for one unit.
          */
@@ -7430,6 +7453,10 @@ export type CreateMarketData = {
          * For a file only. The factor that turns the file's strikes into currency.
          */
         strikeScale?: number;
+        /**
+         * For a file only. What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.
+         */
+        relativeTo?: 'spot' | 'forward';
         /**
          * For a file only. The factor that turns the file's premiums into currency for one unit.
          */

@@ -228,7 +228,7 @@ describe("an ambiguous file names the parameter that settles it", () => {
     ["expiry,strike,bid,ask\n1Y,100,12.5,13", /columns.type/],
     ["strike,type,bid,ask\n100,C,12.5,13", /set expiry/],
     ["expiry,90,100,110\n1Y,21,20,19.5", /strikeScale to 2/],
-    ["Expiry,190,n/a,210\n1M,21,20,19\n2M,22,21,20\n3M,22,21,20", /No header/],
+    ["Expiry,190,n/a,210\n1M,21,20,19\n2M,22,21,20\n3M,22,21,20", /column "n\/a" is not a strike/],
     ["expiry,type,bid,ask\n1Y,C,12.5,13", /columns.strike/],
   ])("%j", (text, cause) => {
     expect(() => readMarketFile(text, WORLD)).toThrow(cause);

@@ -113,7 +113,11 @@ test("any smile's strikes have the deltas that were quoted, and rise from the pu
         atmType: "delta-neutral",
         butterfly: "market",
       };
-      const [atm, ...wings] = withStrikes({ ...market, smiles: [{ expiry: years, atmVol, byDelta }] }).quotes;
+      const [atm, ...wings] = withStrikes({
+        ...market,
+        forwardDeltaAfter: "100Y",
+        smiles: [{ expiry: years, atmVol, byDelta }],
+      }).quotes;
       const convention = {
         factor: deltaType.startsWith("spot") ? Math.exp(-dividendYield * years) : 1,
         lessPremium: deltaType.endsWith("premium"),
@@ -135,6 +139,14 @@ test("spot deltas give way to forward ones after the tenor that is named", () =>
   const strikes = (conventions) => pick(withStrikes({ ...reference.market, ...conventions, smiles }).quotes, "strike");
   const [spot, forward] = ["spot", "forward"].map((deltaType) => strikes({ deltaType }));
   expect(strikes({ deltaType: "spot", forwardDeltaAfter: "1Y" })).toEqual([spot[0], forward[1]]);
+});
+
+test("JSON with a spot delta past two years is asked where the forward delta begins", () => {
+  const smiles = [{ expiry: "5Y", byDelta: [{ delta: 0.25, callVol: 0.1 }] }];
+  const strike = (conventions) => withStrikes({ ...reference.market, ...conventions, smiles }).quotes[0].strike;
+  expect(() => strike({ deltaType: "spot" })).toThrow(/set forwardDeltaAfter/);
+  expect(strike({ deltaType: "spot", forwardDeltaAfter: "1Y" })).toBe(strike({ deltaType: "forward" }));
+  expect(strike({ deltaType: "spot", forwardDeltaAfter: "100Y" })).not.toBe(strike({ deltaType: "forward" }));
 });
 
 test("JSON without its conventions is refused, and says which are missing", async () => {

@@ -17,6 +17,11 @@ export function isBlank(cell: string | undefined): boolean {
   return cell === undefined || PLACEHOLDER.test(cell.trim());
 }
 
+/** Whether a row is a spreadsheet's summary of those above it. */
+export function isTotal({ cells }: Row): boolean {
+  return /^\W*(total|sum|average|mean)\b/i.test(cells.find((cell) => !isBlank(cell)) ?? "");
+}
+
 export const unreadable = (message: string): InputError => new InputError("unreadable-file", message);
 
 /** The file does not settle something; the message names the parameter that does. An answer may be just its value. */

@@ -5,11 +5,11 @@ import type { TableFile } from "../../core/tables/file.ts";
 import { InputError, orRefusal } from "../../errors.ts";
 import type { Inputs } from "../../platform/jobs/kind.ts";
 import { parse } from "../../platform/requests/parse.ts";
-import { parseJson } from "../../platform/requests/request-text.ts";
 import { DocumentType } from "../../platform/storage/documents.ts";
 import { readEachMarket, type UnreadMarket } from "../../quant/market/files/read-markets.ts";
 import type { FileOptions } from "../../quant/market/files/reading.ts";
 import type { Market, PricingMarket } from "../../quant/market/market.ts";
+import { ownRequest } from "../markets/own-json.ts";
 import { SnapshotRequestSchema } from "../nightly/schemas.ts";
 import type { SkippedMarket } from "./schemas.ts";
 
@@ -38,14 +38,6 @@ export function skipped({ underlying, asOf, tenor, error }: UnreadMarket): Skipp
   return { underlying, asOf, tenor, reason: error.code, detail: error.message };
 }
 
-/** This API's own JSON: a market, a request that holds one, or a list of either. */
-function ownMarkets(file: TableFile): PricingMarket[] | undefined {
-  if (typeof file !== "string" || !/^\s*[[{]/.test(file) || !/"(quotes|smiles)"\s*:/.test(file)) return undefined;
-  const json = parseJson(file) as { markets?: unknown };
-  const markets = [json.markets ?? json].flat().map((each) => Object(Object(each).market ?? each));
-  return markets.some((market) => "asOf" in market || "underlying" in market) ? markets : undefined;
-}
-
 function checked(market: PricingMarket): Market | UnreadMarket {
   const outcome = orRefusal(() => parse(SnapshotRequestSchema, market));
   if (!(outcome instanceof InputError)) return outcome;
@@ -64,8 +56,8 @@ export function withStated(markets: readonly PricingMarket[], stated: PricingMar
 }
 
 export function marketsIn(file: TableFile, { market: stated, reading }: HowToRead): (Market | UnreadMarket)[] {
-  const own = ownMarkets(file);
-  if (own) return withStated(own, stated);
+  const own = ownRequest(file);
+  if (own) return withStated((own.markets ?? [own.market]).map(Object), stated);
   return readEachMarket(file, stated, reading).map((market) => ("error" in market ? market : checked(market)));
 }
 

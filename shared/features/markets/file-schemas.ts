@@ -22,6 +22,9 @@ export const FileOptionsSchema = z.strictObject({
     .max(1e12)
     .optional()
     .meta({ description: "The factor that turns the file's strikes into currency.", example: 0.001 }),
+  relativeTo: z.enum(["spot", "forward"]).optional().meta({
+    description: "What relative strikes, such as 90%, are shares of. The spot, unless the file says otherwise.",
+  }),
   premiumScale: z
     .number()
     .positive()

@@ -1,14 +1,17 @@
 import { ambiguous, someOf } from "../../core/tables/cells.ts";
 import { overlaid } from "../../core/tables/json-tree.ts";
-import { parseJson } from "../../platform/requests/request-text.ts";
 import type { MarketFile } from "../../quant/market/files/open-tables.ts";
 import { readMarketsInFile } from "../../quant/market/files/read-markets.ts";
 import { fileParameters, nestParameters } from "../markets/file-request.ts";
+import { ownRequest } from "../markets/own-json.ts";
 
 /** The request, yet to be checked, that a cube's file and its parameters stand for. The file may be such a request as JSON. */
 export function cubeRequest(file: MarketFile, parameters: Iterable<[string, string]>): Record<string, unknown> {
-  if (typeof file === "string" && /^\s*\{/.test(file) && /"(markets|calibrationIds)"/.test(file))
-    return overlaid(parseJson(file) as Record<string, unknown>, nestParameters(parameters));
+  const own = ownRequest(file);
+  if (own) {
+    const { market, ...request } = own;
+    return overlaid(market ? { ...request, markets: [market] } : request, nestParameters(parameters));
+  }
   const { options, stated, fields } = fileParameters(parameters);
   const markets = readMarketsInFile(file, stated, options);
   for (const name of ["underlying", "asOf"] as const) {

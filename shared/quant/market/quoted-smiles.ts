@@ -7,7 +7,7 @@ import { missingCarry } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import { type DeltaConvention, deltaConvention, isOnSpot, strikeAt, strikeRule } from "./deltas.ts";
 import { tenorAsYears } from "./fit-range.ts";
-import { MAX_VOL } from "./magnitudes.ts";
+import { MAX_VOL, MAX_YEARS } from "./magnitudes.ts";
 import type { Forward, PricingMarket, Quote, QuotedSmile, QuotedVol, QuotedWing } from "./market.ts";
 import { smileButterflies } from "./strangles.ts";
 import { BASIS_POINT, offsetName, rateAt, ratesOf, swapLength, swapOn } from "./swaps.ts";
@@ -29,6 +29,12 @@ type Refuse = (detail: string) => never;
 
 /** A shift that is chosen is a whole number of these, and leaves at least one under the lowest strike. */
 const SHIFT_STEP = 0.01;
+/** Desks change to the forward delta after one year or after two. This allows for a two-year expiry that has rolled. */
+const LONGEST_SPOT_DELTA = 2.05;
+
+/** The `forwardDeltaAfter` that keeps the spot delta throughout. */
+export const NEVER_FORWARD_DELTA = `${MAX_YEARS}Y`;
+export const LONG_DELTA_DOUBT = `The expiries run past two years, where the forward delta is usual: set forwardDeltaAfter to the last tenor that has the spot delta, usually 1Y, or to ${NEVER_FORWARD_DELTA} if all have it`;
 
 export const midOf = (vol: QuotedVol): number => (typeof vol === "number" ? vol : (vol.bid + vol.ask) / 2);
 
@@ -50,6 +56,16 @@ export function conventionsNeeded(smiles: readonly QuotedSmile[], market: Pricin
     butterfly: wings.some(({ butterfly }) => butterfly !== undefined),
   };
   return (Object.keys(needs) as ConventionName[]).filter((name) => needs[name] && market[name] === undefined);
+}
+
+/** Few desks use the spot delta at five years, where its strikes lie far from those of the forward delta. */
+export function isLongDeltaInDoubt({ smiles = [], deltaType, forwardDeltaAfter, asOf }: PricingMarket): boolean {
+  if (!deltaType || !isOnSpot(deltaType) || forwardDeltaAfter) return false;
+  const clock = clockAt(asOf);
+  return smiles.some(
+    ({ expiry, byDelta }, i) =>
+      byDelta?.length && clock(tenorAsYears(expiry), ["market", "smiles", i, "expiry"]) > LONGEST_SPOT_DELTA,
+  );
 }
 
 function isStructure({ delta, putVol, callVol, riskReversal, butterfly }: QuotedWing, refuse: Refuse): boolean {
@@ -208,6 +224,8 @@ export function withStrikes<Given extends PricingMarket>(given: Given): Given & 
     const message = `These vols have no strikes until their conventions are known: give ${missing.join(", ")}`;
     throw new InputError("invalid-market", message, ["market", missing[0]]);
   }
+  if (isLongDeltaInDoubt(given))
+    throw new InputError("invalid-market", LONG_DELTA_DOUBT, ["market", "forwardDeltaAfter"]);
   const market = { ...given, smiles: undefined, forwards: forwardsOf(given, smiles) };
   market.shift = shiftFor(market, smiles);
   const carry = carryCurve(market);

@@ -4,8 +4,8 @@ import { type Row, someOf, unreadable } from "../../../core/tables/cells.ts";
 import { isNumber } from "../../../core/tables/numbers.ts";
 import type { Table } from "../../../core/tables/table.ts";
 import { isExpiryLabel } from "./expiry-label.ts";
-import { headingOf, type Meaning } from "./meanings.ts";
-import { dateHeading, isSameDate, type TitleTexts, titleTexts, typeHeading } from "./titles.ts";
+import { headingOf, type Meaning, TIMES } from "./meanings.ts";
+import { dateHeading, isSameDate, saysRelative, type TitleTexts, titleTexts, typeHeading } from "./titles.ts";
 
 /** A row is the header again if it has this share of its names. */
 const SAME_NAMES = 0.6;
@@ -98,8 +98,7 @@ function positionsIn(other: readonly string[], header: readonly string[]): numbe
 /** A bare date over a block is its expiry, unless its rows give another. Then it is their day. */
 function factsOf({ header, titles, rows }: Table): TitleTexts {
   const heading = dateHeading(titles.at(-1));
-  const times: (Meaning | undefined)[] = ["expiry", "days", "years", "months"];
-  const own = rows[0].cells[header.findIndex((name) => times.includes(headingOf(name)?.meaning))] ?? "";
+  const own = rows[0].cells[header.findIndex((name) => TIMES.includes(headingOf(name)?.meaning))] ?? "";
   if (!heading || ((isNumber(own) || isExpiryLabel(own)) && !isSameDate(heading, own))) return titleTexts(titles);
   return { ...titleTexts(titles.slice(0, -1)), expiry: heading };
 }
@@ -131,6 +130,8 @@ export function joinBlocks(blocks: readonly Table[]): Table {
     return expiry ? [{ line: block.rows[0].line - 1, cells: [`Expiry ${expiry}`] }, ...body] : body;
   });
   // A title that is only words may say on which side the calls are.
-  const titles = first.titles.slice(-1).filter((cells) => !cells.some((cell) => /\d/.test(cell)));
+  const words = first.titles.slice(-1).filter((cells) => !cells.some((cell) => /\d/.test(cell)));
+  const ofStrikes = first.titles.flat().filter(saysRelative);
+  const titles = [...ofStrikes.map((cell) => [cell.replace(/\d/g, "")]), ...words];
   return { ...first, titles, header: [...first.header, ...added], rows };
 }

@@ -1,5 +1,5 @@
 // A curve of rates, or a list of dividends or of forwards, in a table of its own.
-import { ambiguous, isBlank, quoted, someOf, unreadable } from "../../../core/tables/cells.ts";
+import { ambiguous, isBlank, isTotal, quoted, type Row, someOf, unreadable } from "../../../core/tables/cells.ts";
 import { dayOrMonthFirst, readDate } from "../../../core/tables/dates.ts";
 import type { TableFile } from "../../../core/tables/file.ts";
 import { headerAboveFigures, headerByNames } from "../../../core/tables/headers.ts";
@@ -9,7 +9,7 @@ import type { Expiry } from "../surface.ts";
 import { readTenor } from "../tenors.ts";
 import { MAX_PLAIN_YEARS, UNITS_IN_A_YEAR } from "./expiries.ts";
 import { PERCENT_RATE } from "./file-carry.ts";
-import { headingOf, wordsOf } from "./meanings.ts";
+import { headingOf, saysPercent, wordsOf } from "./meanings.ts";
 import type { FileOptions } from "./reading.ts";
 
 /** The fields of each list's items, and the headers of its times and of its values, the most trusted first. */
@@ -51,7 +51,13 @@ export function readCarryList(list: CarryList, file: TableFile, options: FileOpt
   const find = (heads: readonly Head[]) => headerByNames(heads, meaningOf) ?? headerAboveFigures(heads);
   const table = readTable(file, { find, advice: `It needs the columns ${fields.join(" and ")}` });
   const [timeAt, valueAt] = [positionOf(table, TIMES[timeField], timeField), positionOf(table, values, valueField)];
-  const rows = table.rows.filter(({ cells }) => !isBlank(cells[valueAt]));
+  // A curve is interpolated over a gap, but a dividend that is left out moves every later forward.
+  const isItem = ({ cells }: Row): boolean =>
+    isBlank(cells[valueAt])
+      ? list === "dividends" && /\d/.test(cells[timeAt] ?? "")
+      : !isBlank(cells[timeAt]) || /\d/.test(cells[valueAt]);
+  const rows = table.rows.filter((row) => isItem(row) && !isTotal(row));
+  if (rows.length === 0) throw unreadable(`The column ${quoted(table.header[valueAt])} is empty`);
   const [times, amounts] = [timeAt, valueAt].map((at) => rows.map(({ cells }) => cells[at] ?? ""));
   const order = options.dateOrder ?? dayOrMonthFirst(times);
   const mark =
@@ -66,17 +72,18 @@ export function readCarryList(list: CarryList, file: TableFile, options: FileOpt
   }
 
   const largest = amounts.reduce((most, cell) => Math.max(most, Math.abs(readNumber(cell) || 0)), 0);
-  const saysPercent = /%|pct|percent/i.test(table.header[valueAt]);
-  if (list === "rateCurve" && saysPercent && table.sheet !== undefined && largest <= PERCENT_RATE)
+  const isHeadedPercent = saysPercent(table.header[valueAt]);
+  if (list === "rateCurve" && isHeadedPercent && table.sheet !== undefined && largest <= PERCENT_RATE)
     throw ambiguous(
       "The rates are headed as percent, but are as small as cells formatted as percent: take % out of the header if they are, or save the sheet as CSV",
       list,
     );
-  const inPercent = list === "rateCurve" && (saysPercent || largest > PERCENT_RATE);
+  const inPercent = list === "rateCurve" && (isHeadedPercent || largest > PERCENT_RATE);
   return rows.map(({ line }, i) => {
     const [time, value = Number.NaN] = [timeIn(times[i]), readNumber(amounts[i])];
     if (time === undefined)
       throw unreadable(`Line ${line}: ${quoted(times[i])} is no date or tenor: write it as 2026-03-20 or 3M`);
+    if (isBlank(amounts[i])) throw unreadable(`Line ${line} has no ${valueField}: give it, or remove the line`);
     if (Number.isNaN(value)) throw unreadable(`Line ${line}: ${quoted(amounts[i])} is not a number`);
     return { [timeField]: time, [valueField]: inPercent && !amounts[i].includes("%") ? value / 100 : value };
   });

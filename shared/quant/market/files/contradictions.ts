@@ -4,6 +4,7 @@ import { median, rounded } from "../../../core/numerics/statistics.ts";
 import type { Choice } from "../../../errors.ts";
 import type { Market } from "../market.ts";
 import { type Ladder, laddersOf, type Point, spansOf } from "./evidence.ts";
+import { type Level, type PriceColumn, roundTrip, twoSpots } from "./pooling.ts";
 
 export interface Contradiction {
   finding: string;
@@ -19,7 +20,7 @@ export interface Contradiction {
   areTwoMarkets?: boolean;
 }
 
-type Test = (ladders: readonly Ladder[], market: Market) => Contradiction | undefined;
+type Test = (ladders: readonly Ladder[], market: Market, prices?: PriceColumn) => Contradiction | undefined;
 
 /** A premium moves by at most the discount factor for each unit of strike. The rest allows for stale quotes. */
 const STEEPEST = 1.5;
@@ -182,6 +183,28 @@ const forwardsAgree: Test = (ladders) => {
   };
 };
 
+const expiriesShareAnUnderlying: Test = (ladders, { forwards, onFutures }, prices) => {
+  if (onFutures) return undefined;
+  const levelsBy = (forwardOf: (ladder: Ladder) => number | undefined): Level[] =>
+    ladders.flatMap((ladder) => {
+      const forward = forwardOf(ladder);
+      return forward ? { expiry: ladder.expiry, years: ladder.years, forward } : [];
+    });
+  const byParity = levelsBy((ladder) => (ladder.gaps.length > 0 ? median(forwardsIn(ladder)) : undefined));
+  const advice = `${TWO_MARKETS.advice}. If each expiry has its own future, set onFutures=true`;
+  const spots = prices && twoSpots(prices, byParity);
+  if (spots) {
+    const finding = `The spot is ${shown(spots[0])} at some expiries and ${shown(spots[1])} at others`;
+    return { finding, ...TWO_MARKETS, advice };
+  }
+  const given = new Map(forwards?.map(({ expiry, forward }) => [expiry, forward]));
+  const trip = roundTrip(byParity.length > 0 ? byParity : levelsBy(({ expiry }) => given.get(expiry)));
+  if (!trip) return undefined;
+  const [from, away, back] = trip.map(({ forward, expiry }) => `${shown(forward)} at ${expiry}`);
+  const finding = `The forward jumps between two levels, from ${from} to ${away} and back to ${back}`;
+  return { finding, ...TWO_MARKETS, advice };
+};
+
 const strikesSurroundTheUnderlying: Test = (ladders) => {
   const lists = ladders.flatMap((ladder) => {
     const { level } = ladder;
@@ -234,8 +257,9 @@ const OF_PREMIUMS = [
   parityHolds,
   premiumsMatchStrikes,
   strikesSurroundTheUnderlying,
+  expiriesShareAnUnderlying,
 ];
-const OF_VOLS = [repeatsAgree, strikesSurroundTheUnderlying, volsMakeASmile];
+const OF_VOLS = [repeatsAgree, strikesSurroundTheUnderlying, volsMakeASmile, expiriesShareAnUnderlying];
 
 export interface Verdict {
   /** The gravest. */
@@ -244,12 +268,12 @@ export interface Verdict {
   witnesses: number;
 }
 
-export function verdictOn(market: Market): Verdict {
+export function verdictOn(market: Market, prices?: PriceColumn): Verdict {
   const ladders = laddersOf(market);
   if (ladders.length === 0) return { witnesses: 0 };
   const isOnRates = market.volType === "normal" || !!market.shift || market.tenor !== undefined;
   const tests = isOnRates ? OF_ANY_OPTION : ladders[0].vols.length > 0 ? OF_VOLS : OF_PREMIUMS;
-  const found = tests.flatMap((test) => test(ladders, market) ?? []);
+  const found = tests.flatMap((test) => test(ladders, market, prices) ?? []);
   return {
     contradiction: found.find(({ isSlight }) => !isSlight) ?? found[0],
     witnesses: witnessesIn(ladders),

@@ -2,6 +2,7 @@
 import { ambiguous, memoized, quoted, unreadable } from "../../../core/tables/cells.ts";
 import { dateOf, hasTime, offsetOf } from "../../../core/tables/iso-dates.ts";
 import { inNewYork, newYorkOffsetOn } from "../../../core/tables/zones.ts";
+import type { InputError } from "../../../errors.ts";
 import type { Expiry } from "../surface.ts";
 import { readTenor } from "../tenors.ts";
 import type { Entry } from "./entries.ts";
@@ -16,6 +17,7 @@ import {
   US_OPEN,
 } from "./listing.ts";
 import type { Reading } from "./reading.ts";
+import { distinct } from "./selection.ts";
 import type { Venue } from "./symbols.ts";
 
 /** Whole numbers past this, in a column that names no unit, may as well be days or months as years. */
@@ -29,28 +31,55 @@ export const UNITS_IN_A_YEAR = [
 
 type DateReader = (cell: string) => string | undefined;
 
+/** As exchanges write a contract's month: 202607, 07.2026 or 26.07. */
+const MONTH_IN_FIGURES = /^\s*(20\d\d[.,]?(0[1-9]|1[0-2])|(0?[1-9]|1[0-2])[.,]20[1-4]\d|[23]\d[.,](0[1-9]|1[0-2]))\s*$/;
+/** Whole numbers that reach this, with nothing under a year beside them, are as often months: 1, 3, 6, 9. */
+const LIKE_MONTHS = 3;
+
+function unitInDoubt(cell: string): InputError {
+  return ambiguous(
+    `The expiry ${quoted(cell)} has no unit: set expiryUnit to days, months or years, or write tenors such as 2W`,
+    "expiryUnit",
+    UNITS_IN_A_YEAR.map(([name]) => name),
+  );
+}
+
+/** Refuses numbers with no unit that would pass for years one by one, but not together. */
+function checkPlainYears(entries: readonly Entry[], { sides: [{ at }], readNumber }: Layout): void {
+  const cells = distinct(entries, ({ expiry }) => expiry);
+  if (cells.every((cell) => MONTH_IN_FIGURES.test(cell)))
+    throw unreadable(`The expiry ${quoted(cells[0])} names only a month. Write its day too, such as 2026-03-20`);
+  const counts = cells.map((cell) => readNumber(cell) ?? Number.NaN);
+  const isOfSwaps = at.tenor !== undefined;
+  if (!isOfSwaps && counts.length > 1 && counts.every(Number.isInteger) && counts.some((count) => count >= LIKE_MONTHS))
+    throw unitInDoubt(cells[0]);
+}
+
 function expiryReader(
-  { sides: [{ at }], readNumber }: Layout,
+  entries: readonly Entry[],
+  layout: Layout,
   readDate: DateReader,
   reading: Reading,
 ): (cell: string) => Expiry | undefined {
+  const [{ at }] = layout.sides;
   const { expiryUnit } = reading.options;
   const unit = UNITS_IN_A_YEAR.find(([name]) =>
     expiryUnit ? name === expiryUnit : at.expiry === undefined && at[name] !== undefined,
   );
+  let isChecked = unit !== undefined;
   return (cell) => {
     const written = readDate(cell) ?? readTenor(cell);
-    const count = readNumber(cell) ?? Number.NaN;
+    const count = layout.readNumber(cell) ?? Number.NaN;
     if (written !== undefined || Number.isNaN(count)) return written;
     if (unit && unit[0] !== "years") return count / unit[1];
-    if (!unit) reading.note("Expiries that are numbers with no unit are read as years.");
+    if (!isChecked) {
+      checkPlainYears(entries, layout);
+      reading.note("Expiries that are numbers with no unit are read as years.");
+      isChecked = true;
+    }
     if (count <= MAX_PLAIN_YEARS || !Number.isInteger(count) || expiryUnit || reading.options.columns?.years)
       return count;
-    throw ambiguous(
-      `The expiry ${quoted(cell)} has no unit: set expiryUnit to days, months or years`,
-      "expiryUnit",
-      UNITS_IN_A_YEAR.map(([name]) => name),
-    );
+    throw unitInDoubt(cell);
   };
 }
 
@@ -74,7 +103,7 @@ export function setExpiries(
   // After the close the quotes stand still, so a later stamp on the exchange's clock means the close.
   const local = venue === "us" ? inNewYork(stamp) : "";
   const seen = local.slice(11) >= US_LAST_TRADE ? dateOf(local) : stamp;
-  const read = expiryReader(layout, readDate, reading);
+  const read = expiryReader(entries, layout, readDate, reading);
   let timeOfDay = "";
 
   const resolver = (hour: string | undefined) =>

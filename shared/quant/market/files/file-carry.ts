@@ -1,4 +1,4 @@
-// The spot, carry and exercise style that a file's own columns give.
+// The spot and carry that a file's own columns give.
 
 import { groupBy, sampleOf } from "../../../core/numerics/lists.ts";
 import { median } from "../../../core/numerics/statistics.ts";
@@ -7,12 +7,15 @@ import type { Table } from "../../../core/tables/table.ts";
 import { discountFromRates } from "../curves.ts";
 import { clockAt } from "../dates.ts";
 import type { Forward, PricingMarket } from "../market.ts";
+import type { Expiry } from "../surface.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
-import type { Meaning } from "./meanings.ts";
+import { type Meaning, saysPercent } from "./meanings.ts";
+import type { PriceColumn } from "./pooling.ts";
 import type { Reading } from "./reading.ts";
 
 const SAMPLE = 50;
+const RATES = ["rate", "dividendYield", "borrow"] as const;
 /** An "underlying price" that differs between expiries by more than this is each one's future. */
 const SPOT_DRIFT = 0.003;
 /** A rate in a file above this is in percent. */
@@ -26,7 +29,7 @@ function typical(
 ): number | undefined {
   const position = at[meaning];
   if (position === undefined) return undefined;
-  const isRate = meaning === "rate" || meaning === "dividendYield";
+  const isRate = RATES.some((rate) => rate === meaning);
   const values = sampleOf(entries, SAMPLE).map(({ cells }) => readNumber(cells[position]) ?? Number.NaN);
   const [{ cells, quote }] = entries;
   if (meaning === "forward" && Number.isNaN(readNumber(cells[position]))) {
@@ -39,23 +42,35 @@ function typical(
   return known.length > 0 ? median(known) : undefined;
 }
 
+export function priceColumn(entries: readonly Entry[], layout: Layout, { header }: Table): PriceColumn | undefined {
+  const position = layout.sides[0].at.spot;
+  if (position === undefined) return undefined;
+  const byExpiry = new Map<Expiry, number>();
+  for (const [expiry, group] of groupBy(entries, ({ quote }) => quote.expiry)) {
+    const price = typical(group, layout, "spot");
+    if (price) byExpiry.set(expiry, price);
+  }
+  return { byExpiry, isHeadedSpot: /spot/i.test(header[position]) };
+}
+
 function hasPairs(group: readonly Entry[]): boolean {
   const puts = new Set(group.filter(({ quote }) => quote.type === "put").map(({ quote }) => quote.strike));
   return group.some(({ quote }) => quote.type === "call" && puts.has(quote.strike));
 }
 
-/** The factors that make decimals of the rates and of the yields. A cell with a percent sign is one already. */
+/** The factors that make decimals of the rates, the yields and the costs of borrowing. A cell with a percent sign is one already. */
 function rateUnits(groups: readonly Entry[][], layout: Layout, { header, sheet }: Table, reading: Reading): number[] {
-  const columns = (["rate", "dividendYield"] as const).map((meaning) => {
+  const columns = RATES.map((meaning) => {
+    const parameter = meaning === "rate" ? meaning : "dividendYield";
     const position = layout.sides[0].at[meaning];
-    if (position === undefined || reading.stated[meaning] !== undefined) return { unit: 1, largest: 0 };
+    if (position === undefined || reading.stated[parameter] !== undefined) return { unit: 1, largest: 0 };
     const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
-    const unit = isSigned ? 1 : /%|pct|percent/i.test(header[position]) ? 0.01 : undefined;
+    const unit = isSigned ? 1 : saysPercent(header[position]) ? 0.01 : undefined;
     const largest = Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0)));
     // A workbook holds 0.04 for a cell that it shows as 4%.
     if (sheet !== undefined && unit === 0.01 && largest > 0 && largest <= PERCENT_RATE) {
-      const message = `${quoted(header[position])} says percent, but its cells hold ${largest} at most, as cells formatted as percent would: take % out of the header if they are, or set ${meaning}`;
-      throw ambiguous(message, meaning);
+      const message = `${quoted(header[position])} says percent, but its cells hold ${largest} at most, as cells formatted as percent would: take % out of the header if they are, or set ${parameter}`;
+      throw ambiguous(message, parameter);
     }
     return { unit, largest };
   });
@@ -95,7 +110,7 @@ export function carryInFile(
 
   const clock = clockAt(asOf);
   const statedDiscount = discountFromRates(stated, clock);
-  const [rateUnit, yieldUnit] = rateUnits(
+  const [rateUnit, yieldUnit, borrowUnit] = rateUnits(
     groups.map(([, group]) => group),
     layout,
     table,
@@ -112,7 +127,7 @@ export function carryInFile(
     const discount = own || (statedDiscount(years) ?? Number.NaN);
     const forward =
       typical(group, layout, isFuture && layout.sides[0].at.forward === undefined ? "spot" : "forward") ??
-      ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit)) / discount;
+      ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit) * (decay("borrow", borrowUnit) || 1)) / discount;
     return { expiry, years, forward, discount: own || undefined };
   });
   if ((stated.dividendYield ?? stated.dividends) !== undefined) {

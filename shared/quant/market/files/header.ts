@@ -4,7 +4,8 @@ import { headerAboveFigures, headerByNames, isFigure } from "../../../core/table
 import { isNumber } from "../../../core/tables/numbers.ts";
 import type { Head, HeaderPlace, HeaderRule } from "../../../core/tables/table.ts";
 import { isExpiryLabel } from "./expiry-label.ts";
-import { headingOf } from "./meanings.ts";
+import { isAtTheMoney } from "./matrix.ts";
+import { headingOf, mayHeadNames } from "./meanings.ts";
 import { pillarHeader } from "./pillars/plan.ts";
 import type { Reading } from "./reading.ts";
 import { symbolReader } from "./symbols.ts";
@@ -16,18 +17,21 @@ const NAMES_OF_A_LIST = 3;
 /** That a sheet holds the quotes: its names are unknown, or known, or those of options, or of options and their quotes. */
 const [UNLIKELY, LIKELY, OF_OPTIONS, SURE] = [0, 1, 2, 3];
 const MAX_TABLES_ABOVE = 3;
+const MAX_STRAYS = 2;
 /** A heading may stand between a header and the first symbol. */
 const ROWS_TO_A_SYMBOL = 2;
 
-/** Whether a row heads a matrix: strikes or expiries across, and numbers under them. */
-function headsMatrix(cells: readonly string[], below: readonly string[] = []): boolean {
-  const axis = cells.filter((cell, i) => i > 0 && (isNumber(cell) || isExpiryLabel(cell) || /^atmf?$/i.test(cell)));
+/** Whether a row heads a matrix: strikes or expiries across, and numbers under them. `strays` of its cells may be anything. */
+function headsMatrix(cells: readonly string[], below: readonly string[] = [], strays = 0): boolean {
   const filled = cells.filter((cell, i) => i > 0 && cell.trim() !== "");
+  const axis = filled.filter((cell) => isNumber(cell) || isExpiryLabel(cell) || isAtTheMoney(cell));
   const numbersBelow = below.filter((cell, i) => i > 0 && isNumber(cell));
-  const names = filled.filter((cell) => headingOf(cell));
+  const names = filled.filter((cell) => headingOf(cell) || mayHeadNames(cell));
   return (
     axis.length >= 2 &&
-    axis.length + names.length === filled.length &&
+    axis.length + names.length + strays >= filled.length &&
+    // Numbers beside dates are a row of a list.
+    (axis.every(isExpiryLabel) || axis.every((cell) => isNumber(cell) || !isExpiryLabel(cell))) &&
     numbersBelow.length >= Math.max(2, axis.length / 3) &&
     below.length <= cells.length + 1 &&
     !names.some((cell) => /bid|ask/i.test(cell))
@@ -35,7 +39,7 @@ function headsMatrix(cells: readonly string[], below: readonly string[] = []): b
 }
 
 /** The first row that heads a matrix, or -1. */
-function matrixHeaderIn({ rows }: Head): number {
+function matrixHeaderIn({ rows }: Head, strays = 0): number {
   const below = (at: number): string[] | undefined => rows.slice(at + 1).find((cells) => cells.join("").trim());
   // A row of vols also looks like a header, so it may not follow a row that is as full of figures.
   const figures = (at: number): number => rows[at]?.filter((cell) => /\d/.test(cell)).length ?? 0;
@@ -45,7 +49,8 @@ function matrixHeaderIn({ rows }: Head): number {
     figures(at - 1) === 0 &&
     cells.every((cell, i) => !cell.trim() || rows[at - 1]?.[i]?.trim());
   return rows.findIndex(
-    (cells, i) => figures(i - 1) < Math.max(figures(i) / 2, 2) && !startsList(cells, i) && headsMatrix(cells, below(i)),
+    (cells, i) =>
+      figures(i - 1) < Math.max(figures(i) / 2, 2) && !startsList(cells, i) && headsMatrix(cells, below(i), strays),
   );
 }
 
@@ -124,7 +129,12 @@ export function marketHeader(reading: Reading): HeaderRule<MarketHeader> {
         if (at >= 0 && !isUnderList) return { head, at, isMatrix: true, certainty: SURE };
       }
       const place = list ?? foreignHeader(heads, false);
-      return place && { certainty: UNLIKELY, ...place, isMatrix: false };
+      if (place) return { certainty: UNLIKELY, ...place, isMatrix: false };
+      // What is nearly a matrix is taken for one, whose reader then names the column that is in the way.
+      const nearly = heads
+        .map((head) => ({ head, at: matrixHeaderIn(head, MAX_STRAYS) }))
+        .findLast(({ at }) => at >= 0);
+      return nearly && { ...nearly, isMatrix: true, certainty: UNLIKELY };
     },
   };
 }

@@ -14,8 +14,10 @@ import {
   LAST_RESORT,
   MEANINGS,
   type Meaning,
+  mayHeadNames,
   sidedName,
   sideOf,
+  TIMES,
   wordsOf,
 } from "./meanings.ts";
 import { isFraction, typeAfter, withoutFlag } from "./price-cells.ts";
@@ -114,15 +116,22 @@ function assignSides(columns: Column[], { header, titles }: Table, leftmost?: Op
 
 /** Of two columns that may each be the expiry, such as "Expiry" and "Tenor", the second may be the swap's tenor. */
 function findSwapTenor(columns: Column[], { header, rows }: Table): void {
-  const times = columns
-    .filter(({ meaning }) => ["expiry", "years", "days", "months"].includes(meaning))
-    .sort((a, b) => a.rank - b.rank);
+  const times = columns.filter(({ meaning }) => TIMES.includes(meaning)).sort((a, b) => a.rank - b.rank);
   const tenor = times.findLast(
     ({ position, rank }) => rank !== STATED && /^\W*(tenor|term|maturity)(?!.*(d|m))/i.test(header[position]),
   );
   const expiry = times.find((column) => column !== tenor);
   if (tenor && expiry && holdsSwapTenors(rows, tenor.position, expiry.position, sideFrom(columns).at.date))
     tenor.meaning = "tenor";
+}
+
+/** A column such as "Company" names the underlyings if it holds several names, with no strike, date or type in them. */
+function holdsNames(header: string, cells: () => readonly string[]): boolean {
+  return (
+    mayHeadNames(header) &&
+    new Set(cells()).size > 1 &&
+    !cells().some((cell) => /\d\d|\d\W*$|\b(call|put)s?\b/i.test(cell))
+  );
 }
 
 function onlyTypeIn(cells: readonly string[]): OptionType | undefined {
@@ -169,6 +178,11 @@ export function findLayout(table: Table, reading: Reading): Layout {
       ({ meaning, rank, position }) =>
         meaning !== "time" || rank === STATED || !/^(time|uhrzeit)$/i.test(header[position].trim()),
     );
+  if (!has("underlying") && !has("symbol") && !has("root") && !reading.options.columns?.underlying) {
+    const position = header.findIndex((name, at) => holdsNames(name, () => cellsAt(at)));
+    if (position >= 0 && !columns.some((column) => column.position === position))
+      columns.push({ meaning: "underlying", rank: LAST_RESORT, position });
+  }
   if (!has("tenor") && !reading.options.columns?.tenor) findSwapTenor(columns, table);
   // Calls beside puts may each have a column that says so in every row.
   const kinds = columns.flatMap(({ meaning, position }) => (meaning === "type" ? [onlyTypeIn(cellsAt(position))] : []));

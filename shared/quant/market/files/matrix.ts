@@ -1,24 +1,48 @@
-import { isBlank, type Row } from "../../../core/tables/cells.ts";
+import { ambiguous, isBlank, isTotal, quoted, type Row, unreadable } from "../../../core/tables/cells.ts";
 import { isNumber } from "../../../core/tables/numbers.ts";
 import type { Table } from "../../../core/tables/table.ts";
 import { InputError } from "../../../errors.ts";
 import { type FileSource, MAX_QUOTES } from "../market.ts";
 import { isExpiryLabel } from "./expiry-label.ts";
-import { headingOf, type Meaning } from "./meanings.ts";
+import { headingOf, type Meaning, mayHeadNames, TIMES } from "./meanings.ts";
+import { AS_IT_IS } from "./reading.ts";
+import { saysRelative } from "./titles.ts";
 
-const TIMES: readonly (Meaning | undefined)[] = ["expiry", "years", "days", "months"];
+/** What else desks keep in a grid of the same shape. Its figures may well be the size of vols. */
+const NOT_VOLS = /\b(variances?|local vol\w*|premi(ums?|a)|(call|put|option|settlement) prices)\b/i;
+const IMPLIED_VOLS = /(?<!local )\b(i?vol(s|atility|atilities)?|iv)\b/i;
+
+/** Refuses a matrix whose titles or corner say that it holds something else. */
+export function checkHoldsVols({ titles, header }: Table): void {
+  const text = [...titles.flat(), header[0]].join(" ");
+  const said = NOT_VOLS.exec(text)?.[0];
+  if (!said || IMPLIED_VOLS.test(text)) return;
+  const message = `The matrix is headed ${quoted(said)}, but a matrix must hold implied vols: give those, or list premiums one a row with columns strike, type and price. If these are implied vols, set verify=false`;
+  throw ambiguous(message, "verify", [AS_IT_IS]);
+}
+
+export const isAtTheMoney = (cell: string): boolean => /^atmf?$/i.test(cell.trim());
 
 /** A matrix of vols, with expiries down or across, as a table of one quote a row. */
 export function unfoldMatrix(table: Table): { table: Table; columns: FileSource["columns"] } {
   const header = table.header.map((cell) =>
-    /^atmf?$/i.test(cell.trim()) && table.header.join("").includes("%") ? "100%" : cell,
+    isAtTheMoney(cell) && table.header.join("").includes("%") ? "100%" : cell,
   );
   const isAxis = header.map((cell, i) => i > 0 && (isNumber(cell) || isExpiryLabel(cell)));
   const first = isAxis.indexOf(true);
-  const labels = header.flatMap((cell, i) => (!isAxis[i] && headingOf(cell) ? [i] : []));
+  const labels = header.flatMap((cell, i) => (!isAxis[i] && (headingOf(cell) || mayHeadNames(cell)) ? [i] : []));
+  // It might be a mistyped strike, the forward, or the vol at the money to which the rest are added.
+  const stray = header.find(
+    (cell, i) => i > 0 && cell.trim() && !isAxis[i] && !labels.includes(i) && !isAtTheMoney(cell),
+  );
+  if (stray)
+    throw unreadable(
+      `The matrix's column ${quoted(stray)} is not a strike, an expiry or a known name such as Forward: correct it, or remove the column`,
+    );
   const meaningAt = (i: number): Meaning | undefined => headingOf(header[i])?.meaning;
   const datesDown = table.rows.some(({ cells }) => cells.slice(0, first).some(isExpiryLabel));
-  const expiriesAcross = isExpiryLabel(header[first]) || (!datesDown && meaningAt(0) === "strike");
+  const expiriesAcross =
+    isExpiryLabel(header[first]) || (!datesDown && headingOf(header[0].split("\\")[0])?.meaning === "strike");
 
   // A corner cell may name the axis that runs across; the column under it is the other one.
   const down: readonly (Meaning | undefined)[] = expiriesAcross ? ["strike", "moneyness"] : TIMES;
@@ -28,7 +52,7 @@ export function unfoldMatrix(table: Table): { table: Table; columns: FileSource[
   const names = kept.map((i) => (!isNamed && i === corner ? (down[0] as string) : header[i]));
 
   const rows: Row[] = [];
-  for (const { line, cells } of table.rows) {
+  for (const { line, cells } of table.rows.filter((row) => !isTotal(row))) {
     const shared = kept.map((i) => cells[i] ?? "");
     const overflow = cells.slice(header.length);
     cells.forEach((cell, i) => {
@@ -41,5 +65,10 @@ export function unfoldMatrix(table: Table): { table: Table; columns: FileSource[
     header: cell.trim().slice(0, 200),
     meaning: isAxis[i] ? "impliedVol" : (headingOf(names[kept.indexOf(i)] ?? "")?.meaning ?? "ignored"),
   }));
-  return { table: { ...table, header: [expiriesAcross ? "expiry" : "strike", "impliedVol", ...names], rows }, columns };
+  // The corner and "ATMF" may say what relative strikes are relative to.
+  const titles = [...table.titles, ...table.header.filter(saysRelative).map((cell) => [cell])];
+  return {
+    table: { ...table, titles, header: [expiriesAcross ? "expiry" : "strike", "impliedVol", ...names], rows },
+    columns,
+  };
 }

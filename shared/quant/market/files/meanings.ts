@@ -16,13 +16,14 @@ const NAMES = {
     "texp yte tte ttm tau t years?(frac(tion)?)? (years|time)to(exp(iry|iration)?|maturity) (expiry|maturity|tenor)(in)?years",
   days: "dte dtm days daysto(exp(iry|iration)?|maturity) (expiry|maturity|tenor|term)(in)?(days|d)",
   months: "months monthsto(exp(iry|iration)?|maturity) (expiry|maturity|tenor|term)(in)?(months|mo|m)",
-  strike: "strikes? (option)?strike(price|px|pr)? exerciseprice strkpric strk basispreis k",
-  moneyness: "moneyness relativestrike strikepct",
-  type: "cpflag callput(flag|indicator)? putcall(flag|indicator)? callorput putorcall opt(ion|n)?(type|typ|tp|right) cp pc right contracttype type typ kind",
+  strike: "strikes? (option)?strike(price|px|pr|prc)? exerciseprice strkpric strk basispreis k",
+  moneyness:
+    "moneyness relativestrike strikepct (spot|forward|fwd)moneyness (moneyness)?k[sf] (strike|moneyness)(pct)?(of)?(spot|forward|fwd)",
+  type: "cpflag callput(flag|indicator)? putcall(flag|ind|indicator)? callorput putorcall opt(ion|n)?(type|typ|tp|right) cp pc right contracttype type typ kind",
   style: "exercise(style|type)? (option)?style",
   settlement: "amsettlement amsetflag settlement(time|type|style) ampm",
-  bid: "(best|px|option)?bid1?(price|px)? (buyprice1?|latestquotebp) bid1545 bideod (close|closing|last)bid geld(kurs)?",
-  ask: "(best|px|option)?(ask|offer)1?(price|px)? (sellprice1?|latestquoteap) ask1545 askeod (close|closing|last)(ask|offer) brief(kurs)?",
+  bid: "(best|px|option|cf)?bid1?(price|px)? (buyprice1?|latestquotebp) bid1545 bideod (close|closing|last)bid geld(kurs)?",
+  ask: "(best|px|option|cf)?(ask|offer)1?(price|px)? (sellprice1?|latestquoteap) ask1545 askeod (close|closing|last)(ask|offer) brief(kurs)?",
   price:
     "(px)?mid(point|price|px)? mark(price)? meanprice (daily|px)?settle(m|ment)?(price|pr|px)? sttlmpric (option|market)?(price|premium)",
   last: "(px)?last(price|sale|trade|tradeprice|tradedprice)? ltp latest clos(e|ing)(price)? clspric",
@@ -32,18 +33,22 @@ const NAMES = {
   askVol: "(ask|offer)1?(iv|vol|impliedvol(atility)?) (iv|ivol|vol|impliedvol(atility)?)ask iva",
   openInterest: "openint(erest)? oi opnintrst",
   weight: "weight",
-  spot: "spot(price|px)? (index|stock|stk)(price|px|level)(close)? (active)?(underlying|undl?|undrlyg)(last|price|pric|px|close|value|mid|spot)(price|1545)? s0?",
+  spot: "spot(price|px|ref|reference)?|refspot (index|stock|stk)(price|px|level)(close)? (active)?(underlying|undl?|undrlyg)(last|price|pric|px|close|value|mid|spot)(price|1545)? s0?",
   spotBid: "underlyingbid(1545|price)? underlyingbideod",
   spotAsk: "underlyingask(1545|price)? underlyingaskeod",
-  forward: "(impl(ied)?)?(forward|fwd)(price|px)? futures?(price)? f",
+  forward: "(imp|impl|implied)?(forward|fwd)(price|px)? futures?(price)? f",
   discount: "discount(factor)? df",
   annuity: "annuity(factor)?",
   rate: "(riskfree|interest|zero|i)?rate r",
   dividendYield: "div(idend)?(yield|rate) q",
+  borrow: "(stock)?borrow(rate|cost|fee)? repo(rate|margin|spread)?",
 } as const;
 
 export type Meaning = keyof typeof NAMES;
 export const MEANINGS = Object.keys(NAMES) as Meaning[];
+
+/** The meanings that may each give an option's time to expiry. */
+export const TIMES: readonly (Meaning | undefined)[] = ["expiry", "years", "days", "months"];
 
 export interface Heading {
   meaning: Meaning;
@@ -94,7 +99,10 @@ function lookUp(words: readonly string[]): Heading | undefined {
 }
 
 export function wordsOf(header: string): string[] {
-  const spaced = header.slice(0, 80).replace(/([a-z])([A-Z])/g, "$1 $2");
+  const spaced = header
+    .slice(0, 80)
+    .normalize("NFKC")
+    .replace(/([a-z])([A-Z])/g, "$1 $2");
   return spaced.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 }
 
@@ -107,6 +115,12 @@ function headingOfPath(path: string): Heading | undefined {
   const side = heading.side ?? wordsOf(parent).map(sideOf).find(Boolean);
   return meaning && { meaning, side, rank: heading.rank + NESTED };
 }
+
+export const saysPercent = (header = ""): boolean => /%|pct|percent/i.test(header);
+
+/** Such a header may be over the underlyings' names, or over those of the options themselves. */
+export const mayHeadNames = (header: string): boolean =>
+  /^((company|issuer|security|stock|equity|share|index|commodity)(name)?|name)$/.test(wordsOf(header).join(""));
 
 export function headingOf(header: string): Heading | undefined {
   return headingOfName(header) ?? headingOfPath(header);

@@ -10,6 +10,7 @@ import { carryInFile } from "./file-carry.ts";
 import { exerciseInFile } from "./file-exercise.ts";
 import { describeColumns, findLayout, type Layout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
+import { checkHoldsVols } from "./matrix.ts";
 import { asOneGrid, asOneList, type MarketFile, openTables } from "./open-tables.ts";
 import { type Figures, readFigures } from "./pillars/figures.ts";
 import { planOf } from "./pillars/plan.ts";
@@ -52,6 +53,7 @@ export function readQuotes(file: MarketFile, reading: Reading): FileQuotes {
     return { ...figures, figures };
   }
   const { table, matrix } = asOneList(tables);
+  if (matrix && reading.options.verify !== false) checkHoldsVols(tables[0]);
   const layout = findLayout(table, reading);
   const titles = readTitles(table.titles, layout.readNumber);
   return {
@@ -116,8 +118,8 @@ export function readMarket(quotes: FileQuotes, underlying: Underlying, first: Re
     const asOf = setExpiries(entries, layout, dateIn, venue, snapshot.asOf, reading);
     const carry = carryInFile(entries, layout, table, asOf, titles.spot, reading);
     const { spot, forwards = stated.forwards, rateCurve = stated.rateCurve } = carry;
-    scaleStrikes(entries, layout, { spot, forwards }, reading);
-    scalePremiums(entries, reading);
+    scaleStrikes(entries, layout, table, { ...stated, asOf, spot, forwards, rateCurve }, reading);
+    scalePremiums(entries, layout, table, spot, reading);
     const market = {
       ...stated,
       underlying: called,

@@ -15,6 +15,8 @@ export interface FileOptions {
   decimal?: DecimalMark;
   volUnit?: "decimal" | "percent" | "bp";
   strikeScale?: number;
+  /** What relative strikes, such as 90%, are shares of. */
+  relativeTo?: "spot" | "forward";
   /** What bare numbers that head vols are. */
   strikeAxis?: "strike" | "call-delta" | "put-delta" | "offset-bp" | "offset-percent" | "offset-decimal";
   premiumScale?: number;
@@ -28,6 +30,8 @@ export interface FileOptions {
   /** For a file too large to read at once: the rows to read in place of those under its header. */
   rows?: Row[];
 }
+
+export const AS_IT_IS: Choice = { label: "The file is right as it was read", parameters: { verify: "false" } };
 
 /** One reading of one file: what the caller said, and the account of what was inferred. */
 export interface Reading {

@@ -6,11 +6,13 @@ import { type Choice, InputError, orRefusal } from "../../../errors.ts";
 import type { Market } from "../market.ts";
 import { type Contradiction, type Verdict, verdictOn } from "./contradictions.ts";
 import type { Layout } from "./layout.ts";
-import type { Reading } from "./reading.ts";
+import type { PriceColumn } from "./pooling.ts";
+import { AS_IT_IS, type Reading } from "./reading.ts";
 
 export interface Trial {
   layout: Layout;
   isCrypto: boolean;
+  prices?: PriceColumn;
   /** The market as some more parameters would have it read, from a sample of its rows. */
   sampleWith(parameters: Choice["parameters"]): Market;
   /** Columns that would tell two markets apart. */
@@ -28,7 +30,6 @@ const HIGHEST_LABEL = 100;
 
 const SWAPPED: Choice = { label: "Calls and puts are the other way round", parameters: { types: "swapped" } };
 const IN_COIN: Choice = { label: "Premiums are in the underlying", parameters: { premiumIn: "underlying" } };
-const AS_IT_IS: Choice = { label: "The file is right as it was read", parameters: { verify: "false" } };
 
 const scaled = (what: string, parameter: string, scales: readonly number[]): Choice[] =>
   scales.map((scale) => ({
@@ -109,7 +110,7 @@ function noneHolds(contradiction: Contradiction, trial: Trial): InputError {
 
 /** Nothing if the market was read rightly, or else the one reading that holds. It throws where several or none do. */
 export function betterReading(market: Market, trial: Trial, reading: Reading): Choice | undefined {
-  const { contradiction } = reading.options.verify === false ? {} : verdictOn(market);
+  const { contradiction } = reading.options.verify === false ? {} : verdictOn(market, trial.prices);
   if (!contradiction) return undefined;
   const { finding, isSlight } = contradiction;
   const holding = contradiction.areTwoMarkets ? [] : holdingRivals(market, trial, reading);
@@ -133,6 +134,6 @@ export function betterReading(market: Market, trial: Trial, reading: Reading): C
 
 /** Refuses a market whose quotes still contradict it. A sample may have passed where the whole does not. */
 export function confirm(market: Market, trial: Trial): void {
-  const { contradiction } = verdictOn(market);
+  const { contradiction } = verdictOn(market, trial.prices);
   if (contradiction && !contradiction.isSlight) throw noneHolds(contradiction, trial);
 }

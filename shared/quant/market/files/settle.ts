@@ -4,6 +4,7 @@ import type { Table } from "../../../core/tables/table.ts";
 import type { Choice } from "../../../errors.ts";
 import type { Market } from "../market.ts";
 import { type Entry, readAgain } from "./entries.ts";
+import { priceColumn } from "./file-carry.ts";
 import { findLayout, type Layout } from "./layout.ts";
 import { type Reading, withParameters } from "./reading.ts";
 import { betterReading, confirm, type Trial } from "./rivals.ts";
@@ -49,6 +50,7 @@ export function settle(
   const trial: Trial = {
     layout,
     isCrypto,
+    prices: priceColumn(first.entries, layout, table),
     sampleWith(parameters) {
       sample ??= sampleOfChain(first.entries);
       return redraft(sample, parameters, withParameters(reading, parameters)).market;

@@ -1,6 +1,7 @@
 // Headers that take two rows, as they do where a spreadsheet merges cells.
 import type { Table } from "../../../core/tables/table.ts";
 import { isExpiryLabel } from "./expiry-label.ts";
+import { isAtTheMoney } from "./matrix.ts";
 import { headingOf, sideOf } from "./meanings.ts";
 
 const filled = (cells: readonly string[]): string[] => cells.filter((cell) => cell.trim());
@@ -46,7 +47,10 @@ export function withWholeAxis<Found extends Table>(table: Found): Found {
   const below = rows[0]?.cells ?? [];
   const corner = filled(below)[0] ?? "";
   if (rows.length < 2 || isExpiryLabel(corner) || !headingOf(corner)) return table;
-  const isName = header.map((_, at) => !!headingOf(below[at] ?? ""));
+  const isName = header.map(
+    (_, at) =>
+      !!headingOf(below[at] ?? "") || (/^\P{N}*\p{L}\P{N}*$/u.test(below[at] ?? "") && !isAtTheMoney(below[at])),
+  );
   return {
     ...table,
     titles: [...titles, header.filter((_, at) => isName[at])],

@@ -1,13 +1,18 @@
 // Brings a file's strikes, premiums and vols to the units of the API.
 
-import { sampleOf } from "../../../core/numerics/lists.ts";
+import { groupBy, sampleOf } from "../../../core/numerics/lists.ts";
 import { median, rounded } from "../../../core/numerics/statistics.ts";
-import { ambiguous } from "../../../core/tables/cells.ts";
+import { ambiguous, quoted } from "../../../core/tables/cells.ts";
+import type { Table } from "../../../core/tables/table.ts";
+import { carryCurve } from "../carry.ts";
+import { missingCarry } from "../curves.ts";
 import { MAX_VOL } from "../magnitudes.ts";
 import type { PricingMarket } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
+import { saysPercent } from "./meanings.ts";
 import type { Reading } from "./reading.ts";
+import { saysOfForward, saysRelative } from "./titles.ts";
 
 /** No market's typical vol is above 300%, or below 3% while written in percent. */
 const PERCENT_ABOVE = 3;
@@ -23,50 +28,127 @@ const FAR_ABOVE = 10;
 /** Relative strikes seldom reach three times the spot. */
 const HIGHEST_MONEYNESS = 3;
 
+function areRelative(entries: readonly Entry[], { sides: [{ at }] }: Layout): boolean {
+  const [{ cells, symbol }] = entries;
+  return !symbol && (at.strike === undefined || cells[at.strike].includes("%"));
+}
+
+/** The factor that makes decimals of relative strikes. */
+function moneynessUnit(entries: readonly Entry[]): number {
+  const strikes = sampleOf(entries, SAMPLE).map(({ quote }) => quote.strike);
+  if (!strikes.every((strike) => strike > LOWEST_MONEYNESS))
+    throw ambiguous("The moneyness is not strike / spot: give a column of strikes", "columns.strike");
+  return median(strikes) > FAR_ABOVE ? 0.01 : 1;
+}
+
 function impliedStrikeScale(
   entries: readonly Entry[],
-  { sides: [{ at }] }: Layout,
+  layout: Layout,
+  wording: readonly string[],
   { spot, forwards = [] }: PricingMarket,
   reading: Reading,
 ): number {
   const level: number | undefined = spot ?? forwards[0]?.forward;
   if (reading.stated.shift || reading.stated.volType === "normal") return 1;
   const sample = sampleOf(entries, SAMPLE);
-  const quotes = sample.map(({ quote }) => quote);
-  const strikes = quotes.map(({ strike }) => strike);
-  const middle = median(strikes);
-  const { cells, symbol } = sample[0];
-  if (symbol) {
+  if (sample[0].symbol) {
     const isInThousandths = ({ quote, symbol }: Entry): boolean =>
       !!symbol && Math.abs(quote.strike / symbol.strike - 1 / THOUSANDTHS) < 1;
     return sample.some(isInThousandths) ? THOUSANDTHS : 1;
   }
-  if (at.strike === undefined || cells[at.strike].includes("%")) {
-    if (level === undefined || (spot === undefined && forwards.length > 1))
-      throw ambiguous("The strikes are relative to the spot, which the file does not give: set spot", "spot");
-    if (!strikes.every((strike) => strike > LOWEST_MONEYNESS))
-      throw ambiguous("The moneyness is not strike / spot: give a column of strikes", "columns.strike");
-    return middle > FAR_ABOVE ? level / 100 : level;
+  if (reading.options.relativeTo || areRelative(entries, layout)) {
+    if (level === undefined || (spot === undefined && forwards.length > 1)) {
+      const message =
+        "The strikes are relative to the spot, which the file does not give: set spot, or set relativeTo=forward if they are shares of each expiry's forward";
+      throw ambiguous(message, "spot");
+    }
+    return level * moneynessUnit(entries);
   }
   if (level === undefined) return 1;
+  const strikes = sample.map(({ quote }) => quote.strike);
   const [lowest, highest] = [Math.min(...strikes), Math.max(...strikes)];
   const par = [1, 100].find((each) => lowest < each && highest > each && highest <= HIGHEST_MONEYNESS * each);
-  if (par === undefined || (level >= lowest && level <= highest)) return 1;
+  if (par === undefined) return 1;
+  if (wording.some(saysOfForward)) {
+    const message = `The strikes, from ${lowest} to ${highest}, may be shares of the forward: set relativeTo to forward if they are, or strikeScale to 1`;
+    throw ambiguous(message, "relativeTo", [
+      "forward",
+      { label: "They are in currency", parameters: { strikeScale: "1" } },
+    ]);
+  }
+  if (level === par || (level >= lowest && level <= highest && !wording.some(saysRelative))) return 1;
   const message = `The strikes run from ${lowest} to ${highest} but the underlying is at ${level}: set strikeScale to ${level / par} if they are relative to it, or to 1`;
   throw ambiguous(message, "strikeScale", [String(level / par), "1"]);
 }
 
-export function scaleStrikes(entries: readonly Entry[], layout: Layout, carry: PricingMarket, reading: Reading): void {
-  const scale = reading.options.strikeScale ?? impliedStrikeScale(entries, layout, carry, reading);
+function strikesFromForwards(entries: readonly Entry[], carry: PricingMarket, reading: Reading): void {
+  const [curve, unit] = [carryCurve(carry), reading.options.strikeScale ?? moneynessUnit(entries)];
+  for (const [expiry, group] of groupBy(entries, ({ quote }) => quote.expiry)) {
+    const years = curve.clock(expiry, ["expiry"]);
+    // What has expired is left out later, whatever its strike.
+    const forward = years > 0 ? curve.forwardAt(years) : 1;
+    if (forward === undefined) throw missingCarry("forward", expiry);
+    for (const { quote } of group) quote.strike = rounded(quote.strike * unit * forward, DIGITS);
+  }
+  reading.note("Strikes are shares of each expiry's forward.");
+}
+
+export function scaleStrikes(
+  entries: readonly Entry[],
+  layout: Layout,
+  { titles, header }: Table,
+  carry: PricingMarket,
+  reading: Reading,
+): void {
+  const { relativeTo, strikeScale } = reading.options;
+  const { strike, moneyness } = layout.sides[0].at;
+  const wording = [...titles.flat(), header[strike ?? moneyness ?? -1] ?? ""];
+  const isSaidOfForward = !strikeScale && areRelative(entries, layout) && wording.some(saysOfForward);
+  if (relativeTo ? relativeTo === "forward" : isSaidOfForward) {
+    strikesFromForwards(entries, carry, reading);
+    return;
+  }
+  const scale = strikeScale ?? impliedStrikeScale(entries, layout, wording, carry, reading);
   if (scale === 1) return;
   reading.note(`Strikes are multiplied by ${scale}.`);
   for (const { quote } of entries) quote.strike = rounded(quote.strike * scale, DIGITS);
 }
 
-export function scalePremiums(entries: readonly Entry[], { options: { premiumScale } }: Reading): void {
-  if (premiumScale === undefined) return;
+/** Dealers quote premiums in percent of the spot. Near a spot of 100, no test of the quotes could show that. */
+function impliedPremiumScale(
+  entries: readonly Entry[],
+  { sides: [{ at }], hasVols }: Layout,
+  { header, sheet }: Table,
+  spot: number | undefined,
+  reading: Reading,
+): number {
+  const { premiumIn, shift, volType } = reading.stated;
+  if (hasVols || premiumIn === "underlying" || shift || volType === "normal") return 1;
+  const position = (at.ask ?? at.price ?? at.last) as number;
+  const hasSigns = sampleOf(entries, SAMPLE).some(({ cells }) => cells[position]?.includes("%"));
+  if (!hasSigns && !saysPercent(header[position])) return 1;
+  if (spot === undefined)
+    throw ambiguous("The premiums are in percent of the spot, which the file does not give: set spot", "spot");
+  const ofPercent = rounded(spot / 100, DIGITS);
+  if (!hasSigns && sheet !== undefined) {
+    const message = `${quoted(header[position])} says percent of the spot: set premiumScale to ${spot} if its cells are formatted as percent, or else to ${ofPercent}`;
+    throw ambiguous(message, "premiumScale", [String(spot), String(ofPercent)]);
+  }
+  reading.note("Premiums are in percent of the spot.");
+  return hasSigns ? spot : ofPercent;
+}
+
+export function scalePremiums(
+  entries: readonly Entry[],
+  layout: Layout,
+  table: Table,
+  spot: number | undefined,
+  reading: Reading,
+): void {
+  const scale = reading.options.premiumScale ?? impliedPremiumScale(entries, layout, table, spot, reading);
+  if (scale === 1) return;
   for (const { quote } of entries)
-    for (const field of ["bid", "ask", "price"] as const) quote[field] &&= rounded(quote[field] * premiumScale, DIGITS);
+    for (const field of ["bid", "ask", "price"] as const) quote[field] &&= rounded(quote[field] * scale, DIGITS);
 }
 
 /** Makes vols decimals, and drops those that no market has. */

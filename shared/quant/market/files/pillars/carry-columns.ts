@@ -8,7 +8,7 @@ import type { Reading } from "../reading.ts";
 const RATE = "(rate|depo|deposit|yield|ir)";
 const NAMES: [RegExp, string][] = [
   [/^((ccy|currency|fx)?pair|ccy|currency|cross)$/, "underlying"],
-  [/^(fxspot|spot(rate|ref|fx|mid))$/, "spot"],
+  [/^(fxspot|spot(rate|fx|mid))$/, "spot"],
   [/^((forward|fwd)?outright|(atm)?(forward|fwd|swap|par)(swap)?(rate|mid)?|atmf|atmf?(rate|strike))$/, "forward"],
   [new RegExp(`^(rd|rdom|(dom|domestic|quote|terms?)${RATE})$`), "rate"],
   [new RegExp(`^(rf|rfor|(for|foreign|base)${RATE})$`), "dividend yield"],

@@ -1,8 +1,7 @@
 // How a file's vols are quoted: what the caller states, else what its columns, titles and labels say. The rest is asked for.
 import { median } from "../../../../core/numerics/statistics.ts";
 import { ambiguous, isBlank, quoted, someOf } from "../../../../core/tables/cells.ts";
-import { isLessPremium, isOnSpot } from "../../deltas.ts";
-import { MAX_YEARS } from "../../magnitudes.ts";
+import { isLessPremium } from "../../deltas.ts";
 import {
   ATM_TYPES,
   BUTTERFLY_TYPES,
@@ -11,7 +10,7 @@ import {
   type DeltaType,
   type PricingMarket,
 } from "../../market.ts";
-import type { ConventionName } from "../../quoted-smiles.ts";
+import { type ConventionName, LONG_DELTA_DOUBT, NEVER_FORWARD_DELTA } from "../../quoted-smiles.ts";
 import { BASIS_POINT } from "../../swaps.ts";
 import type { Reading } from "../reading.ts";
 import { usualDeltaType } from "./currencies.ts";
@@ -28,8 +27,6 @@ const COLUMNS: Record<ConventionName, [header: RegExp, lead: string]> = {
   atmType: [/^atm ?(type|conv\w*)$/, "atm type"],
   butterfly: [/^(butterfly|fly|bf|strangle) ?(type|conv\w*)$/, "butterfly"],
 };
-/** Desks change to the forward delta after one year or after two. This allows for a two-year expiry that has rolled. */
-const LONGEST_SPOT_DELTA = 2.05;
 const UNITS = { decimal: 1, percent: 0.01, bp: BASIS_POINT };
 /** A typical Black vol above the second is in percent, and one below the first a decimal. Between lie coins and pegs. */
 const [BLACK_DECIMAL, BLACK_PERCENT] = [0.5, 3];
@@ -115,15 +112,9 @@ export function conventionsIn(wording: Wording, pair: string | undefined, readin
   return Object.fromEntries(said);
 }
 
-/** Few desks use the spot delta at five years, where its strikes lie far from those of the forward delta. */
-export function checkLongDeltas({ deltaType, forwardDeltaAfter }: Conventions, longestYears: number): void {
-  if (!deltaType || !isOnSpot(deltaType) || forwardDeltaAfter || longestYears <= LONGEST_SPOT_DELTA) return;
-  const never = `${MAX_YEARS}Y`;
-  throw ambiguous(
-    `The expiries run past two years, where the forward delta is usual: set forwardDeltaAfter to the last tenor that has the spot delta, usually 1Y, or to ${never} if all have it`,
-    "forwardDeltaAfter",
-    ["1Y", "2Y", { label: "Spot delta at every expiry", parameters: { forwardDeltaAfter: never } }],
-  );
+export function askForLongDelta(): never {
+  const never = { label: "Spot delta at every expiry", parameters: { forwardDeltaAfter: NEVER_FORWARD_DELTA } };
+  throw ambiguous(LONG_DELTA_DOUBT, "forwardDeltaAfter", ["1Y", "2Y", never]);
 }
 
 /** A `deltaType` that is stated for a file of several pairs cannot be meant for both EURUSD and USDJPY. */

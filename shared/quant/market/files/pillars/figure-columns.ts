@@ -1,8 +1,9 @@
 import type { FileSource } from "../../market.ts";
 import { describeColumns, type Layout, namedSide } from "../layout.ts";
+import { TIMES } from "../meanings.ts";
 import type { Reading } from "../reading.ts";
 import { carryHeader } from "./carry-columns.ts";
-import { type Plan, TIMES } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 
 /** The columns that hold figures or say where they lie. */
 function pillarColumns({ figures, pointsAt, strikeAt, namesAt }: Plan): Set<number | undefined> {

@@ -1,6 +1,6 @@
 // Reads each figure of a planned table into an entry, so that underlyings, days and tenors are told apart as in any file.
 import { cached, sampleOf } from "../../../../core/numerics/lists.ts";
-import { ambiguous, isBlank, memoized, quoted, type Row, unreadable } from "../../../../core/tables/cells.ts";
+import { ambiguous, isBlank, isTotal, memoized, quoted, type Row, unreadable } from "../../../../core/tables/cells.ts";
 import { decimalMarkOf, isNumber, NUMBER_READERS } from "../../../../core/tables/numbers.ts";
 import type { Table } from "../../../../core/tables/table.ts";
 import { InputError } from "../../../../errors.ts";
@@ -190,7 +190,7 @@ export function readFigures(found: Table, plan: Plan, reading: Reading): Figures
         block = timeAs(blockTimeIs, blockLabel(cells));
       return "no-vol";
     }
-    if (/^\W*(total|sum|average|mean)\b/i.test(filled(cells)[0])) return "no-expiry";
+    if (isTotal(row)) return "no-expiry";
     const ofRow = rowLabel(row);
     if (!ofRow) return "no-label";
     const isMerged = [expiryAt, tenorAt].some((at) => at !== undefined && isBlank(cells[at]));

@@ -6,7 +6,7 @@ import { isNumber } from "../../../../core/tables/numbers.ts";
 import type { Head, HeaderPlace } from "../../../../core/tables/table.ts";
 import { readTenor } from "../../tenors.ts";
 import { isExpiryLabel } from "../expiry-label.ts";
-import { headingOf, type Meaning, wordsOf } from "../meanings.ts";
+import { headingOf, type Meaning, TIMES, wordsOf } from "../meanings.ts";
 import type { Reading } from "../reading.ts";
 import { holdsSwapTenors } from "../tenor-column.ts";
 import { mayBeDeltas, mayBeOffsets, NARROWEST_BP } from "./bare-numbers.ts";
@@ -36,7 +36,6 @@ const SAMPLE_ROWS = 25;
 const FIGURES_IN_A_ROW = 3;
 /** Nor is it below a row that names so many columns: what follows that are options. */
 const NAMES_OF_A_LIST = 4;
-export const TIMES: readonly (Meaning | undefined)[] = ["expiry", "years", "days", "months"];
 const PARTS: Partial<Record<Meaning, Part>> = {
   impliedVol: "mid",
   bidVol: "bid",

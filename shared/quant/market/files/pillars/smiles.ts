@@ -6,12 +6,13 @@ import { InputError, orRefusal } from "../../../../errors.ts";
 import { clockAt } from "../../dates.ts";
 import { MIN_YEARS } from "../../magnitudes.ts";
 import type { PricingMarket, Quote, QuotedSmile, QuotedVol, QuotedWing } from "../../market.ts";
-import { conventionsNeeded, midOf, withStrikes } from "../../quoted-smiles.ts";
+import { conventionsNeeded, isLongDeltaInDoubt, midOf, withStrikes } from "../../quoted-smiles.ts";
 import type { Entry } from "../entries.ts";
 import { carryInFile } from "../file-carry.ts";
+import { saysPercent } from "../meanings.ts";
 import type { Reading } from "../reading.ts";
 import { isForwardPoints, lackOfRates, outrightFrom, rateUnit, unitAmong } from "./carry-columns.ts";
-import { askForConventions, checkLongDeltas, conventionsIn, swaptionVolType, volUnitOf } from "./conventions.ts";
+import { askForConventions, askForLongDelta, conventionsIn, swaptionVolType, volUnitOf } from "./conventions.ts";
 import { pairIn } from "./currencies.ts";
 import type { Figure, Figures } from "./figures.ts";
 import { isWing, type Point } from "./labels.ts";
@@ -150,14 +151,13 @@ function carryOf(
     rateCurve = stated.rateCurve,
   } = carryInFile(entries, layout, table, known.asOf, file.titles.spot, asked);
   const plain = outrights.flatMap((each) => (each && !each.isScaled ? each.value : []));
-  const saysPercent =
-    /%|pct|percent/i.test(table.header[layout.sides[0].at.forward ?? -1] ?? "") && table.sheet === undefined;
+  const isHeadedPercent = saysPercent(table.header[layout.sides[0].at.forward ?? -1]) && table.sheet === undefined;
   const unit =
     !strikes || plain.length === 0
       ? 1
       : strikes.length > 0
         ? unitAmong(plain, strikes)
-        : rateUnit(file.largest.forward, saysPercent, reading);
+        : rateUnit(file.largest.forward, isHeadedPercent, reading);
   const gaps = outrights.filter((outright, i) => !outright && !points[i]).length;
   if (hasOwn)
     reading.note(
@@ -235,8 +235,7 @@ export function marketOfFigures(
   const market = { ...stated, ...carry, ...conventions, asOf, tenor, volType, quotes, smiles };
   const missing = conventionsNeeded(smiles, market);
   if (missing.length > 0) askForConventions(missing, pair);
-  const winged = smiles.filter(({ byDelta }) => byDelta?.length);
-  checkLongDeltas(market, Math.max(...winged.map(({ expiry }) => clock(expiry, ["expiry"]))));
+  if (isLongDeltaInDoubt(market)) askForLongDelta();
   const result = orRefusal(() => withStrikes(market));
   if (result instanceof InputError) throw pair && result.code === "missing-carry" ? lackOfRates(pair, result) : result;
   if (isOfRates && !carry.forwards && !own.some((forward) => forward !== undefined) && result.forwards)

@@ -1,0 +1,171 @@
+// Files that could pass for something else: each gives the right numbers, or a refusal that names the cause.
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { marketsIn } from "../../shared/features/backfills/markets.ts";
+import { anyFileRequest } from "../../shared/features/markets/any-file-request.ts";
+import { cubeRequest } from "../../shared/features/swaptions/file.ts";
+import { blackPrice } from "../../shared/quant/market/black.ts";
+import { readCarryList } from "../../shared/quant/market/files/carry-tables.ts";
+import { EXPIRIES, forwardAt, knownMarket, trueVol, WORLD, yearsTo } from "../support/chains.ts";
+import { expectKnownSurface, mid, quotes, rows } from "../support/vendor-files.ts";
+
+const { asOf } = WORLD;
+const CARRY = { spot: "200", rate: "0.04", dividendYield: "0.01" };
+const read = (text, parameters = {}) =>
+  anyFileRequest(text, Object.entries({ asOf, exercise: "european", ...parameters })).market;
+const lines = (...all) => all.flat().join("\n");
+
+describe("underlyings that share no expiry", () => {
+  /** Each expiry is its years, its forward, and the price in the column. */
+  function chain(expiries, column = "") {
+    const body = expiries.flatMap(([years, forward, price = ""]) =>
+      [0.85, 0.9, 0.95, 1.01, 1.05, 1.1, 1.15].map((share) => {
+        const strike = Number((forward * share).toFixed(2));
+        const timeValue = forward * blackPrice(Math.log(strike / forward), 0.3 * Math.sqrt(years));
+        const premium = (payoff) => (Math.exp(-0.04 * years) * (timeValue + Math.max(payoff, 0))).toFixed(4);
+        return [years, strike, premium(forward - strike), premium(strike - forward), price].join();
+      }),
+    );
+    return lines(`years,strike,call price,put price,${column}`, body);
+  }
+  const months = (forwards) => forwards.map((forward, i) => [(i + 1) / 12, forward]);
+  const shares = (spots) => spots.map((spot, i) => [(i + 1) / 6, spot * Math.exp((0.04 * (i + 1)) / 6), spot]);
+
+  test("are refused if the forward jumps back and forth", () => {
+    const text = chain(shares([100, 106, 100, 106]));
+    expect(() => read(text)).toThrow(/jumps between two levels, from 100.7 .* to 107.4 .* back to 102/);
+    expect(read(text, { onFutures: "true" }).quotes).toHaveLength(56);
+  });
+
+  test("are refused if their spots differ, though one's expiries all come first", () => {
+    expect(() => read(chain(shares([100, 100, 104, 104]), "underlying price"))).toThrow(/spot is 100 .* and 104/);
+    const vols = shares([100, 100, 104, 104]).flatMap(([years, , spot]) =>
+      [90, 100, 110].map((strike) => [years, strike, 0.3, spot].join()),
+    );
+    expect(() => read(lines("years,strike,iv,spot", vols))).toThrow(/spot is 100 .* and 104/);
+  });
+
+  test("are told apart by a column of names, in a list and in a matrix", () => {
+    const list = lines("Company,Expiry,Strike,IV", "Alpha,1M,200,20", "Beta,3M,200,30");
+    const matrix = lines("Name,Expiry,190,200,210", "Alpha,1M,21,20,19", "Beta,3M,31,30,29");
+    for (const text of [list, matrix]) {
+      expect(() => read(text, CARRY)).toThrow(/several underlyings \("ALPHA", "BETA"\)/);
+      expect(read(text, { ...CARRY, underlying: "Beta" }).quotes.find((q) => q.strike === 200).impliedVol).toBe(0.3);
+    }
+  });
+
+  test.each([
+    ["gas, dear in winter", months([2.9, 3, 3.05, 3.03, 3.1, 3.5, 3.95, 4.2, 3.95, 3.5, 3.2, 3.2])],
+    ["power by the quarter", [90, 70, 90, 70, 90].map((forward, i) => [(i + 1) / 4, forward])],
+    ["hogs", months([88, 96, 104, 103, 101, 86, 79, 83])],
+    ["the VIX around an election", months([16, 17, 20.5, 18.4, 18.3, 19.1])],
+    ["large dividends", months([100, 95, 95.3, 95.6, 91, 91.3])],
+    ["one stale expiry", months([100, 104, 100.6, 101])],
+    ["weeklies that share futures", months([70, 70, 73, 73]).map(([years, future]) => [years, future, future])],
+  ])("%s is one market", (_, expiries) => {
+    expect(read(chain(expiries, "underlying price")).quotes).toHaveLength(14 * expiries.length);
+  });
+
+  test("no seasonal curve with a trend is refused, however its months are sampled", () => {
+    const between = (min, max) => fc.double({ min, max, noNaN: true });
+    const listed = fc.subarray([...Array(18).keys()], { minLength: 4 });
+    fc.assert(
+      fc.property(between(0, 0.3), between(0, 1), between(-0.3, 0.3), listed, (swing, phase, trend, some) => {
+        const curve = (t) => 50 * Math.exp(trend * t + swing * Math.cos(2 * Math.PI * (t - phase)));
+        expect(read(chain(some.map((i) => [(i + 1) / 12, curve((i + 1) / 12)]))).quotes).toHaveLength(14 * some.length);
+      }),
+      { seed: 22, numRuns: 100 },
+    );
+  });
+});
+
+describe("relative strikes", () => {
+  const SHARES = [0.9, 1, 1.1];
+  const body = EXPIRIES.map((expiry) => {
+    const forward = forwardAt(yearsTo(expiry));
+    return [expiry, forward, ...SHARES.map((share) => trueVol(share * forward))].join();
+  });
+  function expectTrueVols(market) {
+    expect(market.quotes).toHaveLength(9);
+    for (const { strike, impliedVol } of market.quotes) expect(impliedVol).toBeCloseTo(trueVol(strike), 10);
+  }
+
+  test.each([
+    ["a title", "Strikes as % of forward\nExpiry,Forward,90%,100%,110%", {}],
+    ["the corner", "Expiry \\ K/F,Forward,90%,100%,110%", CARRY],
+    ["ATMF", "Expiry,ImpFwd,90%,ATMF,110%", CARRY],
+    ["the caller", "Expiry,Forward,90,100,110", { relativeTo: "forward" }],
+  ])("are shares of the forward if %s says so", (_, head, parameters) => {
+    expectTrueVols(read(lines(head, body), parameters));
+  });
+
+  test("take their forwards from the stated carry", () => {
+    const list = EXPIRIES.flatMap((expiry) =>
+      SHARES.map((share) => [expiry, share, trueVol(share * forwardAt(yearsTo(expiry)))].join()),
+    );
+    expectTrueVols(read(lines("Expiry,Moneyness (K/F),IV", list), CARRY));
+  });
+
+  test("are asked about if they are called so, though the spot lies among them", () => {
+    const text = lines("Expiry \\ Moneyness,90,100,110", "1M,21,20,19", "3M,22,21,20");
+    expect(() => read(text, { spot: "105" })).toThrow(/set strikeScale to 1.05/);
+    expect(read(text, { spot: "105", relativeTo: "spot" }).quotes[0].strike).toBe(94.5);
+  });
+});
+
+test("premiums in percent are shares of the spot", () => {
+  const percent = (head, sign) =>
+    rows(`expiry,strike,type,${head},Spot Ref`, (q) => [q.expiry, q.strike, q.type, mid(q) / 2 + sign, 200].join());
+  expectKnownSurface(read(percent("Premium (%)", "")));
+  expectKnownSurface(read(percent("Premium", "%")));
+});
+
+test("the cost of borrowing lowers the forward", () => {
+  const text = lines("years,strike,iv,spot,rate,div yield,borrow", "1,200,0.3,200,0.04,0.01,0.05");
+  expect(read(text).forwards[0].forward).toBeCloseTo(200 * Math.exp(-0.02), 10);
+});
+
+test("a list whose names are unknown is not taken for a matrix", () => {
+  const text = rows("Code,Art,Basis,Ende,Kauf,Verkauf", (q) => ["X", q.type, q.strike, q.expiry, q.bid, q.ask].join());
+  expect(() => read(text)).toThrow(/columns.strike/);
+});
+
+test.each([
+  ["Total variance\nExpiry,190,200,210\n1M,0.008,0.007,0.007\n3M,0.024,0.022,0.021", /headed "variance"/],
+  ["Call prices\nExpiry,195,200,205\n1M,10,7.1,4.9\n3M,15,12.5,10.2", /headed "Call prices"/],
+  ["Expiry,ATM vol,90%,95%,105%\n1M,30,1.6,0.8,0.1\n3M,30,1.2,0.6,0.1", /column "ATM vol"/],
+  ["Tenor,190,200,210\n1,21,20,19\n3,21,20,19\n6,21,20,19", /set expiryUnit/],
+  ["Strike \\ Months,1,3,6\n190,21,21,21\n200,20,20,20", /"1" has no unit/],
+  ["expiry,strike,iv\n26.07,200,0.2\n26.09,200,0.2", /only a month/],
+  ["expiry,strike,iv\n07.2026,200,0.2\n09.2026,200,0.2", /only a month/],
+])("%j is refused", (text, cause) => {
+  expect(() => read(text, CARRY)).toThrow(cause);
+});
+
+test("rows of totals and of units are passed over, and a dividend with no amount is not", () => {
+  expect(read("Expiry,190,200\n1M,21,20\n3M,23,22\nAverage,22,21", CARRY).quotes).toHaveLength(4);
+  const dividends = (...body) => readCarryList("dividends", lines("Ex-Date,Amount", body), {});
+  expect(dividends(",$", "2026-08-14,0.26", "Total,0.26")).toEqual([{ exDate: "2026-08-14", amount: 0.26 }]);
+  expect(() => dividends("2026-08-14,0.26", "2026-11-13,#N/A")).toThrow(/Line 3 has no amount/);
+});
+
+describe("JSON is this API's own, or a vendor's, to every reader alike", () => {
+  const market = knownMarket();
+
+  test("a vendor's, with the API's names around its records", () => {
+    const records = quotes.map((q) => ({
+      expiration: q.expiry,
+      strike: q.strike,
+      right: q.type,
+      mark: Number(mid(q)),
+    }));
+    const text = JSON.stringify({ underlying: "ACME", date: asOf, market: { open: true }, quotes: records });
+    expectKnownSurface(read(text));
+    expectKnownSurface(marketsIn(text, { market: { exercise: "european" } })[0]);
+  });
+
+  test.each([market, { model: "sabr", market }, [market], [{ market }], { markets: [market] }])("form %#", (json) => {
+    expect(marketsIn(JSON.stringify(json), {})).toMatchObject([market]);
+    expect(cubeRequest(JSON.stringify(json), []).markets).toEqual([market]);
+  });
+});
