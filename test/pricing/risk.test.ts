@@ -111,6 +111,16 @@ describe("Greeks, within 4 standard errors", () => {
     expectNear(prices[1].theta, -365 * prices[1].price, 0.2, 4 * 365 * prices[1].standardError);
   });
 
+  test("a payoff that jumps has its formula's theta, to 5%, since the two days' paths meet again", async () => {
+    const instruments = [{ kind: "no-touch", barrier: 105, direction: "up", expiry: 0.25, monitoring: [0.25] }];
+    const { prices } = await priceBook({ ...source(black(0.2), CARRY), instruments, risk: { theta: true } });
+    // It is a digital put.
+    const valueAt = (years) =>
+      Math.exp(-0.05 * years) * normalCdf((Math.log(1.05) - 0.01 * years) / (0.2 * Math.sqrt(years)));
+    const theta = 365 * (valueAt(0.25 - 1 / 365) - valueAt(0.25));
+    expectNear(prices[0].theta, theta, 0.05 * theta);
+  });
+
   test("a basket of twins splits the delta of one of them by its units", async () => {
     const twin = source(black(0.25), CARRY);
     const { prices, total } = await priceBook({

@@ -10,11 +10,12 @@ let directions: Int32Array[] | undefined;
 
 /** The random numbers of a block. Each is a function of the seed, the replicate, the path and the dimension alone. */
 export class Noise {
+  /** The increments of each Brownian motion. */
+  readonly motions: Row[] = [];
   private readonly times: readonly number[];
   private readonly workspace: Workspace;
   private readonly bridge: Split[];
   private readonly sobol: { columns: Int32Array; offsets: number }[];
-  private readonly motions: Row[] = [];
   private readonly leading: Row[] = [];
   private keys = new Int32Array();
   private stream: number[] = [];
@@ -79,11 +80,6 @@ export class Noise {
       this.drawBits(this.keys.length / 2 - 1 - step);
       kernel.toChiSquares(rowAt(series, step));
     }
-  }
-
-  /** Reflects the first increments of every motion. */
-  mirror(steps: number): void {
-    for (const series of this.motions) kernel.addScaled(series, series, -2, steps);
   }
 
   /** A scalar generator of this block's and this asset's own. */

@@ -1,6 +1,7 @@
 import { cached, groupBy, thinned } from "../../../core/numerics/lists.ts";
 import { type Book, type Dynamics, schemeOf, type Trade } from "./book.ts";
 import { controlAmounts } from "./controls.ts";
+import { DaysBetween } from "./days-between.ts";
 import type { Node } from "./graph.ts";
 import type { Levels, Process, Track } from "./process.ts";
 import { Paths } from "./simulated-path.ts";
@@ -14,7 +15,7 @@ export interface Scenario {
   assets: readonly Dynamics[];
   /** A node of the grid until which spot follows its forward. The processes start there, with their clocks at 0. */
   start?: number;
-  /** A node until which the Brownian motions are reflected. A simulation has at most one such time. */
+  /** A node until which the Brownian motions are reflected. In one simulation, these two are all the same time. */
   mirroredUntil?: number;
 }
 
@@ -114,13 +115,18 @@ function readTotals(passes: readonly Pass[][]): { sums: number[]; products: numb
   return { sums, products };
 }
 
-/** The passes in an order in which those that share their paths come together, and the mirrored ones last. */
+/** What is done to the motions before a scenario's paths are simulated. */
+const changeFor = ({ start, mirroredUntil }: Scenario) => (start ? "fold" : mirroredUntil ? "mirror" : undefined);
+/** A mirror keeps all that a fold reads, but not the other way round. */
+const CHANGES = [undefined, "mirror", "fold"];
+
+/** The passes in the order of those changes, and so that those that share their paths come together. */
 function inOrder(passes: readonly Pass[]): Pass[] {
   const numbers = new Map<Process, number>();
   const pathsOf = ({ level, scenario: { assets, start, mirroredUntil } }: Pass): string =>
     `${level} ${start} ${mirroredUntil} ${assets.map(({ process }) => cached(numbers, process, () => numbers.size))}`;
-  const isMirrored = ({ scenario }: Pass): number => Number(scenario.mirroredUntil !== undefined);
-  return [...groupBy(passes, pathsOf).values()].flat().sort((a, b) => isMirrored(a) - isMirrored(b));
+  const rankOf = ({ scenario }: Pass): number => CHANGES.indexOf(changeFor(scenario));
+  return [...groupBy(passes, pathsOf).values()].flat().sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /**
@@ -168,8 +174,11 @@ export function simulate(
   const program = inOrder(passes.flat()).flatMap(({ level, scenario, tape, variables, totals }, i, all) => {
     const { assets, start = 0, mirroredUntil } = scenario;
     const tasks: ((count: number) => void)[] = [];
-    if (mirroredUntil !== undefined && all[i - 1]?.scenario.mirroredUntil === undefined)
-      tasks.push(() => stages.mirror(times.indexOf(mirroredUntil)));
+    const change = changeFor(scenario);
+    if (change && (i === 0 || change !== changeFor(all[i - 1].scenario))) {
+      const days = new DaysBetween(times, mirroredUntil ?? start, valued, workspace);
+      tasks.push(() => stages.changeMotions((motion) => days[change](motion)));
+    }
     const timing = `${level} ${start} ${mirroredUntil}`;
     assets.forEach(({ process }, asset) => {
       if (!demands[asset].isUsed || (held[asset]?.process === process && held[asset].timing === timing)) return;

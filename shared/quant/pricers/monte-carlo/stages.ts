@@ -35,9 +35,9 @@ export class Stages {
     for (const fill of this.fills) fill();
   }
 
-  /** Reflects the block's motions until a node. */
-  mirror(node: number): void {
-    this.noise.mirror(node);
+  /** Changes each of the block's independent motions in place. */
+  changeMotions(change: (increments: Row) => void): void {
+    for (const motion of this.noise.motions) change(motion);
     for (const fill of this.fills) fill();
   }
 
