@@ -1,7 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { deadLetterHandler, workerHandler } from "../../functions/worker/handler.ts";
-import { MAX_ATTEMPTS } from "../../shared/platform/jobs/kind.ts";
+import { MAX_ATTEMPTS, TASK_TIMEOUT_SECONDS } from "../../shared/platform/jobs/kind.ts";
 import { keys } from "../../shared/platform/jobs/records.ts";
+import { runTask } from "../../shared/platform/jobs/run-task.ts";
 import { getJob } from "../../shared/platform/jobs/status.ts";
 import { submitJob } from "../../shared/platform/jobs/submit.ts";
 import { supervisor } from "../../shared/platform/jobs/supervisor.ts";
@@ -41,15 +42,35 @@ test("only the failing record of a batch is retried, and its fifth failure fails
   expect((await read()).error).toEqual({ code: "internal", detail: expect.stringContaining("a bug") });
 });
 
-test("a task whose process keeps dying fails its job", async () => {
-  const { services, bodies, deliver, read } = await submitted([1]);
+test("a task whose process keeps dying is run no more, and fails its job once the last attempt's time is up", async () => {
+  const shard = vi.fn();
+  const { services, bodies, deliver, read } = await submitted([1], { shard });
   vi.useFakeTimers({ toFake: ["setTimeout", "setInterval"] });
   for (let count = 1; count <= MAX_ATTEMPTS + 1; count++) {
     await new Promise((died) => supervisor(services, () => new Promise(() => died()))({ body: bodies[0], count }));
   }
   vi.useRealTimers();
-  expect(await deliver(MAX_ATTEMPTS + 2)).toEqual([]);
+  expect(await deliver(MAX_ATTEMPTS + 2)).toEqual(["m0"]);
+  vi.spyOn(services, "now").mockReturnValue(services.now() + TASK_TIMEOUT_SECONDS * 1000);
+  expect(await deliver(MAX_ATTEMPTS + 3)).toEqual([]);
   expect((await read()).error.detail).toContain("crashed");
+  expect(shard).not.toHaveBeenCalled();
+});
+
+test.each([MAX_ATTEMPTS - 1, MAX_ATTEMPTS])("%i copies that are still running are not failures", async (copies) => {
+  const shard = () => Promise.reject(new Error("a passing fault"));
+  const { services, bodies, deliver, read } = await submitted([1], { shard });
+  const [running, releases] = [[], []];
+  for (let copy = 0; copy < copies; copy++) {
+    await new Promise((started) => {
+      const held = (task) => new Promise((go) => started(releases.push(go))).then(() => runTask(services, [chain], task));
+      running.push(supervisor(services, held)({ body: bodies[0], count: 2 }));
+    });
+  }
+  expect(await deliver(2)).toEqual(["m0"]);
+  for (const release of releases) release();
+  await Promise.all(running);
+  expect((await read()).status).toBe("succeeded");
 });
 
 test("a dead letter fails its job, and a damaged message is kept and acknowledged", async () => {

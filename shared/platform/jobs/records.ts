@@ -1,4 +1,4 @@
-// What a job keeps in the store. Every object is written once and never changed.
+// What a job keeps in the store. Every object but an attempt is written once and never changed.
 import { randomUUID } from "node:crypto";
 import type { Services } from "../services.ts";
 import { SCRATCH_ROOT } from "../storage/desk-store.ts";
@@ -48,7 +48,7 @@ export const RESULT = new DocumentType<unknown>("job-result", 1);
 export const CLAIM = new DocumentType<{ header: Header; fingerprint: string }>("idempotency-claim", 1);
 /** When the job was admitted, or when a round was sent. */
 export const MARK = new DocumentType<number>("job-mark", 1);
-/** When an attempt at a task began or failed. It is deleted if the attempt does not count against the task. */
+/** When an attempt at a task failed, or when its time is up. It counts against the task from then, unless it is deleted. */
 export const ATTEMPT = new DocumentType<number>("job-attempt", 1);
 export const TASK = new DocumentType<Task>("job-task", 1);
 

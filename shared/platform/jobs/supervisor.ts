@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { deskServices } from "../access/desks.ts";
 import type { Services } from "../services.ts";
-import { isNewerFormat, parseStored, skipDamaged } from "../storage/damage.ts";
+import { isNewerFormat, parseStored, readEach, skipDamaged } from "../storage/damage.ts";
 import type { ObjectStore } from "../storage/object-store.ts";
 import { Outage } from "../storage/outage.ts";
 import type { Delivery } from "../storage/queue.ts";
@@ -56,6 +56,12 @@ async function executeWatched(execute: Executor, store: ObjectStore, task: Task,
   }
 }
 
+/** A task's recorded attempts. Those that have not `failed` may still be running, since a queue can repeat a message. */
+async function countAttempts(store: ObjectStore, task: Task, time: number): Promise<{ all: number; failed: number }> {
+  const { data: deadlines } = await readEach(await store.list(keys.attempts(task)), (key) => ATTEMPT.read(store, key));
+  return { all: deadlines.length, failed: deadlines.filter((deadline) => deadline <= time).length };
+}
+
 export function supervisor(deployment: Services, execute: Executor): Supervisor {
   /** Attempts that do not count, by key, until the store has taken their deletion. */
   const withdrawn = new Map<string, ObjectStore>();
@@ -67,28 +73,31 @@ export function supervisor(deployment: Services, execute: Executor): Supervisor 
     const task = await openTask(deployment, body);
     if (!task) return;
     const { store, now } = deskServices(deployment, task.desk);
-    const attempts = keys.attempts(task);
-    const attempt = attempts + randomUUID();
+    const attempt = keys.attempts(task) + randomUUID();
     // A first delivery is recorded only if it fails, so that the usual task costs no further call.
     const isRepeat = count > 1;
-    let earlier = 0;
     if (isRepeat) {
       await deleteWithdrawn();
       if (await store.get(keys.ending(task.job))) return;
-      earlier = (await store.list(attempts)).length;
-      if (earlier >= MAX_ATTEMPTS)
-        return abandonTask(deployment, task, `its worker crashed, or it failed, ${earlier} times`);
+      const { all, failed } = await countAttempts(store, task, now());
+      if (failed >= MAX_ATTEMPTS)
+        return abandonTask(deployment, task, `its worker crashed, or it failed, ${failed} times`);
+      // Only time tells a crash from an attempt that is still running, and one more might crash this process too.
+      if (all >= MAX_ATTEMPTS) throw new Error(`It waits for the outcome of ${all - failed} earlier attempts`);
     }
 
     let hasFailed = false;
     try {
       // Written beforehand, since a process that crashes records nothing.
-      if (isRepeat) await ATTEMPT.write(store, attempt, now());
+      if (isRepeat) await ATTEMPT.write(store, attempt, now() + TASK_TIMEOUT_SECONDS * 1000);
       await executeWatched(execute, store, task, stop);
     } catch (error) {
       hasFailed = !(error instanceof Outage || isNewerFormat(error) || stop?.aborted);
-      if (hasFailed && !isRepeat) await ATTEMPT.write(store, attempt, now());
-      if (hasFailed && earlier + 1 >= MAX_ATTEMPTS) await abandonTask(deployment, task, String(error));
+      if (hasFailed) {
+        await ATTEMPT.write(store, attempt, now());
+        const { failed } = await countAttempts(store, task, now());
+        if (failed >= MAX_ATTEMPTS) await abandonTask(deployment, task, String(error));
+      }
       throw error;
     } finally {
       if (isRepeat && !hasFailed) {
