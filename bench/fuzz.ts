@@ -14,7 +14,7 @@ import { cboeFile } from "./support/cboe-file.ts";
 import { type CheckedApi, checkedApi, Refusal, Trials } from "./support/checked-api.ts";
 import { mixedBook } from "./support/mixed-book.ts";
 import { mutatedRequest, mutatedText, withWrongNumber } from "./support/mutations.ts";
-import { AMERICAN, AMERICAN_FILE, BLOCKS, example, fileOf, JSON_FEEDS, TRADES, workbookOf } from "./support/samples.ts";
+import { AMERICAN, AMERICAN_FILE, BLOCKS, example, fileOf, JSON_FEEDS, TRADES, tradingOn, workbookOf } from "./support/samples.ts";
 import { printTable } from "./support/timing.ts";
 
 /** A case is several requests, or a whole job. Each sound one takes a small part of this. */
@@ -47,7 +47,10 @@ const OPTION_METRICS = [
 const CBOE = String(cboeFile(2, 8, false));
 const [FX, CUBE, DAYS] = [example("fx.csv"), example("swaptions.csv", 11), example("days.csv")];
 const [SIGNALS, RETURNS] = [example("discovery/signals.csv", 400), example("discovery/returns.csv", 60)];
+/** Enough for the sealed rows that a combination needs. */
+const LONG_SIGNALS = example("discovery/signals.csv", 1200);
 const TICKS = "Date;Time;Bid;Ask\n01.06.2026;09:30:00.250;1,0850;1,0852\n13.06.2026;09:30:01;1,0851;1,0853\n";
+const UPLOAD_QUERIES = ["", "gaps=previous", "gaps=drop&text=gap", "time=none"];
 const SYMBOLS = [
   "SPXW  260320C05000000",
   "11 Jan 1075.00 (SPXW1128A1075-E)",
@@ -99,11 +102,52 @@ async function mutatedWorkbook(mutate: Mutator, random: Random): Promise<Uint8Ar
   return zipSync({ ...parts, [name]: strToU8(mutate.text(strFromU8(parts[name]))) });
 }
 
-async function discover({ call, job }: CheckedApi, table: string, request: object): Promise<void> {
-  const { id: datasetId } = await call<{ id: string }>("/v1/datasets", table);
-  const { result } = await job<{ id: string }>("discoveries", { ...request, datasetId, budgetSeconds: 0.01 });
-  await call(`/v1/discoveries/${result.id}/predictions`, { datasetId });
-  await call(`/v1/discoveries/${result.id}/report`);
+async function upload({ call }: CheckedApi, table: string, query = ""): Promise<string> {
+  return (await call<{ id: string }>(`/v1/datasets?${query}`, table)).id;
+}
+
+/** Cuts a file between lines, and sends the later parts in any order. */
+async function uploadInParts(api: CheckedApi, table: string, query: string, random: Random): Promise<string> {
+  const lines = table.split(/(?<=\n)/);
+  const cuts = [0, ...[1, 2, 3].map(() => 2 + random.below(lines.length)).sort((a, b) => a - b)];
+  const [first, ...rest] = cuts.map((cut, i) => lines.slice(cut, cuts[i + 1]).join("")).filter(Boolean);
+  const id = await upload(api, first ?? "", `more=true&${query}`);
+  for (const i of random.permutation(rest.length)) await api.call(`/v1/datasets/${id}/parts/${i + 2}`, rest[i], "PUT");
+  await api.call(`/v1/datasets/${id}/completion`, { parts: rest.length + 1 });
+  return id;
+}
+
+/** Where a table is taken both in parts and whole, the rows must be the same. */
+async function compareParts(api: CheckedApi, { text }: Mutator, random: Random): Promise<void> {
+  const [table, query] = [text(RETURNS, TICKS, example("discovery/signals.csv", 60)), random.pick(UPLOAD_QUERIES)];
+  const rowsOf = (id: string): Promise<string> => api.call(`/v1/datasets/${id}/rows?format=csv`);
+  const inParts = await rowsOf(await uploadInParts(api, table, query, random));
+  if (inParts !== (await rowsOf(await upload(api, table, query)))) throw new Error("The parts gave other rows");
+}
+
+async function discoverOn({ job }: CheckedApi, datasetId: string, request: object): Promise<string> {
+  return (await job<{ id: string }>("discoveries", { ...request, datasetId, budgetSeconds: 0.01 })).result.id;
+}
+
+async function discover(api: CheckedApi, table: string, request: object): Promise<void> {
+  const datasetId = await upload(api, table);
+  const id = await discoverOn(api, datasetId, request);
+  await api.call(`/v1/discoveries/${id}/predictions`, { datasetId });
+  await api.call(`/v1/discoveries/${id}/report`);
+}
+
+/** Either the table that it is fitted on is mutated, or the one that it is applied to, or the rows that are asked for. */
+async function combine(api: CheckedApi, { text, request }: Mutator, random: Random): Promise<void> {
+  const mutated = random.pick(["fitted", "applied", "rows"]);
+  const datasetId = await upload(api, mutated === "fitted" ? text(LONG_SIGNALS) : LONG_SIGNALS);
+  const discoveryIds = [];
+  for (const input of ["flow", random.pick(["flow", "sentiment", "price", "lag(spread, 9)"])])
+    discoveryIds.push(await discoverOn(api, datasetId, tradingOn(input)));
+  const { id } = await api.call<{ id: string }>("/v1/combinations", { discoveryIds });
+  await api.call(`/v1/combinations/${id}/predictions`, {
+    datasetId: mutated === "applied" ? await upload(api, text(example("discovery/signals.csv", 15))) : datasetId,
+    ...(mutated === "rows" && request({ from: 20, to: 100 })),
+  });
 }
 
 async function readExpression(text: string): Promise<void> {
@@ -233,10 +277,20 @@ const TARGETS: Target[] = [
   {
     name: "Datasets",
     cases: 3000,
-    async run({ call }, { text }, random) {
-      const options = random.pick(["", "gaps=previous", "gaps=drop&text=gap", "time=none"]);
-      const { id } = await call<{ id: string }>(`/v1/datasets?${options}`, text(RETURNS, TICKS));
-      await call(`/v1/datasets/${id}/rows?format=${random.pick(["csv", "json"])}`);
+    async run(api, { text }, random) {
+      const id = await upload(api, text(RETURNS, TICKS), random.pick(UPLOAD_QUERIES));
+      await api.call(`/v1/datasets/${id}/rows?format=${random.pick(["csv", "json"])}`);
+    },
+  },
+  { name: "Datasets in parts", cases: 3000, run: compareParts },
+  {
+    name: "Backfills in parts",
+    cases: 500,
+    async run(api, { text }, random) {
+      await api.job("backfills", {
+        model: "sabr",
+        datasetIds: [await uploadInParts(api, text(DAYS), "raw=true", random)],
+      });
     },
   },
   {
@@ -252,6 +306,7 @@ const TARGETS: Target[] = [
       return discover(api, SIGNALS, { evolve: tuned(text(...RULES)), objective });
     },
   },
+  { name: "Combinations", cases: 500, run: combine },
   { name: "Expressions", cases: 20_000, run: (_, { text }) => readExpression(text(...FORMULAS)) },
   { name: "Option symbols", cases: 50_000, run: async (_, { text }) => symbolReader()(text(...SYMBOLS)) },
 ];

@@ -2,10 +2,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Random } from "../../shared/core/numerics/random.ts";
 import type { Calibration } from "../../shared/features/calibrations/schemas.ts";
+import type { Combination } from "../../shared/features/combinations/schemas.ts";
 import type { Job } from "../../shared/platform/jobs/schemas.ts";
+import { dateOfDay } from "../learning-markets.ts";
 import { cboeFile } from "./cboe-file.ts";
 import { generatedMarket } from "./markets.ts";
-import { AMERICAN_FILE, BLOCKS, example, JSON_FEEDS, TRADES, workbookOf } from "./samples.ts";
+import { AMERICAN_FILE, BLOCKS, example, JSON_FEEDS, TRADES, tradingOn, workbookOf } from "./samples.ts";
 import { type Client, RefusedError, succeeded } from "./server.ts";
 
 type Call = Client["call"];
@@ -55,6 +57,20 @@ export async function deskUse(
   const newName = (): string => `X${random.uint32()}`;
   const upload = (call: Call): Promise<Made & { rows: number }> => call("/v1/datasets", signals, FILE);
 
+  async function discover(call: Call, datasetId: string, request: object): Promise<string> {
+    const job = await submit(call, "discoveries", { ...request, datasetId, budgetSeconds: 0.05 });
+    return (await succeeded(job as Job<Made>, call)).result.id;
+  }
+
+  let nights = 0;
+  /** Stores the next day's market, and runs its night. */
+  async function runNight(call: Call): Promise<Job> {
+    const asOf = dateOfDay(nights++);
+    await call("/v1/schedules/NIGHTLY", { models: ["heston", "svi"] }, undefined, "PUT");
+    await call("/v1/markets", { ...market, underlying: "NIGHTLY", asOf });
+    return submit(call, "recalibrations", { asOf });
+  }
+
   async function fitAndRead(call: Call): Promise<void> {
     const { id, fit } = await (random.chance(0.4)
       ? fitFile(call)
@@ -89,15 +105,24 @@ export async function deskUse(
     (call) => submit(call, "backfills?model=svi", Buffer.from(example("days.csv").replaceAll("ACME", newName()))),
     async (call) => {
       const { id: datasetId } = await upload(call);
-      const job = await submit(call, "discoveries", {
-        datasetId,
+      const id = await discover(call, datasetId, {
         evolve: { kind: random.pick(["formula", "network"]) },
         objective: { kind: "trading", price: "price", cost: 0.0001 },
-        budgetSeconds: 0.05,
       });
-      const { id } = (await succeeded(job as Job<Made>, call)).result;
       await call(`/v1/discoveries/${id}/predictions`, { datasetId });
       await keepOrDelete(call, `/v1/discoveries/${id}`, {});
+    },
+    async (call) => {
+      const { id: datasetId } = await upload(call);
+      const rules = ["flow", "sentiment"].map((input) => discover(call, datasetId, tradingOn(input)));
+      const { id, logLoss } = await call<Combination>("/v1/combinations", { discoveryIds: await Promise.all(rules) });
+      await call(`/v1/combinations/${id}/predictions`, { datasetId });
+      await keepOrDelete(call, `/v1/combinations/${id}`, { logLoss });
+    },
+    runNight,
+    async (call) => {
+      await succeeded(await runNight(call), call);
+      await submit(call, "trainings", { model: "heston", budgetSeconds: 1 });
     },
   ];
 

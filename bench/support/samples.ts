@@ -57,6 +57,12 @@ f,lookback,2,put,100,0.25,,,,,,,,,
 g,digital,5,call,110,0.5,,,,,,10,,,
 `;
 
+/** A discovery that trades on the sign of one column of examples/discovery/signals.csv. */
+export const tradingOn = (input: string): object => ({
+  evolve: { kind: "parameters", expression: `k * sign(${input})`, variables: { k: { min: 0.5, max: 1 } } },
+  objective: { kind: "trading", price: "price", cost: 0 },
+});
+
 /** Lines of cells with commas between them, as a workbook with numbers as numbers. */
 export function workbookOf(csv: string): Promise<Uint8Array> {
   const cellOf = (text: string): string | number => (text && Number.isFinite(Number(text)) ? Number(text) : text);
