@@ -20,6 +20,14 @@ const LINE = `x,y\n${Array.from({ length: 70 }, (_, x) => `${x},${2 * x + 1}`).j
 const CSV = { "content-type": "text/csv" };
 const PUBLIC = ["getHealth", "getConsole", "getConsoleFrame", "getConsoleFile", "getDocs", "getDocsFile"];
 const ADMIN = ["createTrainingJob", "createReviewJob", "rollBackSurrogate"];
+/** What any desk may read: the keys, and the networks that 0.1.0 trained for all. */
+const COMMON = /^(learning(?!\/own|\/examples)|access\/keys)\//;
+
+/** Undefined for a prefix that spans several desks. */
+function deskOf(key) {
+  if (/^(scratch\/)?(desks\/)?$/.test(key)) return undefined;
+  return /^(?:scratch\/)?desks\/([^/]+)/.exec(key)?.[1] ?? "default";
+}
 
 storeConformance("DeskStore", () => new DeskStore(new MemoryStore(), "rates"));
 
@@ -52,6 +60,10 @@ async function furnish(api, desk, spec) {
     [ids.first, ids.second] = await tradingRules(owner, api.services, ids.walk, ["a", "b"]);
     ids.combinations = (await owner.post("/v1/combinations", { discoveryIds: [ids.first, ids.second] })).id;
   }
+  if (spec.path.startsWith("/v1/surrogates")) {
+    const store = new DeskStore(api.services.store, desk);
+    ids.network = await plantNetwork(store, (weights) => weights["head.bias"].data.fill(0));
+  }
 
   const option = { type: "call", strike: 100, expiry: 0.5 };
   const bodies = {
@@ -65,6 +77,7 @@ async function furnish(api, desk, spec) {
     createPredictions: { datasetId: ids.line },
     createCombination: { discoveryIds: [ids.first, ids.second] },
     createProbabilities: { datasetId: ids.walk },
+    rollBackSurrogate: { model: "heston", version: ids.network },
     createMarket: SKEWED_MARKET,
     createMinimizationJob: FORMULA,
     priceOptions: { calibrationId, options: [option] },
@@ -93,36 +106,41 @@ describe.each(["rates", "default"])("with the desk %s furnished", (desk) => {
     const api = keyedApi();
     const { store } = api.services;
     const { owner, ids, requestFor } = await furnish(api, desk, spec);
-    if (name === "rollBackSurrogate")
-      await plantNetwork(new DeskStore(store, desk), (weights) => weights["head.bias"].data.fill(0));
     const request = requestFor(spec);
-    // Its name begins as the other's does.
-    const rival = await api.caller("rates-2");
     const headers = { "idempotency-key": "same", ...(request[2] === TABLE && CSV) };
     const send = async (caller) => checkReply(spec, await caller.send(...request, headers));
+    const spies = ["get", "has", "put", "create", "delete", "list"].map((method) => vi.spyOn(store, method));
+
+    async function sendAsStranger(rivalDesk, isAdmin) {
+      const rival = await api.caller(rivalDesk, isAdmin);
+      for (const spy of spies) spy.mockClear();
+      const { status, text } = await send(rival);
+      await drain(api.services);
+      const touched = spies.flatMap(({ mock }) => mock.calls.map(([key]) => key));
+      expect(touched.filter((key) => deskOf(key) !== rivalDesk && !COMMON.test(key))).toEqual([]);
+      const isForbidden = ADMIN.includes(name) && !isAdmin;
+      expect(status === 403).toBe(isForbidden);
+      const own = JSON.stringify(request);
+      const secrets = ["HUSHED", ...Object.values(ids)];
+      if (!isForbidden && secrets.slice(1).some((id) => own.includes(id))) expect(status).toBe(404);
+      expect(secrets.filter((secret) => !own.includes(secret) && text.includes(secret))).toEqual([]);
+    }
 
     expect((await send(api)).status).toBe(PUBLIC.includes(name) ? 200 : 401);
-
-    const spies = ["get", "has", "put", "create", "delete", "list"].map((method) => vi.spyOn(store, method));
-    const stranger = await send(rival);
-    if (name !== "createReviewJob") await drain(api.services);
-    const touched = spies.flatMap(({ mock }) => mock.calls.map(([key]) => key));
-    expect(
-      touched.filter((key) => !/^((scratch\/)?desks\/rates-2|learning(?!\/own|\/examples)|access\/keys)\//.test(key)),
-    ).toEqual([]);
-    expect(stranger.status === 403).toBe(ADMIN.includes(name));
-    const own = JSON.stringify(request);
-    const secrets = ["HUSHED", ...Object.values(ids)];
-    if (secrets.slice(1).some((id) => own.includes(id))) expect(stranger.status).toBe(404);
-    expect(secrets.filter((secret) => !own.includes(secret) && stranger.text.includes(secret))).toEqual([]);
+    // Its name begins as the other's does.
+    await sendAsStranger("rates-2", false);
 
     const reply = await send(owner);
     expect(reply.status, reply.text.slice(0, 500)).toBeLessThan(300);
     // A training is too slow to run here.
-    if (reply.status !== 202 || name === "createTrainingJob") return;
+    if (name === "createTrainingJob") await owner.post(`/v1/jobs/${reply.body.id}/cancel`);
     await drain(api.services);
-    const job = await owner.send("GET", `/v1/jobs/${reply.body.id}`);
-    expect(checkReply({ method: "get", path: "/v1/jobs/{id}" }, job).body.status).toBe("succeeded");
+    if (reply.status === 202 && name !== "createTrainingJob") {
+      const job = await owner.send("GET", `/v1/jobs/${reply.body.id}`);
+      expect(checkReply({ method: "get", path: "/v1/jobs/{id}" }, job).body.status).toBe("succeeded");
+    }
+    // Whatever the owner's request left in memory is still there. The default desk's folder holds all the others'.
+    await sendAsStranger(desk === "default" ? "rates" : "default", true);
   });
 });
 
@@ -203,9 +221,11 @@ describe("an id in a body", () => {
   test("is tried here wherever the specification takes one", () => {
     const { paths, components } = openApiDocument("0");
     const fields = Object.entries(paths).flatMap(([path, methods]) =>
-      Object.values(methods).flatMap(({ requestBody }) => {
+      Object.values(methods).flatMap(({ requestBody, parameters = [] }) => {
         const { schema = {} } = requestBody?.content["application/json"] ?? {};
-        return idFields(schema, components.schemas).map((field) => `${path} ${field}`);
+        // The query of a file stands for the same fields as a JSON body. Any other would need its own case.
+        const query = parameters.filter((each) => each.in !== "path").map((each) => [each.name, each.schema]);
+        return idFields({ allOf: [schema, { properties: Object.fromEntries(query) }] }, components.schemas).map((field) => `${path} ${field}`);
       }),
     );
     expect(new Set(fields)).toEqual(new Set(Object.keys(BODIES)));
