@@ -74,7 +74,7 @@ test("duplicates die out, and do not multiply from round to round", async () => 
 test("a shard's store calls, and the keys that it lists, do not grow with the number of shards", async () => {
   const perShard = async (shards) => {
     const services = memoryServices();
-    const spies = ["list", "get", "put", "create"].map((name) => vi.spyOn(services.store, name));
+    const spies = ["list", "get", "has", "put", "create"].map((name) => vi.spyOn(services.store, name));
     await runJob(chain, [shards], services);
     const listed = spies[0].mock.settledResults.flatMap(({ value }) => value).length;
     return { calls: spies.flatMap(({ mock }) => mock.calls).length / shards, listed: listed / shards };

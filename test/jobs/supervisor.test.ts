@@ -88,7 +88,7 @@ test("deliveries that reached no worker, or whose acknowledgement was lost, do n
 });
 
 test.each([
-  ["store", ["get", "list", "put", "create", "delete"]],
+  ["store", ["get", "has", "list", "put", "create", "delete"]],
   ["store", ["put", "create"]],
   ["store", ["create"]],
   ["store", ["create", "delete"]],
@@ -106,9 +106,9 @@ test.each([
 test.each(["SlowDown", "InternalError", "TimeoutError"])("AWS's %s is an outage in every call", async (name) => {
   const client = { send: () => Promise.reject(Object.assign(new Error(), { name })) };
   const store = new S3Store(client, "bucket");
-  const calls = ["get", "put", "create", "delete"].map((call) => store[call]("key", new Uint8Array()));
+  const calls = ["get", "has", "put", "create", "delete"].map((call) => store[call]("key", new Uint8Array()));
   const outcomes = await Promise.allSettled([...calls, store.list("a/"), new SqsQueue(client, "url").send(["a"], "g")]);
-  expect(outcomes).toMatchObject(Array(6).fill({ reason: { name: "Outage", reason: name } }));
+  expect(outcomes).toMatchObject(Array(7).fill({ reason: { name: "Outage", reason: name } }));
 });
 
 test("a job that a later version planned waits for a worker of that version", async () => {

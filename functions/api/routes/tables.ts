@@ -43,9 +43,9 @@ export const tableRoutes: Route[] = [
     method: "get",
     path: "/v1/jobs/{id}/table",
     operationId: "getJobTable",
-    summary: "Read a priced book as CSV or a workbook",
+    summary: "Read a priced book or a backfill as CSV or a workbook",
     description:
-      "The tables are `trades`, with one trade a row, `total`, `vegaByExpiry`, `ladder`, `repricing` and `warnings`.",
+      "A book's tables include `trades`, with one trade a row, `total`, `vegaByExpiry`, `ladder`, `repricing` and `warnings`. A backfill's include `calibrations` and `skipped`.",
     tags: ["Jobs"],
     params: JobPathSchema,
     query,

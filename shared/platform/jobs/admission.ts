@@ -15,14 +15,14 @@ export async function release({ store, desk }: Services, id: string): Promise<vo
 /** Removes a mark that a crash left behind: that of a job that has ended, or that never began. */
 async function stillRuns(services: Services, id: string): Promise<boolean> {
   const { store } = services;
-  const [markedAt, header, ending] = await Promise.all([
+  const [markedAt, hasBegun, hasEnded] = await Promise.all([
     // A damaged mark counts as an old one.
     MARK.read(store, RUNNING + id).catch((error) => (error instanceof UnreadableObject ? 0 : Promise.reject(error))),
-    store.get(keys.header(id)),
-    store.get(keys.ending(id)),
+    store.has(keys.header(id)),
+    store.has(keys.ending(id)),
   ]);
   if (markedAt === undefined) return false;
-  if (!ending && (header || services.now() - markedAt < ABANDONED_AFTER_MS)) return true;
+  if (!hasEnded && (hasBegun || services.now() - markedAt < ABANDONED_AFTER_MS)) return true;
   await release(services, id);
   return false;
 }

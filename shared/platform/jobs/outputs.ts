@@ -20,8 +20,8 @@ export class Outputs {
     this.shards = shards;
   }
 
-  async has(shard: number): Promise<boolean> {
-    return (await this.store.get(this.key(0, shard))) !== undefined;
+  has(shard: number): Promise<boolean> {
+    return this.store.has(this.key(0, shard));
   }
 
   async add(shard: number, output: unknown): Promise<void> {

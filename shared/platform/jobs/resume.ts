@@ -10,7 +10,7 @@ export async function resumeJobs(deployment: Services): Promise<void> {
     const services = deskServices(deployment, desk);
     const { store } = services;
     for (const id of new Set((await store.list(SCRATCH)).map((key) => key.slice(SCRATCH.length).split("/")[0]))) {
-      if (!(await store.get(keys.header(id))) || (await store.get(keys.ending(id)))) continue;
+      if (!(await store.has(keys.header(id))) || (await store.has(keys.ending(id)))) continue;
       const { number, round } = await latestRound(services, id);
       // If the round's record is damaged, one task is enough to fail the job with its name.
       await sendTasks(services, id, number, indices(round?.shards ?? 1));

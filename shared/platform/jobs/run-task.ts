@@ -28,7 +28,7 @@ async function sendNextRound(
 ): Promise<void> {
   const { id, job, round, shard, isStandIn } = task;
   const sent = keys.sent(job, round + 1);
-  if (await services.store.get(sent)) return;
+  if (await services.store.has(sent)) return;
   if (sender !== id && !isStandIn) return sendTasks(services, job, round, [shard], true);
   await sendTasks(services, job, round + 1, await shards());
   await MARK.write(services.store, sent, services.now());
@@ -68,7 +68,7 @@ async function advance(services: Services, kinds: readonly JobKind[], task: Task
       new Outputs(store, job, round + 1, reduced.shards).missing(),
     );
   }
-  if (await store.get(keys.ending(job))) return;
+  if (await store.has(keys.ending(job))) return;
 
   const outcome = await kind.reduce(step, await outputs.readAll());
   if ("result" in outcome) {
@@ -90,7 +90,7 @@ async function advance(services: Services, kinds: readonly JobKind[], task: Task
 /** Runs a shard and, if that completes its round, the reduce. An error means that the task should be retried. */
 export async function runTask(deployment: Services, kinds: readonly JobKind[], task: Task): Promise<void> {
   const services = deskServices(deployment, task.desk);
-  if (await services.store.get(keys.ending(task.job))) return;
+  if (await services.store.has(keys.ending(task.job))) return;
   try {
     await advance(services, kinds, task);
   } catch (error) {

@@ -66,7 +66,7 @@ export async function getJob(services: Services, id: string, waitSeconds = 0): P
   const header = await findHeader(services, id);
   const start = performance.now();
   for (let waited = 0; waited < waitSeconds * 1000; waited = performance.now() - start) {
-    if (await services.store.get(keys.ending(id))) break;
+    if (await services.store.has(keys.ending(id))) break;
     await sleep(clamp(waited * POLL.share, POLL.leastMs, POLL.mostMs));
   }
   return describeJob(services, header);

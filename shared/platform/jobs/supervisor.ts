@@ -78,7 +78,7 @@ export function supervisor(deployment: Services, execute: Executor): Supervisor 
     const isRepeat = count > 1;
     if (isRepeat) {
       await deleteWithdrawn();
-      if (await store.get(keys.ending(task.job))) return;
+      if (await store.has(keys.ending(task.job))) return;
       const { all, failed } = await countAttempts(store, task, now());
       if (failed >= MAX_ATTEMPTS)
         return abandonTask(deployment, task, `its worker crashed, or it failed, ${failed} times`);
