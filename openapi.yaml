@@ -11166,8 +11166,9 @@ paths:
   /v1/jobs/{id}/table:
     get:
       operationId: getJobTable
-      summary: Read a priced book as CSV or a workbook
-      description: The tables are `trades`, with one trade a row, `total`, `vegaByExpiry`, `ladder`, `repricing` and `warnings`.
+      summary: Read a priced book or a backfill as CSV or a workbook
+      description: A book's tables include `trades`, with one trade a row, `total`, `vegaByExpiry`, `ladder`, `repricing` and
+        `warnings`. A backfill's include `calibrations` and `skipped`.
       tags:
         - Jobs
       security:

@@ -14,7 +14,17 @@ import { cboeFile } from "./support/cboe-file.ts";
 import { type CheckedApi, checkedApi, Refusal, Trials } from "./support/checked-api.ts";
 import { mixedBook } from "./support/mixed-book.ts";
 import { mutatedRequest, mutatedText, withWrongNumber } from "./support/mutations.ts";
-import { AMERICAN, AMERICAN_FILE, BLOCKS, example, fileOf, JSON_FEEDS, TRADES, tradingOn, workbookOf } from "./support/samples.ts";
+import {
+  AMERICAN,
+  AMERICAN_FILE,
+  BLOCKS,
+  example,
+  fileOf,
+  JSON_FEEDS,
+  TRADES,
+  tradingOn,
+  workbookOf,
+} from "./support/samples.ts";
 import { printTable } from "./support/timing.ts";
 
 /** A case is several requests, or a whole job. Each sound one takes a small part of this. */
@@ -120,7 +130,8 @@ async function uploadInParts(api: CheckedApi, table: string, query: string, rand
 /** The first part alone settles which columns are kept. If they are those of the whole table, so must the rows be. */
 async function compareParts(api: CheckedApi, { text }: Mutator, random: Random): Promise<void> {
   const [table, query] = [text(RETURNS, TICKS, example("discovery/signals.csv", 60)), random.pick(UPLOAD_QUERIES)];
-  const rowsOf = async (id: string): Promise<string[]> => (await api.call<string>(`/v1/datasets/${id}/rows?format=csv`)).split("\n");
+  const rowsOf = async (id: string): Promise<string[]> =>
+    (await api.call<string>(`/v1/datasets/${id}/rows?format=csv`)).split("\n");
   const inParts = await rowsOf(await uploadInParts(api, table, query, random));
   const whole = await rowsOf(await upload(api, table, query));
   if (inParts[0] === whole[0] && !isDeepStrictEqual(inParts, whole)) throw new Error("The parts gave other rows");

@@ -25,7 +25,10 @@ export function keyGate(services: Services, cacheMs: number, onKey?: (context: C
     if (!key) throw new InputError("unauthorized", "The key is unknown or revoked. `smilefit keys create` makes one");
     onKey?.(context, key);
     if (access === "admin" && !key.admin) {
-      throw new InputError("forbidden", "This changes what all of the desk's callers are served, so it needs a key made with --admin");
+      throw new InputError(
+        "forbidden",
+        "This changes what all of the desk's callers are served, so it needs a key made with --admin",
+      );
     }
     return { maxRunningJobs: MAX_RUNNING_JOBS, ...deskServices(services, key.desk) };
   };

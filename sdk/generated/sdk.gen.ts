@@ -413,9 +413,9 @@ export class Operations extends HeyApiClient {
     }
     
     /**
-     * Read a priced book as CSV or a workbook
+     * Read a priced book or a backfill as CSV or a workbook
      *
-     * The tables are `trades`, with one trade a row, `total`, `vegaByExpiry`, `ladder`, `repricing` and `warnings`.
+     * A book's tables include `trades`, with one trade a row, `total`, `vegaByExpiry`, `ladder`, `repricing` and `warnings`. A backfill's include `calibrations` and `skipped`.
      */
     public getJobTable<ThrowOnError extends boolean = true>(options: Options<GetJobTableData, ThrowOnError>) {
         return (options.client ?? this.client).get<GetJobTableResponses, GetJobTableErrors, ThrowOnError, 'data'>({

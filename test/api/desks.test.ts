@@ -225,7 +225,9 @@ describe("an id in a body", () => {
         const { schema = {} } = requestBody?.content["application/json"] ?? {};
         // The query of a file stands for the same fields as a JSON body. Any other would need its own case.
         const query = parameters.filter((each) => each.in !== "path").map((each) => [each.name, each.schema]);
-        return idFields({ allOf: [schema, { properties: Object.fromEntries(query) }] }, components.schemas).map((field) => `${path} ${field}`);
+        return idFields({ allOf: [schema, { properties: Object.fromEntries(query) }] }, components.schemas).map(
+          (field) => `${path} ${field}`,
+        );
       }),
     );
     expect(new Set(fields)).toEqual(new Set(Object.keys(BODIES)));

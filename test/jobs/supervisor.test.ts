@@ -63,7 +63,8 @@ test.each([MAX_ATTEMPTS - 1, MAX_ATTEMPTS])("%i copies that are still running ar
   const [running, releases] = [[], []];
   for (let copy = 0; copy < copies; copy++) {
     await new Promise((started) => {
-      const held = (task) => new Promise((go) => started(releases.push(go))).then(() => runTask(services, [chain], task));
+      const held = (task) =>
+        new Promise((go) => started(releases.push(go))).then(() => runTask(services, [chain], task));
       running.push(supervisor(services, held)({ body: bodies[0], count: 2 }));
     });
   }
