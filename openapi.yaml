@@ -6737,6 +6737,12 @@ components:
             - offset-percent
             - offset-decimal
           description: What the bare numbers that head vols are, such as 10, 25, 50, 75, 90. An offset is from the forward.
+        riskReversal:
+          type: string
+          enum:
+            - call-less-put
+            - put-less-call
+          description: Which way round the file's risk reversals are. Usually the call's vol less the put's.
         expiry:
           type: string
           maxLength: 40
@@ -8331,6 +8337,16 @@ paths:
           in: query
         - schema:
             type: string
+            enum:
+              - call-less-put
+              - put-less-call
+            description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          required: false
+          description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          name: riskReversal
+          in: query
+        - schema:
+            type: string
             maxLength: 40
             description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           required: false
@@ -9263,6 +9279,16 @@ paths:
           in: query
         - schema:
             type: string
+            enum:
+              - call-less-put
+              - put-less-call
+            description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          required: false
+          description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          name: riskReversal
+          in: query
+        - schema:
+            type: string
             maxLength: 40
             description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           required: false
@@ -9770,6 +9796,16 @@ paths:
           description: For a file only. What the bare numbers that head vols are, such as 10, 25, 50, 75, 90. An offset is from
             the forward.
           name: strikeAxis
+          in: query
+        - schema:
+            type: string
+            enum:
+              - call-less-put
+              - put-less-call
+            description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          required: false
+          description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          name: riskReversal
           in: query
         - schema:
             type: string
@@ -10644,6 +10680,16 @@ paths:
           in: query
         - schema:
             type: string
+            enum:
+              - call-less-put
+              - put-less-call
+            description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          required: false
+          description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          name: riskReversal
+          in: query
+        - schema:
+            type: string
             maxLength: 40
             description: "For a file only. The expiry of a file that names none: a date, or a tenor such as 3M."
           required: false
@@ -11511,6 +11557,16 @@ paths:
           description: For a file only. What the bare numbers that head vols are, such as 10, 25, 50, 75, 90. An offset is from
             the forward.
           name: strikeAxis
+          in: query
+        - schema:
+            type: string
+            enum:
+              - call-less-put
+              - put-less-call
+            description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          required: false
+          description: For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+          name: riskReversal
           in: query
         - schema:
             type: string

@@ -4869,6 +4869,10 @@ export type FileOptions = {
      */
     strikeAxis?: 'strike' | 'call-delta' | 'put-delta' | 'offset-bp' | 'offset-percent' | 'offset-decimal';
     /**
+     * Which way round the file's risk reversals are. Usually the call's vol less the put's.
+     */
+    riskReversal?: 'call-less-put' | 'put-less-call';
+    /**
      * The expiry of a file that names none: a date, or a tenor such as 3M.
      */
     expiry?: string;
@@ -6049,6 +6053,10 @@ export type CreateCalibrationData = {
          */
         strikeAxis?: 'strike' | 'call-delta' | 'put-delta' | 'offset-bp' | 'offset-percent' | 'offset-decimal';
         /**
+         * For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+         */
+        riskReversal?: 'call-less-put' | 'put-less-call';
+        /**
          * For a file only. The expiry of a file that names none: a date, or a tenor such as 3M.
          */
         expiry?: string;
@@ -6470,6 +6478,10 @@ export type PriceSwaptionsData = {
          */
         strikeAxis?: 'strike' | 'call-delta' | 'put-delta' | 'offset-bp' | 'offset-percent' | 'offset-decimal';
         /**
+         * For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+         */
+        riskReversal?: 'call-less-put' | 'put-less-call';
+        /**
          * For a file only. The expiry of a file that names none: a date, or a tenor such as 3M.
          */
         expiry?: string;
@@ -6657,6 +6669,10 @@ export type CreateCalibrationJobData = {
          * For a file only. What the bare numbers that head vols are, such as 10, 25, 50, 75, 90. An offset is from the forward.
          */
         strikeAxis?: 'strike' | 'call-delta' | 'put-delta' | 'offset-bp' | 'offset-percent' | 'offset-decimal';
+        /**
+         * For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+         */
+        riskReversal?: 'call-less-put' | 'put-less-call';
         /**
          * For a file only. The expiry of a file that names none: a date, or a tenor such as 3M.
          */
@@ -7014,6 +7030,10 @@ export type CreateBackfillJobData = {
          * For a file only. What the bare numbers that head vols are, such as 10, 25, 50, 75, 90. An offset is from the forward.
          */
         strikeAxis?: 'strike' | 'call-delta' | 'put-delta' | 'offset-bp' | 'offset-percent' | 'offset-decimal';
+        /**
+         * For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+         */
+        riskReversal?: 'call-less-put' | 'put-less-call';
         /**
          * For a file only. The expiry of a file that names none: a date, or a tenor such as 3M.
          */
@@ -7473,6 +7493,10 @@ export type CreateMarketData = {
          * For a file only. What the bare numbers that head vols are, such as 10, 25, 50, 75, 90. An offset is from the forward.
          */
         strikeAxis?: 'strike' | 'call-delta' | 'put-delta' | 'offset-bp' | 'offset-percent' | 'offset-decimal';
+        /**
+         * For a file only. Which way round the file's risk reversals are. Usually the call's vol less the put's.
+         */
+        riskReversal?: 'call-less-put' | 'put-less-call';
         /**
          * For a file only. The expiry of a file that names none: a date, or a tenor such as 3M.
          */

@@ -149,6 +149,63 @@ test("rows of totals and of units are passed over, and a dividend with no amount
   expect(() => dividends("2026-08-14,0.26", "2026-11-13,#N/A")).toThrow(/Line 3 has no amount/);
 });
 
+describe("FX sheets", () => {
+  const FX = { underlying: "EURUSD", spot: "1.1", deltaType: "spot", atmType: "forward", butterfly: "smile" };
+  const RATES = { ...FX, rate: "0.04", dividendYield: "0.02" };
+
+  test.each([
+    "Risk reversals: puts minus calls\nTenor,ATM,25D RR,25D BF\n3M,8,0.5/0.7,0.2",
+    "Tenor,ATM,25D RR,Favour,25D BF\n3M,8,0.5/0.7,EUR Put,0.2",
+    "Tenor,ATM,25D RR USD,25D BF\n3M,8,0.5/0.7,0.2",
+  ])("%j is asked which way round its risk reversals are", (text) => {
+    expect(() => read(text, RATES)).toThrow(/set riskReversal/);
+    const put = read(text, { ...RATES, riskReversal: "put-less-call" }).quotes.find(({ pillar }) => pillar === "25P");
+    expect(put.bidVol).toBeCloseTo(0.0845, 10);
+    expect(put.askVol).toBeCloseTo(0.0855, 10);
+  });
+
+  test.each([
+    ["Tenor,ATM,25D RR,25D Strangle\n3M,8,-0.6,8.2", RATES, /what it adds to the vol at the money/],
+    ["Tenor,25P,ATM,25C\n3M,0.5,8,0.1", RATES, /whole vol/],
+    ["Tenor,USD rate,Fwd,25P,ATM,25C\n3M,4,55.1,8.5,8,7.9", FX, /forward is 55.1, and the spot 1.1/],
+    ["Tenor,USD rate,Fwd points,25P,ATM,25C\n3M,4,0.0055,8.5,8,7.9", FX, /give pips/],
+  ])("%j is refused, unless it is vouched for", (text, parameters, cause) => {
+    expect(() => read(text, parameters)).toThrow(cause);
+    expect(read(text, { ...parameters, verify: "false" }).quotes).toHaveLength(3);
+  });
+
+  test("wings whose labels are not understood are not dropped", () => {
+    expect(() => read("Tenor,ATM,25D RR (bp),25D BF (bp)\n3M,8,-60,20", RATES)).toThrow(/RR \(bp\)" is not understood/);
+  });
+
+  test("a peg's steep smile is read", () => {
+    expect(read("Tenor,ATM,25D RR,25D BF\n1Y,1.2,-0.9,0.5", { ...RATES, underlying: "USDHKD" }).quotes).toHaveLength(3);
+  });
+});
+
+describe("swaption sheets", () => {
+  const sheet = (title, vols) => lines(title, "Expiry,Tenor,Forward,-50bp,ATM,+50bp", `1Y,5Y,3.1,${vols}`);
+
+  test.each([
+    [sheet("Normal vols, bp/day", "5.2,5,5.3"), /headed "bp\/day"/],
+    [sheet("Normal vols", "5.2,5,5.3"), /may be for a day/],
+    [sheet("Forward premiums, normal model", "62,290,66"), /headed "premiums"/],
+    [sheet("Shifted lognormal vols", "16,15,14.5"), /set shift/],
+    ["Black vols\nExpiry,Tenor,Forward,Shift,-50bp,ATM,+50bp\n1Y,5Y,3.1,2,16,15,14.5", /"Shift": set shift/],
+    ["Normal vols\nExpiry,Tenor,Forward (bp),-50bp,ATM,+50bp\n1Y,5Y,310,82,80,84", /reach 310/],
+  ])("%j is refused", (text, cause) => {
+    expect(() => read(text, { rate: "0.03" })).toThrow(cause);
+  });
+
+  test.each(["0.02", "0"])("a shift of %s answers the question", (shift) => {
+    expect(read(sheet("Shifted lognormal vols", "16,15,14.5"), { shift }).quotes).toHaveLength(3);
+  });
+
+  test("swap tenors may be in months", () => {
+    expect(read("Normal vols\nExpiry,Swap tenor (months),Forward,ATM\n1Y,60,3.1,80").tenor).toBe("5Y");
+  });
+});
+
 describe("JSON is this API's own, or a vendor's, to every reader alike", () => {
   const market = knownMarket();
 

@@ -24,6 +24,9 @@ export function isTotal({ cells }: Row): boolean {
 
 export const unreadable = (message: string): InputError => new InputError("unreadable-file", message);
 
+export const tooManyCells = (line: number): InputError =>
+  unreadable(`Line ${line} has more cells than the header. Put quotation marks round numbers that hold the delimiter`);
+
 /** The file does not settle something; the message names the parameter that does. An answer may be just its value. */
 export function ambiguous(message: string, parameter: string, answers: readonly (string | Choice)[] = []): InputError {
   const choices = answers

@@ -45,6 +45,10 @@ export const FileOptionsSchema = z.strictObject({
       description:
         "What the bare numbers that head vols are, such as 10, 25, 50, 75, 90. An offset is from the forward.",
     }),
+  riskReversal: z
+    .enum(["call-less-put", "put-less-call"])
+    .optional()
+    .meta({ description: "Which way round the file's risk reversals are. Usually the call's vol less the put's." }),
   expiry: z
     .string()
     .max(40)

@@ -5,7 +5,8 @@ import { isNumber } from "../../../core/tables/numbers.ts";
 import type { Table } from "../../../core/tables/table.ts";
 import { isExpiryLabel } from "./expiry-label.ts";
 import { headingOf, type Meaning, TIMES } from "./meanings.ts";
-import { dateHeading, isSameDate, saysRelative, type TitleTexts, titleTexts, typeHeading } from "./titles.ts";
+import { dateHeading, isSameDate, type TitleTexts, titleTexts, typeHeading } from "./titles.ts";
+import { saysRelative } from "./wording.ts";
 
 /** A row is the header again if it has this share of its names. */
 const SAME_NAMES = 0.6;

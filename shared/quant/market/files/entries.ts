@@ -1,8 +1,8 @@
 // Reads each row into one quote, or a call and a put, with expiries still as the file wrote them.
 
 import { sampleOf } from "../../../core/numerics/lists.ts";
-import { ambiguous, isBlank, memoized, quoted, type Row } from "../../../core/tables/cells.ts";
-import { isNumber } from "../../../core/tables/numbers.ts";
+import { ambiguous, isBlank, memoized, quoted, type Row, tooManyCells } from "../../../core/tables/cells.ts";
+import { isNumber, type NumberReader } from "../../../core/tables/numbers.ts";
 import type { Table } from "../../../core/tables/table.ts";
 import { InputError } from "../../../errors.ts";
 import type { OptionType, Quote } from "../market.ts";
@@ -92,98 +92,115 @@ function notANumber(line: number, cell: string): InputError {
   );
 }
 
-export function readEntries(table: Table, layout: Layout, reading: Reading, titleExpiry?: string): Entry[] {
-  const { sides } = layout;
-  const { types } = reading.options;
-  const readNumber = priceReader(layout.readNumber);
-  const onlyType = sideOf(types ?? "");
-  const readSymbol = symbolReader();
-  const readType = typeReader(table, sides[0].at.type, reading);
-  const { expiry, years, days, months } = sides[0].at;
-  const expiries = expiryTracker(table, expiry ?? years ?? days ?? months, reading.options.expiry ?? titleExpiry);
-  // Without a column of expiries, each month of futures is an underlying of its own, and is never pooled with another.
-  const rootOf = ({ root, month }: OptionSymbol): string => (month && expiry === undefined ? root + month : root);
-  const entries: Entry[] = [];
-  let unreadable = 0;
-  let firstFault: InputError | undefined;
-  let undated = 0;
-
-  let cells: string[] = [];
+/** A class, since V8 drops the optimised code of closures that are made for each file, and large files then slow down. */
+class RowReader {
+  readonly entries: Entry[] = [];
+  unreadable = 0;
+  firstFault: InputError | undefined;
+  undated = 0;
   /** A cell of the present quote that is no number. */
-  let bad: string | undefined;
+  private bad: string | undefined;
+  private readonly layout: Layout;
+  private readonly reading: Reading;
+  private readonly width: number;
+  private readonly onlyType: OptionType | undefined;
+  private readonly readNumber: NumberReader;
+  private readonly readSymbol = symbolReader();
+  private readonly readType: ReturnType<typeof typeReader>;
+  private readonly expiries: ReturnType<typeof expiryTracker>;
 
-  function numberAt(position: number | undefined, lowest = 0): number | undefined {
-    const value = position === undefined ? undefined : readNumber(cells[position]);
-    if (Number.isNaN(value)) bad = cells[position as number];
+  constructor(table: Table, layout: Layout, reading: Reading, titleExpiry?: string) {
+    const { type, expiry, years, days, months } = layout.sides[0].at;
+    this.layout = layout;
+    this.reading = reading;
+    this.width = table.header.length;
+    this.onlyType = sideOf(reading.options.types ?? "");
+    this.readNumber = priceReader(layout.readNumber);
+    this.readType = typeReader(table, type, reading);
+    this.expiries = expiryTracker(table, expiry ?? years ?? days ?? months, reading.options.expiry ?? titleExpiry);
+  }
+
+  read(row: Row): void {
+    let reason: string | undefined;
+    if (row.cells.length > this.width && !row.cells.slice(this.width).every(isBlank)) {
+      this.unreadable++;
+      this.firstFault ??= tooManyCells(row.line);
+      reason = "too-many-cells";
+    } else for (const side of this.layout.sides) reason = this.readSide(row, side) ?? reason;
+    if (reason) this.reading.skip(reason, row.line);
+  }
+
+  private numberAt(cells: string[], position: number | undefined, lowest = 0): number | undefined {
+    const value = position === undefined ? undefined : this.readNumber(cells[position]);
+    if (Number.isNaN(value)) this.bad = cells[position as number];
     // Some feeds write −1 for no quote.
     return value !== undefined && value < lowest ? lowest : value;
   }
 
-  /** Adds the row's quote on one side, or gives the reason that there is none. */
-  function readSide(row: QuoteRow, { at, type }: Side): string | undefined {
-    const { line } = row;
-    cells = row.cells;
-    bad = undefined as string | undefined;
-    const symbol = at.symbol === undefined ? undefined : readSymbol(cells[at.symbol] ?? "");
-    const strikeAt = at.strike ?? (symbol ? undefined : at.moneyness);
-    const strike = strikeAt === undefined ? symbol?.strike : numberAt(strikeAt, -Infinity);
-    if (!strike && !(strike === 0 && reading.stated.shift)) {
-      if (expiries.sawHeading(row)) return "heading";
-      if (bad === undefined || !/\d/.test(bad)) return "no-strike";
-    }
-    const said = symbol?.type ?? type ?? (at.type === undefined ? onlyType : readType(cells[at.type] ?? ""));
+  private quoteOf({ cells, line }: Row, { at }: Side, strike: number, said: OptionType | undefined): Entry["quote"] {
     const quote: Entry["quote"] = {
       expiry: "",
-      strike: strike as number,
-      type: said && types === "swapped" ? OTHER_TYPE[said] : said,
+      strike,
+      type: said && this.reading.options.types === "swapped" ? OTHER_TYPE[said] : said,
       line,
-      bid: at.bid === undefined ? undefined : (numberAt(at.bid) ?? 0),
-      ask: at.ask === undefined ? undefined : (numberAt(at.ask) ?? 0),
-      openInterest: at.openInterest === undefined ? undefined : Math.max(readNumber(cells[at.openInterest]) || 0, 0),
+      bid: at.bid === undefined ? undefined : (this.numberAt(cells, at.bid) ?? 0),
+      ask: at.ask === undefined ? undefined : (this.numberAt(cells, at.ask) ?? 0),
+      openInterest:
+        at.openInterest === undefined ? undefined : Math.max(this.readNumber(cells[at.openInterest]) || 0, 0),
     };
     if (at.bidVol !== undefined) {
-      quote.bidVol = numberAt(at.bidVol) ?? 0;
-      quote.askVol = numberAt(at.askVol) ?? 0;
-    } else if (at.impliedVol !== undefined) quote.impliedVol = numberAt(at.impliedVol);
-    else if (at.bid === undefined) quote.price = numberAt(at.price ?? at.last) ?? 0;
-    if (at.weight !== undefined) quote.weight = numberAt(at.weight);
-    if (bad !== undefined) {
-      unreadable++;
-      firstFault ??= notANumber(line, bad);
+      quote.bidVol = this.numberAt(cells, at.bidVol) ?? 0;
+      quote.askVol = this.numberAt(cells, at.askVol) ?? 0;
+    } else if (at.impliedVol !== undefined) quote.impliedVol = this.numberAt(cells, at.impliedVol);
+    else if (at.bid === undefined) quote.price = this.numberAt(cells, at.price ?? at.last) ?? 0;
+    if (at.weight !== undefined) quote.weight = this.numberAt(cells, at.weight);
+    return quote;
+  }
+
+  private rootOf(cells: string[], { at }: Side, symbol: OptionSymbol | undefined): string | undefined {
+    if (!symbol) return at.root === undefined ? undefined : cells[at.root]?.trim();
+    // Without a column of expiries, each month of futures is an underlying of its own, and is never pooled with another.
+    return symbol.month && this.layout.sides[0].at.expiry === undefined ? symbol.root + symbol.month : symbol.root;
+  }
+
+  /** Adds the row's quote on one side, or gives the reason that there is none. */
+  private readSide(row: QuoteRow, side: Side): string | undefined {
+    const { at, type } = side;
+    const { cells } = row;
+    this.bad = undefined as string | undefined;
+    const symbol = at.symbol === undefined ? undefined : this.readSymbol(cells[at.symbol] ?? "");
+    const strikeAt = at.strike ?? (symbol ? undefined : at.moneyness);
+    const strike = strikeAt === undefined ? symbol?.strike : this.numberAt(cells, strikeAt, -Infinity);
+    if (!strike && !(strike === 0 && this.reading.stated.shift)) {
+      if (this.expiries.sawHeading(row)) return "heading";
+      if (this.bad === undefined || !/\d/.test(this.bad)) return "no-strike";
+    }
+    const said = symbol?.type ?? type ?? (at.type === undefined ? this.onlyType : this.readType(cells[at.type] ?? ""));
+    const quote = this.quoteOf(row, side, strike as number, said);
+    if (this.bad !== undefined) {
+      this.unreadable++;
+      this.firstFault ??= notANumber(row.line, this.bad);
       return "unreadable-number";
     }
 
     if (at.impliedVol !== undefined && !quote.impliedVol) return "no-vol";
-    if (!quote.type && !layout.hasVols) return "no-type";
-    const expiry = symbol?.expiry ?? row.expiry ?? expiries.of(row);
+    if (!quote.type && !this.layout.hasVols) return "no-type";
+    const expiry = symbol?.expiry ?? row.expiry ?? this.expiries.of(row);
     if (expiry === undefined) {
-      undated++;
+      this.undated++;
       return "no-expiry";
     }
-    entries.push({
-      quote,
-      cells,
-      expiry,
-      root: (symbol && rootOf(symbol)) ?? (at.root === undefined ? undefined : cells[at.root]?.trim()),
-      symbol,
-    });
+    this.entries.push({ quote, cells, expiry, root: this.rootOf(cells, side, symbol), symbol });
     return undefined;
   }
+}
 
-  for (const row of table.rows) {
-    let reason: string | undefined;
-    if (row.cells.length > table.header.length && !row.cells.slice(table.header.length).every(isBlank)) {
-      unreadable++;
-      firstFault ??= new InputError(
-        "unreadable-file",
-        `Line ${row.line} has more cells than the header. Put quotation marks round numbers that hold the delimiter`,
-      );
-      reason = "too-many-cells";
-    } else for (const side of sides) reason = readSide(row, side) ?? reason;
-    if (reason) reading.skip(reason, row.line);
-  }
+export function readEntries(table: Table, layout: Layout, reading: Reading, titleExpiry?: string): Entry[] {
+  const reader = new RowReader(table, layout, reading, titleExpiry);
+  for (const row of table.rows) reader.read(row);
+  const { entries, unreadable, firstFault, undated } = reader;
   if (unreadable > MAX_UNREADABLE_SHARE * entries.length) throw firstFault;
-  if (sides[0].at.strike === undefined) padStrikes(entries);
+  if (layout.sides[0].at.strike === undefined) padStrikes(entries);
   if (entries.length > 0) return entries;
   if (undated > 0)
     throw ambiguous(

@@ -125,13 +125,13 @@ function findSwapTenor(columns: Column[], { header, rows }: Table): void {
     tenor.meaning = "tenor";
 }
 
-/** A column such as "Company" names the underlyings if it holds several names, with no strike, date or type in them. */
-function holdsNames(header: string, cells: () => readonly string[]): boolean {
-  return (
-    mayHeadNames(header) &&
-    new Set(cells()).size > 1 &&
-    !cells().some((cell) => /\d\d|\d\W*$|\b(call|put)s?\b/i.test(cell))
-  );
+/**
+ * A column such as "Company" names the underlyings if it holds several names, with no strike, date or type in them. One
+ * part of a large file may hold only one of them.
+ */
+function holdsNames(cells: readonly string[], { options }: Reading): boolean {
+  const fewest = options.rows ? 1 : 2;
+  return new Set(cells).size >= fewest && !cells.some((cell) => /\d\d|\d\W*$|\b(call|put)s?\b/i.test(cell));
 }
 
 function onlyTypeIn(cells: readonly string[]): OptionType | undefined {
@@ -179,7 +179,7 @@ export function findLayout(table: Table, reading: Reading): Layout {
         meaning !== "time" || rank === STATED || !/^(time|uhrzeit)$/i.test(header[position].trim()),
     );
   if (!has("underlying") && !has("symbol") && !has("root") && !reading.options.columns?.underlying) {
-    const position = header.findIndex((name, at) => holdsNames(name, () => cellsAt(at)));
+    const position = header.findIndex((name, at) => mayHeadNames(name) && holdsNames(cellsAt(at), reading));
     if (position >= 0 && !columns.some((column) => column.position === position))
       columns.push({ meaning: "underlying", rank: LAST_RESORT, position });
   }

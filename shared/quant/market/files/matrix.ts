@@ -1,25 +1,11 @@
-import { ambiguous, isBlank, isTotal, quoted, type Row, unreadable } from "../../../core/tables/cells.ts";
+import { isBlank, isTotal, quoted, type Row, unreadable } from "../../../core/tables/cells.ts";
 import { isNumber } from "../../../core/tables/numbers.ts";
 import type { Table } from "../../../core/tables/table.ts";
 import { InputError } from "../../../errors.ts";
 import { type FileSource, MAX_QUOTES } from "../market.ts";
 import { isExpiryLabel } from "./expiry-label.ts";
 import { headingOf, type Meaning, mayHeadNames, TIMES } from "./meanings.ts";
-import { AS_IT_IS } from "./reading.ts";
-import { saysRelative } from "./titles.ts";
-
-/** What else desks keep in a grid of the same shape. Its figures may well be the size of vols. */
-const NOT_VOLS = /\b(variances?|local vol\w*|premi(ums?|a)|(call|put|option|settlement) prices)\b/i;
-const IMPLIED_VOLS = /(?<!local )\b(i?vol(s|atility|atilities)?|iv)\b/i;
-
-/** Refuses a matrix whose titles or corner say that it holds something else. */
-export function checkHoldsVols({ titles, header }: Table): void {
-  const text = [...titles.flat(), header[0]].join(" ");
-  const said = NOT_VOLS.exec(text)?.[0];
-  if (!said || IMPLIED_VOLS.test(text)) return;
-  const message = `The matrix is headed ${quoted(said)}, but a matrix must hold implied vols: give those, or list premiums one a row with columns strike, type and price. If these are implied vols, set verify=false`;
-  throw ambiguous(message, "verify", [AS_IT_IS]);
-}
+import { saysRelative } from "./wording.ts";
 
 export const isAtTheMoney = (cell: string): boolean => /^atmf?$/i.test(cell.trim());
 

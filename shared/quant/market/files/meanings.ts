@@ -11,7 +11,7 @@ const NAMES = {
   time: "quote(datetime|readtime|time|timestamp|timeinlong) (last|latest)quote(lastupdated|t) datetime timestamp (snapshot|regularmarket)time (creationtimestamp|ts|updated) time uhrzeit",
   expiry:
     "(option|contract)?(expiry|expiration|expire|expir|exp|maturity)(date|dt) (option)?(expiry|expiration|maturity) exdate xprydt expires expiries exp expir(y|ation)(timestamp|datetime|time) lasttradedateorcontractmonth verfall(stag|sdatum)? option(tenor|term) tenor term",
-  tenor: "(swap|underlying|und)(tenor|term|length|maturity)(years?|y)? tail",
+  tenor: "(swap|underlying|und)(tenor|term|length|maturity)(years?|y|months)? tail",
   years:
     "texp yte tte ttm tau t years?(frac(tion)?)? (years|time)to(exp(iry|iration)?|maturity) (expiry|maturity|tenor)(in)?years",
   days: "dte dtm days daysto(exp(iry|iration)?|maturity) (expiry|maturity|tenor|term)(in)?(days|d)",

@@ -10,7 +10,6 @@ import { carryInFile } from "./file-carry.ts";
 import { exerciseInFile } from "./file-exercise.ts";
 import { describeColumns, findLayout, type Layout } from "./layout.ts";
 import { isIndexRoot } from "./listing.ts";
-import { checkHoldsVols } from "./matrix.ts";
 import { asOneGrid, asOneList, type MarketFile, openTables } from "./open-tables.ts";
 import { type Figures, readFigures } from "./pillars/figures.ts";
 import { planOf } from "./pillars/plan.ts";
@@ -23,6 +22,7 @@ import { selectTenor } from "./swap-tenors.ts";
 import type { Venue } from "./symbols.ts";
 import { readTitles, type Titles } from "./titles.ts";
 import { scalePremiums, scaleStrikes, scaleVols } from "./units.ts";
+import { checkHoldsVols, checkShiftStated } from "./wording.ts";
 
 /** Every quote in a file, of whatever underlying and day. */
 export interface FileQuotes {
@@ -53,8 +53,9 @@ export function readQuotes(file: MarketFile, reading: Reading): FileQuotes {
     return { ...figures, figures };
   }
   const { table, matrix } = asOneList(tables);
-  if (matrix && reading.options.verify !== false) checkHoldsVols(tables[0]);
+  if (matrix) checkHoldsVols(tables[0], reading);
   const layout = findLayout(table, reading);
+  if (layout.hasVols && reading.stated.volType !== "normal") checkShiftStated(tables[0], [], reading);
   const titles = readTitles(table.titles, layout.readNumber);
   return {
     table,

@@ -19,6 +19,7 @@ export interface FileOptions {
   relativeTo?: "spot" | "forward";
   /** What bare numbers that head vols are. */
   strikeAxis?: "strike" | "call-delta" | "put-delta" | "offset-bp" | "offset-percent" | "offset-decimal";
+  riskReversal?: "call-less-put" | "put-less-call";
   premiumScale?: number;
   /** Of a file that does not say which its options are, or has them the wrong way round. */
   types?: "calls" | "puts" | "swapped";

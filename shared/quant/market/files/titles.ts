@@ -36,17 +36,6 @@ const LABELS: Partial<Record<Meaning, string>> = {
   expiry: "Expiry",
 };
 
-const OF_FORWARD =
-  /(%|percent(age)?|pct|moneyness|relative)[\s(]{0,3}((of|to|vs\.?) )?(the )?(forward|fwd)|(forward|fwd)[ _-]?moneyness|\bK ?\/ ?F\b|\bATMF\b(?!:? ?\d)/i;
-const OF_SPOT =
-  /moneyness|(%|percent(age)?|pct)[\s(]{0,3}(of )?(the )?spot|\bK ?\/ ?S\b|relative strike|strikes?[\s(]{0,3}(in )?(%|pct|percent)/i;
-
-/** Whether a title or a header says that relative strikes are shares of the forward, and not of the spot. */
-export const saysOfForward = (text: string): boolean => OF_FORWARD.test(text.slice(0, 200));
-
-/** Whether it says that the strikes are relative at all. */
-export const saysRelative = (text: string): boolean => OF_SPOT.test(text.slice(0, 200)) || saysOfForward(text);
-
 const filled = (row: readonly string[]): string[] =>
   row.map((cell) => cell.replace(/^#/, "").trim().slice(0, 200)).filter(Boolean);
 

@@ -12,7 +12,7 @@ import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { saysPercent } from "./meanings.ts";
 import type { Reading } from "./reading.ts";
-import { saysOfForward, saysRelative } from "./titles.ts";
+import { saysOfForward, saysRelative } from "./wording.ts";
 
 /** No market's typical vol is above 300%, or below 3% while written in percent. */
 const PERCENT_ABOVE = 3;

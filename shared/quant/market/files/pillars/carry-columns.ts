@@ -25,7 +25,7 @@ const HIGHEST_PERCENT = 49;
 const plainName = (header: string): string =>
   wordsOf(header)
     .join("")
-    .replace(/(pct|percent)$/, "");
+    .replace(/(pct|percent|bps?)$/, "");
 
 /** The header by which the general reader knows this column. A rate may be named for one of the pair's currencies. */
 export function carryHeader(header: string, pair = ""): string {

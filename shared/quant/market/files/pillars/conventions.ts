@@ -30,8 +30,8 @@ const COLUMNS: Record<ConventionName, [header: RegExp, lead: string]> = {
 const UNITS = { decimal: 1, percent: 0.01, bp: BASIS_POINT };
 /** A typical Black vol above the second is in percent, and one below the first a decimal. Between lie coins and pegs. */
 const [BLACK_DECIMAL, BLACK_PERCENT] = [0.5, 3];
-/** A rate's normal vol is in basis points above the second, and a decimal below the first. */
-const [NORMAL_DECIMAL, NORMAL_BP] = [0.05, 5];
+/** A rate's normal vol is a decimal up to the first, percent up to the second, and basis points above the third. */
+const [NORMAL_DECIMAL, NORMAL_PERCENT, NORMAL_BP] = [0.05, 3, 10];
 const PEGGED = /HKD|SAR|AED|EURDKK/;
 
 /** The one of several patterns that a text matches. */
@@ -168,6 +168,10 @@ export function volUnitOf(
     // Where the vols have percent signs, differences that have none are in percent too.
     if (vols.length === 0) return "percent";
     if (kind === "normal") return "decimal";
+    if (kind === "normal-rate" && typical > NORMAL_PERCENT && typical <= NORMAL_BP) {
+      const message = `The normal vols, about ${typical}, may be for a day: make them annual, or else set volUnit`;
+      throw ambiguous(message, "volUnit", ["bp", "percent"]);
+    }
     if (kind === "normal-rate") return typical > NORMAL_BP ? "bp" : typical > NORMAL_DECIMAL ? "percent" : "decimal";
     if (typical > (pair ? (PEGGED.test(pair) ? NORMAL_DECIMAL : BLACK_DECIMAL) : BLACK_PERCENT)) return "percent";
     if (typical <= BLACK_DECIMAL) return "decimal";

@@ -1,6 +1,15 @@
 // Reads each figure of a planned table into an entry, so that underlyings, days and tenors are told apart as in any file.
 import { cached, sampleOf } from "../../../../core/numerics/lists.ts";
-import { ambiguous, isBlank, isTotal, memoized, quoted, type Row, unreadable } from "../../../../core/tables/cells.ts";
+import {
+  ambiguous,
+  isBlank,
+  isTotal,
+  memoized,
+  quoted,
+  type Row,
+  tooManyCells,
+  unreadable,
+} from "../../../../core/tables/cells.ts";
 import { decimalMarkOf, isNumber, NUMBER_READERS } from "../../../../core/tables/numbers.ts";
 import type { Table } from "../../../../core/tables/table.ts";
 import { InputError } from "../../../../errors.ts";
@@ -149,10 +158,13 @@ export function readFigures(found: Table, plan: Plan, reading: Reading): Figures
   const [firstColumns, firstBlock] = [columns, block];
   const hasOneHeaderRow = rows.length === found.rows.length;
   let rowsStandAlone = hasOneHeaderRow && new Set(columns.map(({ label }) => label.pair)).size === 1;
+  const areTenorsMonths = /month|\(m\)/i.test(header[tenorAt ?? -1] ?? "");
   /** A blank cell in a column of times lies in a merged cell, or repeats the one above. */
   function timeIn({ cells }: Row, at: number | undefined): string | undefined {
-    if (at !== undefined && !isBlank(cells[at])) merged.set(at, cells[at].trim());
-    return at === undefined ? undefined : merged.get(at);
+    if (at === undefined) return undefined;
+    const unit = at === tenorAt && areTenorsMonths && isNumber(cells[at] ?? "") ? "M" : "";
+    if (!isBlank(cells[at])) merged.set(at, cells[at].trim() + unit);
+    return merged.get(at);
   }
 
   function rowLabel(row: Row): Label | undefined {
@@ -173,10 +185,7 @@ export function readFigures(found: Table, plan: Plan, reading: Reading): Figures
 
   function readRow(row: Row): string | undefined {
     const { cells, line } = row;
-    if (!cells.slice(width).every(isBlank))
-      throw unreadable(
-        `Line ${line} has more cells than the header. Put quotation marks round numbers that hold the delimiter`,
-      );
+    if (!cells.slice(width).every(isBlank)) throw tooManyCells(line);
     const written = columns.filter(({ at }) => !isBlank(cells[at]));
     if (written.length > 0 && written.every(({ at }) => cells[at].trim() === header[at].trim())) return "heading";
     if (!written.some(({ at }) => holdsFigures(cells[at]))) {

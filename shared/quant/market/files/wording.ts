@@ -1,0 +1,47 @@
+// What a file's titles and headers say of its strikes and vols, where the numbers alone could not show it.
+import { ambiguous, quoted } from "../../../core/tables/cells.ts";
+import type { Table } from "../../../core/tables/table.ts";
+import { AS_IT_IS, type Reading } from "./reading.ts";
+
+const MAX_LENGTH = 200;
+const OF_FORWARD =
+  /(%|percent(age)?|pct|moneyness|relative)[\s(]{0,3}((of|to|vs\.?) )?(the )?(forward|fwd)|(forward|fwd)[ _-]?moneyness|\bK ?\/ ?F\b|\bATMF\b(?!:? ?\d)/i;
+const RELATIVE =
+  /moneyness|(%|percent(age)?|pct)[\s(]{0,3}(of )?(the )?spot|\bK ?\/ ?S\b|relative strike|strikes?[\s(]{0,3}(in )?(%|pct|percent)/i;
+/** What else desks keep in a grid of the same shape. Its figures may well be the size of vols. */
+const NOT_VOLS = /\b(variances?|local vol\w*|premi(ums?|a)|(call|put|option|settlement|straddle) prices)\b/i;
+const IMPLIED_VOLS = /(?<!local )\b(i?vol(s|atility|atilities)?|iv)\b/i;
+const FOR_A_DAY = /\bbps? ?(\/|per |a ) ?day|\bdaily bp/i;
+const SHIFTED = /\bshifted[ _-]?(log|black|ln)|\bsln\b|\bdisplace(d|ment)/i;
+
+/** Whether a title or a header says that relative strikes are shares of the forward, and not of the spot. */
+export const saysOfForward = (text: string): boolean => OF_FORWARD.test(text.slice(0, MAX_LENGTH));
+
+/** Whether it says that the strikes are relative at all. */
+export const saysRelative = (text: string): boolean => RELATIVE.test(text.slice(0, MAX_LENGTH)) || saysOfForward(text);
+
+/** Refuses a grid whose titles or corner say that it holds something other than implied vols for a year. */
+export function checkHoldsVols({ titles, header }: Table, { options }: Reading): void {
+  if (options.verify === false) return;
+  const whole = [...titles.flat(), ...header].join(" ");
+  const other = IMPLIED_VOLS.test(whole) ? undefined : NOT_VOLS.exec([...titles.flat(), header[0]].join(" "))?.[0];
+  const said = other ?? FOR_A_DAY.exec(whole)?.[0];
+  if (!said) return;
+  const advice = other
+    ? "give those, or list premiums one a row with columns strike, type and price"
+    : "multiply vols for a day by the root of your trading days in a year";
+  const message = `The table is headed ${quoted(said)}, but must hold annual implied vols: ${advice}. If it does, set verify=false`;
+  throw ambiguous(message, "verify", [AS_IT_IS]);
+}
+
+/** Asks for the shift of Black vols that are called shifted. Beside swaptions, the bare word among `unread` says so too. */
+export function checkShiftStated({ titles, header }: Table, unread: readonly string[], { stated }: Reading): void {
+  if (stated.shift !== undefined) return;
+  const said =
+    [...titles.flat(), ...header].find((cell) => SHIFTED.test(cell)) ?? unread.find((cell) => /\bshift/i.test(cell));
+  if (said)
+    throw ambiguous(
+      `The file says ${quoted(said)}: set shift as a decimal, such as 0.02 for 2%, or to 0 for none`,
+      "shift",
+    );
+}
