@@ -93,6 +93,18 @@ test.each([
   for (const greek in bumped) expect(Math.abs(found[greek] / bumped[greek] - 1), greek).toBeLessThan(0.02);
 });
 
+test("under Heston, a put's theta next to the exercise boundary is that of its prices, within 0.05", async () => {
+  const parameters = { v0: 0.04, kappa: 2, theta: 0.05, sigma: 0.7, rho: -0.7 };
+  const after = async (age, tolerance) => {
+    const market = { spot: 100, rate: 0.05, dividends: [{ exDate: 0.2 - age, amount: 0.6 }] };
+    const options = [109, 110].map((strike) => ({ type: "put", strike, expiry: 0.25 - age, exercise: "american" }));
+    return (await ask("heston", parameters, market, options, { tolerance })).prices;
+  };
+  const [found, earlier, later] = [await after(0), await after(-0.005, 1e-5), await after(0.005, 1e-5)];
+  for (const [i, { theta }] of found.entries())
+    expect(theta).toBeCloseTo((later[i].price - earlier[i].price) / 0.01, 1);
+});
+
 test.each([
   ["black-scholes", { sigma: 0.2 }],
   ["heston", { v0: 0.04, kappa: 2, theta: 0.05, sigma: 0.6, rho: -0.6 }],

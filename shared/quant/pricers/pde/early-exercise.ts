@@ -3,6 +3,7 @@
 import type { Diffusion } from "./diffusion.ts";
 import { Grid } from "./grid.ts";
 import { kernel } from "./kernel.ts";
+import { LastSteps } from "./last-steps.ts";
 import { extentOf } from "./mesh.ts";
 import { Schedule, type Vanilla } from "./schedule.ts";
 import { AGE, resolutionOf, type Solution, solveClaim } from "./solve.ts";
@@ -62,12 +63,15 @@ export function earlyExercisePricer(
     const centre = Math.round((sign > 0 ? below : above) / spacing);
     const allowed = (tolerance * strike) / discount;
     const atExercise = diffusion.random ? BLUR * allowed : AT_EXERCISE;
-    const rolledBack = (exercise: Schedule, model: Diffusion, level: number, move: number): Grid => {
+    const gridOf = (model: Diffusion, level: number, move: number): Grid => {
       const nodes = level * cells + 1;
       kernel.placeNodes(nodes, level * centre, spacing / level, sign * width, sign * width);
-      const grid = new Grid(model, years, nodes, level * lines, Math.log1p(move));
+      return new Grid(model, years, nodes, level * lines, Math.log1p(move));
+    };
+    const agedPrice = (exercise: Schedule, level: number): number => {
+      const grid = gridOf(diffusion, level, 0);
       exercise.rollBack(grid, level, option);
-      return grid;
+      return grid.read(true).price;
     };
     return solveClaim(diffusion, {
       years,
@@ -77,15 +81,18 @@ export function earlyExercisePricer(
       tolerance: allowed,
       level: fixed?.level,
       solve(model, level, move) {
-        const grid = rolledBack(schedule, model, level, move);
+        const grid = gridOf(model, level, move);
+        const lastSteps = model.random && new LastSteps(grid, schedule.lastStepsFrom(level, model.local.times));
+        schedule.rollBack(lastSteps ?? grid, level, option);
         const [gap, own] = [grid.read(true), grid.read(false)];
         const timeValue = own.price - exercised;
-        if (!schedule.isAmerican || exercised <= 0 || timeValue >= atExercise) return gap;
+        if (!schedule.isAmerican || exercised <= 0 || timeValue >= atExercise)
+          return { ...gap, timeSlope: lastSteps?.timeSlope() ?? gap.timeSlope };
         // The pricing equation does not hold where the option is exercised: its value moves as that of exercise does.
         const timeSlope = gap.timeSlope - own.timeSlope + schedule.exerciseSlope(option);
         return { ...gap, timeSlope, isExact: timeValue > -atExercise };
       },
-      carried: aged && { age, price: (level) => rolledBack(aged, diffusion, level, 0).read(true).price },
+      carried: aged && { age, price: (level) => agedPrice(aged, level) },
     });
   };
 }

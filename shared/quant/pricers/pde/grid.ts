@@ -127,7 +127,6 @@ export class Grid implements Stepper {
 
   private advance(years: number): void {
     checkBudget();
-    checkBudget();
     if (this.random) kernel.stepPlane(this.nodes, this.lines, years);
     else kernel.stepLines(this.nodes, years);
   }

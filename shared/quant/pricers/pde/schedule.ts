@@ -71,6 +71,13 @@ export class Schedule {
     return this.byLevel[level];
   }
 
+  /** Where the last two steps of a rollback begin, or the last alone if a date, a bend or a change of vol parts them. */
+  lastStepsFrom(level: number, volTimes: readonly number[]): number {
+    const [last, before = last] = this.steps(level).slice(-2).reverse();
+    const kinks = [...volTimes, ...(this.underlying.bends ?? [])];
+    return before.once || kinks.includes(last.end) ? last.end : before.end;
+  }
+
   /** Early exercise is worth nothing if it never gives more of the asset, or more cash, than exercise at expiry. */
   mayPay({ sign, strike }: Vanilla): boolean {
     const gains = (exchange?: Exchange): boolean =>
