@@ -4,8 +4,10 @@ import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
 import { priceOptions } from "../../shared/features/pricing/options.ts";
 import { blackPrice } from "../../shared/quant/market/black.ts";
 import { derivativeWeights } from "../../shared/quant/risk/differences.ts";
+import { gatherRisk } from "../../shared/quant/risk/gather.ts";
 import { greekStudies } from "../../shared/quant/risk/greeks.ts";
-import { gatherRisk, riskRound, runRiskShard } from "../../shared/quant/risk/run.ts";
+import { riskRound } from "../../shared/quant/risk/round.ts";
+import { runRiskShard } from "../../shared/quant/risk/shard.ts";
 import { memoryServices } from "../support/jobs.ts";
 import { bookOf, european, expectNear, heston, priceBook, source } from "./monte-carlo/support.ts";
 
@@ -54,6 +56,16 @@ describe("Greeks, within 4 standard errors", () => {
     const [lookback, barrier] = (await priceBook({ ...source(black(0.2), CARRY), instruments, greeks: true })).prices;
     expectNear(lookback.delta, -0.82044, 1e-3);
     expectNear(barrier.delta, 1.01422, 0.02);
+  });
+
+  test("under Heston, a barrier within a step of spot is within 3% of finite differences on coarse steps", async () => {
+    const instruments = [{ kind: "barrier", ...CALL, expiry: 0.5, barrier: 99.5, direction: "down", knock: "out" }];
+    const request = { ...source(heston(0.04, 2, 0.05, 0.7, -0.7), CARRY), instruments };
+    const [exact] = (await priceOptions({ ...request, options: [] }, memoryServices())).instruments;
+    const [found] = (await priceBook({ ...request, greeks: true, stepsPerYear: 20, paths: 262_144 })).prices;
+    // Ten equal steps leave 8% in the price and 6% in delta.
+    expect(Math.abs(found.price / exact.price - 1)).toBeLessThan(0.03);
+    expect(Math.abs(found.delta.value / exact.delta - 1)).toBeLessThan(0.03);
   });
 
   test("a payoff that jumps has its formula's rho, to 2%", async () => {

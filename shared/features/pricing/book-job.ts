@@ -5,14 +5,9 @@ import type { Goal } from "../../quant/pricers/monte-carlo/limits.ts";
 import { conclude, firstRound, type RunResult, type RunState, runShard } from "../../quant/pricers/monte-carlo/run.ts";
 import type { Tally } from "../../quant/pricers/monte-carlo/tally.ts";
 import { withNames } from "../../quant/pricers/monte-carlo/warnings.ts";
-import {
-  gatherRisk,
-  type RiskOutput,
-  type RiskRound,
-  riskRound,
-  runRiskShard,
-  shardsOf,
-} from "../../quant/risk/run.ts";
+import { gatherRisk } from "../../quant/risk/gather.ts";
+import { type RiskRound, riskRound, shardsOf } from "../../quant/risk/round.ts";
+import { type RiskOutput, runRiskShard } from "../../quant/risk/shard.ts";
 import { EXAMPLE_CALIBRATION_ID } from "../calibrations/request-schemas.ts";
 import { type BookSpec, type ReadBook, readBook } from "./book.ts";
 import { bookRequest, namingLines } from "./book-file.ts";

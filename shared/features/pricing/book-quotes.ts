@@ -6,7 +6,6 @@ import { buildSurface } from "../../quant/market/build-surface.ts";
 import type { Market, PricingMarket } from "../../quant/market/market.ts";
 import type { Surface } from "../../quant/market/surface.ts";
 import { MODELS } from "../../quant/models/registry.ts";
-
 import type { Asset } from "../../quant/pricers/monte-carlo/book.ts";
 import type { Quotes } from "../../quant/risk/quote-risk.ts";
 import { getCalibration } from "../calibrations/store.ts";

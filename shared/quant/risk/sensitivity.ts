@@ -1,4 +1,5 @@
 // Risk is a list of named scenarios, and linear combinations of the values in them.
+import { cached } from "../../core/numerics/lists.ts";
 import type { Asset, Book, Dynamics, Trade } from "../pricers/monte-carlo/book.ts";
 import type { Scenario } from "../pricers/monte-carlo/simulate.ts";
 
@@ -61,4 +62,24 @@ export function liveTrades({ trades }: Book, asset?: number): number[] {
   const isLive = ({ payoff, underlying, isProbe }: Trade): boolean =>
     !isProbe && payoff.expiry > 0 && (asset === undefined || underlying.assets.includes(asset));
   return [...trades.keys()].filter((index) => isLive(trades[index]));
+}
+
+/** Each scenario of a study once, with all the trades that need it. */
+export function scenariosOf({ sensitivities }: Study): { scenario: NamedScenario; trades: number[] }[] {
+  const needs = new Map<string, { scenario: NamedScenario; lists: Set<readonly number[]> }>();
+  for (const { terms, trades } of sensitivities)
+    for (const { scenario } of terms)
+      cached(needs, scenario.name, () => ({ scenario, lists: new Set() })).lists.add(trades);
+  return [...needs.values()].map(({ scenario, lists }) => ({
+    scenario,
+    trades: [...new Set([...lists].flat())].sort((a, b) => a - b),
+  }));
+}
+
+/** Each scenario's weight, by its name. Adding them first makes a scenario less itself exactly 0. */
+export function netWeights(terms: readonly Term[], field: "weight" | "bias"): Map<string, number> {
+  const weights = new Map<string, number>();
+  for (const { scenario, [field]: weight = 0 } of terms)
+    weights.set(scenario.name, (weights.get(scenario.name) ?? 0) + weight);
+  return weights;
 }

@@ -53,7 +53,7 @@ function referenceOf({ assets, trades }: Book, asset: number): number {
 }
 
 /** One underlying's path. A height is the log of spot over a fixed reference, so that it keeps its digits. */
-export class SimulatedPath implements Path {
+class SimulatedPath implements Path {
   private readonly paths: Paths;
   private readonly graph: Graph;
   private readonly times: readonly number[];

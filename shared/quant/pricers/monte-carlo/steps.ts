@@ -1,7 +1,7 @@
 // The time steps that a book needs.
 import { onTick } from "../../products/fixings.ts";
 import { type Book, outlookOf, schemeOf, type Trade } from "./book.ts";
-import { timeGrid } from "./grid.ts";
+import { type Demand, timeGrid } from "./grid.ts";
 import type { Scenario } from "./simulate.ts";
 
 /** A step in the forward is set between two nodes this far apart, in years. */
@@ -14,6 +14,13 @@ const CORRIDOR_DEVIATIONS = 5;
  * many deviations of the payoff, over the steps: scripts/step-bias.ts measures it.
  */
 export const JOINT_BIAS = 0.15;
+
+/** A barrier is near within this many deviations of a step. About so many first steps are then cut into so many parts. */
+const NEAR_DEVIATIONS = 2;
+const FIRST_STEPS = [
+  { steps: 1, parts: 4 },
+  { steps: 4, parts: 2 },
+];
 
 /** The steps a year that keep a trade's bias below `tolerance` deviations of one path. */
 export function stepsWanted(book: Book, trade: Trade, tolerance: number, isCapped = true): number {
@@ -29,6 +36,24 @@ export function stepsWanted(book: Book, trade: Trade, tolerance: number, isCappe
     continuous && underlying.kind !== "single" ? JOINT_BIAS / tolerance : 0,
   );
   return Math.min(steps, isCapped ? -most((process) => -process.maxSteps) : Infinity) / expiry;
+}
+
+/**
+ * The paths of a barrier that is within a step's move of spot mostly end in the first steps. Under a random vol, which
+ * the bridge holds still within a step, most of its bias arises there. So those steps are cut finer.
+ */
+function nearBarrierDemands(book: Book, trade: Trade, stepsPerYear: number): Demand[] {
+  const { corridor, kinks = [], expiry } = trade.payoff;
+  if (!corridor || kinks.length === 0 || !(stepsPerYear > 0)) return [];
+  const { most, forward } = outlookOf(book, trade);
+  if (!most(({ spotVolCorrelation }) => Number(spotVolCorrelation !== undefined))) return [];
+  const reach = NEAR_DEVIATIONS * Math.sqrt(most((process) => process.diffusion(1 / stepsPerYear)));
+  if (kinks.every((level) => Math.abs(Math.log(level / forward(0))) > reach)) return [];
+  return FIRST_STEPS.map(({ steps, parts }) => {
+    // A power of two, so that many trades share these nodes.
+    const until = Math.min(2 ** Math.round(Math.log2(steps / stepsPerYear)), expiry);
+    return { dates: [until], expiry: until, stepsPerYear: parts * stepsPerYear };
+  });
 }
 
 /** The grid for some scenarios of a book, from the steps a year of each trade. `dates` are further nodes. */
@@ -62,6 +87,7 @@ export function gridOf(
   );
   return timeGrid({ ...schemeOf(scenarios.flatMap(processesOf)), breaks }, [
     ...demands,
+    ...trades.flatMap((trade, i) => nearBarrierDemands({ assets, trades }, trade, stepsPerYear[i])),
     { dates: [...aroundDividends, ...starts, ...dates], expiry: 0, stepsPerYear: 0 },
   ]);
 }

@@ -61,7 +61,7 @@ export function warningsOf(book: Book, goal: Goal, prices: readonly Measured[], 
     ...warningAbout(
       "target-not-met",
       where((_, i) => missesTarget(i) && isGridBound(prices[i])),
-      "the grid of early exercise leaves more than targetError. POST /v1/prices takes a finer tolerance.",
+      "the grid of early exercise leaves more than targetError. Priced as a single option, it can have a finer tolerance.",
     ),
     ...warningAbout(
       "coarse-time-step",

@@ -1,0 +1,75 @@
+// From the shards' replicates to each measure of risk, with its error.
+import { groupBy, indices } from "../../core/numerics/lists.ts";
+import { notionalOf } from "../pricers/monte-carlo/book.ts";
+import { type Estimate, mix, norm, ROUNDING, summarise } from "../pricers/monte-carlo/estimate.ts";
+import { REPLICATES } from "../pricers/monte-carlo/tally.ts";
+import { type RiskRound, shardsOf } from "./round.ts";
+import { type Measure, netWeights, type Study } from "./sensitivity.ts";
+import type { RiskOutput } from "./shard.ts";
+
+export interface RiskResult {
+  measure: Measure;
+  /** For the whole book, with its quantities. */
+  total: Estimate;
+  /** For one unit of each trade that it moves, by position. */
+  byTrade: Map<number, Estimate>;
+}
+
+interface Replicated {
+  values: number[];
+  biases: number[];
+  floor: number;
+}
+
+/** The error includes the bias, less what of that is only its own noise. */
+function estimateOf({ values, biases, floor }: Replicated): Estimate {
+  const [{ value, standardError }, bias] = [summarise(values, floor), summarise(biases, 0)];
+  return {
+    value,
+    standardError: Math.sqrt(standardError ** 2 + Math.max(bias.value ** 2 - bias.standardError ** 2, 0)),
+  };
+}
+
+/** `floors` are the least errors of each trade's value in one scenario against another. */
+export function gatherRisk(
+  studies: readonly Study[],
+  round: RiskRound,
+  outputs: readonly RiskOutput[],
+  floors: readonly number[],
+): RiskResult[] {
+  const shards = shardsOf(round);
+  const rows = studies.flatMap(({ book, sensitivities }, study) => {
+    const slices = outputs.filter((_, shard) => shards[shard].study === study);
+    // A trade that has since ended has no error today, and had one in an earlier book.
+    const floorOf = (trade: number): number => floors[trade] || ROUNDING * notionalOf(book, book.trades[trade]);
+    return sensitivities.flatMap((sensitivity, position) => {
+      const { measure, trades, isByTrade } = sensitivity;
+      const gain = norm([...netWeights(sensitivity.terms, "weight").values()]);
+      return slices[0][position].map((_, row) => {
+        const whole = (field: "values" | "biases"): number[] =>
+          indices(REPLICATES).map(
+            (i) => slices[i % slices.length][position][row][field][Math.floor(i / slices.length)],
+          );
+        const trade = isByTrade ? trades[row] : undefined;
+        const floor =
+          trade === undefined ? norm(trades.map((each) => book.trades[each].quantity * floorOf(each))) : floorOf(trade);
+        const quantity = trade === undefined ? 1 : book.trades[trade].quantity;
+        return { measure, trade, quantity, values: whole("values"), biases: whole("biases"), floor: gain * floor };
+      });
+    });
+  });
+  return [...groupBy(rows, ({ measure }) => JSON.stringify(measure)).values()].map((group) => {
+    const quantities = group.map(({ quantity }) => quantity);
+    const totalOf = (field: "values" | "biases"): number[] =>
+      mix(
+        group.map((row) => row[field]),
+        quantities,
+      );
+    const floor = norm(group.map((row) => row.quantity * row.floor));
+    return {
+      measure: group[0].measure,
+      total: estimateOf({ values: totalOf("values"), biases: totalOf("biases"), floor }),
+      byTrade: new Map(group.flatMap((row) => (row.trade === undefined ? [] : [[row.trade, estimateOf(row)]]))),
+    };
+  });
+}
