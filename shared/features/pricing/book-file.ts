@@ -1,23 +1,17 @@
-// A book as a table with one trade a row, and its fixings as another. The columns are named as the JSON's fields are.
-import type * as z from "zod";
-import { checkBudget } from "../../core/numerics/budget.ts";
-import { quoted, someOf, unreadable } from "../../core/tables/cells.ts";
+// A book as a table with one trade a row. The columns are named as the JSON's fields are.
+import { someOf, unreadable } from "../../core/tables/cells.ts";
 import type { TableFile } from "../../core/tables/file.ts";
-import { headerByNames } from "../../core/tables/headers.ts";
 import { overlaid } from "../../core/tables/json-tree.ts";
-import { readTable, type Table } from "../../core/tables/table.ts";
-import { type FieldError, InputError } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
 import { parse } from "../../platform/requests/parse.ts";
 import { parseJson } from "../../platform/requests/request-text.ts";
 import { nestParameters, takeFields } from "../markets/file-request.ts";
 import { cellReader, isEmpty, oneOf, plain, unwrapped } from "./book-cells.ts";
-import { type BookFileOptions, BookFileOptionsSchema, FixingSchema, MAX_INSTRUMENTS } from "./book-schemas.ts";
-import { InstrumentSchema, OnSchema, UnderlyingNameSchema } from "./instrument-schemas.ts";
+import { checkWidth, columnsOf, inColumn, namesOf, readEach, type Shape, type Tree, tableOf } from "./book-rows.ts";
+import { type BookFileOptions, BookFileOptionsSchema, MAX_INSTRUMENTS } from "./book-schemas.ts";
+import { fixingsRequest } from "./fixings-file.ts";
+import { InstrumentSchema, OnSchema } from "./instrument-schemas.ts";
 
-type Tree = Record<string, unknown>;
-type Shape = Record<string, z.ZodType>;
-
-const MAX_NAMED_ROWS = 10;
 const FIXINGS_SHEET = "fixings";
 /** Columns that books often have, and that cannot be a slip for a term. */
 const NEVER_TERMS =
@@ -29,67 +23,11 @@ const SHAPES = new Map<string, Shape>(
     { ...terms, ...OnSchema.shape },
   ]),
 );
-const FIXING: Shape = { ...FixingSchema.shape, underlying: UnderlyingNameSchema };
 
-/** From a column's plain name to its field. */
-function namesOf(shapes: readonly Shape[], synonyms: Record<string, string>): Map<string, string> {
-  const fields = shapes.flatMap((shape) => Object.keys(shape));
-  return new Map([...Object.entries(synonyms), ...fields.map((field): [string, string] => [plain(field), field])]);
-}
 // biome-ignore format: a table
 const TRADE_COLUMNS = namesOf([...SHAPES.values()], {
   tradeid: "id", product: "kind", callput: "type", qty: "quantity", position: "quantity", maturity: "expiry", expiration: "expiry",
 });
-const FIXING_COLUMNS = namesOf([FIXING], { close: "spot", fixing: "spot", price: "spot" });
-
-function tableOf(file: TableFile, names: Map<string, string>, advice: string, sheet?: string) {
-  const meaningOf = (cell: string): string => names.get(plain(cell)) ?? "";
-  const table = readTable(file, { find: (heads) => headerByNames(heads, meaningOf), advice }, { sheet });
-  const fields = table.header.map(meaningOf);
-  const twice = fields.find((field, column) => field && fields.indexOf(field) < column);
-  if (twice) throw new InputError("ambiguous-file", `Two columns give ${twice}: keep one`);
-  return { table, fields };
-}
-
-/** Reads every row, and refuses the file with the first few that are bad. */
-function readEach<Item>({ rows }: Table, list: string, read: (cells: string[], line: number) => Item): Item[] {
-  const [items, faults]: [Item[], FieldError[]] = [[], []];
-  for (const [index, { line, cells }] of rows.entries()) {
-    checkBudget();
-    try {
-      items.push(read(cells, line));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      const detail = `Line ${line}: ${error.message.replace(/^\//, "")}`;
-      if (faults.push({ pointer: `${list}/${index}${error.errors[0]?.pointer ?? ""}`, detail }) === MAX_NAMED_ROWS)
-        break;
-    }
-  }
-  if (faults.length === 0) return items;
-  const others = faults.slice(1).map(({ detail }) => detail.split(":")[0].toLowerCase());
-  throw new InputError(
-    "invalid-request",
-    faults[0].detail + (others.length > 0 ? ` (see also ${others.join(", ")})` : ""),
-    faults,
-  );
-}
-
-function inColumn<Value>(field: string, read: () => Value): Value {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(error.code, `${field}: ${error.message}`, [field]) : error;
-  }
-}
-
-/** A cell under no heading is more often a row that has slipped sideways than a note. */
-function checkWidth({ header }: Table, cells: readonly string[]): void {
-  const stray = cells.find((cell, column) => !header[column]?.trim() && !isEmpty(cell));
-  if (stray !== undefined) throw new InputError("invalid-request", `${quoted(stray)} is under no heading`);
-}
-
-const columnsOf = (fields: readonly string[], isRead: (field: string) => boolean): number[] =>
-  [...fields.keys()].filter((column) => fields[column] && isRead(fields[column]));
 
 function readTrades(file: TableFile, options: BookFileOptions): unknown[] {
   const advice = "A book has a column kind, and one for each term, such as type, strike and expiry.";
@@ -137,45 +75,6 @@ function readTrades(file: TableFile, options: BookFileOptions): unknown[] {
     const on = takeFields(terms, OnSchema);
     return parse(InstrumentSchema, { ...terms, kind, line, on: Object.keys(on).length > 0 ? on : undefined });
   });
-}
-
-/** The part of a request that a table of fixings stands for. Its other columns, such as a volume, are not read. */
-function fixingsRequest(file: TableFile, options: BookFileOptions, names: readonly string[]): Tree {
-  const { table, fields } = tableOf(
-    file,
-    FIXING_COLUMNS,
-    "Fixings have the columns date and spot, and may have low, high and underlying.",
-  );
-  const columns = columnsOf(fields, () => true);
-  const read = cellReader(
-    table,
-    columns.filter((column) => fields[column] !== "underlying"),
-    options,
-  );
-  const rows = readEach(table, "/market/fixings", (cells) => {
-    checkWidth(table, cells);
-    const given = columns.filter((column) => !isEmpty(cells[column]));
-    const entries = given.map((column) => [
-      fields[column],
-      inColumn(fields[column], () => read(cells[column], FIXING[fields[column]])),
-    ]);
-    const { underlying, ...fixing } = Object.fromEntries(entries);
-    if (underlying === undefined && names.length > 1)
-      throw new InputError("invalid-request", "underlying: say whose fixing it is");
-    return { underlying: underlying ?? names[0], fixing: parse(FixingSchema, fixing) };
-  });
-  const sourceOf = (own: typeof rows): Tree => ({ market: { fixings: own.map(({ fixing }) => fixing) } });
-  if (names.length > 0)
-    return {
-      underlyings: Object.fromEntries(
-        names.map((name) => [name, sourceOf(rows.filter((row) => row.underlying === name))]),
-      ),
-    };
-  if (new Set(rows.map(({ underlying }) => underlying)).size === 1) return sourceOf(rows);
-  throw new InputError(
-    "ambiguous-file",
-    "The fixings are of several underlyings, and the request has one source: give underlyings",
-  );
 }
 
 /**
