@@ -62,7 +62,8 @@ describe.each(DELTA_TYPES)("a steep SABR smile by %s delta, against QuantLib", (
 });
 
 // After the one-month example in Reiswich and Wystup, "FX volatility smile construction". The figures have not been checked
-// against the paper, which prints 90.86 for USDJPY's strike at the money: the strike with no adjustment for the premium.
+// against the paper. A thread of January 2010 on the Wilmott forum confirms one, USDJPY's strike at the money of 90.516,
+// and reports that the working paper of 2009 prints 90.86: the strike with no adjustment for the premium.
 test.each([
   [
     "EURUSD",

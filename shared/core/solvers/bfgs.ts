@@ -45,7 +45,7 @@ function lineSearch(cost: Cost, { lower, upper }: Bounds, from: Scored, directio
   return best;
 }
 
-/** Equation 6.17, on the rows of the inverse Hessian. */
+/** Nocedal and Wright's equation (6.17), on the rows of the inverse Hessian. */
 function updateInverse(inverse: number[][], step: number[], change: number[]): void {
   const curvature = dot(step, change);
   const image = inverse.map((row) => dot(row, change));
