@@ -53,6 +53,26 @@ beforeAll(async () => {
   }
 });
 
+test("a short option alone on a smooth skew is simulated to within 4 errors and 0.02% of its vol", async () => {
+  const localVols = [
+    {
+      expiry: 0.1,
+      years: 0.1,
+      lowest: -0.3,
+      highest: 0.3,
+      width: 0.06,
+      vols: [0.29, 0.25, 0.22, 0.2, 0.19, 0.185, 0.18],
+    },
+  ];
+  const source = { model: "local-vol", parameters: { localVols }, market: CARRY };
+  const option = optionAt(0.1, 0);
+  const [exact] = (await api.post("/v1/prices", { ...source, options: [option] })).prices;
+  for (const paths of [2 ** 13, 2 ** 16]) {
+    const [found] = (await priceBook({ ...source, instruments: [{ kind: "european", ...option }], paths })).prices;
+    expect(Math.abs(found.price - exact.price)).toBeLessThan(4 * found.standardError + 2e-4 * exact.price);
+  }
+});
+
 describe.each(["local vol", "SVI", "mixing 0.5", "mixing 1"])("under %s", (name) => {
   test("simulation gives the surface's vanillas, and the barriers of finite differences, within 4 errors and 0.1% of vol", async () => {
     const barriers = [NO_TOUCH, KNOCK_OUT];

@@ -24,10 +24,11 @@ const MAX_BREAKS = 2000;
 /** A step costs about this many of Heston's. */
 export const STEP_COST = 0.6;
 /**
- * The bias, in deviations of a path's controlled payoff, is below these times the mean of (roughness·step)², and for a
- * payoff that watches between the steps of roughness·step too. `npm run bench -- stochastic-local-vol` measures it.
+ * The bias, in deviations of a path's controlled payoff, is below the mean of roughness·step times the sum of these:
+ * the first times roughness·step; the second times step / expiry, for the kurtosis that the scheme lacks, which is most
+ * of the bias on a smooth surface; and the third for a payoff that watches between the steps.
  */
-const BIAS = { atDates: 0.2, watched: 0.02 };
+const BIAS = { rough: 0.2, kurtosis: 0.8, watched: 0.02 };
 
 /** The vols of a process, stretch by stretch. `surface` is the local vol whose prices it has. */
 export class VolTables {
@@ -91,8 +92,10 @@ export class VolTables {
     }
     const bias = (step: number): number =>
       pieces.reduce((sum, { longest, share, roughness }) => {
-        const size = roughness * Math.min(step, longest);
-        return sum + share * size * (BIAS.atDates * size + (continuous ? BIAS.watched : 0));
+        const length = Math.min(step, longest);
+        const size = roughness * length;
+        const factor = BIAS.rough * size + (BIAS.kurtosis * length) / expiry + (continuous ? BIAS.watched : 0);
+        return sum + share * size * factor;
       }, 0);
     let steps = 1;
     while (steps < 4 * MAX_STEPS && bias(expiry / steps) > tolerance) steps *= 1.1;
