@@ -5,6 +5,7 @@ import { marketsIn } from "../../shared/features/backfills/markets.ts";
 import { anyFileRequest } from "../../shared/features/markets/any-file-request.ts";
 import { cubeRequest } from "../../shared/features/swaptions/file.ts";
 import { blackPrice } from "../../shared/quant/market/black.ts";
+import { buildSurface } from "../../shared/quant/market/build-surface.ts";
 import { readCarryList } from "../../shared/quant/market/files/carry-tables.ts";
 import { EXPIRIES, forwardAt, knownMarket, trueVol, WORLD, yearsTo } from "../support/chains.ts";
 import { expectKnownSurface, mid, quotes, rows } from "../support/vendor-files.ts";
@@ -93,10 +94,26 @@ describe("relative strikes", () => {
   test.each([
     ["a title", "Strikes as % of forward\nExpiry,Forward,90%,100%,110%", {}],
     ["the corner", "Expiry \\ K/F,Forward,90%,100%,110%", CARRY],
+    ["a title's other words", "Strikes in % of ATM forward\nExpiry,Forward,90%,100%,110%", {}],
+    ["a ratio", "Strike / Forward\nExpiry,Forward,90%,100%,110%", {}],
     ["ATMF", "Expiry,ImpFwd,90%,ATMF,110%", CARRY],
     ["the caller", "Expiry,Forward,90,100,110", { relativeTo: "forward" }],
   ])("are shares of the forward if %s says so", (_, head, parameters) => {
-    expectTrueVols(read(lines(head, body), parameters));
+    const market = read(lines(head, body), parameters);
+    expectTrueVols(market);
+    expect(market.underlying).toBe("UNNAMED");
+  });
+
+  test.each([
+    "Rate: 4.0%  Fwd: 206\nTenor,90%,100%,110%\n1Y,21,20,19",
+    "Yield 1.5% Forward from futures\nTenor,90%,100%,110%\n1Y,21,20,19",
+    "Tenor,90%,100%,110%,ATMF\n1Y,21,20,19,19.7",
+  ])("%j has shares of the spot", (text) => {
+    expect(read(text, CARRY).quotes.map(({ strike }) => strike)).toEqual([180, 200, 220]);
+  });
+
+  test("are asked about if the file speaks of both", () => {
+    expect(() => read("Strikes in % of spot\nTenor,90%,ATMF,110%\n1Y,21,20,19", CARRY)).toThrow(/set relativeTo/);
   });
 
   test("take their forwards from the stated carry", () => {
@@ -120,9 +137,32 @@ test("premiums in percent are shares of the spot", () => {
   expectKnownSurface(read(percent("Premium", "%")));
 });
 
-test("the cost of borrowing lowers the forward", () => {
-  const text = lines("years,strike,iv,spot,rate,div yield,borrow", "1,200,0.3,200,0.04,0.01,0.05");
-  expect(read(text).forwards[0].forward).toBeCloseTo(200 * Math.exp(-0.02), 10);
+describe("the cost of borrowing", () => {
+  function forwardOf(head, cells, parameters) {
+    const market = read(lines(`years,strike,iv,spot,${head}`, `1,200,0.3,200,${cells}`), parameters);
+    return buildSurface(market).surface.slices[0].forward;
+  }
+
+  test.each([
+    ["rate,div yield,borrow", "0.04,0.01,0.05", {}, -0.02],
+    ["rate,div yield,borrow", "4,1,0.25", {}, 0.0275],
+    ["rate,div yield,borrow (bp)", "0.04,0.01,25", {}, 0.0275],
+    ["rate,div yield,borrow", "0.04,0.01,35%", {}, -0.32],
+    ["rate,div yield,borrow", "0.04,0.01,0.35", { verify: "false" }, -0.32],
+    ["rate,borrow", "4,8", { dividendYield: "0" }, -0.04],
+    ["rate,borrow", "4,8", { dividendYield: "0.09" }, -0.05],
+    ["rate,borrow", "4,8", { dividends: '[{"exDate":0.5,"amount":2}]' }, Math.log(1 - 0.01 * Math.exp(-0.02)) - 0.04],
+  ])("under %s, as %s with %j, lowers the forward", (head, cells, parameters, growth) => {
+    expect(forwardOf(head, cells, parameters)).toBeCloseTo(200 * Math.exp(growth), 8);
+  });
+
+  test.each([
+    ["borrow fee", "0.04,0.01,0.35", /add 35% a year.*% or bp/],
+    ["borrow", "4,1,25", /add 25% a year.*% or bp/],
+    ["repo rate", "4,1,3.9", /rate of financing/],
+  ])("under %s, as %s, is asked about", (head, cells, cause) => {
+    expect(() => forwardOf(`rate,div yield,${head}`, cells)).toThrow(cause);
+  });
 });
 
 test("a list whose names are unknown is not taken for a matrix", () => {
@@ -155,6 +195,8 @@ describe("FX sheets", () => {
 
   test.each([
     "Risk reversals: puts minus calls\nTenor,ATM,25D RR,25D BF\n3M,8,0.5/0.7,0.2",
+    "Risk reversal = put vol - call vol\nTenor,ATM,25D RR,25D BF\n3M,8,0.5/0.7,0.2",
+    "RR = P - C\nTenor,ATM,25D RR,25D BF\n3M,8,0.5/0.7,0.2",
     "Tenor,ATM,25D RR,Favour,25D BF\n3M,8,0.5/0.7,EUR Put,0.2",
     "Tenor,ATM,25D RR USD,25D BF\n3M,8,0.5/0.7,0.2",
   ])("%j is asked which way round its risk reversals are", (text) => {

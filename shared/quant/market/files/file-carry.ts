@@ -1,9 +1,10 @@
 // The spot and carry that a file's own columns give.
 
 import { groupBy, sampleOf } from "../../../core/numerics/lists.ts";
-import { median } from "../../../core/numerics/statistics.ts";
+import { median, rounded } from "../../../core/numerics/statistics.ts";
 import { ambiguous, quoted, unreadable } from "../../../core/tables/cells.ts";
 import type { Table } from "../../../core/tables/table.ts";
+import { carryCurve } from "../carry.ts";
 import { discountFromRates } from "../curves.ts";
 import { clockAt } from "../dates.ts";
 import type { Forward, PricingMarket } from "../market.ts";
@@ -12,7 +13,7 @@ import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { type Meaning, saysPercent } from "./meanings.ts";
 import type { PriceColumn } from "./pooling.ts";
-import type { Reading } from "./reading.ts";
+import { AS_IT_IS, type Reading } from "./reading.ts";
 
 const SAMPLE = 50;
 const RATES = ["rate", "dividendYield", "borrow"] as const;
@@ -20,6 +21,8 @@ const RATES = ["rate", "dividendYield", "borrow"] as const;
 const SPOT_DRIFT = 0.003;
 /** A rate in a file above this is in percent. */
 export const PERCENT_RATE = 0.25;
+/** From the first on, a bare cost of borrowing is more likely in another unit. From the second, "repo" is more likely the whole rate of financing. */
+const [UNLIKELY_BORROW, UNLIKELY_REPO] = [0.1, 0.02];
 
 /** The middle value of a column over some entries. */
 function typical(
@@ -58,14 +61,33 @@ function hasPairs(group: readonly Entry[]): boolean {
   return group.some(({ quote }) => quote.type === "call" && puts.has(quote.strike));
 }
 
-/** The factors that make decimals of the rates, the yields and the costs of borrowing. A cell with a percent sign is one already. */
+interface RateColumn {
+  /** The factor that makes decimals, if the column shows it. A cell with a percent sign is one already. */
+  unit?: number;
+  largest: number;
+}
+
+function checkBorrow(header: string, { unit, largest }: RateColumn, bareUnit: number): void {
+  const borrow = largest * (unit ?? bareUnit);
+  const isFinancing = /repo/i.test(header) && borrow >= UNLIKELY_REPO;
+  if (!isFinancing && (unit || borrow < UNLIKELY_BORROW)) return;
+  const advice = isFinancing ? "If it is a rate of financing, set columns.borrow=none" : "Put % or bp in its header";
+  const message = `${quoted(header)} would add ${rounded(100 * borrow, 3)}% a year to the yield. ${advice}. If it is right as it is, set verify=false`;
+  throw ambiguous(message, "verify", [{ label: "Leave it out", parameters: { "columns.borrow": "none" } }, AS_IT_IS]);
+}
+
+/** The factors that make decimals of the rates, the yields and the costs of borrowing. */
 function rateUnits(groups: readonly Entry[][], layout: Layout, { header, sheet }: Table, reading: Reading): number[] {
-  const columns = RATES.map((meaning) => {
+  const { stated, options } = reading;
+  const { at } = layout.sides[0];
+  const columns = RATES.map((meaning): RateColumn => {
     const parameter = meaning === "rate" ? meaning : "dividendYield";
-    const position = layout.sides[0].at[meaning];
-    if (position === undefined || reading.stated[parameter] !== undefined) return { unit: 1, largest: 0 };
+    const position = at[meaning];
+    const isOverridden = meaning === "borrow" ? stated.dividendYield : stated[parameter] !== undefined;
+    if (position === undefined || isOverridden) return { unit: 1, largest: 0 };
     const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
-    const unit = isSigned ? 1 : saysPercent(header[position]) ? 0.01 : undefined;
+    const inHeader = saysPercent(header[position]) ? 0.01 : /bps?\W*$/i.test(header[position]) ? 1e-4 : undefined;
+    const unit = isSigned ? 1 : inHeader;
     const largest = Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0)));
     // A workbook holds 0.04 for a cell that it shows as 4%.
     if (sheet !== undefined && unit === 0.01 && largest > 0 && largest <= PERCENT_RATE) {
@@ -74,7 +96,9 @@ function rateUnits(groups: readonly Entry[][], layout: Layout, { header, sheet }
     }
     return { unit, largest };
   });
-  const largest = Math.max(0, ...columns.flatMap((column) => (column.unit ? [] : column.largest)));
+  // Costs of borrowing run from basis points to over 100%, so they settle the unit only where nothing else does.
+  const [rate, dividendYield, borrow] = columns.map((column) => (column.unit ? 0 : column.largest));
+  const largest = Math.max(rate, dividendYield) || borrow;
   if (largest > 0 && largest <= PERCENT_RATE && columns.some(({ unit }) => unit === 0.01)) {
     throw ambiguous(
       "Of the rate and the yield, one is in percent and the other has no unit: put % in its header, or set rate or dividendYield",
@@ -83,7 +107,9 @@ function rateUnits(groups: readonly Entry[][], layout: Layout, { header, sheet }
   }
   if (largest > 0)
     reading.note(`Rates and yields with no unit are read as ${largest > PERCENT_RATE ? "percent" : "decimals"}.`);
-  return columns.map(({ unit }) => unit ?? (largest > PERCENT_RATE ? 0.01 : 1));
+  const bareUnit = largest > PERCENT_RATE ? 0.01 : 1;
+  if (at.borrow !== undefined && options.verify !== false) checkBorrow(header[at.borrow], columns[2], bareUnit);
+  return columns.map(({ unit }) => unit ?? bareUnit);
 }
 
 export function carryInFile(
@@ -125,18 +151,31 @@ export function carryInFile(
         ? (typical(group, layout, "discount") ?? decay("rate", rateUnit))
         : Number.NaN;
     const discount = own || (statedDiscount(years) ?? Number.NaN);
+    const lent = decay("borrow", borrowUnit) || 1;
     const forward =
       typical(group, layout, isFuture && layout.sides[0].at.forward === undefined ? "spot" : "forward") ??
-      ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit) * (decay("borrow", borrowUnit) || 1)) / discount;
-    return { expiry, years, forward, discount: own || undefined };
+      ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit) * lent) / discount;
+    return { expiry, years, forward, lent, discount: own || undefined };
   });
   if ((stated.dividendYield ?? stated.dividends) !== undefined) {
-    const rateCurve = nodes.flatMap(({ expiry, years, discount }) =>
-      discount && years > 0 ? { expiry, rate: -Math.log(discount) / years } : [],
+    const live = nodes.filter(({ years }) => years > 0);
+    const rates = live.flatMap(({ expiry, years, discount }) =>
+      discount ? { expiry, rate: -Math.log(discount) / years } : [],
     );
-    if (rateCurve.length === 0) return { spot };
-    reading.note("Rates come from the file's columns.");
-    return { spot, rateCurve };
+    if (rates.length > 0) reading.note("Rates come from the file's columns.");
+    const carry = rates.length > 0 ? { spot, rateCurve: rates } : { spot };
+    if (live.every(({ lent }) => lent === 1)) return carry;
+    if (stated.dividendYield) {
+      reading.note("The stated dividendYield is taken to include the cost of borrowing.");
+      return carry;
+    }
+    const { forwardAt } = carryCurve({ ...stated, asOf, ...carry });
+    reading.note("The file's cost of borrowing lowers the forwards.");
+    const forwards = live.flatMap(({ expiry, years, lent }): Forward[] => {
+      const forward = forwardAt(years);
+      return forward ? [{ expiry, forward: forward * lent }] : [];
+    });
+    return { ...carry, forwards };
   }
   const forwards = nodes.flatMap(({ expiry, forward, discount }): Forward[] =>
     forward ? [{ expiry, forward, discount }] : [],

@@ -11,9 +11,9 @@ export const isAtTheMoney = (cell: string): boolean => /^atmf?$/i.test(cell.trim
 
 /** A matrix of vols, with expiries down or across, as a table of one quote a row. */
 export function unfoldMatrix(table: Table): { table: Table; columns: FileSource["columns"] } {
-  const header = table.header.map((cell) =>
-    isAtTheMoney(cell) && table.header.join("").includes("%") ? "100%" : cell,
-  );
+  const shares = table.header.filter((cell) => cell.includes("%"));
+  const lacksPar = shares.length > 0 && !shares.some((cell) => Number.parseFloat(cell) === 100);
+  const header = table.header.map((cell) => (lacksPar && isAtTheMoney(cell) ? "100%" : cell));
   const isAxis = header.map((cell, i) => i > 0 && (isNumber(cell) || isExpiryLabel(cell)));
   const first = isAxis.indexOf(true);
   const labels = header.flatMap((cell, i) => (!isAxis[i] && (headingOf(cell) || mayHeadNames(cell)) ? [i] : []));
@@ -51,8 +51,9 @@ export function unfoldMatrix(table: Table): { table: Table; columns: FileSource[
     header: cell.trim().slice(0, 200),
     meaning: isAxis[i] ? "impliedVol" : (headingOf(names[kept.indexOf(i)] ?? "")?.meaning ?? "ignored"),
   }));
-  // The corner and "ATMF" may say what relative strikes are relative to.
-  const titles = [...table.titles, ...table.header.filter(saysRelative).map((cell) => [cell])];
+  // The corner, and "ATMF" in place of 100%, may say what strikes are relative to. Alone, they could pass for a ticker.
+  const wording = table.header.filter((cell) => saysRelative(cell) && (lacksPar || !isAtTheMoney(cell)));
+  const titles = [...table.titles, ...wording.map((cell) => [`by ${cell}`])];
   return {
     table: { ...table, titles, header: [expiriesAcross ? "expiry" : "strike", "impliedVol", ...names], rows },
     columns,

@@ -13,7 +13,7 @@ const NAMES = {
     "(option|contract)?(expiry|expiration|expire|expir|exp|maturity)(date|dt) (option)?(expiry|expiration|maturity) exdate xprydt expires expiries exp expir(y|ation)(timestamp|datetime|time) lasttradedateorcontractmonth verfall(stag|sdatum)? option(tenor|term) tenor term",
   tenor: "(swap|underlying|und)(tenor|term|length|maturity)(years?|y|months)? tail",
   years:
-    "texp yte tte ttm tau t years?(frac(tion)?)? (years|time)to(exp(iry|iration)?|maturity) (expiry|maturity|tenor)(in)?years",
+    "texp yte tte ttm tau t years?(frac(tion)?)? (years|time)to(exp(iry|iration)?|maturity) (expiry|maturity|tenor)(in)?(years|yrs?|y)",
   days: "dte dtm days daysto(exp(iry|iration)?|maturity) (expiry|maturity|tenor|term)(in)?(days|d)",
   months: "months monthsto(exp(iry|iration)?|maturity) (expiry|maturity|tenor|term)(in)?(months|mo|m)",
   strike: "strikes? (option)?strike(price|px|pr|prc)? exerciseprice strkpric strk basispreis k",
@@ -41,7 +41,7 @@ const NAMES = {
   annuity: "annuity(factor)?",
   rate: "(riskfree|interest|zero|i)?rate r",
   dividendYield: "div(idend)?(yield|rate) q",
-  borrow: "(stock)?borrow(rate|cost|fee)? repo(rate|margin|spread)?",
+  borrow: "(stock)?borrow(rate|cost|fee)?(bps?)? repo(rate|margin|spread)?(bps?)?",
 } as const;
 
 export type Meaning = keyof typeof NAMES;

@@ -97,9 +97,10 @@ export function selectUnderlying(all: Entry[], side: Side, reading: Reading): { 
   if (names.length > 1) {
     const wanted = plainName(reading.stated.underlying ?? "");
     name = names.find((each) => each === wanted);
+    const otherwise = side.at.underlying === undefined ? "" : ", or columns.underlying to none if all are one";
     if (!name)
       throw ambiguous(
-        `The file holds several underlyings (${someOf(names)}): set underlying to one of them`,
+        `The file holds several underlyings (${someOf(names)}): set underlying to one of them${otherwise}`,
         "underlying",
         names,
       );

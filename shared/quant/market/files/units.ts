@@ -12,7 +12,7 @@ import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { saysPercent } from "./meanings.ts";
 import type { Reading } from "./reading.ts";
-import { saysOfForward, saysRelative } from "./wording.ts";
+import { saysOfForward, saysOfSpot, saysRelative } from "./wording.ts";
 
 /** No market's typical vol is above 300%, or below 3% while written in percent. */
 const PERCENT_ABOVE = 3;
@@ -104,6 +104,10 @@ export function scaleStrikes(
   const { strike, moneyness } = layout.sides[0].at;
   const wording = [...titles.flat(), header[strike ?? moneyness ?? -1] ?? ""];
   const isSaidOfForward = !strikeScale && areRelative(entries, layout) && wording.some(saysOfForward);
+  if (!relativeTo && isSaidOfForward && wording.some(saysOfSpot)) {
+    const message = "The file speaks of shares both of the spot and of the forward: set relativeTo to spot or forward";
+    throw ambiguous(message, "relativeTo", ["spot", "forward"]);
+  }
   if (relativeTo ? relativeTo === "forward" : isSaidOfForward) {
     strikesFromForwards(entries, carry, reading);
     return;

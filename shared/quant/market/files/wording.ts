@@ -4,21 +4,34 @@ import type { Table } from "../../../core/tables/table.ts";
 import { AS_IT_IS, type Reading } from "./reading.ts";
 
 const MAX_LENGTH = 200;
-const OF_FORWARD =
-  /(%|percent(age)?|pct|moneyness|relative)[\s(]{0,3}((of|to|vs\.?) )?(the )?(forward|fwd)|(forward|fwd)[ _-]?moneyness|\bK ?\/ ?F\b|\bATMF\b(?!:? ?\d)/i;
-const RELATIVE =
-  /moneyness|(%|percent(age)?|pct)[\s(]{0,3}(of )?(the )?spot|\bK ?\/ ?S\b|relative strike|strikes?[\s(]{0,3}(in )?(%|pct|percent)/i;
+
+/** Words for shares of some level. A figure beside them makes them a rate or a price, as in "Rate 4% Fwd 5200". */
+function sharesOf(level: string, letter: string): RegExp {
+  const share = String.raw`((?<!\d ?)%|percent(age)?|pct|moneyness|relative)[\s(]{0,3}((of|to|vs\.?) )?|(%|shares?|fractions?) of |strikes? ?/ ?`;
+  return new RegExp(
+    String.raw`(${share})(the )?(atm )?${level}(?!:? ?\d)|${level}[ _-]?moneyness|\bK ?/ ?${letter}\b`,
+    "i",
+  );
+}
+
+const [OF_FORWARD, OF_SPOT] = [sharesOf("(forward|fwd)", "F"), sharesOf("spot", "S")];
+const AT_THE_FORWARD = /\bATMF\b(?!:? ?\d)/i;
+const RELATIVE = /moneyness|relative strike|strikes?[\s(]{0,3}(in )?(%|pct|percent)/i;
 /** What else desks keep in a grid of the same shape. Its figures may well be the size of vols. */
 const NOT_VOLS = /\b(variances?|local vol\w*|premi(ums?|a)|(call|put|option|settlement|straddle) prices)\b/i;
 const IMPLIED_VOLS = /(?<!local )\b(i?vol(s|atility|atilities)?|iv)\b/i;
 const FOR_A_DAY = /\bbps? ?(\/|per |a ) ?day|\bdaily bp/i;
 const SHIFTED = /\bshifted[ _-]?(log|black|ln)|\bsln\b|\bdisplace(d|ment)/i;
 
-/** Whether a title or a header says that relative strikes are shares of the forward, and not of the spot. */
-export const saysOfForward = (text: string): boolean => OF_FORWARD.test(text.slice(0, MAX_LENGTH));
+const says =
+  (...patterns: RegExp[]) =>
+  (text: string): boolean =>
+    patterns.some((pattern) => pattern.test(text.slice(0, MAX_LENGTH)));
 
-/** Whether it says that the strikes are relative at all. */
-export const saysRelative = (text: string): boolean => RELATIVE.test(text.slice(0, MAX_LENGTH)) || saysOfForward(text);
+/** Whether a title or a header says that strikes are shares of the forward, of the spot, or of either. */
+export const saysOfForward = says(OF_FORWARD, AT_THE_FORWARD);
+export const saysOfSpot = says(OF_SPOT);
+export const saysRelative = says(OF_FORWARD, AT_THE_FORWARD, OF_SPOT, RELATIVE);
 
 /** Refuses a grid whose titles or corner say that it holds something other than implied vols for a year. */
 export function checkHoldsVols({ titles, header }: Table, { options }: Reading): void {

@@ -14,7 +14,8 @@ const [FORWARD_SLACK, HIGHEST_CARRY] = [0.1, 1];
 /** Two currencies' rates differ by more than this at some expiry. Points in the unit of the spot seem to differ by less. */
 const LOWEST_CARRY = 0.0005;
 const LIKE_A_WING = /(?<![a-z])d?(rr|bf|fly|risk.?rev|butterfl|strangle)|[1-3][05] ?(d|δ|delta)? ?(put|call)/i;
-const PUTS_OVER = /\b(puts? ?(minus|less|[-−–]) ?calls?|puts? over)\b|\bfavou?r(s|ed|ing)?\b|^\W*(rr )?direction\W*$/i;
+const PUTS_OVER =
+  /\b(puts?( vols?)? ?(minus|less|[-−–]) ?calls?|puts? over)\b|= ?P ?[-−–] ?C\b|\bfavou?r(s|ed|ing)?\b|^\W*(rr )?direction\W*$/i;
 
 function refuse(finding: string, advice: string): never {
   throw ambiguous(`${finding}: ${advice}. If the file is right as it is, set verify=false`, "verify", [AS_IT_IS]);
