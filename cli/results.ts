@@ -41,7 +41,7 @@ const calibrations = listCommand<Calibration>("calibrations", ["underlying", "mo
   Underlying: underlyingName,
   Model: ({ model }) => model,
   "As of": ({ asOf }) => asOf,
-  Path: ({ path }) => path,
+  Path: ({ path, whatIf }) => (whatIf ? `${path}, what-if` : path),
   RMSE: (calibration) => volUnit(calibration).text(calibration.fit.rmse),
 });
 

@@ -108,6 +108,9 @@ describe("the history", () => {
       [0.19, 0.2, 0.21, 0.22, 0.23],
       [0.5, 0.6, 0.7],
     ]);
+    const path = "/v1/history?underlying=ACME&model=black-scholes&source=all&format=csv";
+    const rows = (await own.send("GET", path)).text.trim().split("\r\n");
+    expect([rows[0].endsWith(",whatIf"), rows.filter((row) => row.endsWith(",true")).length]).toEqual([true, 2]);
   });
 
   test("does not join files that name no underlying", async () => {

@@ -25,6 +25,11 @@ function subjectFields({ underlying, model }: Subject): Field<unknown>[] {
 const swapTenorField = (points: readonly HistoryPoint[]): Field<unknown>[] =>
   points.some(({ tenor }) => tenor) ? [{ name: "swapTenor", label: "Length of the swap", isText: true }] : [];
 
+const whatIfField = (points: readonly HistoryPoint[]): Field<{ whatIf?: unknown }>[] =>
+  points.some(({ whatIf }) => whatIf)
+    ? [{ name: "whatIf", label: "What-if", isText: true, of: ({ whatIf }) => (whatIf ? "true" : undefined) }]
+    : [];
+
 function marksHistory(subject: Subject, points: readonly HistoryPoint[]): DataTable {
   const lines = points.flatMap(({ marks = [], tenor: swapTenor, ...point }) =>
     (marks.length > 0 ? marks : [{}]).map((tenor) => ({ ...point, swapTenor, ...point.markConventions, ...tenor })),
@@ -37,6 +42,7 @@ function marksHistory(subject: Subject, points: readonly HistoryPoint[]): DataTa
     ...CONVENTION_COLUMNS,
     ...swapTenorField(points),
     { name: "warnings", label: "Warnings", isText: true, of: ({ markWarnings }) => markWarnings?.join(" ") },
+    ...whatIfField(points),
   ]);
 }
 
@@ -61,5 +67,6 @@ export function historyTable(subject: Subject, points: readonly HistoryPoint[]):
     { name: "path", label: "Path", isText: true },
     RMSE,
     ...names.map((name) => ({ name, label: name, digits: 5, of: (line: Line) => sliceCell(line[name]) })),
+    ...whatIfField(points),
   ]);
 }
