@@ -1,3 +1,4 @@
+import { MODELS } from "../../quant/models/registry.ts";
 import { outlookOf } from "../../quant/pricers/monte-carlo/book.ts";
 import { warningAbout } from "../../quant/pricers/monte-carlo/warnings.ts";
 import { liveTrades } from "../../quant/risk/sensitivity.ts";
@@ -25,7 +26,8 @@ function underlyingWarnings({ underlyings }: BookSpec, { assets, trades, readers
       }));
     });
     const horizon = Math.max(0, ...live.map((index) => trades[index].payoff.expiry));
-    return sourceWarnings(source, horizon, points).map(({ code, message }) => ({
+    const ofPaths = (horizon > 0 && MODELS[source.model].dynamicsWarnings?.(source.parameters)) || [];
+    return [...sourceWarnings(source, horizon, points), ...ofPaths].map(({ code, message }) => ({
       code,
       message: source.name === undefined ? message : `${source.name}: ${message}`,
     }));

@@ -102,6 +102,10 @@ export class ExercisePricer {
     return { ...held, price: exercised, delta, gamma: 0, vega: 0, theta: 0, earlyExercise };
   }
 
+  get usedDiffusion(): boolean {
+    return this.diffusion !== undefined;
+  }
+
   warnings(): Warning[] {
     const message = `${this.source.model.name} has no pricer of early exercise. To each European price is added the value of early exercise under Black-Scholes at that price's vol`;
     return [

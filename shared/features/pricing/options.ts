@@ -114,6 +114,7 @@ export async function priceOptions(request: PriceRequest, services: Services): P
       ...warnings,
       ...exercise.warnings(),
       ...(barriers?.warnings ?? []),
+      ...((barriers || exercise.usedDiffusion ? model.dynamicsWarnings?.(parameters) : undefined) ?? []),
       ...oddCarry(carry, slices, shift),
       ...sourceWarnings(source, horizon, points),
     ],

@@ -26,6 +26,19 @@ export function varianceAtMoney(local: LocalVolatility): (years: number) => numb
   };
 }
 
+/** A path of so many deviations is about the highest among a run's. It is followed in so many steps. */
+const [RARE_DEVIATIONS, RARE_STEPS] = [4, 16];
+
+/** The variance of x up to a time, as a path that rises to the far upper tail meets it. */
+export function varianceOnRise(local: LocalVolatility, years: number): number {
+  const [x, variance] = [new Float64Array(1), new Float64Array(1)];
+  for (let step = 0; step < RARE_STEPS; step++) {
+    local.variances((years * (step + 0.5)) / RARE_STEPS, x, variance);
+    x[0] += (RARE_DEVIATIONS * Math.sqrt(variance[0] * years)) / RARE_STEPS;
+  }
+  return (x[0] / RARE_DEVIATIONS) ** 2;
+}
+
 /** With this added to every local vol, but none taken below 0. */
 export function shiftedBy(local: LocalVolatility, shift: number): LocalVolatility {
   return {

@@ -73,6 +73,37 @@ test("a short option alone on a smooth skew is simulated to within 4 errors and 
   }
 });
 
+test("a right wing that leaves spot no variance gives a heavy tail, and a call still meets the smile", async () => {
+  // By Lee's moment formula, a slope of 0.58 leaves moments only up to 1.43.
+  const slices = [{ expiry: 0.62, years: 0.62, a: -0.38, b: 0.54, rho: 0.075, m: 0.79, sigma: 1.13 }];
+  const source = { model: "svi", parameters: { slices }, market: CARRY };
+  const call = { expiry: 0.62, strike: 100, type: "call" };
+  const [exact] = (await api.post("/v1/prices", { ...source, options: [call] })).prices;
+  const instruments = [
+    { kind: "european", ...call },
+    { kind: "lookback", type: "call", strike: 100, expiry: 0.62 },
+  ];
+  const { prices, warnings } = await priceBook({ ...source, instruments, paths: 2 ** 14 });
+  expect(warnings).toContainEqual(expect.objectContaining({ code: "heavy-tail", instruments: [1] }));
+  expect(Math.abs(prices[0].price - exact.price)).toBeLessThan(4 * prices[0].standardError + 1e-3 * exact.price);
+});
+
+test("a leverage that misses the surface warns in every price that rests on it", async () => {
+  const { parameters, ...rest } = sources["mixing 1"];
+  const source = { ...rest, parameters: { ...parameters, kappa: 0.3, sigma: 6 } };
+  const warns = ({ warnings }) => warnings.some(({ code }) => code === "imprecise-leverage");
+  const priced = (more) => api.post("/v1/prices", { ...source, tolerance: 1e-3, ...more });
+  const put = optionAt(0.25, -1);
+  const replies = [
+    await priced({ options: [put] }),
+    await priced({ options: [{ ...put, exercise: "american" }] }),
+    await priced({ instruments: [KNOCK_OUT] }),
+    await priceBook({ ...source, instruments: [{ kind: "european", ...put }], paths: 2 ** 11 }),
+    await priced({ parameters, instruments: [KNOCK_OUT] }),
+  ];
+  expect(replies.map(warns)).toEqual([false, true, true, true, false]);
+});
+
 describe.each(["local vol", "SVI", "mixing 0.5", "mixing 1"])("under %s", (name) => {
   test("simulation gives the surface's vanillas, and the barriers of finite differences, within 4 errors and 0.1% of vol", async () => {
     const barriers = [NO_TOUCH, KNOCK_OUT];

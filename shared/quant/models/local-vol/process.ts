@@ -1,6 +1,6 @@
 import { cached, countBelow, indices } from "../../../core/numerics/lists.ts";
 import { clamp } from "../../../core/numerics/statistics.ts";
-import { type LocalVolatility, shiftedBy, varianceAtMoney } from "../../pricers/local-volatility.ts";
+import { type LocalVolatility, shiftedBy, varianceAtMoney, varianceOnRise } from "../../pricers/local-volatility.ts";
 import { MAX_STEPS } from "../../pricers/monte-carlo/grid.ts";
 import {
   HEAVY_VARIANCE,
@@ -130,13 +130,18 @@ export class VolTables {
 /** What a process takes from its surface, whatever drives it. */
 export function traitsOf(surface: LocalVolatility, { variance }: VolTables) {
   const years = surface.times.at(-1) ?? 1;
+  const onRise = new Map<number, number>();
   return {
     vol: Math.sqrt(variance(years) / years),
     conditional: false,
     levels: ONE_LEVEL,
     variance,
     diffusion: variance,
-    hasHeavyTail: (expiry: number) => variance(expiry) > HEAVY_VARIANCE,
+    hasHeavyTail: (expiry: number) =>
+      Math.max(
+        variance(expiry),
+        cached(onRise, expiry, () => varianceOnRise(surface, expiry)),
+      ) > HEAVY_VARIANCE,
     unseen: () => 0,
     maxSteps: MAX_STEPS,
   } satisfies Partial<Process>;
