@@ -5,8 +5,10 @@ import { createAdaptorServer } from "@hono/node-server";
 import { createApp } from "../../functions/api/app.ts";
 import { keyGate } from "../../functions/api/gate.ts";
 import { problemResponse } from "../../functions/api/problem.ts";
+import { overBudget } from "../../functions/api/work.ts";
 import { InputError } from "../../shared/errors.ts";
 import { listModels } from "../../shared/features/models/list.ts";
+import { transientServices } from "../../shared/features/transient-services.ts";
 import { hasKeys } from "../../shared/platform/access/api-keys.ts";
 import { startRequestPool } from "./request-pool.ts";
 import { startRunner } from "./runner.ts";
@@ -47,6 +49,10 @@ function foreignCaller({ host = "", origin }: IncomingHttpHeaders): Response | u
   return undefined;
 }
 
+function httpServer(fetch: Parameters<typeof createAdaptorServer>[0]["fetch"]): Server {
+  return createAdaptorServer({ serverOptions: { keepAliveTimeout: KEEP_ALIVE_MS }, fetch }) as Server;
+}
+
 /** Serves the API, runs its jobs, and keeps the timetable. It asks for a key as soon as the data folder has any. */
 export async function startServer(options: ServerOptions): Promise<LocalServer> {
   const { port, host = "127.0.0.1", dataFolder, workers, timeZone } = options;
@@ -63,15 +69,12 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
   const lookForKeys = async (): Promise<void> => {
     if (!needsKey && (await hasKeys(services.commonStore))) needsKey = true;
   };
-  const server = createAdaptorServer({
-    serverOptions: { keepAliveTimeout: KEEP_ALIVE_MS },
-    async fetch(request, bindings) {
-      const { headers } = bindings.incoming;
-      // The first key may be used the moment that it is made, and must not be served as the default desk.
-      if (!needsKey && headers.authorization) await lookForKeys();
-      return needsKey ? guarded.fetch(request, bindings) : (foreignCaller(headers) ?? open.fetch(request, bindings));
-    },
-  }) as Server;
+  const server = httpServer(async (request, bindings) => {
+    const { headers } = bindings.incoming;
+    // The first key may be used the moment that it is made, and must not be served as the default desk.
+    if (!needsKey && headers.authorization) await lookForKeys();
+    return needsKey ? guarded.fetch(request, bindings) : (foreignCaller(headers) ?? open.fetch(request, bindings));
+  });
   // A network that cannot be loaded should stop the start, not the first caller.
   await listModels(services);
   await once(server.listen(port, host), "listening");
@@ -80,7 +83,10 @@ export async function startServer(options: ServerOptions): Promise<LocalServer> 
   services.workers = runner.health;
   const timetable = startTimetable(services, zone);
   const closing = new AbortController();
-  const warming = warmUp(server, closing.signal).catch((error) => closing.signal.aborted || console.error(error));
+  const twin = createApp(transientServices(), undefined, { ...pool.policy(false), whenSpent: overBudget });
+  const warming = warmUp(server, httpServer(twin.fetch), closing.signal).catch(
+    (error) => closing.signal.aborted || console.error(error),
+  );
   return {
     url: `http://${hostInUrl}:${(server.address() as AddressInfo).port}`,
     async close() {
