@@ -1,13 +1,21 @@
-import Table from "cli-table3";
+import { Table } from "console-table-printer";
 import { type DataTable, shownColumns } from "../shared/core/tables/data-table.ts";
 import type { TextTable } from "../shared/views/format.ts";
 import { printable } from "./failure.ts";
 
 function drawn(head: string[], rows: string[][], isText: (column: number) => boolean | undefined): string {
-  const colAligns = head.map((_, i) => (i === 0 || isText(i) ? "left" : "right"));
-  const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
-  for (const cells of rows) table.push(cells.map(printable));
-  return table.toString();
+  const columns = head.map((title, i) => ({
+    name: String(i),
+    title,
+    alignment: i === 0 || isText(i) ? "left" : "right",
+    // The library does not measure a title's second line.
+    minLen: Math.max(...title.split("\n").map(({ length }) => length)),
+  }));
+  return new Table({
+    columns,
+    rows: rows.map((cells) => ({ ...cells.map(printable) })),
+    shouldDisableColors: true,
+  }).render();
 }
 
 export function tableText(table: TextTable | DataTable): string {
