@@ -41,10 +41,10 @@ describe.each(DELTA_TYPES)("a steep SABR smile by %s delta, against QuantLib", (
     expect(pick(quotes, "strike")).toEqual(near([atmStrike, ...wings.flatMap((wing) => wing.strikes)], 6));
   });
 
-  test("market strangles give its vols to 0.02 points, where taking them for butterflies misses by over 0.07", () => {
+  test("market strangles give its vols to 0.01 points, where taking them for butterflies misses by over 0.07", () => {
     const worst = (market) =>
       Math.max(...withStrikes(market).quotes.map(({ impliedVol }, i) => Math.abs(impliedVol - vols[i])));
-    expect(worst(marketOf("market"))).toBeLessThan(2e-4);
+    expect(worst(marketOf("market"))).toBeLessThan(1e-4);
     expect(worst({ ...marketOf("market"), butterfly: "smile" })).toBeGreaterThan(7e-4);
   });
 

@@ -17,6 +17,8 @@ export interface Wing {
   butterfly: number;
 }
 
+type Axis = (deviations: number) => number;
+
 /** Each round gains about a digit, and far less on the steepest skews. */
 export const STRANGLE_ROUNDS = 200;
 /** As a share of the vol at the money. */
@@ -34,13 +36,13 @@ export function strangleGap(strikes: readonly number[], vol: number, smileVols: 
   return excess / strikes.reduce((sum, k, i) => sum + blackVega(k, Math.max(vol, smileVols[i])), 0);
 }
 
-/** The vol at a strike on the parabola in delta through three nodes. The delta depends on that vol, so it is iterated. */
-function parabolaAt(nodes: readonly SmileNode[], k: number): number {
-  const xs = nodes.map((node) => normalCdf(node.k / node.vol));
+/** The vol at a strike on a parabola through three nodes. Its axis is a function of k / vol, so it is iterated. */
+function parabolaAt(nodes: readonly SmileNode[], k: number, axis: Axis): number {
+  const xs = nodes.map((node) => axis(node.k / node.vol));
   const weight = (i: number, x: number): number =>
     xs.reduce((all, xj, j) => (j === i ? all : (all * (x - xj)) / (xs[i] - xj)), 1);
   for (let round = 0, vol = nodes[1].vol; round < STRANGLE_ROUNDS; round++) {
-    const x = normalCdf(k / vol);
+    const x = axis(k / vol);
     const step = nodes.reduce((sum, node, i) => sum + node.vol * weight(i, x), 0) - vol;
     if (Math.abs(step) < SMILE_TOLERANCE * vol) return vol;
     // Whole steps swing about the answer on the side where the smile falls.
@@ -49,12 +51,8 @@ function parabolaAt(nodes: readonly SmileNode[], k: number): number {
   return NaN;
 }
 
-/**
- * The smile's butterflies that agree with these market strangles, or undefined if none do. `wings` run outwards from the
- * money. Near each pillar the smile is the parabola through it and its neighbours. A strangle's strikes lie close to its
- * pillars, so that choice matters little.
- */
-export function smileButterflies(
+function butterfliesOn(
+  axis: Axis,
   convention: DeltaConvention,
   atm: SmileNode,
   wings: readonly Wing[],
@@ -71,7 +69,7 @@ export function smileButterflies(
     const gaps = wings.map(({ butterfly }, i) => {
       const vols = [-1, 1].map((sign, leg) => {
         const middle = wings.length + sign * Math.min(i + 1, wings.length - 1);
-        return parabolaAt(nodes.slice(middle - 1, middle + 2), strangles[i][leg]);
+        return parabolaAt(nodes.slice(middle - 1, middle + 2), strangles[i][leg], axis);
       });
       return vols.every((vol) => vol > 0) ? strangleGap(strangles[i], atm.vol + butterfly, vols) : NaN;
     });
@@ -82,4 +80,18 @@ export function smileButterflies(
     });
   }
   return undefined;
+}
+
+/**
+ * The smile's butterflies that agree with these market strangles, or undefined if none do. `wings` run outwards from the
+ * money. Near each pillar the smile is the parabola through it and its neighbours: in delta, as in the paper. That
+ * flattens far out, and misses a steep smile by five times as much as one in deviations, which several wings try first.
+ */
+export function smileButterflies(
+  convention: DeltaConvention,
+  atm: SmileNode,
+  wings: readonly Wing[],
+): number[] | undefined {
+  const inDeviations = wings.length > 1 ? butterfliesOn((deviations) => deviations, convention, atm, wings) : undefined;
+  return inDeviations ?? butterfliesOn(normalCdf, convention, atm, wings);
 }
