@@ -9,6 +9,7 @@ import { discountFromRates } from "../curves.ts";
 import { clockAt } from "../dates.ts";
 import type { Forward, PricingMarket } from "../market.ts";
 import type { Expiry } from "../surface.ts";
+import { BASIS_POINT } from "../swaps.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { type Meaning, saysPercent } from "./meanings.ts";
@@ -62,44 +63,62 @@ function hasPairs(group: readonly Entry[]): boolean {
 }
 
 interface RateColumn {
+  name: string;
   /** The factor that makes decimals, if the column shows it. A cell with a percent sign is one already. */
   unit?: number;
   largest: number;
 }
 
-function checkBorrow(header: string, { unit, largest }: RateColumn, bareUnit: number): void {
-  const borrow = largest * (unit ?? bareUnit);
-  const isFinancing = /repo/i.test(header) && borrow >= UNLIKELY_REPO;
-  if (!isFinancing && (unit || borrow < UNLIKELY_BORROW)) return;
+const unitBySize = (largest: number): number => (largest > PERCENT_RATE ? 0.01 : 1);
+
+function rateColumn(
+  groups: readonly Entry[][],
+  layout: Layout,
+  { header }: Table,
+  meaning: Meaning,
+): RateColumn | undefined {
+  const position = layout.sides[0].at[meaning];
+  if (position === undefined) return undefined;
+  const name = header[position];
+  const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
+  const inHeader = saysPercent(name) ? 0.01 : /bps?\W*$/i.test(name) ? BASIS_POINT : undefined;
+  const largest = Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0)));
+  return { name, unit: isSigned ? 1 : inHeader, largest };
+}
+
+/** Costs of borrowing run from basis points to over 100%, so a bare one takes the unit of the `others`, if there are any. */
+function borrowUnit({ name, unit, largest }: RateColumn, others: readonly RateColumn[], { options }: Reading): number {
+  const beside = others.filter((other) => other.largest > 0);
+  const isPercent = beside.some((other) => other.unit !== undefined || other.largest > PERCENT_RATE);
+  const found = unit ?? (beside.length === 0 ? unitBySize(largest) : isPercent ? 0.01 : 1);
+  const borrow = largest * found;
+  const isFinancing = /repo/i.test(name) && borrow >= UNLIKELY_REPO;
+  if (options.verify === false || (!isFinancing && (unit || borrow < UNLIKELY_BORROW))) return found;
   const advice = isFinancing ? "If it is a rate of financing, set columns.borrow=none" : "Put % or bp in its header";
-  const message = `${quoted(header)} would add ${rounded(100 * borrow, 3)}% a year to the yield. ${advice}. If it is right as it is, set verify=false`;
+  const message = `${quoted(name)} would add ${rounded(100 * borrow, 3)}% a year to the yield. ${advice}. If it is right as it is, set verify=false`;
   throw ambiguous(message, "verify", [{ label: "Leave it out", parameters: { "columns.borrow": "none" } }, AS_IT_IS]);
 }
 
 /** The factors that make decimals of the rates, the yields and the costs of borrowing. */
-function rateUnits(groups: readonly Entry[][], layout: Layout, { header, sheet }: Table, reading: Reading): number[] {
-  const { stated, options } = reading;
-  const { at } = layout.sides[0];
-  const columns = RATES.map((meaning): RateColumn => {
-    const parameter = meaning === "rate" ? meaning : "dividendYield";
-    const position = at[meaning];
-    const isOverridden = meaning === "borrow" ? stated.dividendYield : stated[parameter] !== undefined;
-    if (position === undefined || isOverridden) return { unit: 1, largest: 0 };
-    const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
-    const inHeader = saysPercent(header[position]) ? 0.01 : /bps?\W*$/i.test(header[position]) ? 1e-4 : undefined;
-    const unit = isSigned ? 1 : inHeader;
-    const largest = Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0)));
+function rateUnits(groups: readonly Entry[][], layout: Layout, table: Table, reading: Reading): number[] {
+  const { stated } = reading;
+  const [rate, dividendYield, borrow] = RATES.map((meaning) => rateColumn(groups, layout, table, meaning));
+  const used = [
+    stated.rate === undefined ? rate : undefined,
+    stated.dividendYield === undefined ? dividendYield : undefined,
+    stated.dividendYield ? undefined : borrow,
+  ];
+  used.forEach((column, i) => {
     // A workbook holds 0.04 for a cell that it shows as 4%.
-    if (sheet !== undefined && unit === 0.01 && largest > 0 && largest <= PERCENT_RATE) {
-      const message = `${quoted(header[position])} says percent, but its cells hold ${largest} at most, as cells formatted as percent would: take % out of the header if they are, or set ${parameter}`;
-      throw ambiguous(message, parameter);
-    }
-    return { unit, largest };
+    if (table.sheet === undefined || column?.unit !== 0.01 || column.largest === 0 || column.largest > PERCENT_RATE)
+      return;
+    const parameter = i === 0 ? "rate" : "dividendYield";
+    const message = `${quoted(column.name)} says percent, but its cells hold ${column.largest} at most, as cells formatted as percent would: take % out of the header if they are, or set ${parameter}`;
+    throw ambiguous(message, parameter);
   });
-  // Costs of borrowing run from basis points to over 100%, so they settle the unit only where nothing else does.
-  const [rate, dividendYield, borrow] = columns.map((column) => (column.unit ? 0 : column.largest));
-  const largest = Math.max(rate, dividendYield) || borrow;
-  if (largest > 0 && largest <= PERCENT_RATE && columns.some(({ unit }) => unit === 0.01)) {
+  const pair = used.slice(0, 2);
+  const largest = Math.max(...pair.map((column) => (!column || column.unit ? 0 : column.largest)));
+  if (largest > 0 && largest <= PERCENT_RATE && pair.some((column) => column?.unit === 0.01)) {
     throw ambiguous(
       "Of the rate and the yield, one is in percent and the other has no unit: put % in its header, or set rate or dividendYield",
       "rate",
@@ -107,9 +126,11 @@ function rateUnits(groups: readonly Entry[][], layout: Layout, { header, sheet }
   }
   if (largest > 0)
     reading.note(`Rates and yields with no unit are read as ${largest > PERCENT_RATE ? "percent" : "decimals"}.`);
-  const bareUnit = largest > PERCENT_RATE ? 0.01 : 1;
-  if (at.borrow !== undefined && options.verify !== false) checkBorrow(header[at.borrow], columns[2], bareUnit);
-  return columns.map(({ unit }) => unit ?? bareUnit);
+  const others = [rate, dividendYield].filter((column) => column !== undefined);
+  return [
+    ...pair.map((column) => column?.unit ?? unitBySize(largest)),
+    used[2] ? borrowUnit(used[2], others, reading) : 1,
+  ];
 }
 
 export function carryInFile(
@@ -136,7 +157,7 @@ export function carryInFile(
 
   const clock = clockAt(asOf);
   const statedDiscount = discountFromRates(stated, clock);
-  const [rateUnit, yieldUnit, borrowUnit] = rateUnits(
+  const [rateUnit, yieldUnit, lendingUnit] = rateUnits(
     groups.map(([, group]) => group),
     layout,
     table,
@@ -151,7 +172,7 @@ export function carryInFile(
         ? (typical(group, layout, "discount") ?? decay("rate", rateUnit))
         : Number.NaN;
     const discount = own || (statedDiscount(years) ?? Number.NaN);
-    const lent = decay("borrow", borrowUnit) || 1;
+    const lent = decay("borrow", lendingUnit) || 1;
     const forward =
       typical(group, layout, isFuture && layout.sides[0].at.forward === undefined ? "spot" : "forward") ??
       ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit) * lent) / discount;
