@@ -1916,6 +1916,15 @@ components:
           example: 10Y
         deltaType:
           $ref: "#/components/schemas/DeltaType"
+        forwardDeltaAfter:
+          type: string
+          maxLength: 40
+          description: A tenor past which spot deltas give way to forward ones, as they do after 1Y in most currency pairs.
+        forwards:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsedForward"
+          description: The carry used at each expiry.
         data:
           type: array
           items:
@@ -1931,6 +1940,7 @@ components:
         - asOf
         - model
         - deltaType
+        - forwards
         - data
         - warnings
       description: Each fitted quote with its type, the model's price and its delta.

@@ -1,6 +1,7 @@
 // Writes examples/fx.csv and examples/swaptions.csv, whose numbers are invented. Run it as: npx tsx examples/rates/generate.ts
 import { writeFileSync } from "node:fs";
-import { BASIS_POINT, offsetName, type Swap, swapOn } from "../../shared/quant/market/swaps.ts";
+import { type Swap, swapOn } from "../../shared/quant/market/swap-rate.ts";
+import { BASIS_POINT, offsetName } from "../../shared/quant/market/swaps.ts";
 import { readTenor } from "../../shared/quant/market/tenors.ts";
 import { sabr } from "../../shared/quant/models/sabr/formula.ts";
 

@@ -1400,6 +1400,14 @@ export type QuoteMarks = {
     tenor?: string;
     deltaType: DeltaType;
     /**
+     * A tenor past which spot deltas give way to forward ones, as they do after 1Y in most currency pairs.
+     */
+    forwardDeltaAfter?: string;
+    /**
+     * The carry used at each expiry.
+     */
+    forwards: Array<UsedForward>;
+    /**
      * By expiry and strike.
      */
     data: Array<QuoteMark>;

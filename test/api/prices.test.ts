@@ -303,3 +303,41 @@ test("a later date counts whole days, and is named where the model's vols go by 
     warnings: [{ code: "other-date" }, { code: "before-first-expiry" }],
   });
 });
+
+test("forwards step at a dividend though no spot is given", async () => {
+  const forwardAt = (years) => (100 - (years < 0.5 ? 0 : 2 * Math.exp(-0.02))) * Math.exp(0.04 * years);
+  const forwards = [0.25, 1].map((expiry) => ({ expiry, forward: forwardAt(expiry) }));
+  const carry = { rate: 0.04, forwards, dividends: [{ exDate: 0.5, amount: 2 }] };
+  const times = [0.49, 0.51];
+  const options = times.map((expiry) => ({ expiry, strike: 10, type: "call" }));
+  const found = await prices({ model: "black-scholes", parameters: { sigma: 0.2 }, market: carry, options });
+  expect(found.map(({ price }) => price)).toEqual(
+    times.map((years) => expect.closeTo((forwardAt(years) - 10) * Math.exp(-0.04 * years), 9)),
+  );
+});
+
+test("two rates for one time are refused", async () => {
+  const rateCurve = [
+    { expiry: 1, rate: 0.05 },
+    { expiry: "2027-06-01", rate: 0.03 },
+  ];
+  const carry = { asOf: "2026-06-01", spot: 100, dividendYield: 0, rateCurve };
+  const options = [{ expiry: 2, strike: 100, type: "call" }];
+  await expect(prices({ model: "black-scholes", parameters: { sigma: 0.2 }, market: carry, options })).rejects.toThrow(
+    /Two different rates/,
+  );
+});
+
+test("the calendar arbitrage that SABR keeps follows it into prices", async () => {
+  const quotes = [
+    [0.5, 0.3],
+    [1, 0.2],
+  ].flatMap(([expiry, impliedVol]) => [90, 100, 110].map((strike) => ({ expiry, strike, impliedVol })));
+  const falling = { underlying: "ACME", asOf: "2026-06-01", spot: 100, rate: 0, dividendYield: 0, quotes };
+  const { id } = await api.post("/v1/calibrations", { model: "sabr", market: falling });
+  const { warnings } = await api.post("/v1/prices", {
+    calibrationId: id,
+    options: [{ expiry: 1, strike: 100, type: "call" }],
+  });
+  expect(warnings.map(({ code }) => code)).toEqual(["calendar-arbitrage"]);
+});

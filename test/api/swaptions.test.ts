@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { testApi } from "../support/api.ts";
 import { codes } from "../support/warnings.ts";
 
@@ -113,4 +113,61 @@ test.each([
 ])("a cube that makes no sense is refused (%#)", async (request, message) => {
   const { status, body } = await api.send("POST", "/v1/swaptions", request);
   expect([status, body.detail]).toEqual([422, expect.stringMatching(message)]);
+});
+
+describe("a forward that is not quoted", () => {
+  const rateCurve = [
+    [1, 0.02],
+    [5, 0.04],
+    [7, 0.035],
+    [12, 0.05],
+  ].map(([expiry, rate]) => ({ expiry, rate }));
+  /** Of the swap from five years to seven, where the forward rate is flat at 2.25%. */
+  const [FORWARD, ANNUITY] = [Math.expm1(0.0225), Math.exp(-0.2225) + Math.exp(-0.245)];
+  const smile = (expiry, more) => ({
+    expiry,
+    byOffset: [-100, 0, 100].map((offsetBp) => ({ offsetBp, vol: 0.008 })),
+    ...more,
+  });
+  async function at(expiry, smiles, carry = { rateCurve }) {
+    const markets = [{ ...marketOf("2Y", 0.008, carry), smiles }];
+    const { body } = await api.send("POST", "/v1/swaptions", { markets, swaptions: [{ expiry, tenor: "2Y" }] });
+    return body.data?.[0] ?? body.detail;
+  }
+
+  test("is the curve's, between expiries and beside a lone one", async () => {
+    for (const smiles of [[smile("1Y"), smile("10Y")], [smile("1Y")]])
+      expect(await at("5Y", smiles)).toMatchObject({
+        forward: expect.closeTo(FORWARD, 12),
+        annuity: expect.closeTo(ANNUITY, 12),
+      });
+  });
+
+  test("keeps the others' gap to the curve, and its own annuity", async () => {
+    const smiles = [smile("1Y", { forward: Math.expm1(0.045) + 0.001 }), smile("5Y", { annuity: 1.5 })];
+    expect(await at("5Y", smiles)).toMatchObject({ forward: expect.closeTo(FORWARD + 0.001, 12), annuity: 1.5 });
+    expect(await at("5Y", [...smiles, smile("9Y", { forward: 0.04 })], {})).toMatch(
+      /forward swap rate at 5Y is not known/,
+    );
+  });
+
+  test.each([undefined, 0.01, 1])("does not depend on the shift %s", async (shift) => {
+    const smiles = [smile("1Y", { forward: 0.002 }), smile("10Y", { forward: 0.02 })];
+    expect((await at("5Y", smiles, { shift })).forward).toBeCloseTo(0.01, 12);
+  });
+
+  test("has no annuity far beyond the stated ones, and one in another unit is refused", async () => {
+    const smiles = (size) => [
+      smile("1M", { forward: 0.03, annuity: 1.9 * size }),
+      smile("3M", { forward: 0.03, annuity: 1.91 * size }),
+    ];
+    expect(await at("10Y", smiles(1), {})).not.toHaveProperty("price");
+    for (const size of [100, 0.01]) expect(await at("1M", smiles(size), {})).toMatch(/a notional of 1/);
+  });
+});
+
+test("a swap rate has no spot delta", async () => {
+  const { id } = await api.post("/v1/calibrations", { model: "sabr", market: marketOf("10Y", 0.009) });
+  for (const view of ["marks", "quotes"])
+    await expect(api.get(`/v1/calibrations/${id}/${view}?deltaType=spot`)).rejects.toThrow(/has no spot/);
 });

@@ -49,7 +49,7 @@ export const marksRoutes: Route[] = [
     async handle({ params: { id }, query }, { store }, context) {
       const calibration = await getCalibration(store, id);
       return jsonOrFile(context, query.format, quoteMarksOf(calibration, query), async (marks) => [
-        (await import("../../../shared/views/tables/quotes.ts")).quotesTable(marks, calibration),
+        (await import("../../../shared/views/tables/quotes.ts")).quotesTable(marks),
       ]);
     },
   }),

@@ -1,6 +1,7 @@
 import { faultAt } from "../../errors.ts";
 import type { Market } from "../../quant/market/market.ts";
 import { withStrikes } from "../../quant/market/quoted-smiles.ts";
+import { checkAnnuities } from "../../quant/market/swaps.ts";
 
 /** A request's market with a strike for every quote. */
 export function struckMarket<Given extends Market>(market: Given): Given {
@@ -11,5 +12,7 @@ export function struckMarket<Given extends Market>(market: Given): Given {
     const detail = "A market with a tenor holds swaptions, which are read as vols: give vols, or no tenor";
     if (premium >= 0) throw faultAt(["market", "quotes", premium], detail, "invalid-market");
   }
-  return smiles ? withStrikes(market) : market;
+  const struck = smiles ? withStrikes(market) : market;
+  if (tenor !== undefined) checkAnnuities(struck);
+  return struck;
 }

@@ -3,7 +3,7 @@ import { rounded } from "../../core/numerics/statistics.ts";
 import { InputError, listed } from "../../errors.ts";
 import type { Tools } from "../../quant/calibration/calibrator.ts";
 import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
-import { missingCarry } from "../../quant/market/curves.ts";
+import { checkCarry, missingCarry } from "../../quant/market/curves.ts";
 import { conventionsOf, deltaConvention, strikeAt, strikeRule } from "../../quant/market/deltas.ts";
 import { tenorAsYears } from "../../quant/market/fit-range.ts";
 import type { Expiry } from "../../quant/market/surface.ts";
@@ -41,6 +41,7 @@ function tenorsOf(calibration: Calibration, carry: CarryCurve, asked = usualTeno
     const years = carry.years(tenorAsYears(tenor), `/tenors/${i}`);
     const forward = carry.forwardAt(years);
     if (forward === undefined) throw missingCarry("forward", tenor);
+    checkCarry(years, forward + (calibration.shift ?? 0));
     return [{ tenor, years, forward }];
   });
   return tenors.sort((a, b) => a.years - b.years).filter(({ years }, i) => years !== tenors[i - 1]?.years);

@@ -21,7 +21,7 @@ const NO_GREEKS = { delta: 0, gamma: 0, vega: 0, timeSlope: 0 };
 export function quoteMarksOf(calibration: Calibration, query: QuoteMarksQuery): QuoteMarks {
   const { id, underlying, asOf, model, volType, shift = 0, forwards, fit, quotes = [] } = calibration;
   const conventions = conventionsOf(query, calibration);
-  const { deltaType } = conventions;
+  const { deltaType, forwardDeltaAfter } = conventions;
   const { offset = 0, limit = Infinity } = query;
   const isNormal = volType === "normal";
   const hasRate = forwards.every(({ discount, annuity }) => (calibration.tenor ? annuity : discount) !== undefined);
@@ -53,5 +53,18 @@ export function quoteMarksOf(calibration: Calibration, query: QuoteMarksQuery): 
   });
   const warnings = [...carryDoubts(calibration), ...(hasRate ? [] : [UNDISCOUNTED])];
   const { spot, tenor } = calibration;
-  return { calibrationId: id, underlying, asOf, model, volType, spot, tenor, deltaType, data, warnings };
+  return {
+    calibrationId: id,
+    underlying,
+    asOf,
+    model,
+    volType,
+    spot,
+    tenor,
+    deltaType,
+    forwardDeltaAfter,
+    forwards,
+    data,
+    warnings,
+  };
 }

@@ -104,14 +104,23 @@ export const TenorMarksSchema = z
   .meta({ id: "TenorMarks", description: "The smile at one tenor. A figure that the model cannot give is absent." });
 export type TenorMarks = z.infer<typeof TenorMarksSchema>;
 
-const { id, underlying, asOf, model, volType, spot, tenor } = CalibrationSchema.shape;
-const HEADING = { calibrationId: id, underlying, asOf, model, volType, spot, tenor, deltaType: DeltaTypeSchema };
+const { id, underlying, asOf, model, volType, spot, tenor, forwards } = CalibrationSchema.shape;
+const HEADING = {
+  calibrationId: id,
+  underlying,
+  asOf,
+  model,
+  volType,
+  spot,
+  tenor,
+  deltaType: DeltaTypeSchema,
+  forwardDeltaAfter: CONVENTIONS.forwardDeltaAfter,
+};
 const warnings = z.array(WarningSchema).meta({ description: "Reasons for care." });
 
 export const MarksSchema = z
   .object({
     ...HEADING,
-    forwardDeltaAfter: CONVENTIONS.forwardDeltaAfter,
     atmType: AtmTypeSchema,
     butterfly: ButterflyTypeSchema,
     data: z.array(TenorMarksSchema).meta({ description: "The shortest tenor first." }),
@@ -139,6 +148,11 @@ const QuoteMarkSchema = z
 export type QuoteMark = z.infer<typeof QuoteMarkSchema>;
 
 export const QuoteMarksSchema = z
-  .object({ ...HEADING, data: z.array(QuoteMarkSchema).meta({ description: "By expiry and strike." }), warnings })
+  .object({
+    ...HEADING,
+    forwards,
+    data: z.array(QuoteMarkSchema).meta({ description: "By expiry and strike." }),
+    warnings,
+  })
   .meta({ id: "QuoteMarks", description: "Each fitted quote with its type, the model's price and its delta." });
 export type QuoteMarks = z.infer<typeof QuoteMarksSchema>;

@@ -141,6 +141,7 @@ export async function calibratedSource(
   const { asOf = stored.asOf } = market;
   const { clock, events, warnings } = await placeEvents(fitted, tools, { asOf, events: change?.events });
   warnings.push(...repeated(stored, ["implausible-parameter"]), ...rateWarnings(change ?? {}));
+  if (model.keepsCalendarArbitrage) warnings.push(...repeated(stored, ["calendar-arbitrage"]));
   // A stored event has the move that it was cut to, and so fits now.
   if (!change?.events) warnings.push(...repeated(stored, ["event-too-large"]));
   if (model.termStructure && !events && dateOf(asOf) !== dateOf(stored.asOf)) warnings.push(OTHER_DATE);

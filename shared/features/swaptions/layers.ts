@@ -2,7 +2,8 @@
 import { faultAt, inRequest } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { type CarryCurve, carryCurve } from "../../quant/market/carry.ts";
-import { annuityCurve, swapLength } from "../../quant/market/swaps.ts";
+import { swapLength } from "../../quant/market/swap-rate.ts";
+import { annuityCurve } from "../../quant/market/swaps.ts";
 import type { CubeLayer } from "../../quant/pricers/smiles/cube.ts";
 import { VolReader } from "../../quant/pricers/smiles/vol-reader.ts";
 import { calibrate } from "../calibrations/calibrate.ts";

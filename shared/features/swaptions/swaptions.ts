@@ -5,7 +5,8 @@ import { faultAt, InputError, listed } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import type { Curve } from "../../quant/market/curves.ts";
 import { tenorAsYears } from "../../quant/market/fit-range.ts";
-import { BASIS_POINT, rateAt, ratesOf, swapLength } from "../../quant/market/swaps.ts";
+import { swapLength } from "../../quant/market/swap-rate.ts";
+import { BASIS_POINT, rateAt, ratesOf } from "../../quant/market/swaps.ts";
 import { layersAround, swapBetween, swaptionValue, type Weighted } from "../../quant/pricers/smiles/cube.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import { sourceWarnings } from "../pricing/source.ts";
@@ -57,7 +58,10 @@ function placed(swaption: Swaption, pointer: string, layers: readonly Layer[], r
   const years = carry.years(tenorAsYears(swaption.expiry), pointer);
   const swap = swapBetween(around, { years, length, frequency: calibration.fixedFrequency, rates });
   if (Number.isNaN(swap.forward))
-    throw refusal(at, "the cube has no forward swap rate: quote a second expiry at each tenor");
+    throw refusal(
+      at,
+      "the cube has no forward swap rate: give rate or rateCurve, or quote a second expiry at each tenor",
+    );
   const { forward = rateAt(swap.forward), annuity = swap.annuity, offsetBp = 0 } = swaption;
   const { strike = rateAt(forward, offsetBp) } = swaption;
   return { ...at, around, years, forward, annuity, strike, vol: 0 };
@@ -80,11 +84,14 @@ async function addVols(layer: Layer, shares: readonly { each: Placed; weight: nu
     each.vol += weight * vol;
   });
   const horizon = points.reduce((latest, { years }) => Math.max(latest, years), 0);
+  const ofPrices = [...reader.warnings, ...sourceWarnings(source, horizon, points)];
   const ofFit = layer.calibration.id ? [] : layer.calibration.warnings;
-  return [...ofFit, ...reader.warnings, ...sourceWarnings(source, horizon, points)].map(({ code, message }) => ({
-    code,
-    message: `Tenor ${tenor}: ${message}`,
-  }));
+  return [...ofFit, ...ofPrices.filter(({ code }) => !ofFit.some((each) => each.code === code))].map(
+    ({ code, message }) => ({
+      code,
+      message: `Tenor ${tenor}: ${message}`,
+    }),
+  );
 }
 
 function priced(each: Placed): SwaptionPrice {

@@ -1,4 +1,4 @@
-import { rounded } from "../../core/numerics/statistics.ts";
+import { clamp, rounded } from "../../core/numerics/statistics.ts";
 import { timeText } from "../../core/tables/data-table.ts";
 import { hasTime } from "../../core/tables/iso-dates.ts";
 import { faultAt, InputError, type Place } from "../../errors.ts";
@@ -6,6 +6,7 @@ import type { Clock } from "./dates.ts";
 import { carryFault, MIN_YEARS } from "./magnitudes.ts";
 import type { Forward, PricingMarket } from "./market.ts";
 import type { Expiry } from "./surface.ts";
+import { swapLength, swapOn } from "./swap-rate.ts";
 
 /** What is known of the carry at one time. */
 export interface CarryNode {
@@ -28,6 +29,8 @@ export interface GivenCarry {
   nodes: Map<number, CarryNode & Forward>;
   /** From `rate` or `rateCurve`. */
   discount: Curve;
+  /** Only for swaptions: the forward that `discount` gives their swap, with the shift. */
+  swapRate?: Curve;
   /** Today's value of delivery at a later time: spot less the dividends until then. */
   prepaidForward(years: number, discount: Curve): number | undefined;
   dividends: CashDividend[];
@@ -59,14 +62,22 @@ function interpolate(points: readonly Point[], years: number): number {
   return left.value + ((right.value - left.value) * (years - left.years)) / (right.years - left.years);
 }
 
+/** One point gives no slope, so it serves only at its own time. */
+const reaches = (points: readonly Point[], years: number): boolean =>
+  points.length > 1 || Math.abs(years - points[0].years) < HOUR;
+
 export function discountFromRates({ rate, rateCurve }: PricingMarket, clock: Clock): Curve {
   if (!rateCurve?.length) return (years) => (rate === undefined ? undefined : Math.exp(-rate * years));
   if (rate !== undefined)
     throw new InputError("invalid-market", "Give rate or rateCurve, not both", ["market", "rate"]);
+  const rates = new Map<number, number>();
   const points = rateCurve.map((point, i) => {
     const place: Place = ["market", "rateCurve", i, "expiry"];
     const years = clock(point.expiry, place);
     if (years < MIN_YEARS) throw faultAt(place, "It must lie after asOf", "invalid-market");
+    if ((rates.get(years) ?? point.rate) !== point.rate)
+      throw faultAt(place, `Two different rates are given for ${timeText(point.expiry)}: keep one`, "invalid-market");
+    rates.set(years, point.rate);
     return { years, value: -point.rate * years };
   });
   points.push({ years: 0, value: 0 });
@@ -115,7 +126,42 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
   }
 
   const isOpenEnded = market.dividends?.some(({ isImplied }) => isImplied) ?? false;
-  return { nodes, discount: discountFromRates(market, clock), prepaidForward, dividends, isOpenEnded, dividendValue };
+  const discount = discountFromRates(market, clock);
+  const swapRate = swapRateOf(market, discount);
+  return { nodes, discount, swapRate, prepaidForward, dividends, isOpenEnded, dividendValue };
+}
+
+function swapRateOf(market: PricingMarket, discount: Curve): Curve | undefined {
+  const { tenor, shift = 0 } = market;
+  if (tenor === undefined) return undefined;
+  return (years) => {
+    const swap = swapOn(discount, years, swapLength(market), market.fixedFrequency);
+    return swap && swap.forward + shift;
+  };
+}
+
+/** Forward rates through the nodes, with their gap to `shape` linear between them and flat beyond. So no shift can change them. */
+export function ratesThrough(nodes: readonly CarryNode[], shape: Curve): Curve {
+  const known = nodes.filter(({ forward }) => forward !== undefined).sort(byYears);
+  if (known.length === 0) return shape;
+  const exact = new Map(known.map(({ years, forward }) => [years, forward]));
+  const points = known.map(({ years, forward = 0 }) => ({ years, value: forward - (shape(years) ?? 0) }));
+  return (years) => {
+    if (exact.has(years)) return exact.get(years);
+    const base = shape(years) ?? (reaches(points, years) ? 0 : undefined);
+    return base === undefined
+      ? undefined
+      : base + interpolate(points, clamp(years, known[0].years, known[known.length - 1].years));
+  };
+}
+
+/** The shape that cash dividends give to forwards where there is no spot. One of the forwards stands in for it. */
+function dividendSteps(given: GivenCarry, nodes: readonly CarryNode[], discount: Curve): Curve {
+  const node = nodes.find(({ forward }) => forward !== undefined);
+  if (!node || given.dividends.length === 0) return () => undefined;
+  const orOne: Curve = (years) => discount(years) ?? 1;
+  const spot = (node.forward as number) * (orOne(node.years) as number) + given.dividendValue(node.years, orOne);
+  return (years) => ratio(spot - given.dividendValue(years, orOne), orOne(years));
 }
 
 /** A curve through the nodes that follows `shape` between them, so that dividends and a rate curve keep their steps. */
@@ -133,10 +179,9 @@ export function curveThrough(
     years,
     value: Math.log((value as number) / (shape(years) ?? 1)),
   }));
-  // One point gives no slope, so it serves only at its own time.
-  const reaches = (years: number): boolean => points.length > 1 || Math.abs(years - points[0].years) < HOUR;
   return (years) =>
-    exact.get(years) ?? (reaches(years) ? (shape(years) ?? 1) * Math.exp(interpolate(points, years)) : undefined);
+    exact.get(years) ??
+    (reaches(points, years) ? (shape(years) ?? 1) * Math.exp(interpolate(points, years)) : undefined);
 }
 
 /** Forwards and discount factors at any time, from the stated carry and the nodes known so far. */
@@ -147,7 +192,8 @@ export function carryCurves(
 ): { forward: Curve; discount: Curve } {
   const stated = curveThrough(nodes, "discount", given.discount, 1);
   const fromSpot: Curve = (years) => ratio(given.prepaidForward(years, stated), stated(years));
-  const listed = curveThrough(nodes, "forward", fromSpot, spot);
+  const shape = spot === undefined ? dividendSteps(given, nodes, stated) : fromSpot;
+  const listed = given.swapRate ? ratesThrough(nodes, given.swapRate) : curveThrough(nodes, "forward", shape, spot);
   const last = nodes.reduce((latest, { years, forward }) => (forward ? Math.max(latest, years) : latest), 0);
   // Past the last forward, implied dividends go on as the yield that they came to until then.
   const kept = given.isOpenEnded && spot && last > 0 ? 1 - given.dividendValue(last, stated) / spot : 1;

@@ -1,7 +1,8 @@
 // The deltas by which options are quoted: Reiswich and Wystup, "FX volatility smile construction" (2012). They are those
 // of Black's formula, or Bachelier's, at the option's own vol, and not a model's hedge ratio.
+
 import { normalCdf, normalDensity } from "../../core/numerics/normal.ts";
-import { InputError } from "../../errors.ts";
+import { faultAt, InputError } from "../../errors.ts";
 import type { CarryCurve } from "./carry.ts";
 import type { AtmType, Conventions, DeltaType } from "./market.ts";
 import { readTenor } from "./tenors.ts";
@@ -99,10 +100,13 @@ export const strikeAt = (forward: number, k: number, shift: number): number =>
 /** The conventions that are asked for, and else the market's. Another `deltaType` than the market's holds at every expiry. */
 export function conventionsOf(
   asked: Conventions,
-  market: Conventions,
+  market: Conventions & { tenor?: string },
 ): Conventions & Required<Omit<Conventions, "forwardDeltaAfter">> {
+  const deltaType = asked.deltaType ?? market.deltaType ?? "forward";
+  if (market.tenor !== undefined && isOnSpot(deltaType))
+    throw faultAt(["deltaType"], "A swap rate has no spot: use the forward delta");
   return {
-    deltaType: asked.deltaType ?? market.deltaType ?? "forward",
+    deltaType,
     forwardDeltaAfter:
       (asked.deltaType ?? market.deltaType) === market.deltaType ? market.forwardDeltaAfter : undefined,
     atmType: asked.atmType ?? market.atmType ?? "forward",

@@ -3,14 +3,14 @@ import { checkBudget } from "../../core/numerics/budget.ts";
 import { rounded } from "../../core/numerics/statistics.ts";
 import { faultAt, InputError, type Place } from "../../errors.ts";
 import { type CarryCurve, carryCurve } from "./carry.ts";
-import { missingCarry } from "./curves.ts";
+import { givenCarry, missingCarry, ratesThrough } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import { type DeltaConvention, deltaConvention, isOnSpot, strikeAt, strikeRule } from "./deltas.ts";
 import { tenorAsYears } from "./fit-range.ts";
 import { MAX_VOL, MAX_YEARS } from "./magnitudes.ts";
 import type { Forward, PricingMarket, Quote, QuotedSmile, QuotedVol, QuotedWing } from "./market.ts";
 import { smileButterflies } from "./strangles.ts";
-import { BASIS_POINT, offsetName, rateAt, ratesOf, swapLength, swapOn } from "./swaps.ts";
+import { BASIS_POINT, offsetName, rateAt } from "./swaps.ts";
 
 export type ConventionName = "deltaType" | "atmType" | "butterfly";
 
@@ -182,22 +182,38 @@ function missingForward({ tenor }: PricingMarket, { expiry, byOffset }: QuotedSm
   return new InputError("missing-carry", message, ["market", "forwards"]);
 }
 
-/** The market's forwards, and then the smiles' own. A swap with neither takes the forward that the rates give it. */
+/**
+ * The market's forwards, and then the smiles' own. A swap with neither takes the forward that the rates give it, at the
+ * others' gap to them. Its strikes hang on that forward, so with no rates it is refused.
+ */
 function forwardsOf(market: PricingMarket, smiles: readonly QuotedSmile[]): readonly Forward[] | undefined {
-  const [clock, rates] = [clockAt(market.asOf), ratesOf(market)];
+  const clock = clockAt(market.asOf);
   const forwards = new Map(
     market.forwards?.map((each, i) => [clock(each.expiry, ["market", "forwards", i, "expiry"]), each]),
   );
-  const isImplied =
-    market.tenor !== undefined && forwards.size === 0 && smiles.every(({ forward }) => forward === undefined);
+  const lacking: { smile: QuotedSmile; expiry: Forward["expiry"]; years: number }[] = [];
   smiles.forEach((smile, i) => {
     const expiry = tenorAsYears(smile.expiry);
     const years = clock(expiry, ["market", "smiles", i, "expiry"]);
     const stated = forwards.get(years);
-    const implied = isImplied ? swapOn(rates, years, swapLength(market), market.fixedFrequency) : undefined;
-    const forward = stated?.forward ?? smile.forward ?? implied?.forward;
+    const forward = stated?.forward ?? smile.forward;
     if (forward !== undefined) forwards.set(years, { expiry, annuity: smile.annuity, ...stated, forward });
+    else if (market.tenor !== undefined) lacking.push({ smile, expiry, years });
   });
+  const { swapRate = () => undefined } = givenCarry({ ...market, forwards: undefined, shift: 0 }, clock);
+  const forwardAt = ratesThrough(
+    Array.from(forwards, ([years, { forward }]) => ({ years, forward })),
+    swapRate,
+  );
+  for (const { smile, expiry, years } of lacking) {
+    if (!forwards.has(years) && swapRate(years) === undefined) throw missingForward(market, smile);
+    forwards.set(years, {
+      expiry,
+      annuity: smile.annuity,
+      forward: forwardAt(years) as number,
+      ...forwards.get(years),
+    });
+  }
   return forwards.size > 0 ? [...forwards.values()] : undefined;
 }
 

@@ -18,6 +18,8 @@ export interface Model<Parameters = ParameterSet> extends Parameterisation {
   calibrator: Calibrator<Parameters>;
   european(parameters: Parameters, grid: ForwardGrid, tools: Tools): Promise<Valuations>;
   takesNormalVols?: true;
+  /** Its expiries are fitted each alone, so any calendar arbitrage in the quotes stays in its prices. */
+  keepsCalendarArbitrage?: true;
   cumulant?: FourierModel;
   /** Its paths, for Monte Carlo. */
   process?(parameters: Parameters): Process;

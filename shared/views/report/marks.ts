@@ -56,7 +56,7 @@ export const quotes: Section = {
     const shown = worstQuotes(calibration);
     const hasPrices = calibration.exercise !== "american" || calibration.fit.quotesUsed <= MAX_AMERICAN_PRICES;
     const found = quoteMarksOf(hasPrices ? shown : { ...shown, exercise: "european" }, {});
-    const data = quotesTable(found, calibration, hasPrices);
+    const data = quotesTable(found, hasPrices);
     const prices = hasPrices ? "" : " The command smilefit marks --quotes adds their American prices.";
     const part = shown === calibration ? "" : ` Only the ${count(MAX_SHOWN)} with the largest errors are here.`;
     const caption = `${data.caption}${part}${prices} To find one, search for its expiry and strike.`;

@@ -38,11 +38,12 @@ function quoteFields(quoted: Quoted): Field<QuoteMark>[] {
   ];
 }
 
-export function quotesTable(marks: QuoteMarks, quoted: Quoted = marks, hasPrices = true): DataTable {
-  const caption = `Every quote that was fitted, with ${deltaWords({ ...quoted, ...marks })}.`;
+export function quotesTable(marks: QuoteMarks, hasPrices = true): DataTable {
+  const caption = `Every quote that was fitted, with ${deltaWords(marks)}.`;
   return tableOf({ name: "quotes", title: "Quotes", caption }, marks.data, [
-    ...quoteFields(quoted).filter(({ name }) => hasPrices || !name.endsWith("Price")),
+    ...quoteFields(marks).filter(({ name }) => hasPrices || !name.endsWith("Price")),
     stated("deltaType", "Kind of delta", marks.deltaType),
+    stated("forwardDeltaAfter", "Deltas are by the forward after", marks.forwardDeltaAfter),
     stated("warnings", "Warnings", codesOf(marks.warnings)),
   ]);
 }

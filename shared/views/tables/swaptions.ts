@@ -3,14 +3,15 @@ import { type DataTable, type Field, tableOf } from "../../core/tables/data-tabl
 import type { SwaptionPrice, Swaptions } from "../../features/swaptions/schemas.ts";
 import { offsetName } from "../../quant/market/swaps.ts";
 import { figure, PERCENT, type VolUnit, volUnit } from "../format.ts";
+import { codesOf, stated, YEARS } from "./fields.ts";
 
 const RATE = { ...PERCENT, decimals: 4 };
 const SWAP: Field<SwaptionPrice>[] = [
   { name: "expiry", label: "Expiry", isTime: true },
-  { name: "years", label: "Years", isDetail: true },
+  YEARS,
   { name: "tenor", label: "Tenor", isText: true },
   { name: "forward", label: "Forward", ...RATE },
-  { name: "annuity", label: "Annuity", decimals: 4, isOptional: true },
+  { name: "annuity", label: "Annuity", unit: "years", decimals: 4, isOptional: true },
 ];
 
 const unitOf = ({ volType }: Swaptions): VolUnit => volUnit({ volType, forwards: [] });
@@ -40,11 +41,12 @@ export function swaptionsTable(cube: Swaptions): DataTable {
     ...SWAP,
     { name: "type", label: "Type", isText: true },
     { name: "strike", label: "Strike", ...RATE },
-    { name: "offsetBp", label: "Offset", isDetail: true },
+    { name: "offsetBp", label: "Offset", unit: "bp", isDetail: true },
     { name: "vol", label: "Vol", ...unitOf(cube).level },
     { name: "volType", label: "Kind of vol", isDetail: true, of: () => cube.volType ?? "black" },
-    { name: "price", label: "Price", digits: 7, isOptional: true },
-    { name: "delta", label: "Delta", digits: 5, isOptional: true },
-    { name: "vega", label: "Vega", digits: 5, isOptional: true },
+    { name: "price", label: "Price", unit: "currency", digits: 7, isOptional: true },
+    { name: "delta", label: "Delta", unit: "per 1.00 of the forward", digits: 5, isOptional: true },
+    { name: "vega", label: "Vega", unit: "per 1.00 of vol", digits: 5, isOptional: true },
+    stated("warnings", "Warnings", codesOf(cube.warnings)),
   ]);
 }

@@ -36,7 +36,7 @@ export async function calibrationTables(
     ["grid", async () => volGrid(calibration, await fittedSurface(calibration, tools))],
     ["localVol", async () => localVolGrid(calibration, await fittedSurface(calibration, tools))],
     ["expiries", () => expiryTable(calibration)],
-    ["quotes", () => quotesTable(heeded(quoteMarksOf(calibration, {})), calibration)],
+    ["quotes", () => quotesTable(heeded(quoteMarksOf(calibration, {})))],
     ["excluded", () => excludedTable(calibration)],
     ...[parameterTable(calibration), ...sliceTables(calibration)].map((table) => [table.name, () => table] as const),
     ["warnings", () => warningsTable([...warnings.values()])],

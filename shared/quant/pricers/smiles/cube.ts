@@ -2,7 +2,7 @@
 // that a smile moves with its swap rate. Beyond the first and last tenors they are flat.
 import type { Curve } from "../../market/curves.ts";
 import { quotedDelta } from "../../market/deltas.ts";
-import { swapOn } from "../../market/swaps.ts";
+import { swapOn } from "../../market/swap-rate.ts";
 import type { SmilePoint } from "../../models/parameters.ts";
 import { priceAtVol, vegaAtVol } from "./at-vol.ts";
 
