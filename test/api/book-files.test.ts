@@ -189,3 +189,11 @@ test("a time may be a tenor, and a barrier's notional is pointed to its quantity
   expect(instruments).toMatchObject([{ expiry: 0.25 }, { fixings: [0.5, 1] }]);
   expect(() => bookRequest("kind,notional,type,strike,expiry\neuropean,5,put,1,1\n", [])).toThrow(/as quantity/);
 });
+
+test("a date may be written 20260630, and two dates in one cell are refused however they are spelt", () => {
+  const expiryOf = (cell) =>
+    bookRequest(`kind,type,strike,expiry\neuropean,call,100,${cell}`, []).instruments[0].expiry;
+  expect(["20260630", "20260630 16:00"].map(expiryOf)).toEqual(["2026-06-30", "2026-06-30T16:00"]);
+  for (const cell of ["20260630 20261231", "2026-06-30 20261231", "20260630 31 Dec 2026", "2026-06-30 31/12/2026"])
+    expect(() => expiryOf(cell), cell).toThrow(/put a semicolon/);
+});

@@ -13,6 +13,8 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0)?(?!\d)/;
 const YEAR_LAST = /(?<![\d.])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)/;
 const DAY_FIRST = new RegExp(`(?<![\\d.:])(\\d\\d?)(?:st|nd|rd|th|\\.)?[- /]?${MONTH}[-, /]{0,2}${YEAR}`, "i");
 const MONTH_FIRST = new RegExp(`\\b${MONTH}[- /]?(\\d\\d?)(?:st|nd|rd|th)?(?:[-, /]{1,2}|(?='))${YEAR}`, "i");
+/** The patterns that cannot be taken for a number. */
+const SPELT_DATES = [YEAR_FIRST, YEAR_LAST, MONTH_FIRST, DAY_FIRST];
 const TIME = new RegExp(
   `(?<![\\d:+-])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.\\d+)?)?\\s?([ap]m)?\\s?(?:(?:UTC|GMT)?([+-])(\\d\\d?):?(\\d\\d)?|(${ZONE_NAMES})\\b)?`,
   "i",
@@ -76,7 +78,14 @@ export function findDate(cell: string, order: DateOrder): string | undefined {
 }
 
 export function withoutDates(text: string): string {
-  return [YEAR_FIRST, YEAR_LAST, MONTH_FIRST, DAY_FIRST].reduce((rest, date) => rest.replace(date, "|"), text);
+  return SPELT_DATES.reduce((rest, date) => rest.replace(date, "|"), text);
+}
+
+export function hasSeveralDates(text: string, order: DateOrder): boolean {
+  const first = [COMPACT, ...SPELT_DATES].find((date) => date.test(text));
+  const rest = first ? text.replace(first, " | ") : "";
+  // A compact date is found only at the start of a text.
+  return [rest, ...rest.split(/[\s,/-]+/)].some((part) => findDate(part, order));
 }
 
 /** The ISO date or date-time in a cell that is known to hold one. */

@@ -1,7 +1,7 @@
 // The cells of a table as the fields of a schema, whose types say how each is read.
 import * as z from "zod";
 import { memoized, quoted } from "../../core/tables/cells.ts";
-import { type DateOrder, dayOrMonthFirst, findDate, readDate, withoutDates } from "../../core/tables/dates.ts";
+import { type DateOrder, dayOrMonthFirst, hasSeveralDates, readDate } from "../../core/tables/dates.ts";
 import { type DecimalMark, decimalMarkOf, NUMBER_READERS } from "../../core/tables/numbers.ts";
 import type { Table } from "../../core/tables/table.ts";
 import { InputError } from "../../errors.ts";
@@ -76,7 +76,7 @@ export function cellReader(
     return value === undefined || Number.isNaN(value) ? refuse(cell, expected) : value;
   };
   const time = memoized((cell): string | number => {
-    if (findDate(withoutDates(cell), order)) refuse(cell, "one date: put a semicolon between the items of a list");
+    if (hasSeveralDates(cell.trim(), order)) refuse(cell, "one date: put a semicolon between the items of a list");
     return dateOf(cell) ?? readTenor(cell) ?? number(cell, "a date, a tenor or a number of years");
   });
 
