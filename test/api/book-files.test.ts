@@ -197,3 +197,15 @@ test("a date may be written 20260630, and two dates in one cell are refused howe
   for (const cell of ["20260630 20261231", "2026-06-30 20261231", "20260630 31 Dec 2026", "2026-06-30 31/12/2026"])
     expect(() => expiryOf(cell), cell).toThrow(/put a semicolon/);
 });
+
+test("a table of fixings loses no range and no ticker in silence", () => {
+  const read = (fixings, ...more) => bookRequest(CSV, [["fixings", fixings], ...more]).market.fixings;
+  const day = "\n2026-03-02,100,101,94";
+  expect(read(`Date,Close,Day High,Day Low${day}`)).toEqual([{ date: "2026-03-02", spot: 100, low: 94, high: 101 }]);
+  expect(() => read(`Date,Close,High,Session Low${day}`)).toThrow(/"Session Low" may be the day's range/);
+  expect(read(`Date,Close,High,52w Low${day}`, ["ignore", "52w low"])[0].low).toBeUndefined();
+  expect(read(`Date,Close,High,Low,52w Low${day},80`)[0].low).toBe(94);
+  const tickers = "Date,Ticker,Close\n2026-02-27,AAA,100\n2026-03-02,BBB,50";
+  expect(() => read(tickers)).toThrow(/several underlyings/);
+  expect(() => read(tickers, ["underlyings.A.calibrationId", "x"])).toThrow(/name them alike/);
+});

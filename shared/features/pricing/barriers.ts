@@ -49,7 +49,7 @@ export function priceBarriers(
   const spotCarry = spotCarryOf(carry);
   const { spot } = spotCarry;
   const shift = market.shift ?? 0;
-  const setting = { carry, spot, shift, fixings: new Fixings([], carry.clock, shift) };
+  const setting = { carry, spot, shift, fixings: new Fixings([], carry, shift) };
   const unsettled: Unsettled[] = [];
   const reached: string[] = [];
 

@@ -35,6 +35,9 @@ export const plain = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
+/** The names in a list with commas between them. */
+export const plainNames = (list = ""): string[] => list.split(",").map(plain);
+
 /** Unlike a vendor's chain, a book takes no #N/A for an empty cell: the term would silently take its default. */
 export const isEmpty = (cell = ""): boolean => /^[-–—]?$/.test(cell.trim());
 

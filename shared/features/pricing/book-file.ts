@@ -6,7 +6,7 @@ import { InputError } from "../../errors.ts";
 import { parse } from "../../platform/requests/parse.ts";
 import { parseJson } from "../../platform/requests/request-text.ts";
 import { nestParameters, takeFields } from "../markets/file-request.ts";
-import { cellReader, isEmpty, oneOf, plain, unwrapped } from "./book-cells.ts";
+import { cellReader, isEmpty, oneOf, plain, plainNames, unwrapped } from "./book-cells.ts";
 import { checkWidth, columnsOf, inColumn, namesOf, readEach, type Shape, type Tree, tableOf } from "./book-rows.ts";
 import { type BookFileOptions, BookFileOptionsSchema, MAX_INSTRUMENTS } from "./book-schemas.ts";
 import { fixingsRequest } from "./fixings-file.ts";
@@ -32,7 +32,7 @@ const TRADE_COLUMNS = namesOf([...SHAPES.values()], {
 function readTrades(file: TableFile, options: BookFileOptions): unknown[] {
   const advice = "A book has a column kind, and one for each term, such as type, strike and expiry.";
   const { table, fields } = tableOf(file, TRADE_COLUMNS, advice, options.sheet);
-  const ignored = [...NEVER_TERMS, ...(options.ignore ?? "").split(",").map(plain)];
+  const ignored = [...NEVER_TERMS, ...plainNames(options.ignore)];
   const unknown = table.header.filter(
     (name, column) => name.trim() && !fields[column] && !ignored.includes(plain(name)),
   );

@@ -102,6 +102,6 @@ export function assetOf(source: Pinned): Asset & Pick<Setting, "carry"> {
 }
 
 export function settingOf(underlying: BookUnderlying, { carry, spot, shift }: ReturnType<typeof assetOf>): Setting {
-  const fixings = inSource(underlying, () => new Fixings(underlying.fixings, carry.clock, shift));
+  const fixings = inSource(underlying, () => new Fixings(underlying.fixings, carry, shift));
   return { name: underlying.name, carry, spot, shift, fixings };
 }

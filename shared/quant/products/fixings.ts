@@ -1,6 +1,6 @@
 import { dateOf } from "../../core/tables/iso-dates.ts";
 import { faultAt } from "../../errors.ts";
-import type { Clock } from "../market/dates.ts";
+import type { CarryCurve } from "../market/carry.ts";
 import type { Expiry } from "../market/surface.ts";
 
 /** Times are rounded to about a thirtieth of a second, so that two ways of writing one date give one time. */
@@ -23,6 +23,8 @@ export interface Fixing extends Required<StatedFixing> {
   years: number;
 }
 
+export type Calendar = Pick<CarryCurve, "clock" | "isNow">;
+
 /** One asset's past. Fixings after now are not used, so one history can serve every valuation date. */
 export class Fixings {
   /** Oldest first. */
@@ -30,15 +32,18 @@ export class Fixings {
   private readonly byTime = new Map<number, Fixing>();
   private readonly byDate = new Map<string, Fixing>();
 
-  constructor(stated: readonly StatedFixing[], clock: Clock, shift: number) {
+  constructor(stated: readonly StatedFixing[], { clock, isNow }: Calendar, shift: number) {
     stated.forEach(({ date, spot, low = spot, high = spot }, i) => {
       const place = ["market", "fixings", i] as const;
-      const years = onTick(clock(date, [...place, "date"])) || -TICK;
+      // The clock would take today's date for an expiry that is listed later today.
+      const years = (isNow(date) ? 0 : onTick(clock(date, [...place, "date"]))) || -TICK;
       if (!(low <= spot && spot <= high)) throw faultAt(place, `on ${date}, spot must lie from low to high`);
       if (!(low + shift > 0)) throw faultAt(place, `the fixing on ${date} must be positive, after any shift`);
-      if ((this.byTime.get(years)?.spot ?? spot + shift) !== spot + shift)
-        throw faultAt(place, `two different fixings are given for ${date}: keep one`);
-      if (years < 0) this.byTime.set(years, { date, years, spot: spot + shift, low: low + shift, high: high + shift });
+      const fixing = { date, years, spot: spot + shift, low: low + shift, high: high + shift };
+      const twin = this.byTime.get(years) ?? fixing;
+      if (twin.spot !== fixing.spot) throw faultAt(place, `two different fixings are given for ${date}: keep one`);
+      const range = { low: Math.min(twin.low, fixing.low), high: Math.max(twin.high, fixing.high) };
+      if (years < 0) this.byTime.set(years, { ...fixing, ...range });
     });
     this.all = [...this.byTime.values()].sort((a, b) => a.years - b.years);
     for (const fixing of this.all) if (typeof fixing.date === "string") this.byDate.set(dateOf(fixing.date), fixing);
