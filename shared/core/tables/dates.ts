@@ -81,11 +81,12 @@ export function withoutDates(text: string): string {
   return SPELT_DATES.reduce((rest, date) => rest.replace(date, "|"), text);
 }
 
-export function hasSeveralDates(text: string, order: DateOrder): boolean {
-  const first = [COMPACT, ...SPELT_DATES].find((date) => date.test(text));
+export function hasSeveralDates(text: string): boolean {
+  const patterns = [COMPACT, ...SPELT_DATES];
+  const first = patterns.find((date) => date.test(text));
   const rest = first ? text.replace(first, " | ") : "";
   // A compact date is found only at the start of a text.
-  return [rest, ...rest.split(/[\s,/-]+/)].some((part) => findDate(part, order));
+  return [rest, ...rest.split(/[\s,/-]+/)].some((part) => patterns.some((date) => date.test(part)));
 }
 
 /** The ISO date or date-time in a cell that is known to hold one. */

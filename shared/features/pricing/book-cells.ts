@@ -79,7 +79,7 @@ export function cellReader(
     return value === undefined || Number.isNaN(value) ? refuse(cell, expected) : value;
   };
   const time = memoized((cell): string | number => {
-    if (hasSeveralDates(cell.trim(), order)) refuse(cell, "one date: put a semicolon between the items of a list");
+    if (hasSeveralDates(cell.trim())) refuse(cell, "one date: put a semicolon between the items of a list");
     return dateOf(cell) ?? readTenor(cell) ?? number(cell, "a date, a tenor or a number of years");
   });
 
