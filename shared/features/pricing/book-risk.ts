@@ -7,7 +7,8 @@ import type { RiskResult } from "../../quant/risk/gather.ts";
 import { greekStudies, rhoStudy, thetaStudy } from "../../quant/risk/greeks.ts";
 import { ladderStudies, vegaStudies } from "../../quant/risk/quote-risk.ts";
 import { liveTrades, type Study } from "../../quant/risk/sensitivity.ts";
-import { type BookSpec, type ReadBook, readEarlier } from "./book.ts";
+import type { BookSpec, ReadBook } from "./book.ts";
+import { hasPrevious, readEarlier } from "./book-earlier.ts";
 import { type BookQuotes, quotesOf } from "./book-quotes.ts";
 import type { Greeks, SimulatedPrice, Simulation, Total } from "./book-result-schemas.ts";
 
@@ -52,9 +53,7 @@ export async function planRisk(spec: BookSpec, book: ReadBook, services: Service
     risk.vegaByExpiry ? quotes.flatMap((each, asset) => vegaStudies(book, asset, each)) : [],
     ladderStudies(book, spotShifts, volShifts, (asset) => quotes[asset]),
   ];
-  const change = underlyings.some(({ previous }) => previous)
-    ? [() => changeStudy(book.assets, readEarlier(spec, book))]
-    : [];
+  const change = hasPrevious(spec) ? [() => changeStudy(book.assets, readEarlier(spec, book))] : [];
   return { studies: [...studies.flat().map((study) => () => study), ...change], quotes };
 }
 

@@ -101,7 +101,10 @@ export function assetOf(source: Pinned): Asset & Pick<Setting, "carry"> {
   };
 }
 
-export function settingOf(underlying: BookUnderlying, { carry, spot, shift }: ReturnType<typeof assetOf>): Setting {
+export function settingOf(
+  underlying: BookUnderlying,
+  { carry, spot, shift }: Omit<Setting, "fixings">,
+): Setting & { fixings: Fixings } {
   const fixings = inSource(underlying, () => new Fixings(underlying.fixings, carry, shift));
   return { name: underlying.name, carry, spot, shift, fixings };
 }

@@ -2,14 +2,12 @@
 import { checkBudget } from "../../core/numerics/budget.ts";
 import { dateOf } from "../../core/tables/iso-dates.ts";
 import { faultAt, InputError } from "../../errors.ts";
-import { clockAt } from "../../quant/market/dates.ts";
 import type { Asset, Book, Trade } from "../../quant/pricers/monte-carlo/book.ts";
 import type { Goal } from "../../quant/pricers/monte-carlo/limits.ts";
 import { readPayoff } from "../../quant/products/catalogue.ts";
-import { onTick } from "../../quant/products/fixings.ts";
+import type { Fixings } from "../../quant/products/fixings.ts";
 import { type Setting, TermReader } from "../../quant/products/terms.ts";
 import { single, type Underlying } from "../../quant/products/underlying.ts";
-import type { Earlier } from "../../quant/risk/change.ts";
 import { loadingsOf, positionOf } from "./book-correlations.ts";
 import type { Correlation, RiskRequest } from "./book-schemas.ts";
 import { assetOf, type BookUnderlying, type Pinned, settingOf } from "./book-sources.ts";
@@ -27,7 +25,7 @@ export interface BookSpec {
 type Holdings = Pick<BookSpec, "underlyings" | "correlations" | "instruments">;
 
 export interface ReadBook extends Book {
-  settings: Setting[];
+  settings: (Setting & { fixings: Fixings })[];
   /** For each instrument. */
   readers: TermReader[];
 }
@@ -45,34 +43,37 @@ function underlyingOf({ on }: Instrument, index: number, names: readonly (string
   };
 }
 
-function noSpot(source: Pinned, reason: string): InputError {
+export function noSpot(source: Pinned, reason: string): InputError {
   const message = `${reason}, which the market lacks: give spot, to the calibration if there is one`;
   return new InputError("missing-carry", message, `${source.pointer}/market/spot`);
 }
 
-function readTrades(spec: Holdings, assets: readonly Asset[], settings: readonly Setting[], rewind = 0) {
+/** The instrument at a position in the book, on these markets. */
+export function readTrade(
+  spec: Holdings,
+  index: number,
+  assets: readonly Asset[],
+  settings: readonly Setting[],
+): { trade: Trade; reader: TermReader } {
+  checkBudget();
+  const instrument = spec.instruments[index];
   const names = spec.underlyings.map(({ name }) => name);
-  const readers: TermReader[] = [];
-  const trades = spec.instruments.map((instrument, index): Trade => {
-    checkBudget();
-    const underlying = underlyingOf(instrument, index, names);
-    readers.push(new TermReader(underlying, settings, ["instruments", index], rewind));
-    const payoff = readPayoff(instrument, readers[index]);
-    for (const asset of underlying.assets) {
-      const { spot, onFutures } = assets[asset];
-      if (spot === undefined && (payoff.continuous || payoff.dates.includes(0) || (payoff.american && !onFutures)))
-        throw noSpot(spec.underlyings[asset], `/instruments/${index}: it looks at today's spot`);
-      // Asking now refuses, at submission, a market that does not reach every date.
-      for (const time of payoff.dates) assets[asset].curve.forward(time);
-    }
-    return { payoff, underlying, quantity: instrument.quantity ?? 1 };
-  });
-  return { trades, readers };
+  const underlying = underlyingOf(instrument, index, names);
+  const reader = new TermReader(underlying, settings, ["instruments", index]);
+  const payoff = readPayoff(instrument, reader);
+  for (const asset of underlying.assets) {
+    const { spot, onFutures } = assets[asset];
+    if (spot === undefined && (payoff.continuous || payoff.dates.includes(0) || (payoff.american && !onFutures)))
+      throw noSpot(spec.underlyings[asset], `/instruments/${index}: it looks at today's spot`);
+    // Asking now refuses, at submission, a market that does not reach every date.
+    for (const time of payoff.dates) assets[asset].curve.forward(time);
+  }
+  return { trade: { payoff, underlying, quantity: instrument.quantity ?? 1 }, reader };
 }
 
 const dayOf = ({ market: { asOf } }: Pinned): string | undefined => asOf && dateOf(asOf);
 
-function commonDay(sources: readonly Pinned[]): string | undefined {
+export function commonDay(sources: readonly Pinned[]): string | undefined {
   const day = dayOf(sources[0]);
   const other = sources.find((source) => dayOf(source) !== day);
   if (!other) return day;
@@ -85,36 +86,8 @@ export function readBook(spec: Holdings): ReadBook {
   commonDay(underlyings);
   const assets = underlyings.map(assetOf);
   const settings = underlyings.map((underlying, i) => settingOf(underlying, assets[i]));
-  const { trades, readers } = readTrades(spec, assets, settings);
+  const read = spec.instruments.map((_, index) => readTrade(spec, index, assets, settings));
+  const [trades, readers] = [read.map(({ trade }) => trade), read.map(({ reader }) => reader)];
   const names = underlyings.map(({ name }) => name);
   return { assets, trades, loadings: loadingsOf(correlations, names, trades), settings, readers };
-}
-
-/** The same book on the `previous` markets. */
-export function readEarlier(spec: BookSpec, { settings, loadings, readers }: ReadBook): Earlier {
-  const { underlyings } = spec;
-  const sources = underlyings.map((underlying) => {
-    const { previous, pointer, market } = underlying;
-    if (!previous) throw faultAt(`${pointer}/previous`, "give it for every underlying, or for none");
-    if ((previous.market.shift ?? 0) !== (market.shift ?? 0))
-      throw faultAt(previous.pointer, "it must have today's shift");
-    const lacking = [underlying, previous].find((source) => source.market.spot === undefined);
-    if (lacking) throw noSpot(lacking, "The change in value starts from spot");
-    return previous;
-  });
-  const [then, now] = [commonDay(sources), commonDay(underlyings)];
-  const place = `${sources[0].pointer}/market/asOf`;
-  if ((then === undefined) !== (now === undefined)) throw faultAt(place, "give both markets an asOf, or neither");
-  const elapsed = now === undefined ? 0 : onTick(clockAt(then)(now, place));
-  if (elapsed < 0) throw faultAt(place, `${then} is after today's market, of ${now}`);
-  const assets = sources.map(assetOf);
-  const { trades } = readTrades(
-    spec,
-    assets,
-    settings.map((setting, i) => ({ ...setting, spot: assets[i].spot })),
-    elapsed,
-  );
-  const fixings = settings.map((setting) => setting.fixings.all);
-  const watchedFromNow = new Set(readers.flatMap(({ isWatchedFromNow }, index) => (isWatchedFromNow ? index : [])));
-  return { book: { assets, trades, loadings }, elapsed, fixings, watchedFromNow };
 }

@@ -4,6 +4,7 @@ import {
   type BarrierClaim,
   type Control,
   type Corridor,
+  cash,
   datesAhead,
   ended,
   option,
@@ -39,9 +40,8 @@ function settled(path: Path, settlement: Settlement, expiry: number): Amount {
 /** Once spot has left the corridor. Cash that was due at a past hit has been paid. */
 function afterHit({ ifHit, atHit }: Outcomes, expiry: number, status: Status, isNow: boolean): Payoff {
   if (typeof ifHit !== "number") return { ...europeanPayoff(expiry, ifHit.strike, ifHit.sign), status };
-  if (ifHit === 0) return ended(status, isNow ? atHit : 0);
-  const value = (path: Path): Amount => path.constant(ifHit);
-  return { ...datesAhead([expiry]), status, terminal: true, notional: ifHit, controls: [], value };
+  if (ifHit === 0) return isNow ? ended(status, cash(0), atHit) : ended(status, cash(atHit));
+  return { ...datesAhead([expiry]), status, terminal: true, notional: ifHit, controls: [], value: cash(ifHit) };
 }
 
 /** The payoff of a barrier option or a touch. `status` is what a hit makes of it. */

@@ -5,9 +5,10 @@ import { barrier } from "./barrier.ts";
 import { cliquet } from "./cliquet.ts";
 import { digital } from "./digital.ts";
 import { european } from "./european.ts";
+import { expired } from "./expired.ts";
 import { forwardStart } from "./forward-start.ts";
 import { lookback } from "./lookback.ts";
-import { ended, type Payoff } from "./payoff.ts";
+import type { Payoff } from "./payoff.ts";
 import { phoenix } from "./phoenix.ts";
 import type { TermReader } from "./terms.ts";
 import { noTouch, oneTouch } from "./touch.ts";
@@ -40,6 +41,7 @@ export type Terms = { [Each in Kind]: { kind: Each } & Parameters<(typeof PRODUC
 /** Checks a product's terms, applies its past, and gives what is left of it. */
 export function readPayoff(terms: Terms, read: TermReader): Payoff {
   const payoff = (PRODUCTS[terms.kind] as (terms: Terms, read: TermReader) => Payoff)(terms, read);
+  const left = payoff.expiry < 0 ? expired(payoff, read.fixing(payoff.expiry)) : payoff;
   read.close();
-  return payoff.expiry < 0 ? ended("expired") : payoff;
+  return left;
 }

@@ -25,6 +25,8 @@ export interface Fixing extends Required<StatedFixing> {
 
 export type Calendar = Pick<CarryCurve, "clock" | "isNow">;
 
+export type History = Pick<Fixings, "all" | "at">;
+
 /** One asset's past. Fixings after now are not used, so one history can serve every valuation date. */
 export class Fixings {
   /** Oldest first. */
@@ -51,6 +53,19 @@ export class Fixings {
 
   /** The fixing at that very time, or else the last of that day. */
   at(years: number, date: Expiry): Fixing | undefined {
-    return this.byTime.get(years || -TICK) ?? (typeof date === "string" ? this.byDate.get(dateOf(date)) : undefined);
+    return this.byTime.get(years || -TICK) ?? this.lastOn(date);
+  }
+
+  /** These fixings, where a day that has none yet takes the one that a `later` history has. */
+  completedBy(later: Fixings): History {
+    const at: History["at"] = (years, date) => {
+      const borrowed = later.lastOn(date);
+      return this.at(years, date) ?? (borrowed && { ...borrowed, years: years || -TICK });
+    };
+    return { all: this.all, at };
+  }
+
+  private lastOn(date: Expiry): Fixing | undefined {
+    return typeof date === "string" ? this.byDate.get(dateOf(date)) : undefined;
   }
 }

@@ -1,6 +1,6 @@
 // A note that redeems early once spot is at or above a trigger. Autocallables and Phoenix notes are cases of it.
 import type { Expiry } from "../market/surface.ts";
-import { type Amount, datesAhead, ended, type Path, type Payoff } from "./payoff.ts";
+import { type Amount, cash, datesAhead, ended, type Path, type Payoff } from "./payoff.ts";
 import type { TermReader } from "./terms.ts";
 
 export interface NoteTerms {
@@ -36,21 +36,23 @@ export function readObservations({ observations }: NoteTerms, read: TermReader):
   return times;
 }
 
-/** The coupons that the past leaves owed, or undefined if it has called the note. */
-export function arrearsOf({ observations, memory }: Pick<Note, "observations" | "memory">, read: TermReader) {
-  let missed = 0;
+/** What the past has paid, the coupons that it leaves owed, and whether it has called the note. */
+export function pastOf({ observations, memory, notional, coupon }: Omit<Note, "knockedIn">, read: TermReader) {
+  let [arrears, coupons, isCalled] = [0, 0, false];
   for (const { time, trigger, couponBarrier } of observations.filter((each) => each.time < 0)) {
     const spot = read.fixing(time);
-    if (spot >= trigger) return undefined;
-    missed = memory && spot < couponBarrier ? missed + 1 : 0;
+    if (spot >= couponBarrier) coupons += arrears + 1;
+    arrears = memory && spot < couponBarrier ? arrears + 1 : 0;
+    isCalled = spot >= trigger;
+    if (isCalled) break;
   }
-  return missed;
+  return { arrears, isCalled, paid: cash(notional * (coupons * coupon + Number(isCalled))) };
 }
 
 export function notePayoff(note: Note, read: TermReader): Payoff {
   const { notional, coupon, strike, memory } = note;
-  const arrears = arrearsOf(note, read);
-  if (arrears === undefined) return ended("called");
+  const past = pastOf(note, read);
+  if (past.isCalled) return ended("called", past.paid);
   const { dates, expiry } = datesAhead(note.observations.map(({ time }) => time));
   const ahead = note.observations.filter(({ time }) => time >= 0);
   const levelsOf = ({ trigger, couponBarrier }: Observation): number[] =>
@@ -62,9 +64,10 @@ export function notePayoff(note: Note, read: TermReader): Payoff {
     kinks: dates[0] === 0 ? levelsOf(ahead[0]) : undefined,
     edge: next && { levels: levelsOf(next), years: next.time },
     notional,
+    paid: past.paid,
     risk: "cash",
     value(path) {
-      let [alive, missed, paid] = [1, arrears, 0].map((value) => path.constant(value));
+      let [alive, missed, paid] = [1, past.arrears, 0].map((value) => path.constant(value));
       for (const { time, trigger, couponBarrier } of ahead) {
         const [called, earned] = [trigger, couponBarrier].map((level) => path.spot(time).atLeast(level));
         const coupons = earned.times(missed.plus(1).times(coupon));

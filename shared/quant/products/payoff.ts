@@ -88,6 +88,8 @@ export interface Payoff {
   dates: readonly number[];
   /** What it pays, in money at expiry. */
   value(path: Path): Amount;
+  /** All that it has paid before now, without interest. It asks the path only for constants. */
+  paid?(path: Path): Amount;
   controls: Control[];
   status?: Status;
   /** Whether it watches the path between its dates, and the corridor that it so watches, if any. */
@@ -116,16 +118,25 @@ export function datesAhead(times: readonly number[]): Pick<Payoff, "dates" | "ex
   return { dates: times.filter((time) => time >= 0), expiry: times[times.length - 1] };
 }
 
+export function cash(amount: number): (path: Path) => Amount {
+  return (path) => path.constant(amount);
+}
+
+export function paidBy({ paid = cash(0) }: Payoff, path: Path): Amount {
+  return paid(path);
+}
+
 /** A trade that has ended, but for any cash that is due now. */
-export function ended(status: Status, due = 0): Payoff {
+export function ended(status: Status, paid: Payoff["paid"], due = 0): Payoff {
   return {
     status,
+    paid,
     expiry: 0,
     dates: [],
     terminal: true,
     notional: 0,
     controls: [],
-    value: (path) => path.constant(due),
+    value: cash(due),
   };
 }
 

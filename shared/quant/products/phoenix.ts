@@ -1,4 +1,4 @@
-import { arrearsOf, endsBelow, type Note, type NoteTerms, notePayoff, readObservations } from "./note.ts";
+import { endsBelow, type Note, type NoteTerms, notePayoff, pastOf, readObservations } from "./note.ts";
 import { ended, type Payoff } from "./payoff.ts";
 import type { TermReader } from "./terms.ts";
 import { hitSoFar, readWatching, survivalUntil, traitsOf, type WatchTerms, watchOf } from "./watch.ts";
@@ -47,7 +47,8 @@ export function phoenix(terms: PhoenixTerms, read: TermReader): Payoff {
       read.refuse("knockIn", "with start or monitoring, make it any-time");
     return withKnockIn(endsBelow(lower, expiry));
   }
-  if (arrearsOf(note, read) === undefined) return ended("called");
+  const { isCalled, paid } = pastOf(note, read);
+  if (isCalled) return ended("called", paid);
   if (times[0] < 0 && (terms.monitoring ?? terms.start) === undefined)
     read.refuse("start", "the note is already running, so say from when its knock-in has been watched");
   const watching = readWatching(terms, expiry, read);

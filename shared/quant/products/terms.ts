@@ -1,23 +1,25 @@
-import { dateOf } from "../../core/tables/iso-dates.ts";
+import { dateOf, hasTime } from "../../core/tables/iso-dates.ts";
 import { faultAt, type Place } from "../../errors.ts";
 import type { CarryCurve } from "../market/carry.ts";
-import type { Clock } from "../market/dates.ts";
 import type { Expiry } from "../market/surface.ts";
-import { type Fixing, type Fixings, onTick, TICK } from "./fixings.ts";
+import { type Calendar, type Fixing, type History, onTick, TICK } from "./fixings.ts";
+import { joined, type Range, rangeSeen } from "./ranges.ts";
 import { levelOf, type Underlying } from "./underlying.ts";
 
 /** What terms are read against, for one asset. */
 export interface Setting {
   name?: string;
-  carry: Pick<CarryCurve, "isNow" | "forwardAt"> & { clock: Clock };
+  carry: Calendar & Pick<CarryCurve, "forwardAt">;
   /** With the shift added, as the fixings have it. */
   spot?: number;
   shift: number;
-  fixings: Fixings;
+  fixings: History;
+  /** An earlier market, from which a trade with no start was watched if it has expired since. */
+  earlier?: { spot: number; known: ReadonlySet<Expiry> };
 }
 
 type Field = string | readonly [string, number];
-type Range = Pick<Fixing, "low" | "high">;
+type Written = { time: Expiry; years: number; field: Field };
 
 /** A history with a longer gap than this, in years, lacks more than a weekend with holidays. */
 const LONGEST_CLOSURE = 6 / 365;
@@ -40,15 +42,12 @@ export class TermReader {
   private readonly underlying: Underlying;
   private readonly parts: Setting[];
   private readonly place: Place;
-  private readonly rewind: number;
-  private readonly written = new Map<number, { time: Expiry; years: number; field: Field }>();
+  private readonly written = new Map<number, Written>();
 
-  /** With `rewind`, the terms are read as they stood so many years ago, when spot was that of the settings. */
-  constructor(underlying: Underlying, settings: readonly Setting[], place: Place, rewind = 0) {
+  constructor(underlying: Underlying, settings: readonly Setting[], place: Place) {
     this.underlying = underlying;
     this.parts = underlying.assets.map((asset) => settings[asset]);
     this.place = place;
-    this.rewind = rewind;
     const spots = this.parts.flatMap(({ spot }) => spot ?? []);
     if (spots.length === this.parts.length) this.spot = levelOf(underlying, spots);
     if (underlying.kind !== "single") this.takesRatios();
@@ -88,7 +87,7 @@ export class TermReader {
 
   /** The forward of the first asset at a time that was read, or NaN if the market has none then. */
   forward(time: number): number {
-    return time > this.rewind ? (this.parts[0].carry.forwardAt(time - this.rewind) ?? Number.NaN) : Number.NaN;
+    return time > 0 ? (this.parts[0].carry.forwardAt(time) ?? Number.NaN) : Number.NaN;
   }
 
   time(field: Field, time: Expiry): number {
@@ -122,52 +121,31 @@ export class TermReader {
 
   /** The underlying at a time that was read, and has passed. */
   fixing(time: number): number {
-    const { years, time: date, field } = this.written.get(time) as { time: Expiry; years: number; field: Field };
-    const spots = this.parts.map(({ name, fixings }) => {
-      const found = fixings.at(years, date);
-      if (found) return found.spot;
-      const whose = name === undefined ? "The fixing" : `${name}'s fixing`;
-      const missing = `${whose} on ${date} is missing: add it to the market's fixings`;
-      return this.refuse(field, missing);
-    });
+    const spots = this.fixingsAt(time).map(({ spot }) => spot);
     return levelOf(this.underlying, spots);
   }
 
   /** The lowest and highest that the fixings show, from a time that was read and has passed until now or `end`. */
   rangeBetween(start: number, end: number): Range {
+    const { time } = this.written.get(start) as Written;
+    const isWholeDay = typeof time === "string" && !hasTime(time);
+    const firsts = this.fixingsAt(start);
+    // The range of the start's own fixing may have come before the trade.
+    const isLater = (fixing: Fixing, part: number): boolean =>
+      fixing.years > (isWholeDay ? firsts[part].years : start) && fixing.date !== firsts[part].date;
+    const { times, ...range } = this.rangeUntil(end, isLater);
+    const seen = [start, ...times, Math.min(end, 0)];
+    this.hasGaps ||= seen.some((each, i) => each - seen[i - 1] > LONGEST_CLOSURE);
     const first = this.fixing(start);
-    const range = { low: first, high: first };
-    const { kind, weights } = this.underlying;
-    const timeOf = ({ years }: Pick<Fixing, "years">): number => onTick(years + this.rewind);
-    const isWatched = (fixing: Pick<Fixing, "years">): boolean =>
-      timeOf(fixing) > start && timeOf(fixing) <= Math.min(end, 0);
-    let latest = start;
-    for (const fixing of (kind === "single" ? this.parts[0].fixings.all : this.jointFixings()).filter(isWatched)) {
-      range.low = Math.min(range.low, fixing.low);
-      range.high = Math.max(range.high, fixing.high);
-      this.hasGaps ||= timeOf(fixing) - latest > LONGEST_CLOSURE;
-      latest = timeOf(fixing);
-    }
-    this.hasGaps ||= Math.min(end, 0) - latest > LONGEST_CLOSURE;
-    // One asset alone takes a worst-of down or a best-of up, even on a day when the others have no fixing.
-    for (const [i, { fixings }] of (kind === "worst-of" || kind === "best-of" ? this.parts : []).entries()) {
-      for (const { low, high } of fixings.all.filter(isWatched)) {
-        if (kind === "worst-of") range.low = Math.min(range.low, low * weights[i]);
-        else range.high = Math.max(range.high, high * weights[i]);
-      }
-    }
-    return range;
+    return joined(range, { low: first, high: first });
   }
 
-  /** The underlying whenever every asset has a fixing. Assets need not reach their lows at once, so it has no range. */
-  private jointFixings(): (Range & { years: number })[] {
-    const { underlying, parts } = this;
-    return parts[0].fixings.all.flatMap(({ years, date }) => {
-      const spots = parts.flatMap((part) => part.fixings.at(years, date)?.spot ?? []);
-      if (spots.length < parts.length) return [];
-      const level = levelOf(underlying, spots);
-      return { years, low: level, high: level };
-    });
+  /** The same for a trade with no start, which has expired. */
+  rangeWithoutStart(expiry: number): Range {
+    const spots = this.parts.flatMap(({ earlier }) => earlier?.spot ?? []);
+    const first = spots.length > 0 ? levelOf(this.underlying, spots) : this.fixing(expiry);
+    const isNew = ({ date }: Fixing, part: number): boolean => this.parts[part].earlier?.known.has(date) === false;
+    return joined(this.rangeUntil(expiry, isNew), { low: first, high: first });
   }
 
   /** Frees what only the reading needed, since a payoff may keep its reader alive. */
@@ -175,11 +153,29 @@ export class TermReader {
     this.written.clear();
   }
 
+  private fixingsAt(time: number): Fixing[] {
+    const { years, time: date, field } = this.written.get(time) as Written;
+    return this.parts.map(({ name, fixings }) => {
+      const found = fixings.at(years, date);
+      if (found) return found;
+      const whose = name === undefined ? "The fixing" : `${name}'s fixing`;
+      return this.refuse(field, `${whose} on ${date} is missing: add it to the market's fixings`);
+    });
+  }
+
+  /** An end that has passed counts with its own fixing, whatever time of day that bears. */
+  private rangeUntil(end: number, isWatched: (fixing: Fixing, part: number) => boolean): ReturnType<typeof rangeSeen> {
+    const lasts = end < 0 ? this.fixingsAt(end) : [];
+    const histories = this.parts.map(({ fixings }) => fixings);
+    const watched = histories.map(({ all }, part) =>
+      all.filter((fixing) => (fixing.years <= end || fixing === lasts[part]) && isWatched(fixing, part)),
+    );
+    return rangeSeen(this.underlying, histories, watched);
+  }
+
   private placed(field: Field, time: Expiry, given: number): number {
     const years = onTick(given);
-    const isFixed = years <= 0 && this.isFixed(years, time);
-    const rewound = onTick(years + this.rewind);
-    const read = isFixed && (years === 0 || rewound === 0) ? rewound - TICK : rewound;
+    const read = years === 0 && this.isFixed(years, time) ? -TICK : years;
     this.written.set(read, { time, years, field });
     return read;
   }

@@ -1,6 +1,7 @@
 // Watching spot against a corridor, which barrier options, touches and notes share.
 import type { Expiry } from "../market/surface.ts";
 import { type Amount, type Corridor, datesAhead, type Path, type Payoff, sumOf, type Watch } from "./payoff.ts";
+import { NO_RANGE, type Range } from "./ranges.ts";
 import type { TermReader } from "./terms.ts";
 
 export interface WatchTerms {
@@ -14,7 +15,7 @@ export interface Watching extends Omit<Watch, keyof Corridor> {
   /** Whether today's spot counts. */
   isWatchedNow: boolean;
   /** It reads no further than `isEnough`, so that a trade which has ended needs no later fixings. */
-  past(isEnough?: (spot: number) => boolean): { low: number; high: number };
+  past(isEnough?: (spot: number) => boolean): Range;
 }
 
 /** The stretches over which a payment at the hit is discounted as one. Their error falls as the square of this. */
@@ -26,12 +27,15 @@ export function readWatching(terms: WatchTerms, expiry: number, read: TermReader
     const start = terms.start === undefined ? Math.min(0, expiry) : read.time("start", terms.start);
     if (terms.start !== undefined && start >= expiry) read.refuse("start", "it must come before expiry");
     read.isWatchedFromNow = terms.start === undefined && expiry > 0;
-    const past: Watching["past"] = () => (start < 0 ? read.rangeBetween(start, expiry) : { low: Infinity, high: 0 });
+    const past: Watching["past"] = () => {
+      if (start >= 0) return NO_RANGE;
+      return terms.start === undefined ? read.rangeWithoutStart(expiry) : read.rangeBetween(start, expiry);
+    };
     return { start: Math.max(start, 0), expiry, isWatchedNow: start <= 0 && expiry > 0, past };
   }
   const times = read.scheduleUntil("monitoring", terms.monitoring, expiry);
   const past: Watching["past"] = (isEnough) => {
-    const range = { low: Infinity, high: 0 };
+    const range = { ...NO_RANGE };
     for (const time of times.filter((each) => each < 0)) {
       const spot = read.fixing(time);
       range.low = Math.min(range.low, spot);

@@ -7,6 +7,8 @@ import type { Scenario } from "../pricers/monte-carlo/simulate.ts";
 export interface NamedScenario {
   name: string;
   make(): Scenario | Promise<Scenario>;
+  /** It values, in place of each trade, the one so many positions further on in the study's book. */
+  offset?: number;
 }
 
 export const CHANGE_PARTS = ["value", "spot", "vol", "carry", "time", "rest"] as const;
@@ -44,8 +46,6 @@ export interface Study {
   pathSets: number;
   /** A difference over a day is small beside its noise, so such a study takes more paths than the rest. */
   isNoisy?: boolean;
-  /** Further nodes for its grid. */
-  dates?: readonly number[];
 }
 
 export function baseOf({ assets }: Book): NamedScenario {
@@ -72,7 +72,7 @@ export function scenariosOf({ sensitivities }: Study): { scenario: NamedScenario
       cached(needs, scenario.name, () => ({ scenario, lists: new Set() })).lists.add(trades);
   return [...needs.values()].map(({ scenario, lists }) => ({
     scenario,
-    trades: [...new Set([...lists].flat())].sort((a, b) => a - b),
+    trades: [...new Set([...lists].flat())].map((index) => index + (scenario.offset ?? 0)).sort((a, b) => a - b),
   }));
 }
 

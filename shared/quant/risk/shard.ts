@@ -24,7 +24,7 @@ export async function runRiskShard(
   const valuations: Valuation[] = [];
   for (const { scenario, trades } of needs) valuations.push({ scenario: await scenario.make(), trades });
   const scenarios = valuations.map(({ scenario }) => scenario);
-  const times = gridOf(book, stepsOf(study, goal, round.stepsPerYear), scenarios, study.dates);
+  const times = gridOf(book, stepsOf(study, goal, round.stepsPerYear), scenarios);
   const sampling = {
     seed: goal.seed,
     batches: batchesOfShard(0, round.paths[position], round.slices[position], slice),
@@ -46,7 +46,12 @@ export async function runRiskShard(
     };
     return new Map(trades.map(ofTrade));
   });
-  const byName = new Map(needs.map(({ scenario }, i) => [scenario.name, presentValues[i]]));
+  const byName = new Map(
+    needs.map(({ scenario: { name, offset = 0 } }, i) => [
+      name,
+      (index: number) => presentValues[i].get(index + offset),
+    ]),
+  );
 
   return study.sensitivities.map(({ terms, trades, isByTrade }) => {
     const [weights, biasWeights] = [netWeights(terms, "weight"), netWeights(terms, "bias")];
@@ -54,10 +59,10 @@ export async function runRiskShard(
       const [values, biases] = [batches.map(() => 0), batches.map(() => 0)];
       for (const [name, weight] of weights) {
         const biasWeight = biasWeights.get(name) as number;
-        const inScenario = byName.get(name) as Map<number, Exercised>;
+        const inScenario = byName.get(name) as (index: number) => Exercised;
         for (const index of holdings) {
           const units = isByTrade ? 1 : book.trades[index].quantity;
-          const { replicates, gridBias } = inScenario.get(index) as Exercised;
+          const { replicates, gridBias } = inScenario(index);
           for (let i = 0; i < values.length; i++) {
             values[i] += units * weight * replicates[i];
             biases[i] += units * (biasWeight * replicates[i] + weight * gridBias);

@@ -56,12 +56,11 @@ function nearBarrierDemands(book: Book, trade: Trade, stepsPerYear: number): Dem
   });
 }
 
-/** The grid for some scenarios of a book, from the steps a year of each trade. `dates` are further nodes. */
+/** The grid for some scenarios of a book, from the steps a year of each trade. */
 export function gridOf(
   { assets, trades }: Book,
   stepsPerYear: readonly number[],
   scenarios: readonly Scenario[] = [{ assets }],
-  dates: readonly number[] = [],
 ): number[] {
   // A probe that outlives the book takes the steps of the book's least demanding trade.
   const least = Math.min(...stepsPerYear.filter((_, i) => !trades[i].isProbe && trades[i].payoff.expiry > 0));
@@ -88,6 +87,6 @@ export function gridOf(
   return timeGrid({ ...schemeOf(scenarios.flatMap(processesOf)), breaks }, [
     ...demands,
     ...trades.flatMap((trade, i) => nearBarrierDemands({ assets, trades }, trade, stepsPerYear[i])),
-    { dates: [...aroundDividends, ...starts, ...dates], expiry: 0, stepsPerYear: 0 },
+    { dates: [...aroundDividends, ...starts], expiry: 0, stepsPerYear: 0 },
   ]);
 }
