@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { barrier, european, lookback, priceBook, source } from "./monte-carlo/support.ts";
 
 const [THEN, NOW, EXPIRY] = ["2026-03-02", "2026-03-03", "2026-06-30"];
-const PATHS = 16_384;
+const PATHS = 65_536;
 const CALL = { type: "call", strike: 100, expiry: EXPIRY };
 const on = (asOf, spot = 100, fixings = undefined) =>
   source(["black-scholes", { sigma: 0.25 }], {
