@@ -3,6 +3,7 @@ import { cached } from "../../core/numerics/lists.ts";
 import { faultAt, inRequest, pointerTo } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { carryCurve } from "../../quant/market/carry.ts";
+import { UNNAMED } from "../../quant/market/market.ts";
 import { shifted } from "../../quant/market/shift.ts";
 import { diffusionOf, pathsOf } from "../../quant/models/dynamics.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
@@ -14,6 +15,7 @@ import type { Process } from "../../quant/pricers/monte-carlo/process.ts";
 import { onClock } from "../../quant/pricers/smiles/on-clock.ts";
 import { Fixings, type StatedFixing } from "../../quant/products/fixings.ts";
 import type { Setting } from "../../quant/products/terms.ts";
+import { getSummary } from "../calibrations/store.ts";
 import type { BookSource, SimulationRequest } from "./book-schemas.ts";
 import { isFittedToAmerican } from "./doubts.ts";
 import type { PricingSource } from "./option-schemas.ts";
@@ -47,6 +49,16 @@ async function pin(source: PricingSource, pointer: string, services: Services): 
   return { ...resolved, model: model.name, calibrationId: source.calibrationId, pointer };
 }
 
+/** A calibration that has no name may be of anything. */
+async function checkSameUnderlying(today: Pinned, previous: Pinned, { store }: Services): Promise<void> {
+  const ids = [today, previous].flatMap(({ calibrationId }) => calibrationId ?? []);
+  if (ids.length < 2) return;
+  const names = await Promise.all(ids.map(async (id) => (await getSummary(store, id)).underlying));
+  if (names.includes(UNNAMED) || names[0].toUpperCase() === names[1].toUpperCase()) return;
+  const detail = `it is a calibration of ${names[1]}, and today's is of ${names[0]}: give two of one underlying`;
+  throw faultAt(`${previous.pointer}/calibrationId`, detail);
+}
+
 async function pinUnderlying(
   source: BookSource,
   name: string | undefined,
@@ -56,6 +68,7 @@ async function pinUnderlying(
   const { fixings = [], ...carry } = source.market ?? {};
   const pinned = await pin({ ...source, market: source.market && carry }, pointer, services);
   const previous = source.previous && (await pin(source.previous, `${pointer}/previous`, services));
+  if (previous) await checkSameUnderlying(pinned, previous, services);
   return { ...pinned, name, fixings, previous };
 }
 

@@ -1,36 +1,53 @@
 import { MODELS } from "../../quant/models/registry.ts";
 import { outlookOf } from "../../quant/pricers/monte-carlo/book.ts";
 import { warningAbout } from "../../quant/pricers/monte-carlo/warnings.ts";
+import { rangeSeen } from "../../quant/products/ranges.ts";
 import { liveTrades } from "../../quant/risk/sensitivity.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { BookSpec, ReadBook } from "./book.ts";
-import { isFittedToAmerican } from "./doubts.ts";
+import { hasPrevious, readEarlier } from "./book-earlier.ts";
+import type { Pinned } from "./book-sources.ts";
+import { isFittedToAmerican, type PricedPoint } from "./doubts.ts";
 import { sourceWarnings } from "./source.ts";
 
 const FAR_LEVEL = 5;
 /** Zero rates that differ by more than this are more likely of two currencies than of two option chains. */
 const RATE_GAP = 0.01;
 
-function underlyingWarnings({ underlyings }: BookSpec, { assets, trades, readers }: ReadBook): Warning[] {
-  return underlyings.flatMap((source, asset) => {
-    const live = liveTrades({ assets, trades }, asset);
-    const points = live.flatMap((index) => {
-      const {
-        payoff: { expiry },
-        underlying,
-      } = trades[index];
-      const levels = underlying.kind === "single" ? new Set(readers[index].levels) : [];
-      return Array.from(levels, (level) => ({
-        years: expiry,
-        logMoneyness: Math.log(level / assets[asset].curve.forward(expiry)),
-      }));
-    });
-    const horizon = Math.max(0, ...live.map((index) => trades[index].payoff.expiry));
-    const ofPaths = (horizon > 0 && MODELS[source.model].dynamicsWarnings?.(source.parameters)) || [];
-    return [...sourceWarnings(source, horizon, points), ...ofPaths].map(({ code, message }) => ({
-      code,
-      message: source.name === undefined ? message : `${source.name}: ${message}`,
-    }));
+type ReadTrades = Pick<ReadBook, "assets" | "trades" | "readers">;
+
+/** Where a trade leans on one of its assets' smiles. One that names no level leans on the money. */
+function pointsOf(book: ReadTrades, index: number, asset: number): PricedPoint[] {
+  const trade = book.trades[index];
+  const { kind, assets, weights } = trade.underlying;
+  const years = trade.payoff.expiry;
+  // One asset alone takes a worst-of or a best-of to a level. A basket gets there when all move alike.
+  const forward =
+    kind === "basket"
+      ? outlookOf(book, trade).forward(years)
+      : weights[assets.indexOf(asset)] * book.assets[asset].curve.forward(years);
+  const levels = [...new Set(book.readers[index].levels)];
+  return (levels.length > 0 ? levels : [forward]).map((level) => ({ years, logMoneyness: Math.log(level / forward) }));
+}
+
+function warningsOfSource(source: Pinned, book: ReadTrades, asset: number): Warning[] {
+  const live = liveTrades(book, asset);
+  const points = live.flatMap((index) => pointsOf(book, index, asset));
+  const horizon = Math.max(0, ...live.map((index) => book.trades[index].payoff.expiry));
+  const ofPaths = (horizon > 0 && MODELS[source.model].dynamicsWarnings?.(source.parameters)) || [];
+  return [...sourceWarnings(source, horizon, points), ...ofPaths];
+}
+
+const prefixed = (prefix: string | undefined, warnings: Warning[]): Warning[] =>
+  warnings.map(({ code, message }) => ({ code, message: prefix === undefined ? message : `${prefix}: ${message}` }));
+
+function underlyingWarnings(spec: BookSpec, book: ReadBook): Warning[] {
+  const earlier = hasPrevious(spec) && readEarlier(spec, book);
+  return spec.underlyings.flatMap((source, asset) => {
+    const ofEarlier = earlier
+      ? warningsOfSource(earlier.sources[asset], { ...earlier.book, readers: earlier.readers }, asset)
+      : [];
+    return prefixed(source.name, [...warningsOfSource(source, book, asset), ...prefixed("In previous", ofEarlier)]);
   });
 }
 
@@ -47,9 +64,11 @@ export function bookWarnings(spec: BookSpec, book: ReadBook): Warning[] {
     return Math.max(...logs) - Math.min(...logs) > RATE_GAP * expiry;
   });
   const hasUnseenHit = trades.map(({ payoff: { corridor, status }, underlying }, i) => {
-    if (!corridor || status || !readers[i].isWatchedFromNow || underlying.kind !== "single") return false;
+    if (!corridor || status || !readers[i].isWatchedFromNow) return false;
     const { lower = 0, upper = Infinity } = corridor;
-    return settings[underlying.assets[0]].fixings.all.some(({ low, high }) => low <= lower || high >= upper);
+    const histories = underlying.assets.map((asset) => settings[asset].fixings);
+    const { low, high } = rangeSeen(underlying, histories);
+    return low <= lower || high >= upper;
   });
   const sources = trades.map(({ underlying }) => spec.underlyings[underlying.assets[0]]);
   const isLiveOption = (kind: string, i: number): boolean =>

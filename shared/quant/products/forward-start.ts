@@ -18,7 +18,7 @@ export function forwardStart(terms: ForwardStartTerms, read: TermReader): Payoff
   const sign = SIGNS[terms.type];
   const [start, expiry] = [read.time("start", terms.start), read.expiry("expiry", terms.expiry)];
   if (start >= expiry) read.refuse("start", "it must come before expiry");
-  if (start < 0) return europeanPayoff(expiry, strikeRatio * read.fixing(start), sign);
+  if (start < 0) return europeanPayoff(expiry, read.level("strikeRatio", strikeRatio * read.fixing(start)), sign);
   return {
     ...datesAhead([start, expiry]),
     period: expiry - start,
