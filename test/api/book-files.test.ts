@@ -202,6 +202,7 @@ test("a table of fixings loses no range and no ticker in silence", () => {
   const read = (fixings, ...more) => bookRequest(CSV, [["fixings", fixings], ...more]).market.fixings;
   const day = "\n2026-03-02,100,101,94";
   expect(read(`Date,Close,Day High,Day Low${day}`)).toEqual([{ date: "2026-03-02", spot: 100, low: 94, high: 101 }]);
+  expect(read(`Date,PX_LAST,PX_HIGH,PX_LOW${day}`)).toEqual(read(`Date,Close/Last,High,Low${day}`));
   expect(() => read(`Date,Close,High,Session Low${day}`)).toThrow(/"Session Low" may be the day's range/);
   expect(read(`Date,Close,High,52w Low${day}`, ["ignore", "52w low"])[0].low).toBeUndefined();
   expect(read(`Date,Close,High,Low,52w Low${day},80`)[0].low).toBe(94);

@@ -11,7 +11,7 @@ import { UnderlyingNameSchema } from "./instrument-schemas.ts";
 const FIXING: Shape = { ...FixingSchema.shape, underlying: UnderlyingNameSchema };
 // biome-ignore format: a table
 const FIXING_COLUMNS = namesOf([FIXING], {
-  close: "spot", fixing: "spot", price: "spot",
+  close: "spot", fixing: "spot", price: "spot", closelast: "spot", pxlast: "spot",
   daylow: "low", dailylow: "low", lowprice: "low", pxlow: "low",
   dayhigh: "high", dailyhigh: "high", highprice: "high", pxhigh: "high",
   ticker: "underlying", symbol: "underlying",
