@@ -118,6 +118,26 @@ describe("what is wrong in a file is named", () => {
     expect((await upload(text, "text=gap")).columns[2].gaps).toBe(1);
   });
 
+  test.each([
+    ["date", "2024-10", "2024-07"],
+    ["date", "202410", "202407"],
+    ["Month", "Oct 2024", "July 2024"],
+    ["period", "10/2024", "2024M07"],
+    ["quarter", "2024Q4", "Q3 2024"],
+  ])("under %s, %s and %s are the first days of their periods", async (name, later, earlier) => {
+    const { detail } = await desk().upload(`${name},price\n${later},1\n${earlier},2`);
+    expect(detail).toMatch(/goes from 2024-10-01 to 2024-07-01.*newestFirst/);
+  });
+
+  test("years are checked for their order, and instruments may be numbered", async () => {
+    const { upload } = desk();
+    expect((await upload("year,price\n2024,1\n2023,2")).detail).toContain("Times are out of order");
+    const codesUnder = async (name) =>
+      (await upload(`${name},price\n7203,1\n6758,2\n7203,3`)).warnings.map(({ code }) => code);
+    for (const name of ["symbol", "permno", "secid", "id"]) expect(await codesUnder(name)).toEqual(["several-series"]);
+    expect(await codesUnder("stock")).toEqual([]);
+  });
+
   test("times out of order are refused, and a file that runs backwards is turned round on request", async () => {
     const { upload, rowsOf } = desk();
     const [header, ...lines] = CLEAN.trim().split("\n");

@@ -228,3 +228,11 @@ test("rows of several instruments may be regressed on, since each stands alone",
   const request = { datasetId: await upload(table), evolve: { kind: "formula" }, objective: REGRESSION };
   expect((await api.send("POST", "/v1/jobs/discoveries", request)).status).toBe(202);
 });
+
+test("a rule that reads earlier rows does not predict on instruments that take turns", async () => {
+  const table = law(({ a }) => a);
+  const evolve = { kind: "parameters", expression: "k * lag(a, 1)", variables: { k: { min: -1, max: 1 } } };
+  const found = await discover(table, { evolve, objective: REGRESSION });
+  const panel = table.map((row, i) => ({ ...row, ticker: i % 2 ? "AAA" : "BBB" }));
+  await expect(predict(found, panel)).rejects.toThrow(/not one series/);
+});

@@ -1,7 +1,7 @@
 // What each column of a table of figures holds, and how its cells become numbers.
 import { isBlank } from "./cells.ts";
 import { type DateOrder, dayOrMonthFirst } from "./dates.ts";
-import { instantReader, isClock, isDate } from "./instants.ts";
+import { instantReader, isClock, isDate, periodStart } from "./instants.ts";
 import { type DecimalMark, decimalMarkOf, isNumber } from "./numbers.ts";
 import type { TableTop } from "./table.ts";
 
@@ -17,14 +17,15 @@ export interface TableFormat {
 }
 
 const MAX_NAME_LENGTH = 64;
-/** Under such a header, 20260130 or 1769731200 is a date. */
-const TIME_HEADER = /date|datum|time|^(ts|day)$/i;
+/** Under such a header, 20260130, 1769731200 or 2026-01 is a date. */
+const TIME_HEADER = /date|datum|time|^(ts|day|(year[ _-]?)?month|yyyymm|quarter|period)$/i;
 
 function kindOf(name: string, cells: readonly string[]): ColumnKind {
   const mostly = (test: (cell: string) => boolean): boolean => 2 * cells.filter(test).length > cells.length;
   const readInstant = instantReader("ymd");
   if (cells.length === 0 || 2 * cells.filter(isNumber).length >= cells.length)
     return TIME_HEADER.test(name) && mostly((cell) => !Number.isNaN(readInstant(cell))) ? "time" : "number";
+  if (TIME_HEADER.test(name) && mostly((cell) => !Number.isNaN(periodStart(cell)))) return "time";
   return mostly(isClock) ? "clock" : mostly(isDate) ? "time" : "text";
 }
 

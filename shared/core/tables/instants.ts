@@ -1,5 +1,5 @@
 // Dates and times as numbers, to the fraction of a second, and fast enough for a column of ticks.
-import { type DateOrder, findDate, readDate, SPREADSHEET_DAYS_TO_1970 } from "./dates.ts";
+import { type DateOrder, findDate, isoDate, readDate, SPREADSHEET_DAYS_TO_1970 } from "./dates.ts";
 import { DAY_MS, dateOf, instantOf } from "./iso-dates.ts";
 import { plainDecimal } from "./numbers.ts";
 import { ZONE_NAMES } from "./zones.ts";
@@ -12,6 +12,11 @@ const AFTER_CLOCK = new RegExp(
 );
 const STARTS_AS_DATE =
   /^\s*(\d|(mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b)/i;
+/** A month or a quarter, as 2024-12, 2024M12, 202412, 1990Q1, 12/2024, Q1 1990 and Jan 2010 name one. */
+const PERIODS = [
+  /^(?<year>(?:19|20)\d\d)(?:[-/m](?<month>\d\d?)|(?<compact>\d\d)|[- ]?q(?<quarter>[1-4]))$/i,
+  /^(?:(?<month>\d\d?(?=[-/])|[a-z]{3})[a-z]{0,6}|q(?<quarter>[1-4]))[-/ ](?<year>(?:19|20)\d\d)$/i,
+];
 /** The days that a spreadsheet counts for the years 1954 to 2091. */
 const SPREADSHEET_DAYS = [20_000, 70_000];
 /** Unix seconds from 1973 to 2096. A count of milli-, micro- or nanoseconds is so many times that. */
@@ -31,6 +36,12 @@ export const isDate = (cell: string): boolean =>
   STARTS_AS_DATE.test(cell) && (findDate(cell, "dmy") ?? findDate(cell, "mdy")) !== undefined;
 
 export const isDateOrClock = (cell: string): boolean => isClock(cell) || isDate(cell);
+
+/** The instant at which a month or a quarter begins, or NaN. */
+export function periodStart(cell: string): number {
+  const { year, month, compact, quarter } = PERIODS.map((form) => form.exec(cell.trim())).find(Boolean)?.groups ?? {};
+  return year ? instantOf(isoDate(year, month ?? compact ?? 3 * Number(quarter) - 2, "1") ?? "") : Number.NaN;
+}
 
 const hourOf = (hours: number, half: string | undefined): number =>
   half ? (hours % 12) + (/p/i.test(half) ? 12 : 0) : hours;
@@ -83,6 +94,7 @@ export function instantReader(order: DateOrder): (text: string, from?: number, t
   function withoutClock(cell: string): number {
     if (cell !== lastDate) {
       lastDay = fromCount(Number(cell.replace(",", "."))) || instantOf(findDate(cell, order) ?? "");
+      if (Number.isNaN(lastDay)) lastDay = periodStart(cell);
       lastDate = cell;
     }
     return lastDay;

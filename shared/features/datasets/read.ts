@@ -79,3 +79,9 @@ export async function openDataset(store: ObjectStore, id: string): Promise<OpenD
 
   return { description, rows, names, read };
 }
+
+/** For whatever reads a row's neighbours. */
+export function requireOneSeries({ warnings }: Pick<Dataset, "warnings">): void {
+  const mixed = warnings.find(({ code }) => code === "several-series");
+  if (mixed) throw new InputError("invalid-request", mixed.message, ["datasetId"]);
+}

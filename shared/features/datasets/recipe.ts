@@ -14,12 +14,16 @@ export const DATASET_HEADER: HeaderRule = {
 
 /** A table of option prices has dates, but they do not say when its rows happened. */
 const NOT_THE_TIME = /expir|maturity|exdate/i;
+/** Bare numbers under "time" are as often the years to an expiry. */
+const COUNTS_TIME = /^(year|date|timestamp)$/i;
 
 function timeColumn({ columns }: TableFormat, stated: string | undefined): number {
   if (stated === "none") return -1;
   if (stated === undefined) {
     const dates = columns.findIndex(({ name, kind }) => kind === "time" && !NOT_THE_TIME.test(name));
-    return dates >= 0 ? dates : columns.findIndex(({ kind }) => kind === "clock");
+    const clocks = columns.findIndex(({ kind }) => kind === "clock");
+    const counts = columns.findIndex(({ name, kind }) => kind === "number" && COUNTS_TIME.test(name));
+    return [dates, clocks, counts].find((at) => at >= 0) ?? -1;
   }
   const at = columns.findIndex(({ name, kind }) => name.toLowerCase() === stated.toLowerCase() && kind !== "text");
   if (at >= 0) return at;
@@ -29,12 +33,15 @@ function timeColumn({ columns }: TableFormat, stated: string | undefined): numbe
 
 const NAMES_AN_INSTRUMENT =
   /^(sym(bol)?|ticker|underlying|instrument|asset|security|stock|pair|root|isin|ric|name|code)([ _-]?(id|name|code|symbol))?$/i;
+/** These name an instrument even by a number. Under "stock" or "underlying", a number is a price. */
+const NUMBERS_AN_INSTRUMENT =
+  /^(((underlying|instrument|asset|security|stock|sec)[ _-]?)?(id|code|sym(bol)?|ticker)|permno|permco|gvkey|cusip|sedol)$/i;
 const SYMBOLS_KEPT = 5;
 
 /** A futures series whose contract rolls changes its symbol too, but never back. */
 function mixedSeries({ columns }: TableFormat, sample: readonly string[][]): Recipe["mixed"] {
   for (const [at, { name, kind }] of columns.entries()) {
-    if (kind !== "text" || !NAMES_AN_INSTRUMENT.test(name)) continue;
+    if (!NUMBERS_AN_INSTRUMENT.test(name) && !(kind === "text" && NAMES_AN_INSTRUMENT.test(name))) continue;
     const cells = sample.map((row) => row[at]?.trim()).filter((cell) => cell && cell !== name);
     const runs = cells.filter((cell, i) => cell !== cells[i - 1]);
     const symbols = [...new Set(runs)];

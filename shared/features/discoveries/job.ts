@@ -1,7 +1,7 @@
 import { printExpression } from "../../core/expressions/print.ts";
 import type { SearchState } from "../../core/solvers/archipelago.ts";
 import { type Scored, UNDEFINED_COST } from "../../core/solvers/evolution.ts";
-import { InputError, inRequest } from "../../errors.ts";
+import { inRequest } from "../../errors.ts";
 import type { JobKind, Step } from "../../platform/jobs/kind.ts";
 import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
@@ -14,7 +14,7 @@ import type { Finalist } from "../../quant/discovery/finalists.ts";
 import { History } from "../../quant/discovery/history.ts";
 import type { Objective } from "../../quant/discovery/objective.ts";
 import { openParameters, type ParametersPlan, planParameters } from "../../quant/discovery/parameters.ts";
-import { type OpenDataset, openDataset } from "../datasets/read.ts";
+import { type OpenDataset, openDataset, requireOneSeries } from "../datasets/read.ts";
 import { EXAMPLE_DATASET_ID } from "../datasets/schemas.ts";
 import { firstRound, searchSteps } from "../search/rounds.ts";
 import { objectiveOf } from "./objectives.ts";
@@ -105,9 +105,7 @@ export const discoveries: JobKind<DiscoveryRequest, Spec, unknown, unknown, Disc
       const brief = await briefOf(request, services);
       const plan = await (evolve.kind === "parameters" ? planParameters(brief, evolve) : planBreeding(brief, evolve));
       const { source, objective } = brief;
-      const mixed = source.description.warnings.find(({ code }) => code === "several-series");
-      const readsOtherRows = plan.split.searched.from > 0 || plan.split.purged > 0;
-      if (mixed && readsOtherRows) throw new InputError("invalid-request", mixed.message, ["datasetId"]);
+      if (plan.split.searched.from > 0 || plan.split.purged > 0) requireOneSeries(source.description);
       for (const { name, gaps } of source.description.columns) {
         if (gaps === 0 || ![...objective.columns, ...plan.columns].includes(name)) continue;
         await new History(source, objective, [name]).span(

@@ -5,7 +5,7 @@ import type { Services } from "../../platform/services.ts";
 import { requireColumn } from "../../quant/discovery/evolver.ts";
 import { History } from "../../quant/discovery/history.ts";
 import { DEFAULT_LEVELS } from "../../quant/discovery/objectives/distribution.ts";
-import { openDataset } from "../datasets/read.ts";
+import { openDataset, requireOneSeries } from "../datasets/read.ts";
 import { objectiveOf } from "./objectives.ts";
 import type { PredictionRequest } from "./request-schemas.ts";
 import type { Predictions } from "./schemas.ts";
@@ -30,6 +30,7 @@ export async function predict(
   const rule = objective.outputs.map(({ name }) => parseExpression(discovery.expressions[name], ANY_NAME));
   const history = new History(source, objective, columns);
   const earliest = history.aligned(Math.max(reachOf(...rule).warmUp, objective.lookBack));
+  if (earliest > 0) requireOneSeries(source.description);
   const [firstRow, to] = [Math.max(request.from ?? 0, earliest), Math.min(request.to ?? Infinity, source.rows)];
   if (firstRow >= to) {
     const message = `No row is left to predict: this discovery has values from row ${earliest} on, counted from 0, and the dataset has ${source.rows} rows`;
