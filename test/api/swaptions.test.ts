@@ -166,6 +166,17 @@ describe("a forward that is not quoted", () => {
   });
 });
 
+test("a price's own market may not have an annuity for a basis point", async () => {
+  const market = { tenor: "5Y", forwards: [{ expiry: 1, forward: 0.03, annuity: 0.00045 }] };
+  const request = {
+    model: "black-scholes",
+    parameters: { sigma: 0.2 },
+    market,
+    options: [{ expiry: 1, strike: 0.03, type: "call" }],
+  };
+  await expect(api.post("/v1/prices", request)).rejects.toThrow(/a notional of 1/);
+});
+
 test("a swap rate has no spot delta", async () => {
   const { id } = await api.post("/v1/calibrations", { model: "sabr", market: marketOf("10Y", 0.009) });
   for (const view of ["marks", "quotes"])

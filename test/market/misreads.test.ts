@@ -147,6 +147,7 @@ describe("the cost of borrowing", () => {
     ["rate,div yield,borrow", "0.04,0.01,0.05", {}, -0.02],
     ["rate,div yield,borrow", "4,1,0.25", {}, 0.0275],
     ["rate,div yield,borrow", "4%,1%,0.05", {}, 0.0295],
+    ["rate,div yield,borrow", "0.04,1%,0.05", {}, -0.02],
     ["rate %,div yield %,borrow", "4,1,0.2", {}, 0.028],
     ["rate,borrow", "4,0.08", { rate: "0.04", dividendYield: "0" }, 0.0392],
     ["rate,div yield,borrow (bp)", "0.04,0.01,25", {}, 0.0275],

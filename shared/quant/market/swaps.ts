@@ -59,6 +59,7 @@ export function checkAnnuities(market: PricingMarket): void {
 export function optionCarry(market: PricingMarket, fitted?: readonly Expiry[]): CarryCurve {
   const carry = carryCurve(market, fitted);
   if (market.tenor === undefined) return carry;
+  checkAnnuities(market);
   const [annuityAt, rates] = [annuityCurve(market), ratesOf(market)];
   return {
     ...carry,

@@ -86,14 +86,16 @@ function rateColumn(
   return { name, unit: isSigned ? 1 : inHeader, largest };
 }
 
-/** Costs of borrowing run from basis points to over 100%, so a bare one takes the unit of the `others`, if there are any. */
-function borrowUnit({ name, unit, largest }: RateColumn, others: readonly RateColumn[], { options }: Reading): number {
+/** Costs of borrowing run from basis points to over 100%, so a bare one takes the unit of the first of the `others`. */
+function borrowUnit({ name, unit, largest }: RateColumn, others: readonly RateColumn[], reading: Reading): number {
   const beside = others.filter((other) => other.largest > 0);
-  const isPercent = beside.some((other) => other.unit !== undefined || other.largest > PERCENT_RATE);
-  const found = unit ?? (beside.length === 0 ? unitBySize(largest) : isPercent ? 0.01 : 1);
+  const bare = beside.filter((other) => other.unit === undefined);
+  const sizes = (bare.length > 0 ? bare : [{ largest }]).map((each) => each.largest);
+  const found = unit ?? (beside[0]?.unit === undefined ? unitBySize(Math.max(...sizes)) : 0.01);
+  if (!unit && largest > 0) reading.note(`${quoted(name)} is read as ${found === 1 ? "decimals" : "percent"}.`);
   const borrow = largest * found;
   const isFinancing = /repo/i.test(name) && borrow >= UNLIKELY_REPO;
-  if (options.verify === false || (!isFinancing && (unit || borrow < UNLIKELY_BORROW))) return found;
+  if (reading.options.verify === false || (!isFinancing && (unit || borrow < UNLIKELY_BORROW))) return found;
   const advice = isFinancing ? "If it is a rate of financing, set columns.borrow=none" : "Put % or bp in its header";
   const message = `${quoted(name)} would add ${rounded(100 * borrow, 3)}% a year to the yield. ${advice}. If it is right as it is, set verify=false`;
   throw ambiguous(message, "verify", [{ label: "Leave it out", parameters: { "columns.borrow": "none" } }, AS_IT_IS]);
