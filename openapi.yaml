@@ -6709,6 +6709,12 @@ components:
             - percent
             - bp
           description: The unit of vols that have no percent sign.
+        rateUnit:
+          type: string
+          enum:
+            - decimal
+            - percent
+          description: The unit of the columns of rates and yields that show none.
         strikeScale:
           type: number
           exclusiveMinimum: 0
@@ -8281,6 +8287,16 @@ paths:
           name: volUnit
           in: query
         - schema:
+            type: string
+            enum:
+              - decimal
+              - percent
+            description: For a file only. The unit of the columns of rates and yields that show none.
+          required: false
+          description: For a file only. The unit of the columns of rates and yields that show none.
+          name: rateUnit
+          in: query
+        - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
@@ -9223,6 +9239,16 @@ paths:
           name: volUnit
           in: query
         - schema:
+            type: string
+            enum:
+              - decimal
+              - percent
+            description: For a file only. The unit of the columns of rates and yields that show none.
+          required: false
+          description: For a file only. The unit of the columns of rates and yields that show none.
+          name: rateUnit
+          in: query
+        - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
@@ -9741,6 +9767,16 @@ paths:
           required: false
           description: For a file only. The unit of vols that have no percent sign.
           name: volUnit
+          in: query
+        - schema:
+            type: string
+            enum:
+              - decimal
+              - percent
+            description: For a file only. The unit of the columns of rates and yields that show none.
+          required: false
+          description: For a file only. The unit of the columns of rates and yields that show none.
+          name: rateUnit
           in: query
         - schema:
             type: number
@@ -10624,6 +10660,16 @@ paths:
           name: volUnit
           in: query
         - schema:
+            type: string
+            enum:
+              - decimal
+              - percent
+            description: For a file only. The unit of the columns of rates and yields that show none.
+          required: false
+          description: For a file only. The unit of the columns of rates and yields that show none.
+          name: rateUnit
+          in: query
+        - schema:
             type: number
             exclusiveMinimum: 0
             maximum: 1000000000000
@@ -11502,6 +11548,16 @@ paths:
           required: false
           description: For a file only. The unit of vols that have no percent sign.
           name: volUnit
+          in: query
+        - schema:
+            type: string
+            enum:
+              - decimal
+              - percent
+            description: For a file only. The unit of the columns of rates and yields that show none.
+          required: false
+          description: For a file only. The unit of the columns of rates and yields that show none.
+          name: rateUnit
           in: query
         - schema:
             type: number

@@ -4853,6 +4853,10 @@ export type FileOptions = {
      */
     volUnit?: 'decimal' | 'percent' | 'bp';
     /**
+     * The unit of the columns of rates and yields that show none.
+     */
+    rateUnit?: 'decimal' | 'percent';
+    /**
      * The factor that turns the file's strikes into currency.
      */
     strikeScale?: number;
@@ -6037,6 +6041,10 @@ export type CreateCalibrationData = {
          */
         volUnit?: 'decimal' | 'percent' | 'bp';
         /**
+         * For a file only. The unit of the columns of rates and yields that show none.
+         */
+        rateUnit?: 'decimal' | 'percent';
+        /**
          * For a file only. The factor that turns the file's strikes into currency.
          */
         strikeScale?: number;
@@ -6462,6 +6470,10 @@ export type PriceSwaptionsData = {
          */
         volUnit?: 'decimal' | 'percent' | 'bp';
         /**
+         * For a file only. The unit of the columns of rates and yields that show none.
+         */
+        rateUnit?: 'decimal' | 'percent';
+        /**
          * For a file only. The factor that turns the file's strikes into currency.
          */
         strikeScale?: number;
@@ -6653,6 +6665,10 @@ export type CreateCalibrationJobData = {
          * For a file only. The unit of vols that have no percent sign.
          */
         volUnit?: 'decimal' | 'percent' | 'bp';
+        /**
+         * For a file only. The unit of the columns of rates and yields that show none.
+         */
+        rateUnit?: 'decimal' | 'percent';
         /**
          * For a file only. The factor that turns the file's strikes into currency.
          */
@@ -7014,6 +7030,10 @@ export type CreateBackfillJobData = {
          * For a file only. The unit of vols that have no percent sign.
          */
         volUnit?: 'decimal' | 'percent' | 'bp';
+        /**
+         * For a file only. The unit of the columns of rates and yields that show none.
+         */
+        rateUnit?: 'decimal' | 'percent';
         /**
          * For a file only. The factor that turns the file's strikes into currency.
          */
@@ -7477,6 +7497,10 @@ export type CreateMarketData = {
          * For a file only. The unit of vols that have no percent sign.
          */
         volUnit?: 'decimal' | 'percent' | 'bp';
+        /**
+         * For a file only. The unit of the columns of rates and yields that show none.
+         */
+        rateUnit?: 'decimal' | 'percent';
         /**
          * For a file only. The factor that turns the file's strikes into currency.
          */

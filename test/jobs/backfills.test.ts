@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { indices } from "../../shared/core/numerics/lists.ts";
 import { Random } from "../../shared/core/numerics/random.ts";
 import { backfillKind } from "../../shared/features/backfills/job.ts";
+import { getSummary } from "../../shared/features/calibrations/store.ts";
 import { addPart, completeDataset, createDataset } from "../../shared/features/datasets/upload.ts";
 import { csvOf, dateOf, HEADER, rowsOf, storeInParts, volOf } from "../support/backfills.ts";
 import { drain, runJob, SKEWED_MARKET } from "../support/jobs.ts";
@@ -230,8 +231,8 @@ test("a request that cannot succeed is refused at once", async () => {
 test("swap tenors have histories of their own, in backfills and in the nightly run", async () => {
   const api = backfillApi();
   const swaptions = (tenor, day, impliedVol) => {
-    const quotes = SKEWED_MARKET.quotes.map((quote) => ({ ...quote, impliedVol }));
-    return { ...SKEWED_MARKET, underlying: "EUR", tenor, asOf: dateOf(day), quotes };
+    const quotes = SKEWED_MARKET.quotes.map((quote) => ({ ...quote, strike: quote.strike * 3e-4, impliedVol }));
+    return { rate: 0.03, underlying: "EUR", tenor, asOf: dateOf(day), quotes };
   };
   const markets = [0, 1].flatMap((day) => [swaptions("10Y", day, 0.3), swaptions("2Y", day, 0.4)]);
   const { calibrations } = await api.job("backfills", { model: FLAT, markets });
@@ -289,4 +290,58 @@ test("a history's dataset keeps each backfilled day over a later what-if, and ha
       riskReversal6M: expect.closeTo(0, 6),
     })),
   );
+});
+
+describe("what is stated", () => {
+  async function ofFiles(files, market) {
+    const { services } = backfillApi();
+    const datasetIds = [];
+    for (const rows of files) datasetIds.push(await storeInParts(services, rows, 1));
+    const { calibrations, skipped } = await runJob(backfillKind(), { model: FLAT, datasetIds, market }, services);
+    const { parameters } = await getSummary(services.store, calibrations[0].id);
+    return [outline(calibrations), skipped, parameters.sigma];
+  }
+  const firstOfA = expect.closeTo(volOf("A", 0), 6);
+
+  test.each([
+    [[rowsOf("A", 0), rowsOf("B", 0)], { underlying: "A" }],
+    [[rowsOf("A", 0), rowsOf("A", 4)], { asOf: dateOf(0) }],
+  ])("picks among files that differ in it: case %#", async (files, market) => {
+    expect(await ofFiles(files, market)).toEqual([["A 2026-03-02"], [], firstOfA]);
+  });
+
+  test("renames files that agree", async () => {
+    const found = await ofFiles([rowsOf("A", 0), rowsOf("A", 1)], { underlying: "Z" });
+    expect(found).toEqual([["Z 2026-03-02", "Z 2026-03-03"], [], firstOfA]);
+  });
+
+  test("cannot be one spot in place of many, or one share's dividends for all", async () => {
+    const api = backfillApi();
+    const [days, dividends] = [csvOf(daysOf("A", 2)), 'dividends=[{"exDate":0.1,"amount":1}]'];
+    expect((await api.backfill(days, `model=${FLAT}&spot=100`)).detail).toContain("2 different markets");
+    expect((await api.backfill(csvOf(daysOf("AB", 1)), `model=${FLAT}&${dividends}`)).detail).toContain("2 different");
+    const spotless = days.replace("Spot,", "").replaceAll(",100,0.03", ",0.03");
+    expect((await api.backfill(spotless, `model=${FLAT}&spot=100&${dividends}`)).calibrations).toHaveLength(2);
+  });
+});
+
+test("a morning's market does not replace the close of an earlier backfill, and a correction does", async () => {
+  const api = backfillApi();
+  const at = (time, skew) => api.backfill(csvOf(rowsOf("A", 0, skew)).replaceAll(dateOf(0), dateOf(0) + time));
+  await at("", 0);
+  expect(await at("T10:00+01:00", 0.001)).toMatchObject({ calibrations: [], skipped: [{ reason: "superseded" }] });
+  expect((await at("T16:30+01:00", 0.002)).calibrations).toMatchObject([{ replaced: true }]);
+});
+
+test("a column of rates has one unit on all days", async () => {
+  async function ratesOf(cells, query = "") {
+    const api = backfillApi();
+    const rows = cells.flatMap((rate, day) => rowsOf("A", day).map((row) => row.replace("0.03,0.01", `${rate},0`)));
+    const { calibrations, skipped } = await api.backfill(csvOf(rows), `model=${FLAT}${query}`);
+    const [{ years, discount }] = (await api.get(`/v1/calibrations/${calibrations.at(-1).id}`)).forwards;
+    return skipped[0]?.detail ?? -Math.log(discount) / years;
+  }
+  expect(await ratesOf([1.55, 0.4, 0.15])).toBeCloseTo(0.0015, 10);
+  expect(await ratesOf([0.24, 0.3])).toContain("set rateUnit");
+  expect(await ratesOf([0.24, 0.3], "&rateUnit=decimal")).toBeCloseTo(0.3, 10);
 });

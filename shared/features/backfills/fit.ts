@@ -10,6 +10,7 @@ import { type Market, UNNAMED } from "../../quant/market/market.ts";
 import { type Prepared, prepareCalibration } from "../calibrations/calibrate.ts";
 import type { CalibrationRequest } from "../calibrations/request-schemas.ts";
 import type { Calibration } from "../calibrations/schemas.ts";
+import { supersedes } from "../nightly/latest.ts";
 import {
   firstReadable,
   heldNight,
@@ -21,7 +22,7 @@ import {
   refuseOneNight,
   type Series,
 } from "../nightly/nights.ts";
-import { historyOf } from "./lanes.ts";
+import { historyOf, superseded } from "./lanes.ts";
 import { type Day, skipped } from "./markets.ts";
 import type { Backfill, Settings } from "./schemas.ts";
 
@@ -127,6 +128,10 @@ class Fitter {
       return held.point;
     }
     if (held && held.fingerprint !== fingerprint) checkReplaceable(held, series);
+    if (held && !supersedes(market.asOf, held.point.asOf)) {
+      this.outcome.skipped.push(superseded(market, held.point.asOf));
+      return held.point;
+    }
 
     const start = services.now();
     const request = { ...settings, market, previous: previous?.id } as CalibrationRequest;

@@ -7,6 +7,7 @@ import type { Inputs, JobKind, Round, Step } from "../../platform/jobs/kind.ts";
 import { keys, writeInputs } from "../../platform/jobs/records.ts";
 import { DocumentType } from "../../platform/storage/documents.ts";
 import { inBatches } from "../../platform/storage/in-batches.ts";
+import type { UnreadMarket } from "../../quant/market/files/read-markets.ts";
 import type { Market } from "../../quant/market/market.ts";
 import { checkSettings } from "../calibrations/calibrate.ts";
 import { EXAMPLE_MARKET, EXAMPLE_MARKET_CSV } from "../markets/examples.ts";
@@ -34,11 +35,13 @@ import {
   type Settings,
   UploadedFile,
 } from "./schemas.ts";
+import { daysAsStated, ownFactsOf, withoutOverrides } from "./stated.ts";
 import { backfillTables } from "./tables.ts";
 import { type FileLimits, readWhole, UNIT, type Unit, unitsOf } from "./units.ts";
 
 interface Spec extends HowToRead {
   settings: Settings;
+  hasSeveralFiles?: boolean;
 }
 
 /** A lane's days from `done` on are yet to be fitted. */
@@ -91,29 +94,45 @@ function fittingRound(lanes: Lane[], days: number, { turnDays }: Limits): Round<
   return { shards: lanes.length, state: { lanes, days }, progress: 1 - (1 - 2 * READING_SHARE) * (left / days) };
 }
 
-function firstFittingRound(listing: Listing, round: number, limits: Limits): Next {
-  if (listing.days.length === 0) {
+function firstFittingRound(listing: Listing, { market }: HowToRead, round: number, limits: Limits): Next {
+  const days = daysAsStated(listing.days, market);
+  if (days.length === 0) {
     if (listing.skipped.length === 0)
       throw new InputError("not-found", "No market is of the stated underlying, asOf and tenor");
     const [{ reason, detail, file }] = listing.skipped;
     throw new InputError(reason as InputError["code"], file ? `${file}: ${detail}` : detail);
   }
-  const { lanes, skipped: superseded } = lanesOf(listing.days);
+  const { lanes, skipped: superseded } = lanesOf(days);
   const inputs = Object.fromEntries(lanes.map((lane, number) => [`lanes/${number}`, LANE.encode(lane)]));
   inputs[`found/${round}`] = FOUND.encode({ skipped: [...listing.skipped, ...superseded] });
   const starts = lanes.map(({ length }, number) => ({ number, done: 0, size: length }));
   return { ...fittingRound(starts, lanes.flat().length, limits), inputs };
 }
 
+function noneIfRefused(error: unknown): never[] {
+  if (error instanceof InputError) return [];
+  throw error;
+}
+
+async function listed(
+  spec: Spec,
+  name: string,
+  readAs: (how: HowToRead) => Promise<(Market | UnreadMarket)[]>,
+): Promise<Listing & { inputs: Inputs }> {
+  const markets = await readAs(spec);
+  const market = withoutOverrides(spec.market, spec.hasSeveralFiles ?? false);
+  const own = market && ownFactsOf(await readAs({ ...spec, market }).catch(noneIfRefused));
+  return batchedMarkets(markets, name, own);
+}
+
 async function read({ job, spec, round, services: { store } }: Step<Spec, State>, shard: number): Promise<Output> {
   const keyOf = (name: string): string => keys.input(job.id, name);
   const unit = await UNIT.require(store, keyOf(`units/${round}/${shard}`));
   if (unit.kind === "part") return { sorted: await sortPart(store, keyOf, unit, spec) };
-  const markets = await (unit.kind === "whole" ? readWhole(store, unit, spec) : readBucket(store, keyOf, unit, spec));
-  const { inputs, ...listing } = batchedMarkets(
-    Array.isArray(markets) ? markets : [{ error: markets }],
-    `${round}-${shard}`,
-  );
+  const { inputs, ...listing } = await listed(spec, `${round}-${shard}`, async (how) => {
+    const markets = await (unit.kind === "whole" ? readWhole(store, unit, how) : readBucket(store, keyOf, unit, how));
+    return Array.isArray(markets) ? markets : [{ error: markets }];
+  });
   await writeInputs(store, job.id, inputs);
   return { days: listing.days, skipped: listing.skipped.map((each) => ({ ...each, file: unit.name })) };
 }
@@ -145,7 +164,9 @@ async function afterReading(step: Step<Spec, State>, outputs: Output[], limits: 
     found.skipped.push(...unread.map((each) => ({ ...skipped(each), file: ofFile[0].unit.name })));
     return units;
   });
-  return buckets.length > 0 ? readingRound(buckets, round + 1, found) : firstFittingRound(found, round + 1, limits);
+  return buckets.length > 0
+    ? readingRound(buckets, round + 1, found)
+    : firstFittingRound(found, spec, round + 1, limits);
 }
 
 async function resultOf({ job, round, services: { store } }: Step<Spec, State>, outputs: Output[]): Promise<Backfill> {
@@ -188,15 +209,17 @@ export function backfillKind(changes: Partial<Limits> = {}): JobKind<BackfillReq
 
     async plan({ markets, file = "", datasetIds, market, reading, ...settings }, { store }) {
       checkSettings(settings);
-      const spec = { settings, market, reading };
+      const spec = { settings, market, reading, hasSeveralFiles: new Set(datasetIds).size > 1 };
       if (datasetIds) return { spec, ...readingRound(await unitsOf(store, datasetIds, limits), 0) };
-      const found = markets
-        ? withStated(markets, market)
-        : marketsIn(typeof file === "string" ? file : file.content, spec);
-      // The first fault, with the choices that it offers.
-      if (found.length > 0 && found.every((each) => "error" in each)) throw found[0].error;
-      const { inputs, ...listing } = batchedMarkets(found, "request");
-      const first = firstFittingRound(listing, 0, limits);
+      const { inputs, ...listing } = await listed(spec, "request", async (how) => {
+        const found = markets
+          ? withStated(markets, how.market)
+          : marketsIn(typeof file === "string" ? file : file.content, how);
+        // The first fault, with the choices that it offers.
+        if (found.length > 0 && found.every((each) => "error" in each)) throw found[0].error;
+        return found;
+      });
+      const first = firstFittingRound(listing, spec, 0, limits);
       return { spec: { settings }, ...first, inputs: { ...inputs, ...first.inputs } };
     },
 

@@ -1,9 +1,10 @@
 // Each day is held near the one before, so a history is fitted in order. A lane is a list of whole histories.
 import { groupBy } from "../../core/numerics/lists.ts";
-import { dateOf, hasTime, instantOf } from "../../core/tables/iso-dates.ts";
+import { dateOf } from "../../core/tables/iso-dates.ts";
 import { InputError } from "../../errors.ts";
 import { DocumentType } from "../../platform/storage/documents.ts";
 import { readTenor } from "../../quant/market/tenors.ts";
+import { supersedes } from "../nightly/latest.ts";
 import type { Day } from "./markets.ts";
 import { MAX_MARKETS, type SkippedMarket } from "./schemas.ts";
 
@@ -25,18 +26,18 @@ export function byHistoryThenDay(a: Named, b: Named): number {
   return compare(a.underlying, b.underlying) || swapYears(a) - swapYears(b) || compare(a.asOf, b.asOf);
 }
 
-/** A history has one calibration a date. As in the nightly run it is of the latest market, and a bare date is the close. */
+export function superseded({ underlying, tenor, asOf }: Named, takenAsOf: string): SkippedMarket {
+  const other = asOf === takenAsOf ? "one that comes later in the files" : `that of ${takenAsOf}`;
+  const detail = `A history has one calibration a date, and takes ${other}`;
+  return { underlying, asOf, tenor, reason: "superseded", detail };
+}
+
 function latestOfEachDate(days: readonly Day[]): { kept: Day[]; skipped: SkippedMarket[] } {
-  const timeOf = ({ asOf }: Day): number => (hasTime(asOf) ? instantOf(asOf) : Number.MAX_VALUE);
   const [kept, skipped]: [Day[], SkippedMarket[]] = [[], []];
   for (const rivals of groupBy(days, (day) => historyOf(day) + dateOf(day.asOf)).values()) {
-    const latest = rivals.sort((a, b) => timeOf(a) - timeOf(b)).pop() as Day;
+    const latest = rivals.reduce((held, day) => (supersedes(day.asOf, held.asOf) ? day : held));
     kept.push(latest);
-    for (const { underlying, tenor, asOf } of rivals) {
-      const other = asOf === latest.asOf ? "one that comes later in the files" : `that of ${latest.asOf}`;
-      const detail = `A history has one calibration a date, and takes ${other}`;
-      skipped.push({ underlying, asOf, tenor, reason: "superseded", detail });
-    }
+    for (const day of rivals) if (day !== latest) skipped.push(superseded(day, latest.asOf));
   }
   return { kept: kept.sort(byHistoryThenDay), skipped };
 }

@@ -12,6 +12,7 @@ import type { Market, PricingMarket } from "../../quant/market/market.ts";
 import { ownRequest } from "../markets/own-json.ts";
 import { SnapshotRequestSchema } from "../nightly/schemas.ts";
 import type { SkippedMarket } from "./schemas.ts";
+import type { OwnFacts } from "./stated.ts";
 
 export interface HowToRead {
   market?: PricingMarket;
@@ -23,6 +24,8 @@ export interface Day extends Pick<Market, "underlying" | "asOf" | "tenor"> {
   batch: string;
   position: number;
   quotes: number;
+  /** Of its file, where the caller overrides any. */
+  own?: OwnFacts;
 }
 
 export interface Listing {
@@ -65,6 +68,7 @@ export function marketsIn(file: TableFile, { market: stated, reading }: HowToRea
 export function batchedMarkets(
   markets: readonly (Market | UnreadMarket)[],
   name: string,
+  own?: OwnFacts,
 ): Listing & { inputs: Inputs } {
   const quotesIn = (market: Market): number => market.quotes?.length || 1;
   const batchName = (at: number): string => `markets/${name}/${at}`;
@@ -76,7 +80,7 @@ export function batchedMarkets(
   const days = batches.flatMap((batch, at) =>
     batch.map((market, position) => {
       const { underlying, asOf, tenor } = market;
-      return { underlying, asOf, tenor, batch: batchName(at), position, quotes: quotesIn(market) };
+      return { underlying, asOf, tenor, batch: batchName(at), position, quotes: quotesIn(market), own };
     }),
   );
   return {

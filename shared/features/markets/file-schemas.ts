@@ -16,6 +16,10 @@ export const FileOptionsSchema = z.strictObject({
     .enum(["decimal", "percent", "bp"])
     .optional()
     .meta({ description: "The unit of vols that have no percent sign." }),
+  rateUnit: z
+    .enum(["decimal", "percent"])
+    .optional()
+    .meta({ description: "The unit of the columns of rates and yields that show none." }),
   strikeScale: z
     .number()
     .positive()

@@ -13,11 +13,10 @@ import type { Warning } from "../../warnings/catalogue.ts";
 import { checkEvents } from "../calibrations/events.ts";
 import { daySegment } from "../markets/days.ts";
 import { struckMarket } from "../markets/struck-market.ts";
+import { supersedes } from "./latest.ts";
 import type { Snapshot } from "./schemas.ts";
 
 const SNAPSHOT = new DocumentType<Snapshot>("snapshot", 1);
-/** A market from this hour on may be the same close as one with a bare date, and so its correction. */
-const EARLIEST_CLOSE = "16:00";
 
 const indexFolder = (underlying?: string): string =>
   `market-index/${underlying === undefined ? "all" : keySegment(underlying)}/`;
@@ -113,8 +112,7 @@ async function latestOf(store: ObjectStore, entries: string[], warnings?: Warnin
     if (summary && latest.push(summary) === 2) break;
   }
   const [first, second] = latest;
-  const areBothTheClose = second && !hasTime(first.asOf) && second.asOf >= `${first.asOf}T${EARLIEST_CLOSE}`;
-  return areBothTheClose && second.createdAt > first.createdAt ? second : first;
+  return second && second.createdAt > first.createdAt && supersedes(second.asOf, first.asOf) ? second : first;
 }
 
 /** The summary of the latest market of that date, and never of another, for each swap tenor. */

@@ -8,8 +8,8 @@ import { type Head, readTable, type Table } from "../../../core/tables/table.ts"
 import type { Expiry } from "../surface.ts";
 import { readTenor } from "../tenors.ts";
 import { MAX_PLAIN_YEARS, UNITS_IN_A_YEAR } from "./expiries.ts";
-import { PERCENT_RATE } from "./file-carry.ts";
 import { headingOf, saysPercent, wordsOf } from "./meanings.ts";
+import { PERCENT_RATE } from "./rate-columns.ts";
 import type { FileOptions } from "./reading.ts";
 
 /** The fields of each list's items, and the headers of its times and of its values, the most trusted first. */

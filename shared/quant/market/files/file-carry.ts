@@ -1,50 +1,22 @@
 // The spot and carry that a file's own columns give.
 
-import { groupBy, sampleOf } from "../../../core/numerics/lists.ts";
-import { median, rounded } from "../../../core/numerics/statistics.ts";
-import { ambiguous, quoted, unreadable } from "../../../core/tables/cells.ts";
+import { groupBy } from "../../../core/numerics/lists.ts";
+import { median } from "../../../core/numerics/statistics.ts";
 import type { Table } from "../../../core/tables/table.ts";
 import { carryCurve } from "../carry.ts";
 import { discountFromRates } from "../curves.ts";
 import { clockAt } from "../dates.ts";
 import type { Forward, PricingMarket } from "../market.ts";
 import type { Expiry } from "../surface.ts";
-import { BASIS_POINT } from "../swaps.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
-import { type Meaning, saysPercent } from "./meanings.ts";
+import type { Meaning } from "./meanings.ts";
 import type { PriceColumn } from "./pooling.ts";
-import { AS_IT_IS, type Reading } from "./reading.ts";
+import { rateUnits, typical } from "./rate-columns.ts";
+import type { Reading } from "./reading.ts";
 
-const SAMPLE = 50;
-const RATES = ["rate", "dividendYield", "borrow"] as const;
 /** An "underlying price" that differs between expiries by more than this is each one's future. */
 const SPOT_DRIFT = 0.003;
-/** A rate in a file above this is in percent. */
-export const PERCENT_RATE = 0.25;
-/** From the first on, a bare cost of borrowing is more likely in another unit. From the second, "repo" is more likely the whole rate of financing. */
-const [UNLIKELY_BORROW, UNLIKELY_REPO] = [0.1, 0.02];
-
-/** The middle value of a column over some entries. */
-function typical(
-  entries: readonly Entry[],
-  { sides: [{ at }], readNumber }: Layout,
-  meaning: Meaning,
-): number | undefined {
-  const position = at[meaning];
-  if (position === undefined) return undefined;
-  const isRate = RATES.some((rate) => rate === meaning);
-  const values = sampleOf(entries, SAMPLE).map(({ cells }) => readNumber(cells[position]) ?? Number.NaN);
-  const [{ cells, quote }] = entries;
-  if (meaning === "forward" && Number.isNaN(readNumber(cells[position]))) {
-    const message = `Line ${quote.line}: the forward ${quoted(cells[position])} is not a number, or has another decimal mark than the rest`;
-    throw unreadable(message);
-  }
-  const known = values.filter((value) =>
-    isRate ? Number.isFinite(value) : value > 0 || (meaning === "forward" && value < 0),
-  );
-  return known.length > 0 ? median(known) : undefined;
-}
 
 export function priceColumn(entries: readonly Entry[], layout: Layout, { header }: Table): PriceColumn | undefined {
   const position = layout.sides[0].at.spot;
@@ -60,79 +32,6 @@ export function priceColumn(entries: readonly Entry[], layout: Layout, { header 
 function hasPairs(group: readonly Entry[]): boolean {
   const puts = new Set(group.filter(({ quote }) => quote.type === "put").map(({ quote }) => quote.strike));
   return group.some(({ quote }) => quote.type === "call" && puts.has(quote.strike));
-}
-
-interface RateColumn {
-  name: string;
-  /** The factor that makes decimals, if the column shows it. A cell with a percent sign is one already. */
-  unit?: number;
-  largest: number;
-}
-
-const unitBySize = (largest: number): number => (largest > PERCENT_RATE ? 0.01 : 1);
-
-function rateColumn(
-  groups: readonly Entry[][],
-  layout: Layout,
-  { header }: Table,
-  meaning: Meaning,
-): RateColumn | undefined {
-  const position = layout.sides[0].at[meaning];
-  if (position === undefined) return undefined;
-  const name = header[position];
-  const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
-  const inHeader = saysPercent(name) ? 0.01 : /bps?\W*$/i.test(name) ? BASIS_POINT : undefined;
-  const largest = Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0)));
-  return { name, unit: isSigned ? 1 : inHeader, largest };
-}
-
-/** Costs of borrowing run from basis points to over 100%, so a bare one takes the unit of the first of the `others`. */
-function borrowUnit({ name, unit, largest }: RateColumn, others: readonly RateColumn[], reading: Reading): number {
-  const beside = others.filter((other) => other.largest > 0);
-  const bare = beside.filter((other) => other.unit === undefined);
-  const sizes = (bare.length > 0 ? bare : [{ largest }]).map((each) => each.largest);
-  const found = unit ?? (beside[0]?.unit === undefined ? unitBySize(Math.max(...sizes)) : 0.01);
-  if (!unit && largest > 0) reading.note(`${quoted(name)} is read as ${found === 1 ? "decimals" : "percent"}.`);
-  const borrow = largest * found;
-  const isFinancing = /repo/i.test(name) && borrow >= UNLIKELY_REPO;
-  if (reading.options.verify === false || (!isFinancing && (unit || borrow < UNLIKELY_BORROW))) return found;
-  const advice = isFinancing ? "If it is a rate of financing, set columns.borrow=none" : "Put % or bp in its header";
-  const message = `${quoted(name)} would add ${rounded(100 * borrow, 3)}% a year to the yield. ${advice}. If it is right as it is, set verify=false`;
-  throw ambiguous(message, "verify", [{ label: "Leave it out", parameters: { "columns.borrow": "none" } }, AS_IT_IS]);
-}
-
-/** The factors that make decimals of the rates, the yields and the costs of borrowing. */
-function rateUnits(groups: readonly Entry[][], layout: Layout, table: Table, reading: Reading): number[] {
-  const { stated } = reading;
-  const [rate, dividendYield, borrow] = RATES.map((meaning) => rateColumn(groups, layout, table, meaning));
-  const used = [
-    stated.rate === undefined ? rate : undefined,
-    stated.dividendYield === undefined ? dividendYield : undefined,
-    stated.dividendYield ? undefined : borrow,
-  ];
-  used.forEach((column, i) => {
-    // A workbook holds 0.04 for a cell that it shows as 4%.
-    if (table.sheet === undefined || column?.unit !== 0.01 || column.largest === 0 || column.largest > PERCENT_RATE)
-      return;
-    const parameter = i === 0 ? "rate" : "dividendYield";
-    const message = `${quoted(column.name)} says percent, but its cells hold ${column.largest} at most, as cells formatted as percent would: take % out of the header if they are, or set ${parameter}`;
-    throw ambiguous(message, parameter);
-  });
-  const pair = used.slice(0, 2);
-  const largest = Math.max(...pair.map((column) => (!column || column.unit ? 0 : column.largest)));
-  if (largest > 0 && largest <= PERCENT_RATE && pair.some((column) => column?.unit === 0.01)) {
-    throw ambiguous(
-      "Of the rate and the yield, one is in percent and the other has no unit: put % in its header, or set rate or dividendYield",
-      "rate",
-    );
-  }
-  if (largest > 0)
-    reading.note(`Rates and yields with no unit are read as ${largest > PERCENT_RATE ? "percent" : "decimals"}.`);
-  const others = [rate, dividendYield].filter((column) => column !== undefined);
-  return [
-    ...pair.map((column) => column?.unit ?? unitBySize(largest)),
-    used[2] ? borrowUnit(used[2], others, reading) : 1,
-  ];
 }
 
 export function carryInFile(

@@ -14,6 +14,7 @@ export interface FileOptions {
   dateOrder?: DateOrder;
   decimal?: DecimalMark;
   volUnit?: "decimal" | "percent" | "bp";
+  rateUnit?: "decimal" | "percent";
   strikeScale?: number;
   /** What relative strikes, such as 90%, are shares of. */
   relativeTo?: "spot" | "forward";
