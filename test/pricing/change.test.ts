@@ -164,3 +164,26 @@ test("a previous market from later in the day is refused", async () => {
   const request = { ...on(`${NOW}T10:00`), previous: on(`${NOW}T16:00`), instruments: [european(CALL)] };
   await expect(priceBook(request)).rejects.toThrow(/is after today's market/);
 });
+
+test("a morning's market does not borrow the fixing of its afternoon", async () => {
+  const now = on(NOW, 102, [{ date: `${THEN}T16:00`, spot: 105 }]);
+  const request = { ...now, previous: on(`${THEN}T10:00`), instruments: [european({ ...CALL, expiry: THEN })] };
+  await expect(priceBook(request)).rejects.toThrow(/give that date its time/);
+});
+
+test("a dividend that is new today is not bridged over", async () => {
+  const [earlier, now] = [on(THEN), on(NOW)];
+  now.market.dividends = [{ exDate: "2026-03-20", amount: 4 }];
+  const request = { instruments: [lookback(CALL)], paths: 32_768 };
+  const before = (await priceBook({ ...earlier, ...request })).total;
+  const { price, standardError, change } = (await priceBook({ ...now, ...request, previous: earlier })).total;
+  const error = Math.hypot(standardError, before.standardError, change.value.standardError);
+  expect(Math.abs(change.value.value - (price - before.price))).toBeLessThan(4 * error);
+});
+
+test("a trade that has expired since previous warns of a gap in its fixings, with a start or without", async () => {
+  const fixings = [THEN, "2026-03-31"].map((date) => ({ date, spot: 100 }));
+  const instruments = [THEN, undefined].map((start) => lookback({ ...CALL, expiry: "2026-03-31", start }));
+  const { warnings } = await priceBook({ ...on("2026-04-02", 100, fixings), previous: on(THEN), instruments });
+  expect(warnings).toContainEqual(expect.objectContaining({ code: "sparse-fixings", instruments: [0, 1] }));
+});

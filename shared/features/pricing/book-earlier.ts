@@ -5,6 +5,7 @@ import { clockAt } from "../../quant/market/dates.ts";
 import { type Calendar, onTick, TICK } from "../../quant/products/fixings.ts";
 import type { Setting, TermReader } from "../../quant/products/terms.ts";
 import type { Earlier } from "../../quant/risk/change.ts";
+import { isAtClose } from "../nightly/latest.ts";
 import { type BookSpec, commonDay, noSpot, type ReadBook, readTrade } from "./book.ts";
 import { assetOf, type BookUnderlying, type Pinned, settingOf } from "./book-sources.ts";
 
@@ -13,6 +14,8 @@ export interface ReadEarlier extends Earlier {
   sources: Pinned[];
   /** For each instrument, as it stood then. */
   readers: TermReader[];
+  /** Those of `tradesNow`. */
+  readersNow: TermReader[];
 }
 
 /** One time on two clocks differs by the rounding of each, and of the days between them. */
@@ -74,18 +77,26 @@ export function readEarlier(spec: BookSpec, today: ReadBook): ReadEarlier {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // It may need the earlier day's fixing, which was stamped after that market was seen.
-      return readTrade(spec, index, assets, completed);
+      const later = readTrade(spec, index, assets, completed);
+      if (sources.every(({ market: { asOf } }) => !asOf || isAtClose(asOf))) return later;
+      throw faultAt(
+        ["instruments", index],
+        "it has a date on the day of previous, which is from before the close: give that date its time",
+      );
     }
   });
   const readers = read.map(({ reader }) => reader);
   const sinceThen = settings.map(({ spot, fixings }, i) => ({
     ...today.settings[i],
-    earlier: { spot: spot as number, known: new Set(fixings.all.map(({ date }) => date)) },
+    earlier: { years: -elapsed, spot: spot as number, known: new Set(fixings.all.map(({ date }) => date)) },
   }));
-  const tradesNow = today.trades.map((trade, index) => {
+  const now = today.trades.map((trade, index) => {
     const hasExpiredWithoutStart = readers[index].isWatchedFromNow && !today.readers[index].isWatchedFromNow;
-    return hasExpiredWithoutStart ? readTrade(spec, index, today.assets, sinceThen).trade : trade;
+    return hasExpiredWithoutStart
+      ? readTrade(spec, index, today.assets, sinceThen)
+      : { trade, reader: today.readers[index] };
   });
   const book = { assets, trades: read.map(({ trade }) => trade), loadings: today.loadings };
-  return { book, elapsed, tradesNow, sources, readers };
+  const [tradesNow, readersNow] = [now.map(({ trade }) => trade), now.map(({ reader }) => reader)];
+  return { book, elapsed, tradesNow, sources, readers, readersNow };
 }

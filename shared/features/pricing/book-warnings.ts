@@ -5,7 +5,7 @@ import { rangeSeen } from "../../quant/products/ranges.ts";
 import { liveTrades } from "../../quant/risk/sensitivity.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { BookSpec, ReadBook } from "./book.ts";
-import { hasPrevious, readEarlier } from "./book-earlier.ts";
+import { hasPrevious, type ReadEarlier, readEarlier } from "./book-earlier.ts";
 import type { Pinned } from "./book-sources.ts";
 import { isFittedToAmerican, type PricedPoint } from "./doubts.ts";
 import { sourceWarnings } from "./source.ts";
@@ -41,8 +41,7 @@ function warningsOfSource(source: Pinned, book: ReadTrades, asset: number): Warn
 const prefixed = (prefix: string | undefined, warnings: Warning[]): Warning[] =>
   warnings.map(({ code, message }) => ({ code, message: prefix === undefined ? message : `${prefix}: ${message}` }));
 
-function underlyingWarnings(spec: BookSpec, book: ReadBook): Warning[] {
-  const earlier = hasPrevious(spec) && readEarlier(spec, book);
+function underlyingWarnings(spec: BookSpec, book: ReadBook, earlier: ReadEarlier | undefined): Warning[] {
   return spec.underlyings.flatMap((source, asset) => {
     const ofEarlier = earlier
       ? warningsOfSource(earlier.sources[asset], { ...earlier.book, readers: earlier.readers }, asset)
@@ -54,6 +53,14 @@ function underlyingWarnings(spec: BookSpec, book: ReadBook): Warning[] {
 /** Terms and markets that can be priced, but are more often slips. */
 export function bookWarnings(spec: BookSpec, book: ReadBook): Warning[] {
   const { assets, trades, readers, settings } = book;
+  const earlier = hasPrevious(spec) ? readEarlier(spec, book) : undefined;
+  // What a trade paid at an expiry since `previous` is part of its change in value.
+  const hasGapsThatCount = (earlier?.readersNow ?? readers).map(({ hasGaps }, i) => {
+    const { status } = trades[i].payoff;
+    return (
+      hasGaps && (status === undefined || (status === "expired" && (earlier?.book.trades[i].payoff.expiry ?? 0) > 0))
+    );
+  });
   const isFar = readers.map(({ levels }, i) => {
     const { expiry } = trades[i].payoff;
     const forward = expiry > 0 && outlookOf(book, trades[i]).forward(expiry);
@@ -108,7 +115,7 @@ export function bookWarnings(spec: BookSpec, book: ReadBook): Warning[] {
     ),
     ...warningAbout(
       "sparse-fixings",
-      readers.map(({ hasGaps }, i) => hasGaps && trades[i].payoff.status === undefined),
+      hasGapsThatCount,
       "the fixings since start skip more than six days somewhere, and a hit or an extreme in such a gap is not seen.",
     ),
     ...warningAbout(
@@ -123,6 +130,6 @@ export function bookWarnings(spec: BookSpec, book: ReadBook): Warning[] {
       hasOtherRates,
       "the rates of its underlyings differ by over 1%. It is discounted at those of the first, and there is no quanto adjustment.",
     ),
-    ...underlyingWarnings(spec, book),
+    ...underlyingWarnings(spec, book, earlier),
   ];
 }

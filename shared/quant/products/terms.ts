@@ -15,7 +15,7 @@ export interface Setting {
   shift: number;
   fixings: History;
   /** An earlier market, from which a trade with no start was watched if it has expired since. */
-  earlier?: { spot: number; known: ReadonlySet<Expiry> };
+  earlier?: { years: number; spot: number; known: ReadonlySet<Expiry> };
 }
 
 type Field = string | readonly [string, number];
@@ -133,9 +133,7 @@ export class TermReader {
     // The range of the start's own fixing may have come before the trade.
     const isLater = (fixing: Fixing, part: number): boolean =>
       fixing.years > (isWholeDay ? firsts[part].years : start) && fixing.date !== firsts[part].date;
-    const { times, ...range } = this.rangeUntil(end, isLater);
-    const seen = [start, ...times, Math.min(end, 0)];
-    this.hasGaps ||= seen.some((each, i) => each - seen[i - 1] > LONGEST_CLOSURE);
+    const range = this.rangeUntil(start, end, isLater);
     const first = this.fixing(start);
     return joined(range, { low: first, high: first });
   }
@@ -145,7 +143,8 @@ export class TermReader {
     const spots = this.parts.flatMap(({ earlier }) => earlier?.spot ?? []);
     const first = spots.length > 0 ? levelOf(this.underlying, spots) : this.fixing(expiry);
     const isNew = ({ date }: Fixing, part: number): boolean => this.parts[part].earlier?.known.has(date) === false;
-    return joined(this.rangeUntil(expiry, isNew), { low: first, high: first });
+    const start = this.parts[0].earlier?.years ?? expiry;
+    return joined(this.rangeUntil(start, expiry, isNew), { low: first, high: first });
   }
 
   /** Frees what only the reading needed, since a payoff may keep its reader alive. */
@@ -164,13 +163,16 @@ export class TermReader {
   }
 
   /** An end that has passed counts with its own fixing, whatever time of day that bears. */
-  private rangeUntil(end: number, isWatched: (fixing: Fixing, part: number) => boolean): ReturnType<typeof rangeSeen> {
+  private rangeUntil(start: number, end: number, isWatched: (fixing: Fixing, part: number) => boolean): Range {
     const lasts = end < 0 ? this.fixingsAt(end) : [];
     const histories = this.parts.map(({ fixings }) => fixings);
     const watched = histories.map(({ all }, part) =>
       all.filter((fixing) => (fixing.years <= end || fixing === lasts[part]) && isWatched(fixing, part)),
     );
-    return rangeSeen(this.underlying, histories, watched);
+    const { times, ...range } = rangeSeen(this.underlying, histories, watched);
+    const seen = [start, ...times, Math.min(end, 0)];
+    this.hasGaps ||= seen.some((each, i) => each - seen[i - 1] > LONGEST_CLOSURE);
+    return range;
   }
 
   private placed(field: Field, time: Expiry, given: number): number {

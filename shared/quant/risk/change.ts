@@ -80,7 +80,12 @@ export function changeStudy(today: readonly Asset[], earlier: Earlier): Study {
   const terms = { ...parts, value, rest: [...value, ...explained] };
   const trades = [...new Set([...liveTrades(book), ...liveTrades({ ...book, trades: tradesNow })])];
   return {
-    book: { ...book, trades: [...carriedBack(earlier), ...book.trades] },
+    // Its grid needs nodes at the dividends of both dates.
+    book: {
+      ...book,
+      assets: book.assets.map((then, i) => ({ ...then, exTimes: exTimes[i] })),
+      trades: [...carriedBack(earlier), ...book.trades],
+    },
     sensitivities: CHANGE_PARTS.map((part) => ({
       measure: { name: "change", part },
       terms: terms[part],
