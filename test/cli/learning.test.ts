@@ -29,7 +29,7 @@ test("a desk's day, from a file to its history and the networks", async () => {
       ["nightly 2026-06-01", /^1 .*ACME.*cal_.*Skipped EUR\/USD.*1 calibrated, 1 skipped/s],
       ["withdraw EUR/USD", /withdrawn/],
       ["schedules", /ACME.*1 enrolled/s],
-      ["history ACME heston", /^underlying,model,asOf,.*,rho\r\nACME,heston,2026-06-01/],
+      ["history ACME heston", /^underlying,model,asOf,.*,rho,warnings\r\nACME,heston,2026-06-01/],
       ["history acme heston", /^1 .*letter case/],
       ["jobs", /recalibrations.*succeeded/],
       ["cancel job_1", /^1 .*No job/],

@@ -1,14 +1,16 @@
 // An underlying's calibrations as a dataset: one row for each time at which it was calibrated.
 import * as z from "zod";
+import { groupBy } from "../../core/numerics/lists.ts";
+import { dateOf } from "../../core/tables/iso-dates.ts";
 import { writeCsv } from "../../core/tables/write-csv.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, listed } from "../../errors.ts";
 import type { Services } from "../../platform/services.ts";
 import { readTenor } from "../../quant/market/tenors.ts";
 import { MODELS } from "../../quant/models/registry.ts";
-import type { Warning } from "../../warnings/catalogue.ts";
+import { WARNINGS, type Warning, type WarningCode } from "../../warnings/catalogue.ts";
 import { type Series, seriesOf } from "../nightly/followed.ts";
 import { readHistory } from "../nightly/history.ts";
-import { type HistoryPoint, HistoryQuerySchema } from "../nightly/history-schemas.ts";
+import { type HistoryPoint, HistoryQuerySchema, warningCodesOf } from "../nightly/history-schemas.ts";
 import { historyLine, LINE_RULE } from "../nightly/line.ts";
 import { nightId } from "../nightly/nights.ts";
 import type { Dataset } from "./schemas.ts";
@@ -66,6 +68,34 @@ function markSeries(tenor: string): Omit<Series, "scale">[] {
   ];
 }
 
+/** One column cannot hold vols of two kinds: a step between them would pass for a move of the market. */
+function refuseMixedVols(name: string, line: readonly HistoryPoint[]): void {
+  const kinds = groupBy(
+    line.filter(({ volType }) => volType),
+    ({ volType, shift }) => `${volType} vols${shift ? ` shifted by ${shift}` : ""}`,
+  );
+  if (kinds.size < 2) return;
+  const firsts = [...kinds].map(([kind, [{ asOf }]]) => `${kind} (first on ${asOf})`);
+  const advice = "calibrate every day in one kind, and delete the other calibrations";
+  throw new InputError("invalid-request", `The history of ${name} mixes ${listed(firsts)}: ${advice}`);
+}
+
+const isWarningCode = (code: string): code is WarningCode => code in WARNINGS;
+
+/** One for each code of the days' calibrations and marks. `line` is oldest first. */
+function dayWarnings(line: readonly HistoryPoint[]): Warning[] {
+  const found = line.flatMap((point) => warningCodesOf(point).map((code) => ({ code, date: dateOf(point.asOf) })));
+  const datesIn = (some: typeof found): number => new Set(some.map(({ date }) => date)).size;
+  const days = new Set(line.map(({ asOf }) => dateOf(asOf))).size;
+  return [...groupBy(found, ({ code }) => code)].map(([code, some]) => {
+    const when = `On ${datesIn(some)} of ${days} days, first on ${some[0].date}`;
+    // Any other code is that of the error with which a day's marks were refused.
+    return isWarningCode(code)
+      ? { code, message: `${when}. ${WARNINGS[code]}` }
+      : { code: "marks-absent", message: `${when}. The marks were refused as ${code}, and are gaps.` };
+  });
+}
+
 export async function createHistoryDataset(services: Services, request: Request): Promise<Dataset> {
   const name = [request.underlying, request.tenor, request.model].filter(Boolean).join(" ");
   const warnings: Warning[] = [];
@@ -76,6 +106,8 @@ export async function createHistoryDataset(services: Services, request: Request)
 
   const nights = points.filter(({ id, asOf, tenor }) => id === nightId({ ...request, tenor }, asOf));
   const line = historyLine(points, nights);
+  refuseMixedVols(name, line);
+  warnings.push(...dayWarnings(line));
   if (line.length < points.length) {
     const message = `What-ifs and refits (${points.length - line.length}) were left out. The rows are ${LINE_RULE}`;
     warnings.push({ code: "rows-left-out", message });

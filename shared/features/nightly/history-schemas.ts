@@ -69,6 +69,10 @@ const HistoryPointSchema = z
     asOf,
     tenor: SwapTenorSchema.optional(),
     path,
+    volType: CalibrationSchema.shape.volType.meta({
+      description: "The kind of every vol here: in `marks`, `smile` and `rmse`. One history may hold both kinds.",
+    }),
+    shift: CalibrationSchema.shape.shift,
     parameters,
     smile: SmileShapeSchema.optional(),
     marks: z.array(TenorMarksSchema).optional().meta({
@@ -89,8 +93,15 @@ const HistoryPointSchema = z
       description: "True if its request said so, or if it was made over a day before its `asOf`.",
     }),
     rmse: z.number().meta({ description: "Unweighted, in vol." }),
+    warnings: z.array(z.string()).optional().meta({ description: "The codes of the calibration's own warnings." }),
   })
   .meta({ id: "HistoryPoint", description: "One calibration's parameters." });
 export type HistoryPoint = z.infer<typeof HistoryPointSchema>;
+
+/** The calibration's codes and then those of its marks, each once. */
+export const warningCodesOf = ({
+  warnings = [],
+  markWarnings = [],
+}: Pick<HistoryPoint, "warnings" | "markWarnings">): string[] => [...new Set([...warnings, ...markWarnings])];
 
 export const HistorySchema = pageSchema("History", HistoryPointSchema);

@@ -9,7 +9,7 @@ import type { Calibration } from "../calibrations/schemas.ts";
 import { getSummary, listCalibrations } from "../calibrations/store.ts";
 import { type MarksRequest, marksOf } from "../marks/marks.ts";
 import type { HistoryPoint, HistoryQuery } from "./history-schemas.ts";
-import { isOfSeries, NIGHT, nightsFolder, pointOf } from "./nights.ts";
+import { firstReadable, isOfSeries, NIGHT, type Night, nightsFolder, pointOf, volKindOf } from "./nights.ts";
 
 /** No market can be seen before its date. A day's grace covers every time zone. */
 const isWhatIf = ({ whatIf, asOf, createdAt }: Calibration): boolean =>
@@ -18,7 +18,14 @@ const isWhatIf = ({ whatIf, asOf, createdAt }: Calibration): boolean =>
 export async function storedPoint(calibration: Calibration, tools: Tools): Promise<HistoryPoint> {
   const { fixed, bounds, range, weighting, matchAtTheMoney, pieceEnds } = calibration;
   const settings = { fixed, bounds, range, weighting, matchAtTheMoney, pieceEnds };
-  return { ...(await pointOf(calibration, tools)), settings, whatIf: isWhatIf(calibration) || undefined };
+  const warnings = calibration.warnings.map(({ code }) => code);
+  return { ...(await pointOf(calibration, tools)), warnings, settings, whatIf: isWhatIf(calibration) || undefined };
+}
+
+/** A night that 0.1.0 stored does not say what its vols are, but its calibration does. */
+async function nightPoint({ store }: Services, { point, warnings }: Night): Promise<HistoryPoint> {
+  const calibration = point.volType ? undefined : await firstReadable(store, [point.id], []);
+  return { ...point, ...(calibration && volKindOf(calibration)), warnings };
 }
 
 /** One day that lacks a forward or a rate does not end the history. */
@@ -67,7 +74,8 @@ async function readBatch(services: Services, query: HistoryQuery): Promise<Page<
   const isOwn = isOfSeries(query);
   return listPage(store, folder, query, async (id) => {
     if (query.tenor && !isOwn(id)) return undefined;
-    const point = (await NIGHT.read(store, folder + id))?.point;
+    const night = await NIGHT.read(store, folder + id);
+    const point = night && (await nightPoint(services, night));
     return point && query.tenors ? withMarks(point, await getSummary(store, id), query, services) : point;
   });
 }

@@ -75,10 +75,15 @@ export async function firstReadable(
   return undefined;
 }
 
+/** A point always states its `volType`, so that a stored night which lacks one is known to be older than the field. */
+export function volKindOf({ volType = "black", shift }: Calibration): Pick<HistoryPoint, "volType" | "shift"> {
+  return { volType, shift };
+}
+
 export async function pointOf(calibration: Calibration, tools: Tools): Promise<HistoryPoint> {
   const { id, model, asOf, tenor, path, parameters, fit } = calibration;
   const smile = await smileShape(MODELS[model], calibration, tools);
-  return { id: id as string, asOf, tenor, path, parameters, smile, rmse: fit.rmse };
+  return { id: id as string, asOf, tenor, path, ...volKindOf(calibration), parameters, smile, rmse: fit.rmse };
 }
 
 /** What a night holds already. It `stands` if it came from the same market and settings, and its calibration is whole. */

@@ -1,5 +1,5 @@
 import { type DataTable, type Field, tableOf } from "../../core/tables/data-table.ts";
-import type { HistoryPoint, HistoryQuery } from "../../features/nightly/history-schemas.ts";
+import { type HistoryPoint, type HistoryQuery, warningCodesOf } from "../../features/nightly/history-schemas.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { sliceCell } from "./calibration.ts";
 import { stated } from "./fields.ts";
@@ -30,6 +30,23 @@ const whatIfField = (points: readonly HistoryPoint[]): Field<{ whatIf?: unknown 
     ? [{ name: "whatIf", label: "What-if", isText: true, of: ({ whatIf }) => (whatIf ? "true" : undefined) }]
     : [];
 
+const volKindFields = (points: readonly HistoryPoint[]): Field<unknown>[] =>
+  points.some(({ volType, shift }) => volType === "normal" || shift)
+    ? [
+        { name: "volType", label: "Kind of vol", isText: true },
+        { name: "shift", label: "Shift" },
+      ]
+    : [];
+
+/** These come last, since programs may read the columns before them by position. */
+function closingFields(points: readonly HistoryPoint[]): Field<Partial<HistoryPoint>>[] {
+  return [
+    { name: "warnings", label: "Warnings", isText: true, of: (line) => warningCodesOf(line).join(" ") },
+    ...volKindFields(points),
+    ...whatIfField(points),
+  ];
+}
+
 function marksHistory(subject: Subject, points: readonly HistoryPoint[]): DataTable {
   const lines = points.flatMap(({ marks = [], tenor: swapTenor, ...point }) =>
     (marks.length > 0 ? marks : [{}]).map((tenor) => ({ ...point, swapTenor, ...point.markConventions, ...tenor })),
@@ -41,8 +58,7 @@ function marksHistory(subject: Subject, points: readonly HistoryPoint[]): DataTa
     ...tenorFields(first, { level: VOL, difference: VOL }, { digits: 7 }),
     ...CONVENTION_COLUMNS,
     ...swapTenorField(points),
-    { name: "warnings", label: "Warnings", isText: true, of: ({ markWarnings }) => markWarnings?.join(" ") },
-    ...whatIfField(points),
+    ...closingFields(points),
   ]);
 }
 
@@ -67,6 +83,6 @@ export function historyTable(subject: Subject, points: readonly HistoryPoint[]):
     { name: "path", label: "Path", isText: true },
     RMSE,
     ...names.map((name) => ({ name, label: name, digits: 5, of: (line: Line) => sliceCell(line[name]) })),
-    ...whatIfField(points),
+    ...closingFields(points),
   ]);
 }
