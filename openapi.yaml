@@ -7252,6 +7252,15 @@ components:
             - fast
             - global
           description: Whether it came from the fast path or from a global search.
+        volType:
+          type: string
+          enum:
+            - black
+            - normal
+          description: "The kind of every vol here: in `marks`, `smile` and `rmse`. One history may hold both kinds."
+        shift:
+          type: number
+          description: As in the market.
         parameters:
           $ref: "#/components/schemas/Parameters"
         smile:
@@ -7309,6 +7318,11 @@ components:
         rmse:
           type: number
           description: Unweighted, in vol.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: The codes of the calibration's own warnings.
       required:
         - id
         - asOf

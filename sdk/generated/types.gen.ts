@@ -5268,6 +5268,14 @@ export type HistoryPoint = {
      * Whether it came from the fast path or from a global search.
      */
     path: 'fast' | 'global';
+    /**
+     * The kind of every vol here: in `marks`, `smile` and `rmse`. One history may hold both kinds.
+     */
+    volType?: 'black' | 'normal';
+    /**
+     * As in the market.
+     */
+    shift?: number;
     parameters: Parameters;
     smile?: SmileShape;
     /**
@@ -5312,6 +5320,10 @@ export type HistoryPoint = {
      * Unweighted, in vol.
      */
     rmse: number;
+    /**
+     * The codes of the calibration's own warnings.
+     */
+    warnings?: Array<string>;
 };
 
 /**
