@@ -117,6 +117,60 @@ def test_a_backfill_names_the_day_that_it_skips(desk):
     assert desk.history("PAST", "black-scholes").sigma.tolist() == pytest.approx([0.2, 0.2])
 
 
+def test_a_backfill_dates_a_file_by_its_name_and_names_what_it_skips(desk, tmp_path):
+    path = tmp_path / "nm_20260601.csv"
+    FLAT.to_csv(path, index=False)
+    done = desk.backfill([path, FLAT], "black-scholes", underlying="NAMED", spot=100, rate=0, dividend_yield=0)
+    assert (done.asOf[0], done.file[1]) == ("2026-06-01", "table 2")
+
+
+def test_the_days_of_a_backfill_and_of_a_history_warn_once_for_each_code(desk):
+    days = pd.concat(FLAT.assign(date=f"2026-06-0{day}", spot=100) for day in (1, 2))
+    for call in (
+        lambda: desk.backfill(days, "black-scholes", underlying="DOUBT", rate=0.5, dividend_yield=0.5),
+        lambda: desk.history("DOUBT", "black-scholes", limit=1),
+        lambda: desk.history("DOUBT", "black-scholes", tenors=["3M", "6M"], source="nightly"),
+    ):
+        with pytest.warns(smilefit.SmilefitWarning) as seen:
+            call()
+        [doubt] = [each for each in seen if "unusual-rate" in str(each.message)]
+        assert str(doubt.message) == "unusual-rate: In 2 of 2 calibrations, first on 2026-06-01"
+        assert doubt.filename == __file__
+    assert desk.history("NOTHING", "black-scholes").empty
+
+
+def test_a_ticker_of_digits_stays_text(desk):
+    fit = desk.calibrate(FLAT, "black-scholes", **CARRY, underlying="0700")
+    assert desk.history("0700", "black-scholes").underlying[0] == fit.marks().underlying[0] == "0700"
+
+
+@pytest.mark.parametrize("listed", [np.array, pd.Series, pd.Index])
+def test_tenors_and_deltas_may_be_arrays(desk, listed):
+    fit = desk.calibrate(FLAT, "black-scholes", **CARRY)
+    assert fit.marks(tenors=listed(["3M", "1Y"]), deltas=listed([0.1, 0.25])).equals(fit.marks(tenors=["3M", "1Y"]))
+    assert fit.marks(tenors=listed(pd.to_datetime(["2026-12-18"]))).equals(fit.marks(tenors=["2026-12-18"]))
+
+
+@pytest.mark.parametrize("zone", [None, "UTC", "Asia/Tokyo", "America/New_York"])
+def test_midnight_in_any_zone_is_a_date(desk, zone):
+    fit = desk.calibrate(FLAT, "black-scholes", **CARRY)
+    midnight = pd.Timestamp("2026-06-03", tz=zone)
+    expiries = ["2026-06-03", midnight, midnight + pd.Timedelta(hours=2)]
+    dated, zoned, later = fit.price(pd.DataFrame({"expiry": expiries, "type": "put", "strike": 100})).price
+    assert dated == zoned != later
+
+
+@pytest.mark.parametrize("index", ["Exercise", "expiry", ["type", "strike"]])
+def test_terms_may_be_in_the_index(desk, index):
+    fit = desk.calibrate(FLAT, "black-scholes", **{**CARRY, "rate": 0.05})
+    options = pd.DataFrame({"expiry": 1, "type": "put", "strike": [110, 120], "Exercise": "american"})
+    priced = fit.price(options.set_index(index))
+    assert priced.price.tolist() == fit.price(options).price.tolist()
+    assert priced.index.equals(options.set_index(index).index)
+    by_delta = pd.DataFrame({"expiry": 1, "type": "put", "strike": [110, None], "delta": [None, -0.25]})
+    assert fit.price(by_delta.set_index("expiry")).strike.tolist() == fit.price(by_delta).strike.tolist()
+
+
 def test_a_large_table_goes_in_parts_that_end_between_rows(desk):
     rows = 150_000
     table = pd.DataFrame({"x": np.arange(rows), "note": "two\nlines of text, in quotation marks"})

@@ -3,6 +3,7 @@
 import os
 import warnings
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any, cast
 
 import pandas as pd
@@ -18,6 +19,8 @@ from .tables import read_frame
 from .transport import Transport
 
 DEFAULT_URL = "http://127.0.0.1:8787"
+#: The longest name that the service takes for a dataset.
+MAX_NAME_LENGTH = 200
 
 
 def _calibration_request(market: Source | schemas.Market, model: str, fields: dict[str, Any]) -> Any:
@@ -26,6 +29,11 @@ def _calibration_request(market: Source | schemas.Market, model: str, fields: di
     if isinstance(market, dict):
         return {"model": model, "market": market, **camel_cased(fields)}
     return File(market, model=model, **fields)
+
+
+def _name_of(table: Source, number: int) -> str:
+    """A file's name may hold its date. It is also what a skipped market's row calls the table."""
+    return Path(table).name[:MAX_NAME_LENGTH] if isinstance(table, str | os.PathLike) else f"table {number}"
 
 
 class Smilefit:
@@ -80,7 +88,8 @@ class Smilefit:
         with ExitStack() as stored:
             each_table = tables if isinstance(tables, list) else [tables]
             request["datasetIds"] = [
-                stored.enter_context(dataset_id(self.api, table, raw=True)) for table in each_table
+                stored.enter_context(dataset_id(self.api, table, raw=True, name=_name_of(table, number)))
+                for number, table in enumerate(each_table, 1)
             ]
             job = self.api.create_backfill_job(cast(schemas.BackfillRequest, request))
             reply = result_of(self.api, job["id"], progress)
@@ -96,7 +105,10 @@ class Smilefit:
         frame, doubts = read_frame(
             self.api.transport, "/v1/history", {}, {"underlying": underlying, "model": model, **fields}
         )
-        warn_of(doubts)
+        # A calibration may have a row for each expiry or tenor.
+        days = frame.drop_duplicates("id").fillna({"warnings": ""})
+        codes = zip(days["asOf"], days["warnings"], strict=True)
+        warn_of({**doubts, "calibrations": [{"asOf": day, "warnings": text.split()} for day, text in codes]})
         if frame.empty:
             return frame
         return frame.sort_values(

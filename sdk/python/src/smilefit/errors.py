@@ -1,7 +1,7 @@
 """What the service refuses is raised, and what it doubts is warned of."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .generated.schemas import FieldError
@@ -47,7 +47,19 @@ def error_of(problem: Mapping[str, Any]) -> SmilefitError:
     return error
 
 
+def _warnings_of_days(calibrations: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:
+    """One for each code, since a history may have thousands of days with the same doubt."""
+    dates: dict[str, list[str]] = {}
+    for calibration in calibrations:
+        for code in set(calibration["warnings"]):
+            dates.setdefault(code, []).append(calibration["asOf"])
+    return [
+        {"code": code, "message": f"In {len(some)} of {len(calibrations)} calibrations, first on {min(some)}"}
+        for code, some in sorted(dates.items())
+    ]
+
+
 def warn_of(reply: Mapping[str, Any]) -> None:
     """Call it from a public method, so that the warning names the user's own line."""
-    for warning in reply.get("warnings", ()):
+    for warning in [*reply.get("warnings", ()), *_warnings_of_days(reply.get("calibrations", ()))]:
         warnings.warn(f"{warning['code']}: {warning['message']}", SmilefitWarning, stacklevel=3)

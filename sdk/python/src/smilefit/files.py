@@ -11,6 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 Source = pd.DataFrame | str | PathLike[str] | bytes
@@ -18,6 +19,9 @@ Source = pd.DataFrame | str | PathLike[str] | bytes
 #: The most that a deployment on Lambda takes in one request.
 MAX_SENT_BYTES = 4 * 2**20
 GZIP_MARK, WORKBOOK_MARK = b"\x1f\x8b", b"PK\x03\x04"
+#: Midnight in any zone is how pandas holds a date, and the service reads it so in a file.
+MIDNIGHT = re.compile(r"T00:00:00([+-][\d:]+)?$")
+Time = datetime.date | np.datetime64
 
 
 def plain(value: Any) -> Any:
@@ -25,8 +29,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         rows = zip(value.to_dict("records"), value.notna().to_numpy(), strict=True)
         return [dict(compress(row.items(), is_filled)) for row, is_filled in rows]
-    if isinstance(value, datetime.date):
-        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, Time):
+        time = pd.Timestamp(value) if isinstance(value, np.datetime64) else value
+        return MIDNIGHT.sub("", time.isoformat())
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"A {type(value).__name__} cannot be sent as JSON")
@@ -51,7 +56,7 @@ def flattened(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
         if isinstance(value, Mapping):
             yield from flattened(value, f"{prefix}{name}.")
         elif value is not None:
-            text = plain(value) if isinstance(value, datetime.date) else value
+            text = plain(value) if isinstance(value, Time) else value
             yield prefix + name, text if isinstance(text, str) else json_of(text)
 
 

@@ -17,6 +17,8 @@ from .jobs import result_of
 from .tables import frame_of, read_frame, save_tables
 
 REPORT_HEIGHT_PX = 900
+#: The API's spelling of each term of a vanilla, by its name in lower case.
+OPTION_TERMS = {name.lower(): name for name in schemas.EuropeanOption.__annotations__}
 
 
 class Reported(ABC):
@@ -70,6 +72,18 @@ def priced_book(api: Operations, book: Source | list[Any], progress: bool, field
     return Book(api, job_id, result_of(api, job_id, progress))
 
 
+def _spelled(name: Any) -> Any:
+    """Otherwise a column such as Exercise would be taken for the caller's own, and left out."""
+    return OPTION_TERMS.get(str(name).strip().lower(), name)
+
+
+def _terms_of(options: pd.DataFrame) -> pd.DataFrame:
+    """The terms among the columns, and those that only the index holds."""
+    levels = {_spelled(name): options.index.get_level_values(at) for at, name in enumerate(options.index.names)}
+    terms = {name: options.get(name, levels.get(name)) for name in OPTION_TERMS.values()}
+    return options[[]].assign(**{name: values for name, values in terms.items() if values is not None})
+
+
 class Calibration(Reported):
     """A fitted model. In a notebook it shows as its report."""
 
@@ -108,11 +122,8 @@ class Calibration(Reported):
 
     def price(self, options: pd.DataFrame, **fields: Any) -> pd.DataFrame:
         """Prices and Greeks of vanillas, beside the columns `expiry`, `type`, and `strike`, `delta` or `moneyness`."""
-        known = schemas.EuropeanOption.__annotations__
-        # Otherwise a column such as Exercise would be taken for the caller's own, and left out.
-        spelled = {name.lower(): name for name in known}
-        options = options.rename(columns=lambda name: spelled.get(str(name).strip().lower(), name))
-        terms = options[[name for name in options.columns if name in known]]
+        options = options.rename(columns=_spelled)
+        terms = _terms_of(options)
         request = {"calibrationId": self.id, "options": terms, **camel_cased(fields)}
         reply = self._api.price_options(cast(schemas.PriceRequest, request))
         warn_of(reply)
@@ -120,7 +131,9 @@ class Calibration(Reported):
         # A delta that names a strike is Black's, and the reply's is the model's hedge ratio.
         options = options.rename(columns={"delta": "quotedDelta"})
         # The reply has a strike only where the request had none.
-        return options.assign(**{name: prices[name].fillna(options.get(name, prices[name])) for name in prices.columns})
+        if "strike" in prices and "strike" in terms:
+            prices["strike"] = prices["strike"].fillna(terms["strike"])
+        return options.assign(**{name: prices[name] for name in prices.columns})
 
     def price_book(self, book: Source | list[schemas.Instrument], *, progress: bool = True, **fields: Any) -> Book:
         """Prices trades of any kind, as a job. Other fields are such as `greeks=True`, `fixings` and `previous`."""

@@ -10,9 +10,12 @@ from urllib.parse import parse_qsl
 
 import pandas as pd
 
-from .files import camel_cased
+from .files import Time, camel_cased, plain
 from .generated.schemas import DataTable
 from .transport import Transport
+
+#: The columns of text that pandas could take for numbers: 0700 is a ticker, and `warnings` may be empty throughout.
+TEXT_COLUMNS = ("underlying", "swapTenor", "warnings")
 
 
 def frame_of(table: DataTable) -> pd.DataFrame:
@@ -28,10 +31,7 @@ def read_frame(
     doubts: list[dict[str, str]] = []
     while True:
         reply = transport.send("GET", template, path, query)
-        # Only an empty cell is missing: NA is a ticker.
-        pages.append(
-            pd.read_csv(io.BytesIO(reply.data), float_precision="round_trip", keep_default_na=False, na_values=[""])
-        )
+        pages.append(_page_of(reply.data))
         for text in filter(None, reply.headers.get("Smilefit-Warning", "").split(" | ")):
             code, _, message = text.partition(": ")
             doubts.append({"code": code, "message": message})
@@ -41,8 +41,21 @@ def read_frame(
         query = dict(parse_qsl(following[1]))
 
 
+def _page_of(csv: bytes) -> pd.DataFrame:
+    # Only an empty cell is missing: NA is a ticker.
+    return pd.read_csv(
+        io.BytesIO(csv),
+        dtype=dict.fromkeys(TEXT_COLUMNS, str),
+        float_precision="round_trip",
+        keep_default_na=False,
+        na_values=[""],
+    )
+
+
 def _listed(value: Any) -> Any:
-    return ",".join(map(str, value)) if isinstance(value, list | tuple) else value
+    if not pd.api.types.is_list_like(value):
+        return value
+    return ",".join(plain(item) if isinstance(item, Time) else str(item) for item in value)
 
 
 def save_tables(
