@@ -118,7 +118,8 @@ function OneHistory({ query }: { query: Query }): JSX.Element {
             label: "Warnings",
             isText: true,
             isOptional: true,
-            of: ({ markWarnings }) => markWarnings?.join(", ") || undefined,
+            of: ({ warnings = [], markWarnings = [] }) =>
+              [...new Set([...warnings, ...markWarnings])].join(", ") || undefined,
           },
           { name: "id", label: "Calibration", isDetail: true },
         ];

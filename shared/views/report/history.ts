@@ -37,10 +37,10 @@ async function pastOf({ calibration, services }: Subject): Promise<Past> {
     readHistory(services, { ...query, tenor, source: "nightly" }, MAX_ROWS),
     listCalibrations(services.store, query),
   ]);
-  const isComparable = (each: Calibration): boolean =>
+  const isComparable = (each: Pick<Calibration, "tenor" | "volType" | "shift">): boolean =>
     each.tenor === tenor && (each.volType ?? "black") === volType && (each.shift ?? 0) === shift;
   const fits = stored.data.filter(isComparable);
-  const nightly = nights.data.filter((point) => point.tenor === tenor);
+  const nightly = nights.data.filter(isComparable);
   const points: HistoryPoint[] = [];
   for (const fit of fits) points.push(await storedPoint(fit, services));
   const line = historyLine(points, nightly);
