@@ -30,11 +30,11 @@ interface Figure extends Measure {
   of(point: HistoryPoint): number | undefined;
 }
 
-/** The latest calibration gives the units. */
+/** The latest calibration gives the units, so a point with another kind of vol has no figures. */
 function figuresOf(latest: Calibration, expiry: string): Figure[] {
   const { level, difference } = volUnit(latest);
   const singles = Object.entries(latest.parameters).filter(([, value]) => typeof value === "number");
-  return [
+  const figures: Figure[] = [
     { name: "atmVol", label: `${expiry} ATM`, ...level, of: ({ marks }) => marks?.[0]?.atmVol },
     {
       name: "riskReversal",
@@ -51,6 +51,8 @@ function figuresOf(latest: Calibration, expiry: string): Figure[] {
     })),
     { name: "rmse", label: "RMSE", ...difference, of: ({ rmse }) => rmse },
   ];
+  const isAlike = ({ volType = "black" }: HistoryPoint): boolean => volType === (latest.volType ?? "black");
+  return figures.map((figure) => ({ ...figure, of: (point) => (isAlike(point) ? figure.of(point) : undefined) }));
 }
 
 interface Loaded {
@@ -89,7 +91,9 @@ function chartsOf({ history, line, latest }: Loaded, figures: Figure[]): Html {
   return panels(
     figures.map((figure) => {
       const dataOf = (points: HistoryPoint[]): number[][] =>
-        points.map((point) => [instantOf(point.asOf), Number(cellText(figure.of(point), figure))]);
+        points
+          .filter((point) => figure.of(point) !== undefined)
+          .map((point) => [instantOf(point.asOf), Number(cellText(figure.of(point), figure))]);
       const content = datesChart(figure.label, axis(figure.label, figure.unit), [
         { name: figure.label, type: "line", color: COLOURS.model, showSymbol: line.length < 40, data: dataOf(line) },
         { name: "Other fits", type: "scatter", color: COLOURS.text, symbolSize: 4, data: dataOf(others) },

@@ -204,7 +204,10 @@ test("a backfill reads a raw dataset, and its calibrations and a night's market 
     });
     expect((await call(who, "GET", "/v1/calibrations?model=black-scholes")).data).toHaveLength(2);
     const history = { underlying: "F", model: "black-scholes", tenors: ["6M"] };
-    expect(await call(who, "POST", "/v1/history/datasets", history)).toMatchObject({ rows: 2, warnings: [] });
+    expect(await call(who, "POST", "/v1/history/datasets", history)).toMatchObject({
+      rows: 2,
+      warnings: [{ code: "beyond-quoted-strikes" }],
+    });
     for (const { id } of calibrations) expect((await call(who, "DELETE", `/v1/calibrations/${id}`)).http).toBe(200);
     expect((await call(who, "GET", "/v1/calibrations?underlying=F")).data).toEqual([]);
   }
