@@ -97,13 +97,15 @@ async function timeMarket(market: Market, operationsOf: OperationsOf, times: Tim
   });
   await note(FLOOR, "Command", () => runNode(["-e", ""], folder));
   await withServerOn(folder, async (client) => {
-    let runs = 0;
+    // Counted by operation: a night goes a day back with each run, and dates end at 1970.
+    const runs: Record<string, number> = {};
     const callers = { HTTP: overHttp(client), SDK: bySdk(client), Lambda: await byLambda() };
     for (const [way, caller] of Object.entries(callers)) {
       for (const [name, { call, command }] of Object.entries<Operation>(
         operationsOf(market, await stock(caller, market)),
       )) {
-        if (call) await note(name, way, () => call(caller, runs++));
+        runs[name] ??= 0;
+        if (call) await note(name, way, () => call(caller, runs[name]++));
         if (!command || way !== "HTTP") continue;
         const line = command[0].replace("URL", `--url ${client.url}`).replace("FOLDER", folder);
         await note(name, "Command", () => runNode(["dist/cli.js", ...line.split(" ")], folder, command[1]));
