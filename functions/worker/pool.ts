@@ -1,9 +1,9 @@
 // A shard computes without pause, so it runs in a thread that can be terminated when nobody wants its output.
 import { Piscina } from "piscina";
-import { forbidCalls, newCallCounter } from "../../shared/core/networks/native-calls.ts";
 import type { Executor } from "../../shared/platform/jobs/supervisor.ts";
 import { UnreadableObject } from "../../shared/platform/storage/damage.ts";
 import { Outage } from "../../shared/platform/storage/outage.ts";
+import { runStoppable } from "./stoppable.ts";
 import type { Assignment, Obstacle } from "./thread.ts";
 
 export interface TaskPool {
@@ -19,9 +19,7 @@ export function taskPool(threads: number, options: ConstructorParameters<typeof 
   pool.on("error", (error) => console.error("A worker thread failed:", error));
   return {
     async execute(task, signal) {
-      const [nativeCalls, terminate] = [newCallCounter(), new AbortController()];
-      signal.addEventListener("abort", () => forbidCalls(nativeCalls).then(() => terminate.abort()));
-      const obstacle = await pool.run({ task, nativeCalls }, { signal: terminate.signal });
+      const obstacle = await runStoppable(pool, { task }, signal);
       if (!obstacle) return;
       throw "outage" in obstacle
         ? new Outage(obstacle.outage)

@@ -9,7 +9,7 @@ import { sentBody } from "../../functions/api/body.ts";
 import { problemResponse } from "../../functions/api/problem.ts";
 import type { Route } from "../../functions/api/route.ts";
 import { overBudget, type WorkPolicy } from "../../functions/api/work.ts";
-import { forbidCalls, newCallCounter } from "../../shared/core/networks/native-calls.ts";
+import { runStoppable } from "../../functions/worker/stoppable.ts";
 import type { Budget } from "../../shared/core/numerics/budget.ts";
 import { InputError } from "../../shared/errors.ts";
 
@@ -33,7 +33,8 @@ interface Held {
   bytes: number;
   /** The longest that it may keep a thread. */
   ms: number;
-  stop(): Promise<void>;
+  ending: AbortController;
+  reply: Promise<HandedResponse>;
 }
 
 export interface RequestPool {
@@ -84,22 +85,19 @@ export function startRequestPool(dataFolder: string, threads = Math.max(availabl
   async function handOver(route: Route, context: Context, needsKey: boolean): Promise<Response> {
     const { url, method, headers } = context.req.raw;
     const body = sentBody(context);
-    const [nativeCalls, ending] = [newCallCounter(), new AbortController()];
-    const own: Held = {
-      bytes: body?.length ?? 0,
-      ms: route.budgetMs + GRACE_MS,
-      stop: () => forbidCalls(nativeCalls).then(() => ending.abort()),
-    };
+    const [bytes, ms] = [body?.length ?? 0, route.budgetMs + GRACE_MS];
     const total = (field: "bytes" | "ms"): number => [...held].reduce((sum, each) => sum + each[field], 0);
-    if (held.size >= threads + MAX_WAITING.requests || total("bytes") + own.bytes > MAX_WAITING.bytes) {
+    if (held.size >= threads + MAX_WAITING.requests || total("bytes") + bytes > MAX_WAITING.bytes) {
       return problemResponse(new InputError("too-much-work", "Too many slow requests are waiting: try again soon"));
     }
+    const ending = new AbortController();
     // It gets a thread, at the latest, when those before it have used all their time.
-    const timer = setTimeout(own.stop, own.ms + (held.size < threads ? 0 : total("ms") / threads));
+    const timer = setTimeout(() => ending.abort(), ms + (held.size < threads ? 0 : total("ms") / threads));
+    const request = { url, method, headers: [...headers], body, needsKey };
+    const own: Held = { bytes, ms, ending, reply: runStoppable(pool, request, ending.signal) };
     held.add(own);
     try {
-      const request = { url, method, headers: [...headers], body, needsKey, nativeCalls };
-      const reply = await pool.run(request, { signal: ending.signal });
+      const reply = await own.reply;
       return new Response(reply.body, { status: reply.status, headers: reply.headers });
     } catch (error) {
       if (ending.signal.aborted) return overBudget(route);
@@ -113,7 +111,8 @@ export function startRequestPool(dataFolder: string, threads = Math.max(availabl
   return {
     policy: (needsKey) => ({ newBudget, whenSpent: (route, context) => handOver(route, context, needsKey) }),
     async close() {
-      await Promise.all([...held].map(({ stop }) => stop()));
+      for (const { ending } of held) ending.abort();
+      await Promise.allSettled([...held].map(({ reply }) => reply));
       await pool.destroy();
     },
   };
