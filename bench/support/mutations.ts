@@ -81,3 +81,11 @@ export function mutatedRequest(request: object, random: Random): object {
   }
   return result;
 }
+
+export interface Mutator {
+  /** Picks one of them. */
+  text(...seeds: string[]): string;
+  request(seed: object): object;
+  /** Changes only one number. */
+  number(seed: string): string;
+}
