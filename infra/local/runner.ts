@@ -95,16 +95,16 @@ export function startRunner(dataFolder: string, threads = availableParallelism()
   const inbox = new FileInbox(queueFolder(dataFolder));
   const workers = runWorkers(services, inbox, threads, dataFolder);
   const recover = (): Promise<void> => inbox.replaceDamaged(() => resumeJobs(services)).catch(console.error);
-  let recovering = recover();
-  const tidying = setInterval(() => {
-    recovering = recovering.then(recover);
-    sweep(dataFolder).catch(console.error);
+  const tidy = (): Promise<void> => recover().then(() => sweep(dataFolder).catch(console.error));
+  let tidying = recover();
+  const timer = setInterval(() => {
+    tidying = tidying.then(tidy);
   }, TIDY_EVERY_MS).unref();
   return {
     health: () => ({ ...workers.health(), warnings: inbox.warnings }),
     async close() {
-      clearInterval(tidying);
-      await Promise.all([workers.close(), recovering]);
+      clearInterval(timer);
+      await Promise.all([workers.close(), tidying]);
       inbox.close();
     },
   };
