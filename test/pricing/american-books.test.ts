@@ -125,3 +125,25 @@ test("a model with jumps takes Black-Scholes's early exercise, with a warning, a
   const instruments = [{ ...put, on: { basket: { A: 1 } } }];
   await expect(priceBook({ underlyings: { A: model }, instruments })).rejects.toThrow(/on: .*one underlying/);
 });
+
+test("under Heston, gamma is within 1% of a fine grid's, and within its error next to the exercise boundary", async () => {
+  const priced = source(heston(0.06, 2, 0.05, 0.8, -0.8), { rate: 0.06 });
+  const options = [90, 100, 106, 115].map((strike) => ({ type: "put", strike, expiry: 1 }));
+  const market = { ...priced.market, exercise: "american" };
+  const exact = (await priceOptions({ ...priced, market, options, tolerance: 1e-7 }, memoryServices())).prices;
+  const { prices } = await priceBook({ ...priced, instruments: options.map(american), greeks: true, paths: 32_768 });
+  prices.forEach((found, i) => {
+    expectNear(found.gamma, exact[i].gamma, (i < 3 ? 0.02 : 0.2) * exact[i].gamma);
+    if (i < 3) expect(Math.abs(found.gamma.value / exact[i].gamma - 1)).toBeLessThan(0.01);
+  });
+});
+
+test("a bump across the exercise boundary counts in the errors of the Greeks", async () => {
+  // The boundary of a put struck at 100 is at 80.87, which is just below spot for this one.
+  const [priced, put] = [source(black(0.2), { rate: 0.05 }), { type: "put", strike: 123.55, expiry: 1 }];
+  const options = [{ ...put, exercise: "american" }];
+  const [exact] = (await priceOptions({ ...priced, options, tolerance: 1e-8 }, memoryServices())).prices;
+  const [found] = (await priceBook({ ...priced, instruments: [american(put)], greeks: true, paths: 16_384 })).prices;
+  expectNear(found.delta, exact.delta, 0.01);
+  expectNear(found.gamma, exact.gamma, exact.gamma / 2);
+});

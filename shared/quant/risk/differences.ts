@@ -11,6 +11,8 @@ const WIDE = [-1, 0, 1, 2, -2, 3];
 /** Delta is precise enough to gain from a formula of fourth order. Gamma would gain only noise. */
 export const AROUND_SPOT = { delta: { multiples: WIDE, used: 5 }, gamma: { multiples: WIDE, used: 3 } };
 export const ONE_SIDED: Stencil = { multiples: [0, 1, 2, 3, 4], used: 3 };
+/** Across a kink, formulas of any order are wrong alike. The gap to one on these multiples alone shows by how much. */
+const ONE_SIDE = [0, 1, 2];
 
 /** The weights on the values at these points that give a derivative at 0 of the polynomial through them. */
 export function derivativeWeights(points: readonly number[], order: 1 | 2): number[] {
@@ -33,10 +35,13 @@ export function difference(
   scenarioAt: (shift: number) => NamedScenario,
 ): Term[] {
   const shifts = multiples.map((multiple) => multiple * bump);
-  const [weights, finer] = [shifts.slice(0, used), shifts].map((points) => derivativeWeights(points, order));
+  const [weights, finer, oneSide] = [shifts.slice(0, used), shifts, ONE_SIDE.map((multiple) => multiple * bump)].map(
+    (points) => derivativeWeights(points, order),
+  );
   return shifts.map((shift, i) => ({
     scenario: scenarioAt(shift),
     weight: weights[i] ?? 0,
     bias: (weights[i] ?? 0) - finer[i],
+    kinkBias: (weights[i] ?? 0) - (oneSide[ONE_SIDE.indexOf(multiples[i])] ?? 0),
   }));
 }

@@ -1,5 +1,6 @@
 // From the shards' replicates to each measure of risk, with its error.
 import { groupBy, indices } from "../../core/numerics/lists.ts";
+import { mean, total } from "../../core/numerics/statistics.ts";
 import { notionalOf } from "../pricers/monte-carlo/book.ts";
 import { type Estimate, mix, norm, ROUNDING, summarise } from "../pricers/monte-carlo/estimate.ts";
 import { REPLICATES } from "../pricers/monte-carlo/tally.ts";
@@ -18,15 +19,18 @@ export interface RiskResult {
 interface Replicated {
   values: number[];
   biases: number[];
+  gridBias: number;
   floor: number;
 }
 
 /** The error includes the bias, less what of that is only its own noise. */
-function estimateOf({ values, biases, floor }: Replicated): Estimate {
+function estimateOf({ values, biases, gridBias, floor }: Replicated): Estimate {
   const [{ value, standardError }, bias] = [summarise(values, floor), summarise(biases, 0)];
   return {
     value,
-    standardError: Math.sqrt(standardError ** 2 + Math.max(bias.value ** 2 - bias.standardError ** 2, 0)),
+    standardError: Math.sqrt(
+      standardError ** 2 + Math.max(bias.value ** 2 - bias.standardError ** 2, 0) + gridBias ** 2,
+    ),
   };
 }
 
@@ -54,7 +58,16 @@ export function gatherRisk(
         const floor =
           trade === undefined ? norm(trades.map((each) => book.trades[each].quantity * floorOf(each))) : floorOf(trade);
         const quantity = trade === undefined ? 1 : book.trades[trade].quantity;
-        return { measure, trade, quantity, values: whole("values"), biases: whole("biases"), floor: gain * floor };
+        const gridBias = mean(slices.map((slice) => slice[position][row].gridBias ?? 0));
+        return {
+          measure,
+          trade,
+          quantity,
+          values: whole("values"),
+          biases: whole("biases"),
+          gridBias,
+          floor: gain * floor,
+        };
       });
     });
   });
@@ -66,9 +79,10 @@ export function gatherRisk(
         quantities,
       );
     const floor = norm(group.map((row) => row.quantity * row.floor));
+    const gridBias = total(group.map((row) => row.quantity * row.gridBias));
     return {
       measure: group[0].measure,
-      total: estimateOf({ values: totalOf("values"), biases: totalOf("biases"), floor }),
+      total: estimateOf({ values: totalOf("values"), biases: totalOf("biases"), gridBias, floor }),
       byTrade: new Map(group.flatMap((row) => (row.trade === undefined ? [] : [[row.trade, estimateOf(row)]]))),
     };
   });

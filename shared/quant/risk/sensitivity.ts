@@ -27,6 +27,8 @@ export interface Term {
   weight: number;
   /** Its weight in the estimate of the sensitivity's bias, if it has one. */
   bias?: number;
+  /** In place of that, for a value whose curvature jumps among the scenarios, as at an exercise boundary. */
+  kinkBias?: number;
 }
 
 export interface Sensitivity {
@@ -77,7 +79,7 @@ export function scenariosOf({ sensitivities }: Study): { scenario: NamedScenario
 }
 
 /** Each scenario's weight, by its name. Adding them first makes a scenario less itself exactly 0. */
-export function netWeights(terms: readonly Term[], field: "weight" | "bias"): Map<string, number> {
+export function netWeights(terms: readonly Term[], field: Exclude<keyof Term, "scenario">): Map<string, number> {
   const weights = new Map<string, number>();
   for (const { scenario, [field]: weight = 0 } of terms)
     weights.set(scenario.name, (weights.get(scenario.name) ?? 0) + weight);

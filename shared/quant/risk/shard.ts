@@ -8,8 +8,11 @@ import { batchesOfShard } from "../pricers/monte-carlo/tally.ts";
 import { type RiskRound, shardsOf, stepsOf } from "./round.ts";
 import { netWeights, type Study, scenariosOf } from "./sensitivity.ts";
 
-/** By sensitivity, then by trade (or one for the book), then by replicate of the shard. */
-export type RiskOutput = { values: number[]; biases: number[] }[][];
+/**
+ * By sensitivity, then by trade (or one for the book), then by replicate of the shard. The bias of
+ * early exercise's grid is kept apart, so that it cannot cancel that of the bump by chance.
+ */
+export type RiskOutput = { values: number[]; biases: number[]; gridBias?: number }[][];
 
 export async function runRiskShard(
   studies: readonly (() => Study)[],
@@ -54,23 +57,32 @@ export async function runRiskShard(
   );
 
   return study.sensitivities.map(({ terms, trades, isByTrade }) => {
-    const [weights, biasWeights] = [netWeights(terms, "weight"), netWeights(terms, "bias")];
+    const [weights, smooth] = [netWeights(terms, "weight"), netWeights(terms, "bias")];
+    const kinked = terms.some(({ kinkBias }) => kinkBias) ? netWeights(terms, "kinkBias") : smooth;
+    const parts = [...weights].map(([name, weight]) => ({
+      name,
+      weight,
+      ofTrade: byName.get(name) as (index: number) => Exercised,
+    }));
     const combined = (holdings: readonly number[]): RiskOutput[number][number] => {
       const [values, biases] = [batches.map(() => 0), batches.map(() => 0)];
-      for (const [name, weight] of weights) {
-        const biasWeight = biasWeights.get(name) as number;
-        const inScenario = byName.get(name) as (index: number) => Exercised;
-        for (const index of holdings) {
-          const units = isByTrade ? 1 : book.trades[index].quantity;
-          const { replicates, gridBias } = inScenario(index);
+      let gridBias = 0;
+      for (const index of holdings) {
+        const units = isByTrade ? 1 : book.trades[index].quantity;
+        const exercised = parts.filter(({ ofTrade }) => ofTrade(index).isExercised).length;
+        const biasWeights = exercised > 0 && exercised < parts.length ? kinked : smooth;
+        for (const { name, weight, ofTrade } of parts) {
+          const biasWeight = biasWeights.get(name) as number;
+          const { replicates, gridBias: own } = ofTrade(index);
+          gridBias += units * weight * own;
           for (let i = 0; i < values.length; i++) {
             values[i] += units * weight * replicates[i];
-            biases[i] += units * (biasWeight * replicates[i] + weight * gridBias);
+            biases[i] += units * biasWeight * replicates[i];
           }
         }
       }
-      if (![...values, ...biases].every(Number.isFinite)) throw overflow();
-      return { values, biases };
+      if (![...values, ...biases, gridBias].every(Number.isFinite)) throw overflow();
+      return { values, biases, gridBias: gridBias || undefined };
     };
     return (isByTrade && trades.length > 0 ? trades.map((index) => [index]) : [trades]).map(combined);
   });

@@ -9,10 +9,10 @@ import type { Scenario } from "./simulate.ts";
 import { INSTANT } from "./steps.ts";
 
 /**
- * Every scenario takes the same grid, so that most of its error cancels between them. Under two factors the work goes
- * into cells in spot, on which gamma depends. `error` is about what is left in a price, as a share of the strike.
+ * Every scenario takes the same grid, so that most of its error cancels between them. Under two factors, a lower level
+ * has too few variances to follow the exercise boundary. `error` is about what is left in a price, as a share of the strike.
  */
-const GRIDS = { oneFactor: { cells: 96, level: 4, error: 3e-6 }, twoFactors: { cells: 72, level: 2, error: 2e-5 } };
+const GRIDS = { oneFactor: { cells: 96, level: 4, error: 3e-6 }, twoFactors: { cells: 32, level: 4, error: 2e-5 } };
 /** A smaller step in the forward, as a share of it, is drift and no dividend. */
 const LEAST_DIVIDEND = 1e-6;
 /** The most that early exercise is taken to gain for each unit of the European price. Far out, the ratio is 0 over 0. */
@@ -61,8 +61,13 @@ export interface Exercised {
   replicates: number[];
   /** The least error that the grid leaves in them. */
   gridError: number;
-  /** Signed, so that its difference between scenarios estimates the grid's error in a Greek. */
+  /**
+   * The gap between the last two grids, signed, so that its difference between scenarios estimates their error in a Greek.
+   * All of it counts, since extrapolation gains little near the exercise boundary.
+   */
   gridBias: number;
+  /** Whether it is best exercised at once. */
+  isExercised?: boolean;
 }
 
 const withoutGrid = (replicates: number[]): Exercised => ({ replicates, gridError: 0, gridBias: 0 });
@@ -86,18 +91,21 @@ export function withEarlyExercise(book: Book, scenario: Scenario, trade: Trade, 
 
   const underlying = underlyingOf(asset, curve, exTimes, start, expiry);
   const diffusion = process.exercisedUnder?.();
-  const { error, ...grid } = diffusion?.random ? GRIDS.twoFactors : GRIDS.oneFactor;
+  const { error, ...size } = diffusion?.random ? GRIDS.twoFactors : GRIDS.oneFactor;
+  // Nodes that moved with spot would slide past the strike and the exercise boundary, and gamma would magnify that.
+  const grid = { ...size, anchor: asset.curve.forward(expiry) / forward };
   const unit = discount * forward;
   // With a European vega of 1, that of Black-Scholes's early exercise is its gain for each unit of the European price.
   const valuation = { price: timeValue / unit, impliedVol: 1, vega: 1, delta: 0, gamma: 0, timeSlope: 0 };
   const early = earlyValuer(diffusion, { underlying, grid })({ sign, strike: strike / forward }, valuation);
   const premium = unit * Math.max(early.price, 0);
   const exercised = curve.discount(start) * sign * (underlying.spot - strike);
-  if (early.isExact || european + premium < exercised) return withoutGrid(replicates.map(() => exercised));
+  if (early.isExact || european + premium < exercised)
+    return { ...withoutGrid(replicates.map(() => exercised)), isExercised: true };
   const slope = diffusion ? 1 : 1 + clamp(early.vega, -1, MAX_SHARE);
   return {
     replicates: replicates.map((each) => european + premium + slope * (each - centre)),
     gridError: Math.min(error * strike, premium),
-    gridBias: unit * (early.correction ?? 0),
+    gridBias: unit * (early.gap ?? 0),
   };
 }

@@ -2,7 +2,7 @@
 // grid's error cancels in the gap, and the model's own European price is exact.
 import type { Diffusion } from "./diffusion.ts";
 import { Grid } from "./grid.ts";
-import { kernel } from "./kernel.ts";
+import { buffers, kernel } from "./kernel.ts";
 import { LastSteps } from "./last-steps.ts";
 import { extentOf } from "./mesh.ts";
 import { Schedule, type Vanilla } from "./schedule.ts";
@@ -12,6 +12,8 @@ import { agedExchanges, type Underlying } from "./underlying.ts";
 
 /** Nodes are evenly spaced within about this many deviations of spot, and geometrically beyond. */
 const WIDTH = { oneFactor: 0.3, twoFactors: 0.45 };
+/** An anchor over this many deviations from spot is passed over, as it would leave few nodes there. Bumps reach 0.2. */
+const ANCHOR_REACH = 0.3;
 /** A value this near that of exercise, as a share of the forward, is taken to be it. */
 const AT_EXERCISE = 1e-10;
 /** Under two factors the solve across the variances comes after exercise, and blurs it by up to this share of the tolerance. */
@@ -30,6 +32,8 @@ const WORTHLESS: Solution = {
 export interface FixedGrid {
   cells: number;
   level: number;
+  /** Where to gather the nodes, as a share of the forward. Problems a bump apart can then have the same nodes. */
+  anchor?: number;
 }
 
 /**
@@ -54,6 +58,7 @@ export function earlyExercisePricer(
   const width = deviation * (diffusion.random ? WIDTH.twoFactors : WIDTH.oneFactor);
   const [below, above] = [down, up].map((distance) => Math.asinh(distance / width));
   const spacing = (below + above) / cells;
+  const anchor = fixed?.anchor && Math.abs(Math.log(fixed.anchor)) < ANCHOR_REACH * deviation ? fixed.anchor : 1;
 
   return (option, tolerance = resolution.tolerance) => {
     if (!schedule.mayPay(option)) return WORTHLESS;
@@ -66,6 +71,7 @@ export function earlyExercisePricer(
     const gridOf = (model: Diffusion, level: number, move: number): Grid => {
       const nodes = level * cells + 1;
       kernel.placeNodes(nodes, level * centre, spacing / level, sign * width, sign * width);
+      for (let at = 0; at < 2 * nodes; at++) buffers.levels[at] *= anchor;
       return new Grid(model, years, nodes, level * lines, Math.log1p(move));
     };
     const agedPrice = (exercise: Schedule, level: number): number => {

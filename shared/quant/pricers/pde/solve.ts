@@ -62,8 +62,8 @@ export interface Claim {
 export interface Solution extends Reading {
   /** By how much the last two grids differ, if they never agreed within the tolerance. */
   disagreement?: number;
-  /** For a claim with a `level`: how far extrapolation moved the price from that of the finest grid. */
-  correction?: number;
+  /** For a claim with a `level`: the price on the finest grid, less that on the one before. */
+  gap?: number;
   isExact: boolean;
 }
 
@@ -113,7 +113,7 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
   const [price, delta, gamma, vega, timeSlope] = values;
   const disagreement = isSettled ? undefined : Math.abs(found[found.length - 1][0] - found[found.length - 2][0]);
   const solution = { price, delta, gamma, vega, timeSlope, disagreement, isExact: isExact() };
-  if (claim.level) return { ...solution, correction: price - found[1][0] };
+  if (claim.level) return { ...solution, gap: found[1][0] - found[0][0] };
 
   const [roughPrice, , , , roughSlope] = extrapolate(found[0], found[1]);
   const changeWith = (local: LocalVolatility): number =>
