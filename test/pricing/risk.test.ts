@@ -199,6 +199,30 @@ describe("risk to the quotes, within 4 standard errors", () => {
     expect(Math.abs(total.vegaByExpiry.reduce((sum, { value }) => sum + value, 0) / blacks - 1)).toBeLessThan(0.03);
   });
 
+  test("under a Heston whose kappa the quotes hardly fix, each expiry has the vega of a tiny bump to it alone", async () => {
+    const services = memoryServices();
+    const options = [0.1, 0.25, 0.5, 1, 2].flatMap((expiry) =>
+      [-0.3, -0.15, 0, 0.15, 0.3].map((k) => ({ type: "call", expiry, strike: 100 * Math.exp(k * Math.sqrt(expiry)) })),
+    );
+    const mild = source(heston(0.05, 2, 0.05, 0.2, -0.25), CARRY);
+    const { prices } = await priceOptions({ ...mild, options }, services);
+    const fit = (years, bump) => {
+      const quotes = options.map(({ expiry, strike }, i) => {
+        return { expiry, strike, impliedVol: prices[i].impliedVol + (expiry === years ? bump : 0) };
+      });
+      return calibrate({ model: "heston", market: { ...market, quotes } }, services);
+    };
+    const valueAt = async (years, bump) =>
+      (await priceOptions({ calibrationId: (await fit(years, bump)).id, options: [CALL] }, services)).prices[0].price;
+    const request = { instruments: [european(CALL)], risk: { vegaByExpiry: true }, paths: 4096 };
+    const { total } = await priceBook({ calibrationId: (await fit()).id, ...request }, services);
+    for (const bucket of total.vegaByExpiry) {
+      const exact = ((await valueAt(bucket.years, 1e-5)) - (await valueAt(bucket.years, -1e-5))) / 2e-5;
+      expectNear(bucket, exact, 0.05 * total.quoteVega.value);
+      expect(Math.abs(bucket.value - exact)).toBeLessThan(0.02 * total.quoteVega.value);
+    }
+  });
+
   test("a shift that leaves no vol is refused", async () => {
     const request = { ...source(black(0.1)), instruments: [european(CALL)], risk: { volShifts: [-0.1] } };
     await expect(priceBook(request)).rejects.toThrow(/usual quoted vol is 0.100/);

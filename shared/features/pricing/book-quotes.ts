@@ -86,6 +86,7 @@ export async function quotesOf(
     surface,
     expiries: surface.slices.length,
     level: median(surface.vol),
+    isParametric: !MODELS[source.model].localVol,
     async refit(shifts) {
       const [vol, bidVol, askVol] = [surface.vol, surface.bidVol, surface.askVol].map((vols) => {
         const moved = vols.slice();

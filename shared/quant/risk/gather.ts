@@ -23,15 +23,17 @@ interface Replicated {
   floor: number;
 }
 
-/** The error includes the bias, less what of that is only its own noise. */
-function estimateOf({ values, biases, gridBias, floor }: Replicated): Estimate {
-  const [{ value, standardError }, bias] = [summarise(values, floor), summarise(biases, 0)];
-  return {
-    value,
-    standardError: Math.sqrt(
-      standardError ** 2 + Math.max(bias.value ** 2 - bias.standardError ** 2, 0) + gridBias ** 2,
-    ),
-  };
+/** Less what of it is only its own noise, so it may be below 0. */
+function squaredBias({ biases }: Replicated): number {
+  const { value, standardError } = summarise(biases, 0);
+  return value ** 2 - standardError ** 2;
+}
+
+/** The error includes the biases. */
+function estimateOf(replicated: Replicated, pool: readonly Replicated[] = [replicated]): Estimate {
+  const { value, standardError } = summarise(replicated.values, replicated.floor);
+  const bias = Math.max(squaredBias(replicated), mean(pool.map(squaredBias)), 0);
+  return { value, standardError: Math.sqrt(standardError ** 2 + bias + replicated.gridBias ** 2) };
 }
 
 /** `floors` are the least errors of each trade's value in one scenario against another. */
@@ -47,7 +49,7 @@ export function gatherRisk(
     // A trade that has since ended has no error today, and had one in an earlier book.
     const floorOf = (trade: number): number => floors[trade] || ROUNDING * notionalOf(book, book.trades[trade]);
     return sensitivities.flatMap((sensitivity, position) => {
-      const { measure, trades, isByTrade } = sensitivity;
+      const { measure, trades, isByTrade, pool } = sensitivity;
       const gain = norm([...netWeights(sensitivity.terms, "weight").values()]);
       return slices[0][position].map((_, row) => {
         const whole = (field: "values" | "biases"): number[] =>
@@ -61,6 +63,7 @@ export function gatherRisk(
         const gridBias = mean(slices.map((slice) => slice[position][row].gridBias ?? 0));
         return {
           measure,
+          pool,
           trade,
           quantity,
           values: whole("values"),
@@ -71,7 +74,7 @@ export function gatherRisk(
       });
     });
   });
-  return [...groupBy(rows, ({ measure }) => JSON.stringify(measure)).values()].map((group) => {
+  const totals = [...groupBy(rows, ({ measure }) => JSON.stringify(measure)).values()].map((group) => {
     const quantities = group.map(({ quantity }) => quantity);
     const totalOf = (field: "values" | "biases"): number[] =>
       mix(
@@ -80,10 +83,11 @@ export function gatherRisk(
       );
     const floor = norm(group.map((row) => row.quantity * row.floor));
     const gridBias = total(group.map((row) => row.quantity * row.gridBias));
-    return {
-      measure: group[0].measure,
-      total: estimateOf({ values: totalOf("values"), biases: totalOf("biases"), gridBias, floor }),
-      byTrade: new Map(group.flatMap((row) => (row.trade === undefined ? [] : [[row.trade, estimateOf(row)]]))),
-    };
+    return { ...group[0], group, values: totalOf("values"), biases: totalOf("biases"), gridBias, floor };
   });
+  return totals.map((whole) => ({
+    measure: whole.measure,
+    total: estimateOf(whole, whole.pool ? totals.filter(({ pool }) => pool === whole.pool) : undefined),
+    byTrade: new Map(whole.group.flatMap((row) => (row.trade === undefined ? [] : [[row.trade, estimateOf(row)]]))),
+  }));
 }

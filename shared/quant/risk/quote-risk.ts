@@ -10,6 +10,8 @@ export interface Quotes {
   expiries: number;
   /** Their usual vol. */
   level: number;
+  /** Whether a few parameters fit all the expiries together, where a local vol follows each. */
+  isParametric: boolean;
   /** The process that is fitted once these amounts are added to the vols of each expiry. */
   refit(shifts: readonly number[]): Promise<Process>;
 }
@@ -19,13 +21,25 @@ const QUOTE_BUMP = 0.025;
 /** Neighbouring expiries share a refit, and a study of this many still takes only seconds. */
 const EXPIRIES_PER_STUDY = 8;
 
+/** A multiple of the bump, and the weights of the slope that it gives in the vega and in its bias. */
+type Step = Record<"multiple" | "weight" | "bias", number>;
+const DOUBLED: Step[] = [
+  { multiple: 1, weight: 1, bias: -1 },
+  { multiple: 2, weight: 0, bias: 1 },
+];
+const BOTH_WAYS: Step[] = [1, -1].map((multiple) => ({ multiple, weight: 1 / 2, bias: multiple / 2 }));
+
 /**
  * Moving one expiry alone would cross its neighbours, and no model could follow. So a step is moved along the expiries:
  * those before it are down by half the bump, and the rest are up. As it passes an expiry, only that one changes, and the
  * changes add up to a parallel shift. The same with twice the bump shows the bias.
+ *
+ * A parametric fit answers a step by changing its term structure, far from linearly, and doubling the step need not show
+ * that. But expiries that cross do it no harm, so half the step is taken both ways up. The mean of the two has no bias of
+ * first order, and half their gap counts as the error. The fit spreads that over the expiries, so they pool it.
  */
-export function vegaStudies(book: Book, asset: number, { expiries, level, refit }: Quotes): Study[] {
-  const bump = QUOTE_BUMP * level;
+export function vegaStudies(book: Book, asset: number, { expiries, level, isParametric, refit }: Quotes): Study[] {
+  const bump = (QUOTE_BUMP * level) / (isParametric ? 2 : 1);
   const stepAt = (first: number, size: number): NamedScenario => ({
     name: `quotes ${asset} ${first} ${size}`,
     async make() {
@@ -34,28 +48,32 @@ export function vegaStudies(book: Book, asset: number, { expiries, level, refit 
     },
   });
   const trades = liveTrades(book, asset);
-  const between = (from: number, to: number): Term[] =>
-    [1, -1].flatMap((sign) => {
-      const first = sign === 1 ? from : to;
-      return [
-        { scenario: stepAt(first, bump), weight: sign / bump, bias: -sign / bump },
-        { scenario: stepAt(first, 2 * bump), weight: 0, bias: sign / (2 * bump) },
-      ];
-    });
+  const between = (from: number, to: number, steps: readonly Step[]): Term[] =>
+    [1, -1].flatMap((sign) =>
+      steps.map(({ multiple, weight, bias }) => {
+        const size = multiple * bump;
+        return {
+          scenario: stepAt(sign === 1 ? from : to, size),
+          weight: (sign * weight) / size,
+          bias: (sign * bias) / size,
+        };
+      }),
+    );
   const byExpiry = indices(expiries).map(
     (expiry): Sensitivity => ({
       measure: { name: "vegaByExpiry", asset, expiry },
-      terms: between(expiry, expiry + 1),
+      terms: between(expiry, expiry + 1, isParametric ? BOTH_WAYS : DOUBLED),
       trades,
+      pool: isParametric ? `expiries ${asset}` : undefined,
     }),
   );
   const parallel: Sensitivity = {
     measure: { name: "quoteVega", asset },
-    terms: between(0, expiries),
+    terms: between(0, expiries, DOUBLED),
     trades,
     isByTrade: true,
   };
-  // The parallel shift shares two of its refits with the first expiry.
+  // The parallel shift shares refits with the first expiry.
   return chunked([parallel, ...byExpiry], EXPIRIES_PER_STUDY).map((some) => ({
     book,
     sensitivities: some,

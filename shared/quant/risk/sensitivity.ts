@@ -38,6 +38,8 @@ export interface Sensitivity {
   trades: readonly number[];
   /** Whether it is given for each trade, and not only for the book. */
   isByTrade?: boolean;
+  /** The totals of one pool each count at least the pool's RMS bias, since their own estimates may be small by chance. */
+  pool?: string;
 }
 
 /** Sensitivities that are simulated together, and so share the scenarios and paths that they have in common. */
