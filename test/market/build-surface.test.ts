@@ -239,6 +239,39 @@ describe("the carry curve", () => {
   });
 });
 
+describe("a forward serves the expiries of its date", () => {
+  const [day, open, close] = ["", "T09:30", "T16:00"].map((time) => `2026-09-18${time}`);
+  const market = (expiries, forwards, asOf = "2026-06-01T10:00") =>
+    knownMarket({
+      asOf,
+      rate: 0.03,
+      forwards: Object.entries(forwards).map(([expiry, forward]) => ({ expiry, forward })),
+      quotes: expiries.map((expiry) => ({ expiry, strike: 100, impliedVol: 0.2 })),
+    });
+
+  test.each([
+    [market([open, close], { [day]: 101 }), [101, 101]],
+    [market([open, close], { [day]: 101, [open]: 102 }), [102, 101]],
+    [market([day, close], { [day]: 101 }), [101, 101]],
+    [market([day], { [close]: 101 }), [101]],
+    [market([close], { [day]: 101 }, open), [101]],
+  ])("in a fit and in prices: case %#", (stated, forwards) => {
+    const { surface, otherForwards } = buildSurface(stated);
+    expect([surface.slices.map(({ forward }) => forward), otherForwards]).toEqual([forwards, []]);
+    const { quotes, ...unquoted } = stated;
+    const fitted = quotes.map(({ expiry }) => expiry);
+    for (const carry of [carryCurve(stated), carryCurve(unquoted, fitted)])
+      expect(surface.slices.map(({ years }) => carry.at(years).forward)).toEqual(forwards);
+  });
+
+  test("and wins over parity", () => {
+    const quotes = knownQuotes().map((quote) => ({ ...quote, expiry: `${quote.expiry}T16:00` }));
+    const built = buildSurface(knownMarket({ quotes, forwards: [{ expiry: EXPIRIES[1], forward: 210 }] }));
+    expect(built.surface.slices[1].forward).toBe(210);
+    expect(codes(built)).toContain("carry-contradicts-parity");
+  });
+});
+
 describe("rates", () => {
   const forwards = [{ expiry: 2, forward: -0.002, discount: 1.004 }];
   const strikes = [-0.01, -0.005, 0, 0.005, 0.02];

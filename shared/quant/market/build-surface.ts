@@ -10,6 +10,7 @@ import { checkCarry, givenCarry } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import type { Exclusion } from "./exclusions.ts";
 import { type FitRange, withinRange } from "./fit-range.ts";
+import { withListedForwards } from "./listed-forwards.ts";
 import { MAX_LOG_MONEYNESS, MIN_VOL, MIN_WEIGHT } from "./magnitudes.ts";
 import type { Forward, Market, Quote, Weighting } from "./market.ts";
 import { minimumTick, premiumVols } from "./premium-vols.ts";
@@ -125,10 +126,11 @@ export function rateWarnings(market: Pick<Market, "rate" | "dividendYield">): Wa
 
 /** A market's usable quotes as European vols with their carry and weights, and a reason for each of the rest. */
 export function buildSurface(stated: Market, weighting?: Weighting, range?: FitRange): BuiltSurface {
-  const market = shifted(stated);
-  const clock = clockAt(market.asOf);
+  const moved = shifted(stated);
+  const clock = clockAt(moved.asOf);
+  const chain = readChain(moved.quotes, clock, moved.volType === "normal");
+  const market = withListedForwards(moved, chain.series, clock);
   const given = givenCarry(market, clock);
-  const chain = readChain(market.quotes, clock, market.volType === "normal");
   const carry = resolveCarry(market, given, chain);
   const tick = minimumTick(chain);
 

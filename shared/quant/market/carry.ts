@@ -6,6 +6,7 @@ import { readChain } from "./chain.ts";
 import { resolveCarry } from "./chain-carry.ts";
 import { type CarryNode, type Curve, carryCurves, checkCarry, givenCarry, missingCarry } from "./curves.ts";
 import { type Clock, clockAt } from "./dates.ts";
+import { withListedForwards } from "./listed-forwards.ts";
 import { MIN_YEARS } from "./magnitudes.ts";
 import type { PricingMarket } from "./market.ts";
 import { shifted, unshifted } from "./shift.ts";
@@ -44,11 +45,12 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
   let market = shifted(stated);
   let { spot } = stated;
   const clock = clockAt(market.asOf);
+  const chain = market.quotes?.length ? readChain(market.quotes, clock, market.volType === "normal") : undefined;
+  market = withListedForwards(market, [...fitted.map((expiry) => ({ expiry })), ...(chain?.series ?? [])], clock);
   let given = givenCarry(market, clock);
   const nodes = new Map<number, CarryNode>(given.nodes);
   const listed = [...fitted, ...(market.forwards ?? []).map(({ expiry }) => expiry)];
-  if (market.quotes?.length) {
-    const chain = readChain(market.quotes, clock, market.volType === "normal");
+  if (chain) {
     const { implied } = resolveCarry(market, given, chain);
     spot ??= implied.spot;
     market = { ...market, ...implied };

@@ -7,6 +7,7 @@ import { givenCarry, missingCarry, ratesThrough } from "./curves.ts";
 import { clockAt } from "./dates.ts";
 import { type DeltaConvention, deltaConvention, isOnSpot, strikeAt, strikeRule } from "./deltas.ts";
 import { tenorAsYears } from "./fit-range.ts";
+import { withListedForwards } from "./listed-forwards.ts";
 import { MAX_VOL, MAX_YEARS } from "./magnitudes.ts";
 import type { Forward, PricingMarket, Quote, QuotedSmile, QuotedVol, QuotedWing } from "./market.ts";
 import { smileButterflies } from "./strangles.ts";
@@ -188,13 +189,19 @@ function missingForward({ tenor }: PricingMarket, { expiry, byOffset }: QuotedSm
  */
 function forwardsOf(market: PricingMarket, smiles: readonly QuotedSmile[]): readonly Forward[] | undefined {
   const clock = clockAt(market.asOf);
+  const listed = smiles.map(({ expiry }, i) => {
+    const time = tenorAsYears(expiry);
+    return { expiry: time, years: clock(time, ["market", "smiles", i, "expiry"]) };
+  });
   const forwards = new Map(
-    market.forwards?.map((each, i) => [clock(each.expiry, ["market", "forwards", i, "expiry"]), each]),
+    withListedForwards(market, listed, clock).forwards?.map((each, i) => [
+      clock(each.expiry, ["market", "forwards", i, "expiry"]),
+      each,
+    ]),
   );
   const lacking: { smile: QuotedSmile; expiry: Forward["expiry"]; years: number }[] = [];
   smiles.forEach((smile, i) => {
-    const expiry = tenorAsYears(smile.expiry);
-    const years = clock(expiry, ["market", "smiles", i, "expiry"]);
+    const { expiry, years } = listed[i];
     const stated = forwards.get(years);
     const forward = stated?.forward ?? smile.forward;
     if (forward !== undefined) forwards.set(years, { expiry, annuity: smile.annuity, ...stated, forward });

@@ -82,8 +82,12 @@ function impliedStrikeScale(
 }
 
 function strikesFromForwards(entries: readonly Entry[], carry: PricingMarket, reading: Reading): void {
-  const [curve, unit] = [carryCurve(carry), reading.options.strikeScale ?? moneynessUnit(entries)];
-  for (const [expiry, group] of groupBy(entries, ({ quote }) => quote.expiry)) {
+  const byExpiry = groupBy(entries, ({ quote }) => quote.expiry);
+  const [curve, unit] = [
+    carryCurve(carry, [...byExpiry.keys()]),
+    reading.options.strikeScale ?? moneynessUnit(entries),
+  ];
+  for (const [expiry, group] of byExpiry) {
     const years = curve.clock(expiry, ["expiry"]);
     // What has expired is left out later, whatever its strike.
     const forward = years > 0 ? curve.forwardAt(years) : 1;
