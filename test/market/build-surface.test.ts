@@ -4,6 +4,7 @@ import { bachelierPrice } from "../../shared/quant/market/bachelier.ts";
 import { blackPrice } from "../../shared/quant/market/black.ts";
 import { buildSurface } from "../../shared/quant/market/build-surface.ts";
 import { carryCurve } from "../../shared/quant/market/carry.ts";
+import { shifted } from "../../shared/quant/market/shift.ts";
 import {
   EXPIRIES,
   forwardAt,
@@ -294,6 +295,28 @@ describe("rates", () => {
     expect([[...surface.strike], surface.slices[0].forward, warnings]).toEqual([strikes, -0.002, []]);
     expect(surface.logMoneyness[2]).toBeCloseTo(Math.log(0.03 / 0.028), 14);
     expect(carryCurve({ forwards, shift: 0.03 }).at(2).forward).toBe(-0.002);
+  });
+
+  test.each([{ shift: 0.005, volType: "normal" }, { shift: 0.03 }, { shift: 1 }])(
+    "forwards are linear between expiries and flat beyond, under %j and for paths too",
+    (kind) => {
+      const market = { ...kind, forwards: [...forwards, { expiry: 4, forward: 0.016 }] };
+      const ofPaths = carryCurve({ ...shifted(market), shift: undefined });
+      for (const [years, forward] of [
+        [1, -0.002],
+        [3, 0.007],
+        [8, 0.016],
+      ]) {
+        expect(carryCurve(market).forwardAt(years)).toBeCloseTo(forward, 12);
+        expect(ofPaths.forwardAt(years) - kind.shift).toBeCloseTo(forward, 12);
+      }
+      expect(carryCurve({ ...market, spot: 0.002 }).forwardAt(1)).toBeCloseTo(0, 12);
+    },
+  );
+
+  test("a price with normal vols is no rate, and goes on growing", () => {
+    const market = { volType: "normal", spot: 100, forwards: [{ expiry: 1, forward: 110 }] };
+    expect(carryCurve(market).forwardAt(2)).toBeCloseTo(121, 10);
   });
 
   test("a missing shift and vols in basis points are named", () => {

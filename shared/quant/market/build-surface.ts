@@ -11,7 +11,7 @@ import { clockAt } from "./dates.ts";
 import type { Exclusion } from "./exclusions.ts";
 import { type FitRange, withinRange } from "./fit-range.ts";
 import { withListedForwards } from "./listed-forwards.ts";
-import { MAX_LOG_MONEYNESS, MIN_VOL, MIN_WEIGHT } from "./magnitudes.ts";
+import { MAX_LOG_MONEYNESS, MAX_RATE, MIN_VOL, MIN_WEIGHT } from "./magnitudes.ts";
 import type { Forward, Market, Quote, Weighting } from "./market.ts";
 import { minimumTick, premiumVols } from "./premium-vols.ts";
 import { shifted, unshifted } from "./shift.ts";
@@ -34,8 +34,6 @@ export interface BuiltSurface {
 const UNUSUAL_RATE = 0.25;
 /** With no strike within 20 times the forward, the units differ; but a rate near zero may be far from every strike. */
 const MAX_NEAREST_LOG_MONEYNESS = Math.log(20);
-/** A forward and strikes that all lie below this are taken for interest rates. */
-const MAX_RATE = 0.5;
 /** A normal vol of so many forwards a year was typed in percent or basis points. */
 const MAX_NORMAL_VOL_PER_FORWARD = 4;
 /** Stands in for a forward near zero in that test, since the vol of a rate does not shrink with the rate. */

@@ -5,6 +5,7 @@ import { faultAt, InputError, type Place } from "../../errors.ts";
 import type { Clock } from "./dates.ts";
 import { carryFault, MIN_YEARS } from "./magnitudes.ts";
 import type { Forward, PricingMarket } from "./market.ts";
+import { isOfRate } from "./shift.ts";
 import type { Expiry } from "./surface.ts";
 import { swapLength, swapOn } from "./swap-rate.ts";
 
@@ -31,6 +32,7 @@ export interface GivenCarry {
   discount: Curve;
   /** Only for swaptions: the forward that `discount` gives their swap, with the shift. */
   swapRate?: Curve;
+  isOfRate: boolean;
   /** Today's value of delivery at a later time: spot less the dividends until then. */
   prepaidForward(years: number, discount: Curve): number | undefined;
   dividends: CashDividend[];
@@ -128,7 +130,16 @@ export function givenCarry(market: PricingMarket, clock: Clock): GivenCarry {
   const isOpenEnded = market.dividends?.some(({ isImplied }) => isImplied) ?? false;
   const discount = discountFromRates(market, clock);
   const swapRate = swapRateOf(market, discount);
-  return { nodes, discount, swapRate, prepaidForward, dividends, isOpenEnded, dividendValue };
+  return {
+    nodes,
+    discount,
+    swapRate,
+    isOfRate: isOfRate(market),
+    prepaidForward,
+    dividends,
+    isOpenEnded,
+    dividendValue,
+  };
 }
 
 function swapRateOf(market: PricingMarket, discount: Curve): Curve | undefined {
@@ -193,7 +204,11 @@ export function carryCurves(
   const stated = curveThrough(nodes, "discount", given.discount, 1);
   const fromSpot: Curve = (years) => ratio(given.prepaidForward(years, stated), stated(years));
   const shape = spot === undefined ? dividendSteps(given, nodes, stated) : fromSpot;
-  const listed = given.swapRate ? ratesThrough(nodes, given.swapRate) : curveThrough(nodes, "forward", shape, spot);
+  const listed = given.swapRate
+    ? ratesThrough(nodes, given.swapRate)
+    : given.isOfRate
+      ? ratesThrough([{ years: 0, forward: spot }, ...nodes], () => undefined)
+      : curveThrough(nodes, "forward", shape, spot);
   const last = nodes.reduce((latest, { years, forward }) => (forward ? Math.max(latest, years) : latest), 0);
   // Past the last forward, implied dividends go on as the yield that they came to until then.
   const kept = given.isOpenEnded && spot && last > 0 ? 1 - given.dividendValue(last, stated) / spot : 1;

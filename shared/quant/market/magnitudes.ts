@@ -14,6 +14,8 @@ export const MIN_YEARS = 1 / (365 * 86_400);
 export const MAX_YEARS = 100;
 /** A strike this many powers of e from its forward is a mistake of units. */
 export const MAX_LOG_MONEYNESS = 40;
+/** Forwards and strikes that lie below this are taken for interest rates. */
+export const MAX_RATE = 0.5;
 /** Rates of 34% and of −7%, kept up for a century. */
 const MIN_DISCOUNT = 1e-15;
 const MAX_DISCOUNT = 1e3;

@@ -1,7 +1,7 @@
 // Every model describes the forward plus the market's shift, so the market is moved by it on the way in.
 
 import { faultAt, InputError, type Place } from "../../errors.ts";
-import { MIN_AMOUNT } from "./magnitudes.ts";
+import { MAX_RATE, MIN_AMOUNT } from "./magnitudes.ts";
 import type { PricingMarket } from "./market.ts";
 
 /** Of the 15 or 16 that a double has, those that adding and subtracting the shift leave intact. */
@@ -11,6 +11,17 @@ function refuse(place: Place, value: number, shift: number): never {
   if (value + shift > 0) throw faultAt(place, `${value} is below ${MIN_AMOUNT}, after any shift: use a smaller unit`);
   const remedy = shift === 0 ? "For rates at or below zero, give shift" : `Give a shift above ${-value}`;
   throw faultAt(place, `${value} plus the shift must be positive. ${remedy}`);
+}
+
+/** Once the shift has been added, a market's numbers no longer show what it is of. */
+type MaybeShifted = PricingMarket & { isOfRate?: boolean };
+
+/** Whether the underlying is an interest rate, as that of caplets is, and so does not grow as a price does. */
+export function isOfRate(market: MaybeShifted): boolean {
+  if (market.isOfRate !== undefined) return market.isOfRate;
+  const { shift, volType, spot, forwards, quotes, dividendYield, dividends } = market;
+  if ((!shift && volType !== "normal") || (dividendYield ?? dividends) !== undefined) return false;
+  return Math.abs(spot ?? forwards?.[0]?.forward ?? quotes?.[0]?.strike ?? 0) < MAX_RATE;
 }
 
 /** The market with the shift added to its spot, forwards and strikes, which are then all positive. */
@@ -34,6 +45,7 @@ export function shifted<Given extends PricingMarket>(market: Given): Given {
   }
   return {
     ...market,
+    isOfRate: isOfRate(market),
     spot: spot && spot + shift,
     forwards: forwards?.map((each) => ({ ...each, forward: each.forward + shift })),
     quotes: quotes?.map((quote) => ({ ...quote, strike: quote.strike + shift })),
