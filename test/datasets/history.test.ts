@@ -38,13 +38,14 @@ describe.each(["all", "nightly"])("the history of %s", (source) => {
 
   test("carries each day's warnings, and its dataset counts them", async () => {
     const odd = { rate: 0.5, dividendYield: 0.5 };
-    const { points, lines, dataset } = await backfilled(market(1), market(2, odd), market(3, odd));
+    const { points, lines, dataset, get } = await backfilled(market(1), market(2, odd), market(3, odd));
     expect((await points()).map(({ warnings }) => warnings.includes("unusual-rate"))).toEqual([true, true, false]);
     const [line] = await lines();
     expect(Object.keys(line).join()).toBe("underlying,model,asOf,id,path,rmse,expiry,years,alpha,beta,rho,nu,warnings");
     expect(line.warnings).toContain("unusual-rate");
     expect((await lines("&tenors=5Y"))[0].warnings).toMatch(/unusual-rate.*extrapolated/);
-    const { warnings } = (await dataset({ tenors: ["3M", "5Y"] })).body;
+    const { id, warnings } = (await dataset({ tenors: ["3M", "5Y"] })).body;
+    expect((await get(`/v1/datasets/${id}`)).warnings).toEqual(warnings);
     const messagesOf = (wanted) => warnings.filter(({ code }) => code === wanted).map(({ message }) => message);
     expect(messagesOf("extrapolated")).toEqual([expect.stringContaining("3 of 3 days, first on 2026-06-01")]);
     expect(messagesOf("unusual-rate")).toEqual([expect.stringContaining("2 of 3 days, first on 2026-06-02")]);

@@ -117,6 +117,5 @@ export async function createHistoryDataset(services: Services, request: Request)
     ["asOf", ...series.map((each) => each.name.replace(/\.([a-z])/, (_, letter) => letter.toUpperCase()))],
     line.map((point) => [point.asOf, ...series.map(({ valueAt }) => valueAt(point))]),
   );
-  const dataset = await createDataset(services, text, { name });
-  return { ...dataset, warnings: [...dataset.warnings, ...warnings] };
+  return createDataset(services, text, { name }, warnings);
 }

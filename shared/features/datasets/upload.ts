@@ -9,6 +9,7 @@ import type { Services } from "../../platform/services.ts";
 import { newId } from "../../platform/storage/documents.ts";
 import { inBatches } from "../../platform/storage/in-batches.ts";
 import type { ObjectStore } from "../../platform/storage/object-store.ts";
+import type { Warning } from "../../warnings/catalogue.ts";
 import { CHUNK_ROWS, encodeChunk } from "./chunks.ts";
 import { describeParts } from "./describe.ts";
 import {
@@ -74,10 +75,12 @@ function readFirstPart(file: TableFile, options: UploadOptions): { recipe: Recip
   return { recipe, first: readPart(table.body, recipe, options.more ? 1 : undefined) };
 }
 
+/** `inherited` are the warnings of whatever a whole table was made from, which stay with it. */
 export async function createDataset(
   { store, now }: Pick<Services, "store" | "now">,
   file: TableFile,
   options: UploadOptions = {},
+  inherited: readonly Warning[] = [],
 ): Promise<Dataset> {
   const { name, more, raw } = options;
   if (more && typeof file !== "string")
@@ -92,6 +95,7 @@ export async function createDataset(
   const description: Dataset = { id, name, createdAt, raw, status: "open", ...describeParts(recipe, [summary]) };
   const open: StoredDataset = { description, recipe, parts: [] };
   const ready = more ? undefined : completed(open, [summary]);
+  ready?.description.warnings.push(...inherited);
   // Listed before its chunks are written, so that what a crash leaves can be found and deleted.
   await DATASET.write(store, DATASETS + id, open);
   await whileKept(store, id, storePart(store, id, 1, first, summary));
