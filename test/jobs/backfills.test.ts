@@ -345,3 +345,18 @@ test("a column of rates has one unit on all days", async () => {
   expect(await ratesOf([0.24, 0.3])).toContain("set rateUnit");
   expect(await ratesOf([0.24, 0.3], "&rateUnit=decimal")).toBeCloseTo(0.3, 10);
 });
+
+test("daily files whose rates seem to differ in unit are asked about, and nothing is fitted", async () => {
+  const { services, history } = backfillApi();
+  const datasetIds = [];
+  for (const [day, rate] of [1.1, 0.15].entries()) {
+    const rows = rowsOf("A", day).map((row) => row.replace("0.03,0.01", `${rate},0`));
+    datasetIds.push(await storeInParts(services, rows, 1));
+  }
+  const run = (reading) => runJob(backfillKind(), { model: FLAT, datasetIds, reading }, services);
+  await expect(run()).rejects.toThrow(/percent for A on 2026-03-02.*decimals for A on 2026-03-03: set rateUnit/);
+  expect(await history("A")).toEqual([]);
+  const { calibrations } = await run({ rateUnit: "percent" });
+  const [{ years, discount }] = (await getSummary(services.store, calibrations[1].id)).forwards;
+  expect(-Math.log(discount) / years).toBeCloseTo(0.0015, 10);
+});

@@ -27,6 +27,7 @@ import {
   skipped,
   withStated,
 } from "./markets.ts";
+import { checkRateUnits } from "./rate-unit.ts";
 import {
   type Backfill,
   type BackfillRequest,
@@ -102,6 +103,7 @@ function firstFittingRound(listing: Listing, { market }: HowToRead, round: numbe
     const [{ reason, detail, file }] = listing.skipped;
     throw new InputError(reason as InputError["code"], file ? `${file}: ${detail}` : detail);
   }
+  checkRateUnits(days);
   const { lanes, skipped: superseded } = lanesOf(days);
   const inputs = Object.fromEntries(lanes.map((lane, number) => [`lanes/${number}`, LANE.encode(lane)]));
   inputs[`found/${round}`] = FOUND.encode({ skipped: [...listing.skipped, ...superseded] });

@@ -6,11 +6,13 @@ import { InputError, orRefusal } from "../../errors.ts";
 import type { Inputs } from "../../platform/jobs/kind.ts";
 import { parse } from "../../platform/requests/parse.ts";
 import { DocumentType } from "../../platform/storage/documents.ts";
+import type { RateUnit } from "../../quant/market/files/rate-columns.ts";
 import { readEachMarket, type UnreadMarket } from "../../quant/market/files/read-markets.ts";
 import type { FileOptions } from "../../quant/market/files/reading.ts";
 import type { Market, PricingMarket } from "../../quant/market/market.ts";
 import { ownRequest } from "../markets/own-json.ts";
 import { SnapshotRequestSchema } from "../nightly/schemas.ts";
+import { sharedRateUnit } from "./rate-unit.ts";
 import type { SkippedMarket } from "./schemas.ts";
 import type { OwnFacts } from "./stated.ts";
 
@@ -26,6 +28,8 @@ export interface Day extends Pick<Market, "underlying" | "asOf" | "tenor"> {
   quotes: number;
   /** Of its file, where the caller overrides any. */
   own?: OwnFacts;
+  /** Of its file, where that has rates with no unit. */
+  rateUnit?: RateUnit;
 }
 
 export interface Listing {
@@ -72,15 +76,12 @@ export function batchedMarkets(
 ): Listing & { inputs: Inputs } {
   const quotesIn = (market: Market): number => market.quotes?.length || 1;
   const batchName = (at: number): string => `markets/${name}/${at}`;
-  const batches = chunkedBySize(
-    markets.flatMap((market) => ("error" in market ? [] : market)),
-    quotesIn,
-    BATCH_QUOTES,
-  );
+  const read = markets.flatMap((market) => ("error" in market ? [] : market));
+  const [batches, rateUnit] = [chunkedBySize(read, quotesIn, BATCH_QUOTES), sharedRateUnit(read)];
   const days = batches.flatMap((batch, at) =>
     batch.map((market, position) => {
       const { underlying, asOf, tenor } = market;
-      return { underlying, asOf, tenor, batch: batchName(at), position, quotes: quotesIn(market), own };
+      return { underlying, asOf, tenor, batch: batchName(at), position, quotes: quotesIn(market), own, rateUnit };
     }),
   );
   return {

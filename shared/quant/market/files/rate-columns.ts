@@ -3,6 +3,7 @@ import { cached, sampleOf } from "../../../core/numerics/lists.ts";
 import { median, rounded } from "../../../core/numerics/statistics.ts";
 import { ambiguous, quoted, unreadable } from "../../../core/tables/cells.ts";
 import type { Table } from "../../../core/tables/table.ts";
+import type { PricingMarket } from "../market.ts";
 import { BASIS_POINT } from "../swaps.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
@@ -17,6 +18,17 @@ const RATES = ["rate", "dividendYield", "borrow"] as const;
 export const PERCENT_RATE = 0.25;
 /** From the first on, a bare cost of borrowing is more likely in another unit. From the second, "repo" is more likely the whole rate of financing. */
 const [UNLIKELY_BORROW, UNLIKELY_REPO] = [0.1, 0.02];
+
+export const RATE_UNITS = ["decimal", "percent"] as const;
+export type RateUnit = (typeof RATE_UNITS)[number];
+const UNIT_NOTES: Record<RateUnit, string> = {
+  decimal: "Rates and yields with no unit are read as decimals.",
+  percent: "Rates and yields with no unit are read as percent.",
+};
+
+/** How a market's rates were read, if its file has some that show no unit. */
+export const bareRateUnitOf = ({ source }: PricingMarket): RateUnit | undefined =>
+  RATE_UNITS.find((unit) => source?.notes.includes(UNIT_NOTES[unit]));
 
 /** The middle value of a column over some entries. */
 export function typical(
@@ -82,7 +94,7 @@ function bareUnit(bare: readonly RateColumn[], layout: Layout, table: Table, { o
   if (elsewhere <= PERCENT_RATE) return 1;
   if (elsewhere >= 1) return 0.01;
   const message = `The file's rates or yields reach ${elsewhere}, and may be decimals or percent: set rateUnit`;
-  throw ambiguous(message, "rateUnit", ["decimal", "percent"]);
+  throw ambiguous(message, "rateUnit", RATE_UNITS);
 }
 
 /** Costs of borrowing run from basis points to over 100%, so a bare one takes the unit of the first of the `others`. */
@@ -132,7 +144,7 @@ export function rateUnits(groups: readonly Entry[][], layout: Layout, table: Tab
       "rate",
     );
   }
-  if (unit) reading.note(`Rates and yields with no unit are read as ${unit === 1 ? "decimals" : "percent"}.`);
+  if (unit) reading.note(UNIT_NOTES[unit === 1 ? "decimal" : "percent"]);
   const others = [rate, dividendYield].filter((column) => column !== undefined);
   return [
     ...pair.map((column) => column?.unit ?? unit ?? 1),
