@@ -61,10 +61,11 @@ async function summaryTable(calibrations: readonly NightlyCalibration[]): Promis
 async function backfill(files: string[], options: ServiceOptions): Promise<void> {
   const { fileParameters } = await import("../shared/features/markets/file-request.ts");
   const { withCarryFiles } = await import("./read-request.ts");
-  const parameters = await withCarryFiles(parametersOf(options, ["model", "weighting"]), options);
-  const { options: reading, stated, fields } = fileParameters(parameters);
+  const request = await withCarryFiles(parametersOf(options, ["model", "weighting"]), options, (parameters) => {
+    const { options: reading, stated, fields } = fileParameters(parameters);
+    return { ...fields, market: stated, reading };
+  });
   if (files.filter((file) => file === "-").length > 1) throw new Failure("Give - only once", EXIT.usage);
-  const request = { ...fields, market: stated, reading };
   // A slip in the options is found before the files are sent.
   const { BackfillRequestSchema } = await import("../shared/features/backfills/schemas.ts");
   (await import("../shared/platform/requests/parse.ts")).parse(BackfillRequestSchema, { ...request, file: "" });

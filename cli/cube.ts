@@ -27,8 +27,10 @@ async function requestOf(files: string[], options: Options): Promise<Record<stri
     import("./read-request.ts"),
     import("../shared/features/swaptions/file.ts"),
   ]);
-  const parameters = await withCarryFiles(parametersOf(options, ["model", "fix"]), options);
-  const request = cubeRequest(await readMarketFiles(files), parameters);
+  const file = await readMarketFiles(files);
+  const request = await withCarryFiles(parametersOf(options, ["model", "fix"]), options, (all) =>
+    cubeRequest(file, all),
+  );
   const { expiries, tenors, strikes, offsets } = options;
   if (!(expiries ?? tenors ?? strikes ?? offsets) && (request.swaptions ?? request.grid)) return request;
   return {

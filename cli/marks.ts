@@ -48,7 +48,7 @@ async function requestOf(sources: string[], options: Options): Promise<Record<st
       return read([...parameters, answer]);
     }
   }
-  return read(await withCarryFiles(fitParameters(options), options));
+  return withCarryFiles(fitParameters(options), options, read);
 }
 
 async function calibrationOf(sources: string[], options: Options): Promise<Calibration> {

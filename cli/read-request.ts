@@ -7,8 +7,11 @@ import { isJson } from "../shared/core/tables/json.ts";
 import { anyFileRequest } from "../shared/features/markets/any-file-request.ts";
 import { fileParameters } from "../shared/features/markets/file-request.ts";
 import { fileOf, MAX_BODY_BYTES, tooLarge } from "../shared/platform/requests/request-text.ts";
+import { yearsToEx } from "../shared/quant/market/curves.ts";
+import { clockAt } from "../shared/quant/market/dates.ts";
 import type { CarryList } from "../shared/quant/market/files/carry-tables.ts";
 import type { MarketFile } from "../shared/quant/market/files/open-tables.ts";
+import type { Expiry } from "../shared/quant/market/surface.ts";
 import { fileFailure } from "./failure.ts";
 import { carryFilesOf, type Parameters, parametersOf } from "./market-options.ts";
 
@@ -28,20 +31,34 @@ export async function readMarketFiles(paths: readonly string[]): Promise<MarketF
   return parts.length === 1 ? parts[0].file : { parts };
 }
 
-/** A list from a table, or as the API's own JSON. */
-async function listIn(name: CarryList, path: string, parameters: Parameters): Promise<string> {
+/** The reader of a list from a table, or as the API's own JSON. */
+async function listIn(
+  name: CarryList,
+  path: string,
+  parameters: Parameters,
+): Promise<(isPast: (exDate: Expiry) => boolean) => string> {
   const file = await readTableFile(path);
-  if (typeof file === "string" && isJson(file)) return file;
+  if (typeof file === "string" && isJson(file)) return () => file;
   const { readCarryList } = await import("../shared/quant/market/files/carry-tables.ts");
   const { options } = fileParameters(parameters.filter(([each]) => each === "dateOrder"));
-  return JSON.stringify(inFile(path, () => readCarryList(name, file, options)));
+  return (isPast) => JSON.stringify(inFile(path, () => readCarryList(name, file, options, isPast)));
 }
 
-/** The parameters, with those that the options name files for. */
-export async function withCarryFiles(parameters: Parameters, options: object): Promise<Parameters> {
-  const all = [...parameters];
-  for (const [name, path] of carryFilesOf(options)) all.push([name, await listIn(name, path, parameters)]);
-  return all;
+/** The request that `read` makes of the parameters, with those that the options name files for. */
+export async function withCarryFiles<Request extends Record<string, unknown>>(
+  parameters: Parameters,
+  options: object,
+  read: (all: Parameters) => Request,
+): Promise<Request> {
+  const lists = [];
+  for (const [name, path] of carryFilesOf(options)) lists.push({ name, textOf: await listIn(name, path, parameters) });
+  const request = read([...parameters, ...lists.map(({ name, textOf }): Parameters[0] => [name, textOf(() => true)])]);
+  // Only the market's date shows whether the dividends that were passed over for having no amount are indeed past.
+  const { asOf } = (request.market ?? {}) as { asOf?: unknown };
+  const isPast = (exDate: Expiry): boolean =>
+    typeof asOf === "string" && yearsToEx(exDate, clockAt(asOf), ["market", "dividends"]) <= 0;
+  for (const { textOf } of lists) textOf(isPast);
+  return request;
 }
 
 /** The request, yet to be checked, that some files and a command's options stand for. The options win over the files. */
@@ -50,5 +67,6 @@ export async function readRequest(
   options: object,
   own?: readonly string[],
 ): Promise<Record<string, unknown>> {
-  return anyFileRequest(await readMarketFiles(paths), await withCarryFiles(parametersOf(options, own), options));
+  const file = await readMarketFiles(paths);
+  return withCarryFiles(parametersOf(options, own), options, (parameters) => anyFileRequest(file, parameters));
 }

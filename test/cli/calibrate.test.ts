@@ -140,3 +140,12 @@ test("takes several files as one market, and its curve and dividends from files"
   for (const { years, discount } of forwards) expect(discount).toBeCloseTo(Math.exp(-0.04 * years), 9);
   expect(run("calibrate calls.csv --model svi").stderr).toMatch(/--set types=calls/);
 });
+
+test("a dividend with no amount is refused only if it is still to come", () => {
+  function withBlank(date) {
+    writeFileSync(join(cwd, "blank.csv"), `Ex-date,Amount\n${date},\n2027-12-01,1`);
+    return run("calibrate chain.csv --model svi --exercise european --dividends blank.csv --json");
+  }
+  expect(JSON.parse(withBlank("2026-06-01").stdout).dividends).toEqual([{ exDate: "2027-12-01", amount: 1 }]);
+  expect(withBlank("2026-06-02").stderr).toContain("blank.csv: Line 2 has no amount");
+});

@@ -42,8 +42,16 @@ function positionOf({ header }: Table, patterns: readonly RegExp[], field: strin
   throw unreadable(`No column is the ${field}, among ${someOf(header)}: head one "${field}"`);
 }
 
-/** The items of one of a market's lists, yet to be checked. Rates in percent become decimals. */
-export function readCarryList(list: CarryList, file: TableFile, options: FileOptions): Record<string, Expiry>[] {
+/**
+ * The items of one of a market's lists, yet to be checked. Rates in percent become decimals. A dividend with no amount
+ * is refused, unless it `isPast`.
+ */
+export function readCarryList(
+  list: CarryList,
+  file: TableFile,
+  options: FileOptions,
+  isPast: (exDate: Expiry) => boolean = () => false,
+): Record<string, Expiry>[] {
   const { fields, values } = LISTS[list];
   const [timeField, valueField] = fields;
   const patterns = [...TIMES[timeField], ...values];
@@ -79,12 +87,13 @@ export function readCarryList(list: CarryList, file: TableFile, options: FileOpt
       list,
     );
   const inPercent = list === "rateCurve" && (isHeadedPercent || largest > PERCENT_RATE);
-  return rows.map(({ line }, i) => {
+  return rows.flatMap(({ line }, i) => {
     const [time, value = Number.NaN] = [timeIn(times[i]), readNumber(amounts[i])];
     if (time === undefined)
       throw unreadable(`Line ${line}: ${quoted(times[i])} is no date or tenor: write it as 2026-03-20 or 3M`);
+    if (isBlank(amounts[i]) && isPast(time)) return [];
     if (isBlank(amounts[i])) throw unreadable(`Line ${line} has no ${valueField}: give it, or remove the line`);
     if (Number.isNaN(value)) throw unreadable(`Line ${line}: ${quoted(amounts[i])} is not a number`);
-    return { [timeField]: time, [valueField]: inPercent && !amounts[i].includes("%") ? value / 100 : value };
+    return [{ [timeField]: time, [valueField]: inPercent && !amounts[i].includes("%") ? value / 100 : value }];
   });
 }
