@@ -186,6 +186,28 @@ test.each([
   expect(() => read(text, CARRY)).toThrow(cause);
 });
 
+describe("caplets by strike", () => {
+  const caplets = (top, forward, strikes) =>
+    lines(top, ...["1Y", "2Y"].map((expiry) => strikes.map((strike) => [expiry, forward, strike, 80].join())));
+  const NORMAL = { volType: "normal", volUnit: "bp" };
+
+  test.each([
+    ["Normal vols in bp\nExpiry,Forward,Strike,Vol", {}],
+    ["Expiry,Forward,Strike,Bachelier", { "columns.impliedVol": "4" }],
+  ])("under %j are not taken for Black vols", (top, named) => {
+    const text = caplets(top, 0.031, [0.02, 0.03, 0.04]);
+    expect(() => read(text, named)).toThrow(/set volType/);
+    expect(read(text, { ...named, ...NORMAL }).quotes[0]).toMatchObject({ strike: 0.02, impliedVol: 0.008 });
+  });
+
+  test.each([NORMAL, { shift: "0.03" }])("in percent are not set beside decimals, under %j", (kind) => {
+    const top = "Expiry,Forward (%),Strike (%),Vol";
+    expect(() => read(caplets(top, 3.1, [2, 3, 4]), kind)).toThrow(/write 3% or 0.03/);
+    const { quotes, forwards } = read(caplets(top, "3%", ["2%", "3%", "4%"]), kind);
+    expect([quotes[0].strike, forwards[0].forward]).toEqual([0.02, 0.03]);
+  });
+});
+
 test("rows of totals and of units are passed over, and a dividend with no amount is not", () => {
   expect(read("Expiry,190,200\n1M,21,20\n3M,23,22\nAverage,22,21", CARRY).quotes).toHaveLength(4);
   const dividends = (...body) => readCarryList("dividends", lines("Ex-Date,Amount", body), {});

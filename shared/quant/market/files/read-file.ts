@@ -22,7 +22,7 @@ import { selectTenor } from "./swap-tenors.ts";
 import type { Venue } from "./symbols.ts";
 import { readTitles, type Titles } from "./titles.ts";
 import { scalePremiums, scaleStrikes, scaleVols } from "./units.ts";
-import { checkHoldsVols, checkShiftStated } from "./wording.ts";
+import { checkHoldsVols, checkShiftStated, checkVolTypeStated } from "./wording.ts";
 
 /** Every quote in a file, of whatever underlying and day. */
 export interface FileQuotes {
@@ -55,7 +55,15 @@ export function readQuotes(file: MarketFile, reading: Reading): FileQuotes {
   const { table, matrix } = asOneList(tables);
   if (matrix) checkHoldsVols(tables[0], reading);
   const layout = findLayout(table, reading);
-  if (layout.hasVols && reading.stated.volType !== "normal") checkShiftStated(tables[0], [], reading);
+  if (layout.hasVols) {
+    const [{ at }] = layout.sides;
+    checkVolTypeStated(
+      tables[0],
+      matrix ? tables[0].header[0] : table.header[at.impliedVol ?? at.askVol ?? 0],
+      reading,
+    );
+    if (reading.stated.volType !== "normal") checkShiftStated(tables[0], [], reading);
+  }
   const titles = readTitles(table.titles, layout.readNumber);
   return {
     table,

@@ -6,12 +6,12 @@ import { ambiguous, quoted } from "../../../core/tables/cells.ts";
 import type { Table } from "../../../core/tables/table.ts";
 import { carryCurve } from "../carry.ts";
 import { missingCarry } from "../curves.ts";
-import { MAX_VOL } from "../magnitudes.ts";
+import { MAX_RATE, MAX_VOL } from "../magnitudes.ts";
 import type { PricingMarket } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { saysPercent } from "./meanings.ts";
-import type { Reading } from "./reading.ts";
+import { AS_IT_IS, type Reading } from "./reading.ts";
 import { saysOfForward, saysOfSpot, saysRelative } from "./wording.ts";
 
 /** No market's typical vol is above 300%, or below 3% while written in percent. */
@@ -41,6 +41,14 @@ function moneynessUnit(entries: readonly Entry[]): number {
   return median(strikes) > FAR_ABOVE ? 0.01 : 1;
 }
 
+/** A shift and normal vols are in the unit of the strikes, so rates in percent would be 100 times out beside them. */
+function checkRatesAreDecimals(entries: readonly Entry[], heading: string, { options }: Reading): void {
+  if (options.verify === false || !saysPercent(heading)) return;
+  if (sampleOf(entries, SAMPLE).every(({ quote }) => Math.abs(quote.strike) < MAX_RATE)) return;
+  const message = `${quoted(heading)} is in percent, but beside a shift or normal vols, strikes and forwards are decimals: write 3% or 0.03 in their cells. If all are in one unit, set verify=false`;
+  throw ambiguous(message, "verify", [AS_IT_IS]);
+}
+
 function impliedStrikeScale(
   entries: readonly Entry[],
   layout: Layout,
@@ -49,7 +57,10 @@ function impliedStrikeScale(
   reading: Reading,
 ): number {
   const level: number | undefined = spot ?? forwards[0]?.forward;
-  if (reading.stated.shift || reading.stated.volType === "normal") return 1;
+  if (reading.stated.shift || reading.stated.volType === "normal") {
+    checkRatesAreDecimals(entries, wording[wording.length - 1], reading);
+    return 1;
+  }
   const sample = sampleOf(entries, SAMPLE);
   if (sample[0].symbol) {
     const isInThousandths = ({ quote, symbol }: Entry): boolean =>

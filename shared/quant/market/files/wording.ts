@@ -1,6 +1,7 @@
 // What a file's titles and headers say of its strikes and vols, where the numbers alone could not show it.
 import { ambiguous, quoted } from "../../../core/tables/cells.ts";
 import type { Table } from "../../../core/tables/table.ts";
+import { volTypeIn } from "./pillars/conventions.ts";
 import { AS_IT_IS, type Reading } from "./reading.ts";
 
 const MAX_LENGTH = 200;
@@ -21,7 +22,7 @@ const RELATIVE = /moneyness|relative strike|strikes?[\s(]{0,3}(in )?(%|pct|perce
 const NOT_VOLS = /\b(variances?|local vol\w*|premi(ums?|a)|(call|put|option|settlement|straddle) prices)\b/i;
 const IMPLIED_VOLS = /(?<!local )\b(i?vol(s|atility|atilities)?|iv)\b/i;
 const FOR_A_DAY = /\bbps? ?(\/|per |a ) ?day|\bdaily bp/i;
-const SHIFTED = /\bshifted[ _-]?(log|black|ln)|\bsln\b|\bdisplace(d|ment)/i;
+const SHIFTED = /\bshifted[ _-]?(log|black|ln|vol)|\bsln\b|\bdisplace(d|ment)/i;
 
 const says =
   (...patterns: RegExp[]) =>
@@ -57,4 +58,12 @@ export function checkShiftStated({ titles, header }: Table, unread: readonly str
       `The file says ${quoted(said)}: set shift as a decimal, such as 0.02 for 2%, or to 0 for none`,
       "shift",
     );
+}
+
+/** Vols by strike are Black's unless the caller says otherwise, and 80 basis points would pass for 80%. */
+export function checkVolTypeStated({ titles }: Table, volHeader: string, { stated }: Reading): void {
+  if (stated.volType !== undefined || volTypeIn([...titles.flat(), volHeader].join(" ")) !== "normal") return;
+  const message =
+    "The file speaks of normal vols: set volType to normal or black, and volUnit unless they are decimals";
+  throw ambiguous(message, "volType", ["normal", "black"]);
 }

@@ -142,13 +142,15 @@ export function askForConventions(missing: readonly ConventionName[], pair: stri
   );
 }
 
-/** Swaptions are quoted in both kinds, and 45 may be basis points or percent. `typical` is a vol as the file has it. */
-export function swaptionVolType(text: string, typical: number, { stated, options }: Reading): PricingMarket["volType"] {
-  const said = onlyMatch(plainWords(text).replace(/log normal/g, "lognormal"), {
+export const volTypeIn = (text: string): PricingMarket["volType"] =>
+  onlyMatch(plainWords(text).replace(/log normal/g, "lognormal"), {
     normal: /\bnormal|bachelier|\bbp ?vol|\bnvol|vols? (in )?bp/,
     black: /lognormal|black/,
   });
-  const known = stated.volType ?? said ?? (options.volUnit === "bp" ? "normal" : undefined);
+
+/** Swaptions are quoted in both kinds, and 45 may be basis points or percent. `typical` is a vol as the file has it. */
+export function swaptionVolType(text: string, typical: number, { stated, options }: Reading): PricingMarket["volType"] {
+  const known = stated.volType ?? volTypeIn(text) ?? (options.volUnit === "bp" ? "normal" : undefined);
   if (known) return known;
   if (typical < NORMAL_DECIMAL) return "normal";
   if (typical < BLACK_DECIMAL && options.volUnit !== "percent" && stated.shift !== undefined) return "black";
