@@ -40,7 +40,7 @@ async function listIn(
   const file = await readTableFile(path);
   if (typeof file === "string" && isJson(file)) return () => file;
   const { readCarryList } = await import("../shared/quant/market/files/carry-tables.ts");
-  const { options } = fileParameters(parameters.filter(([each]) => each === "dateOrder"));
+  const { options } = fileParameters(parameters.filter(([each]) => each === "dateOrder" || each === "rateUnit"));
   return (isPast) => JSON.stringify(inFile(path, () => readCarryList(name, file, options, isPast)));
 }
 

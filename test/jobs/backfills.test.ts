@@ -349,7 +349,7 @@ test("a column of rates has one unit on all days", async () => {
 test("daily files whose rates seem to differ in unit are asked about, and nothing is fitted", async () => {
   const { services, history } = backfillApi();
   const datasetIds = [];
-  for (const [day, rate] of [1.1, 0.15].entries()) {
+  for (const [day, rate] of [1.1, 0.05].entries()) {
     const rows = rowsOf("A", day).map((row) => row.replace("0.03,0.01", `${rate},0`));
     datasetIds.push(await storeInParts(services, rows, 1));
   }
@@ -358,5 +358,5 @@ test("daily files whose rates seem to differ in unit are asked about, and nothin
   expect(await history("A")).toEqual([]);
   const { calibrations } = await run({ rateUnit: "percent" });
   const [{ years, discount }] = (await getSummary(services.store, calibrations[1].id)).forwards;
-  expect(-Math.log(discount) / years).toBeCloseTo(0.0015, 10);
+  expect(-Math.log(discount) / years).toBeCloseTo(0.0005, 10);
 });

@@ -232,6 +232,14 @@ describe("the carry curve", () => {
     }
   });
 
+  test("may begin with today, but not earlier or end there, and a rate in it that looks like percent is named", () => {
+    const market = (...expiries) => knownMarket({ rateCurve: expiries.map((expiry) => ({ expiry, rate: 0.3 })) });
+    expect(carryCurve(market(WORLD.asOf, 1)).at(0.5).discount).toBeCloseTo(Math.exp(-0.15), 12);
+    for (const expiries of [["2026-05-29", 1], [WORLD.asOf]])
+      expect(() => carryCurve(market(...expiries))).toThrow(/after asOf/);
+    expect(codes(buildSurface(market(1)))).toContain("unusual-rate");
+  });
+
   test("invents nothing", () => {
     expect(() => carryCurve({ spot: 100, rate: 0.03 }).at(1)).toThrow(/dividendYield/);
     expect(() => carryCurve({ forwards: [{ expiry: 1, forward: 100 }] }).at(1)).toThrow(/discount/);

@@ -168,6 +168,9 @@ describe("carry in a table of its own", () => {
       "Ex/EFF Date,Type,Cash Amount,Payment Date\n08/17/2026,Cash,$0.26,08/20/2026",
       [{ exDate: "2026-08-17", amount: 0.26 }],
     ],
+    ["rateCurve", "Tenor,Rate (bp)\n1Y,45", [{ expiry: 1, rate: 0.0045 }]],
+    ["rateCurve", "Tenor,Rate\n1Y,15%", [{ expiry: 1, rate: 0.15 }]],
+    ["dividends", "Ticker,Ex-date,Amount\nA,2026-08-20,1", [{ exDate: "2026-08-20", amount: 1 }]],
     ["forwards", "Expiry,Fwd\n17 Jul 2026,201.5", [{ expiry: "2026-07-17", forward: 201.5 }]],
   ])("gives %s from %j", (name, text, items) => {
     expect(readCarryList(name, text, {})).toEqual(items);
@@ -175,9 +178,19 @@ describe("carry in a table of its own", () => {
 
   test.each([
     ["dividends", "Payment Date,Amount\n2026-08-20,0.26", /head one "exDate"/],
+    ["dividends", "Ticker,Ex-date,Amount\nA,2026-08-20,1\nB,2026-08-21,3", /several shares/],
+    ["dividends", "Ex-date,Dividend\n2026-08-20,1.5%", /in percent/],
+    ["rateCurve", "Tenor,Rate\n1M,0.05\n1Y,0.2", /set rateUnit/],
     ["rateCurve", "Tenor,USD rate,EUR rate\n1Y,4,2", /keep one/],
     ["rateCurve", "Maturity,Rate\n90,4", /Line 2: "90" is no date or tenor/],
   ])("refuses %s from %j", (name, text, cause) => {
     expect(() => readCarryList(name, text, {})).toThrow(cause);
+  });
+
+  test.each([
+    ["percent", 0.002],
+    ["decimal", 0.2],
+  ])("takes rateUnit=%s for a curve that may be in either", (rateUnit, rate) => {
+    expect(readCarryList("rateCurve", "Tenor,Rate\n1Y,0.2", { rateUnit })).toEqual([{ expiry: 1, rate }]);
   });
 });

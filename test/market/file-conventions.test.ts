@@ -64,6 +64,14 @@ describe("units", () => {
     expect(forwards[0].forward).toBeCloseTo(100 * Math.exp(carry), 9);
   });
 
+  test("a rate that is high as a decimal and low as percent is asked about, but not such a yield beside a rate", () => {
+    const read = (cells, options) =>
+      readMarketFile(`expiry,strike,iv,spot,rate,q\n1Y,100,0.2,100,${cells}`, { asOf }, options);
+    expect(() => read("0.15,0")).toThrow(/set rateUnit/);
+    expect(read("0.15,0", { rateUnit: "percent" }).forwards[0].discount).toBeCloseTo(Math.exp(-0.0015), 12);
+    expect(read("0.04,0.15").forwards[0].forward).toBeCloseTo(100 * Math.exp(-0.11), 10);
+  });
+
   test("a small rate with no unit beside a yield in percent is ambiguous", () => {
     expect(() => readMarketFile("expiry,strike,iv,spot,Rate,DivYield (%)\n1Y,100,0.2,100,0.1,2", { asOf })).toThrow(
       /no unit/,

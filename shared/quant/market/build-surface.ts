@@ -115,10 +115,13 @@ function checkMagnitudes({ logMoneyness, strike, vol, index, shift = 0, isNormal
   }
 }
 
-export function rateWarnings(market: Pick<Market, "rate" | "dividendYield">): Warning[] {
-  const field = (["rate", "dividendYield"] as const).find((name) => Math.abs(market[name] ?? 0) >= UNUSUAL_RATE);
+export function rateWarnings(market: Pick<Market, "rate" | "dividendYield" | "rateCurve">): Warning[] {
+  const isUnusual = (rate = 0): boolean => Math.abs(rate) >= UNUSUAL_RATE;
+  const { rate, dividendYield, rateCurve } = market;
+  const rates = { rate, dividendYield, "A rate of rateCurve": rateCurve?.find(({ rate }) => isUnusual(rate))?.rate };
+  const [field, value = 0] = Object.entries(rates).find(([, each]) => isUnusual(each)) ?? [];
   if (!field) return [];
-  const percent = rounded(100 * (market[field] ?? 0), 6);
+  const percent = rounded(100 * value, 6);
   return [{ code: "unusual-rate", message: `${field} is a decimal, and was read as ${percent}% a year.` }];
 }
 

@@ -73,9 +73,11 @@ export function discountFromRates({ rate, rateCurve }: PricingMarket, clock: Clo
   if (rate !== undefined)
     throw new InputError("invalid-market", "Give rate or rateCurve, not both", ["market", "rate"]);
   const rates = new Map<number, number>();
-  const points = rateCurve.map((point, i) => {
+  const points = rateCurve.flatMap((point, i) => {
     const place: Place = ["market", "rateCurve", i, "expiry"];
     const years = clock(point.expiry, place);
+    // Curves often begin with today, which discounts nothing.
+    if (years === 0 && rateCurve.some(({ expiry }) => clock(expiry, place) > 0)) return [];
     if (years < MIN_YEARS) throw faultAt(place, "It must lie after asOf", "invalid-market");
     if ((rates.get(years) ?? point.rate) !== point.rate)
       throw faultAt(place, `Two different rates are given for ${timeText(point.expiry)}: keep one`, "invalid-market");

@@ -8,8 +8,8 @@ import { type Head, readTable, type Table } from "../../../core/tables/table.ts"
 import type { Expiry } from "../surface.ts";
 import { readTenor } from "../tenors.ts";
 import { MAX_PLAIN_YEARS, UNITS_IN_A_YEAR } from "./expiries.ts";
-import { headingOf, saysPercent, wordsOf } from "./meanings.ts";
-import { PERCENT_RATE } from "./rate-columns.ts";
+import { headingOf, mayHeadNames, saysPercent, wordsOf } from "./meanings.ts";
+import { DOUBTFUL_RATE, PERCENT_RATE, unitInDoubt, unitInHeader } from "./rate-columns.ts";
 import type { FileOptions } from "./reading.ts";
 
 /** The fields of each list's items, and the headers of its times and of its values, the most trusted first. */
@@ -40,6 +40,29 @@ function positionOf({ header }: Table, patterns: readonly RegExp[], field: strin
     if (matches.length > 1) throw unreadable(`${someOf(matches)} may each be the ${field}: keep one`);
   }
   throw unreadable(`No column is the ${field}, among ${someOf(header)}: head one "${field}"`);
+}
+
+/** What makes decimals of a curve's rates, but for cells with a percent sign. */
+function curveDivisor(table: Table, at: number, cells: string[], largest: number, { rateUnit }: FileOptions): number {
+  const headed = unitInHeader(table.header[at]);
+  if (saysPercent(table.header[at]) && table.sheet !== undefined && largest <= PERCENT_RATE)
+    throw ambiguous(
+      "The rates are headed as percent, but are as small as cells formatted as percent: take % out of the header if they are, or save the sheet as CSV",
+      "rateCurve",
+    );
+  if (headed) return 1 / headed;
+  if (largest > PERCENT_RATE) return 100;
+  if (largest < DOUBTFUL_RATE || cells.some((cell) => cell.includes("%"))) return 1;
+  if (!rateUnit) throw unitInDoubt(largest);
+  return rateUnit === "percent" ? 100 : 1;
+}
+
+/** The dividends of several shares would all be taken from one. */
+function checkOneShare(header: readonly string[], rows: readonly Row[]): void {
+  const at = header.findIndex((name) => headingOf(name)?.meaning === "underlying" || mayHeadNames(name));
+  const names = new Set(rows.flatMap(({ cells }) => (isBlank(cells[at]) ? [] : cells[at].trim())));
+  if (names.size > 1)
+    throw unreadable(`${quoted(header[at])} names several shares (${someOf([...names])}): keep the dividends of one`);
 }
 
 /**
@@ -80,20 +103,17 @@ export function readCarryList(
   }
 
   const largest = amounts.reduce((most, cell) => Math.max(most, Math.abs(readNumber(cell) || 0)), 0);
-  const isHeadedPercent = saysPercent(table.header[valueAt]);
-  if (list === "rateCurve" && isHeadedPercent && table.sheet !== undefined && largest <= PERCENT_RATE)
-    throw ambiguous(
-      "The rates are headed as percent, but are as small as cells formatted as percent: take % out of the header if they are, or save the sheet as CSV",
-      list,
-    );
-  const inPercent = list === "rateCurve" && (isHeadedPercent || largest > PERCENT_RATE);
+  const divisor = list === "rateCurve" ? curveDivisor(table, valueAt, amounts, largest, options) : 1;
+  if (list === "dividends") checkOneShare(table.header, rows);
   return rows.flatMap(({ line }, i) => {
     const [time, value = Number.NaN] = [timeIn(times[i]), readNumber(amounts[i])];
     if (time === undefined)
       throw unreadable(`Line ${line}: ${quoted(times[i])} is no date or tenor: write it as 2026-03-20 or 3M`);
     if (isBlank(amounts[i]) && isPast(time)) return [];
     if (isBlank(amounts[i])) throw unreadable(`Line ${line} has no ${valueField}: give it, or remove the line`);
+    if (list === "dividends" && saysPercent(table.header[valueAt] + amounts[i]))
+      throw unreadable(`Line ${line}: the dividend is in percent. Give it in cash for a share, or as dividendYield`);
     if (Number.isNaN(value)) throw unreadable(`Line ${line}: ${quoted(amounts[i])} is not a number`);
-    return [{ [timeField]: time, [valueField]: inPercent && !amounts[i].includes("%") ? value / 100 : value }];
+    return [{ [timeField]: time, [valueField]: amounts[i].includes("%") ? value : value / divisor }];
   });
 }

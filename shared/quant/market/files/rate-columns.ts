@@ -3,6 +3,7 @@ import { cached, sampleOf } from "../../../core/numerics/lists.ts";
 import { median, rounded } from "../../../core/numerics/statistics.ts";
 import { ambiguous, quoted, unreadable } from "../../../core/tables/cells.ts";
 import type { Table } from "../../../core/tables/table.ts";
+import type { InputError } from "../../../errors.ts";
 import type { PricingMarket } from "../market.ts";
 import { BASIS_POINT } from "../swaps.ts";
 import type { Entry } from "./entries.ts";
@@ -16,6 +17,8 @@ const [FILE_SAMPLE, STRAY_CELLS] = [1000, 4];
 const RATES = ["rate", "dividendYield", "borrow"] as const;
 /** A rate in a file above this is in percent. */
 export const PERCENT_RATE = 0.25;
+/** From this up to `PERCENT_RATE`, a rate is as likely a low one in percent as a high one in decimals. */
+export const DOUBTFUL_RATE = 0.1;
 /** From the first on, a bare cost of borrowing is more likely in another unit. From the second, "repo" is more likely the whole rate of financing. */
 const [UNLIKELY_BORROW, UNLIKELY_REPO] = [0.1, 0.02];
 
@@ -59,6 +62,14 @@ interface RateColumn {
   position: number;
 }
 
+export const unitInHeader = (name: string): number | undefined =>
+  saysPercent(name) ? 0.01 : /bps?\W*$/i.test(name) ? BASIS_POINT : undefined;
+
+export function unitInDoubt(largest: number): InputError {
+  const message = `The file's rates or yields reach ${largest}, and may be decimals or percent: set rateUnit`;
+  return ambiguous(message, "rateUnit", RATE_UNITS);
+}
+
 function rateColumn(
   groups: readonly Entry[][],
   layout: Layout,
@@ -69,9 +80,8 @@ function rateColumn(
   if (position === undefined) return undefined;
   const name = header[position];
   const isSigned = groups.some(([{ cells }]) => cells[position]?.includes("%"));
-  const inHeader = saysPercent(name) ? 0.01 : /bps?\W*$/i.test(name) ? BASIS_POINT : undefined;
   const largest = Math.max(...groups.map((group) => Math.abs(typical(group, layout, meaning) ?? 0)));
-  return { name, unit: isSigned ? 1 : inHeader, largest, position };
+  return { name, unit: isSigned ? 1 : unitInHeader(name), largest, position };
 }
 
 const largestInFiles = new WeakMap<Table["rows"], Map<number, number>>();
@@ -93,8 +103,7 @@ function bareUnit(bare: readonly RateColumn[], layout: Layout, table: Table, { o
   const elsewhere = Math.max(0, ...bare.map(({ position }) => largestInFile(table, layout, position)));
   if (elsewhere <= PERCENT_RATE) return 1;
   if (elsewhere >= 1) return 0.01;
-  const message = `The file's rates or yields reach ${elsewhere}, and may be decimals or percent: set rateUnit`;
-  throw ambiguous(message, "rateUnit", RATE_UNITS);
+  throw unitInDoubt(elsewhere);
 }
 
 /** Costs of borrowing run from basis points to over 100%, so a bare one takes the unit of the first of the `others`. */
@@ -144,6 +153,9 @@ export function rateUnits(groups: readonly Entry[][], layout: Layout, table: Tab
       "rate",
     );
   }
+  // Beside an ordinary rate, a high yield is a cost of borrowing, so the first column decides.
+  const first = bare.find(({ largest }) => largest > 0)?.largest ?? 0;
+  if (unit === 1 && !reading.options.rateUnit && first >= DOUBTFUL_RATE) throw unitInDoubt(first);
   if (unit) reading.note(UNIT_NOTES[unit === 1 ? "decimal" : "percent"]);
   const others = [rate, dividendYield].filter((column) => column !== undefined);
   return [
