@@ -294,3 +294,10 @@ describe("JSON is this API's own, or a vendor's, to every reader alike", () => {
     expect(cubeRequest(JSON.stringify(json), []).markets).toEqual([market]);
   });
 });
+
+test("a title keeps its decimal point above commas, and a symbol may have spaces that do not break", () => {
+  const body = ["190,00;21,5", "200,00;20,5"].map((cells) => `1Y;${cells}`);
+  expect(read(lines("Spot: 200.50", "Expiry;Strike;IV", body), { rate: "0", dividendYield: "0" }).spot).toBe(200.5);
+  const { quotes } = read("Symbol,IV\nACME 18DEC26 190 C,21\nACME\u00a018DEC26\u00a0200\u00a0C,20", CARRY);
+  expect(quotes.map(({ strike }) => strike)).toEqual([190, 200]);
+});

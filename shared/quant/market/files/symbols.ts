@@ -111,7 +111,9 @@ export function symbolReader(): (cell: string) => OptionSymbol | undefined {
       const thousandths = plainDecimal(cell, strikeAt, cell.length, Number.NaN);
       if (thousandths >= 0) return withStrike(symbol, thousandths / 1000);
     }
-    const symbol = matched(cell.trim());
+    // Text that was copied from a web page has spaces that do not break.
+    const symbol =
+      matched(cell.trim()) ?? (cell.includes("\u00a0") ? matched(cell.replace(/\s/g, " ").trim()) : undefined);
     if (symbol && OCC_STRIKE.test(cell) && symbol.strike === Number(cell.slice(strikeAt)) / 1000) {
       recent.unshift({ start: cell.slice(0, strikeAt), symbol });
       recent.length = Math.min(recent.length, RECENT_SYMBOLS);

@@ -1,7 +1,7 @@
 // What the rows above the header say: often the underlying, its price and the date.
 import { dateIn, findDate, withoutDates } from "../../../core/tables/dates.ts";
 import { isDate } from "../../../core/tables/instants.ts";
-import { isNumber, type NumberReader } from "../../../core/tables/numbers.ts";
+import { isNumber, NUMBER_READERS, type NumberReader } from "../../../core/tables/numbers.ts";
 import type { OptionType } from "../market.ts";
 import { headingOf, type Meaning, sideOf } from "./meanings.ts";
 
@@ -92,5 +92,7 @@ export function titleTexts(titles: readonly string[][]): TitleTexts {
 
 export function readTitles(titles: readonly string[][], readNumber: NumberReader): Titles {
   const texts = titleTexts(titles);
-  return { ...texts, spot: readNumber(texts.spot) || undefined };
+  // A spreadsheet gives its user's decimal mark to numbers, but not to the text of a title.
+  const spots = [readNumber, ...Object.values(NUMBER_READERS)].map((read) => read(texts.spot));
+  return { ...texts, spot: spots.find(Boolean) };
 }
