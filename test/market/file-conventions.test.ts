@@ -68,6 +68,8 @@ describe("units", () => {
     const read = (cells, options) =>
       readMarketFile(`expiry,strike,iv,spot,rate,q\n1Y,100,0.2,100,${cells}`, { asOf }, options);
     expect(() => read("0.15,0")).toThrow(/set rateUnit/);
+    expect(() => read("0.38,0.043")).toThrow(/set rateUnit/);
+    expect(read("0.5,0.2").forwards[0].discount).toBeCloseTo(Math.exp(-0.005), 12);
     expect(read("0.15,0", { rateUnit: "percent" }).forwards[0].discount).toBeCloseTo(Math.exp(-0.0015), 12);
     expect(read("0.04,0.15").forwards[0].forward).toBeCloseTo(100 * Math.exp(-0.11), 10);
   });

@@ -200,6 +200,10 @@ describe("caplets by strike", () => {
     expect(read(text, { ...named, ...NORMAL }).quotes[0]).toMatchObject({ strike: 0.02, impliedVol: 0.008 });
   });
 
+  test("with vols in basis points are not read beside bare strikes in percent", () => {
+    expect(() => read(caplets("Expiry,Forward,Strike,Vol", 3.1, [2, 3, 4]), NORMAL)).toThrow(/write 3% or 0.03/);
+  });
+
   test.each([NORMAL, { shift: "0.03" }])("in percent are not set beside decimals, under %j", (kind) => {
     const top = "Expiry,Forward (%),Strike (%),Vol";
     expect(() => read(caplets(top, 3.1, [2, 3, 4]), kind)).toThrow(/write 3% or 0.03/);
@@ -300,4 +304,13 @@ test("a title keeps its decimal point above commas, and a symbol may have spaces
   expect(read(lines("Spot: 200.50", "Expiry;Strike;IV", body), { rate: "0", dividendYield: "0" }).spot).toBe(200.5);
   const { quotes } = read("Symbol,IV\nACME 18DEC26 190 C,21\nACME\u00a018DEC26\u00a0200\u00a0C,20", CARRY);
   expect(quotes.map(({ strike }) => strike)).toEqual([190, 200]);
+});
+
+test.each([
+  (vol) => `Expiry,Strike,IV (%)\n1Y,199,${vol}\n1Y,201,${vol}`,
+  (vol) => `Implied vols in %\nExpiry,199,200,201\n6M,${vol},${vol},${vol}\n1Y,${vol},${vol},${vol}`,
+])("low vols that are headed as percent are not taken for high decimals: layout %#", (file) => {
+  const volOf = (cell, more) => read(file(cell), { ...CARRY, ...more }).quotes[0].impliedVol;
+  expect(() => volOf(2.5)).toThrow(/set volUnit/);
+  expect([volOf(2.5, { volUnit: "percent" }), volOf("150%"), volOf(0.25)]).toEqual([0.025, 1.5, 0.25]);
 });

@@ -19,6 +19,8 @@ const RATES = ["rate", "dividendYield", "borrow"] as const;
 export const PERCENT_RATE = 0.25;
 /** From this up to `PERCENT_RATE`, a rate is as likely a low one in percent as a high one in decimals. */
 export const DOUBTFUL_RATE = 0.1;
+/** From this up to `DOUBTFUL_RATE`, a column may well hold decimals, beside the 0.4 of the lira or of a share that is hard to borrow. */
+const USUAL_DECIMAL = 0.01;
 /** From the first on, a bare cost of borrowing is more likely in another unit. From the second, "repo" is more likely the whole rate of financing. */
 const [UNLIKELY_BORROW, UNLIKELY_REPO] = [0.1, 0.02];
 
@@ -99,8 +101,10 @@ function largestInFile({ rows }: Table, { readNumber }: Layout, position: number
 /** Of the columns that show no unit. A day of low rates in percent looks like decimals, so the rest of the file counts too. */
 function bareUnit(bare: readonly RateColumn[], layout: Layout, table: Table, { options }: Reading): number {
   if (options.rateUnit) return options.rateUnit === "percent" ? 0.01 : 1;
-  if (bare.some(({ largest }) => largest > PERCENT_RATE)) return 0.01;
-  const elsewhere = Math.max(0, ...bare.map(({ position }) => largestInFile(table, layout, position)));
+  const own = Math.max(0, ...bare.map(({ largest }) => largest));
+  const hasUsualDecimal = bare.some(({ largest }) => largest >= USUAL_DECIMAL && largest < DOUBTFUL_RATE);
+  if (own >= 1 || (own > PERCENT_RATE && !hasUsualDecimal)) return 0.01;
+  const elsewhere = Math.max(own, ...bare.map(({ position }) => largestInFile(table, layout, position)));
   if (elsewhere <= PERCENT_RATE) return 1;
   if (elsewhere >= 1) return 0.01;
   throw unitInDoubt(elsewhere);

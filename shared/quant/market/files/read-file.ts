@@ -120,7 +120,7 @@ export function readMarket(quotes: FileQuotes, underlying: Underlying, first: Re
 
   function draftOf(rows: Entry[], layout: Layout, reading: Reading): Draft {
     const { stated } = reading;
-    const entries = layout.hasVols ? scaleVols(rows, layout, reading) : rows;
+    const entries = layout.hasVols ? scaleVols(rows, layout, table, reading) : rows;
     if (entries.length === 0) throw unreadable("No row holds a possible vol: check volUnit");
     if (entries.length > MAX_QUOTES)
       throw new InputError("too-large", `A market may have at most ${MAX_QUOTES} quotes`);

@@ -12,10 +12,12 @@ import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { saysPercent } from "./meanings.ts";
 import { AS_IT_IS, type Reading } from "./reading.ts";
-import { saysOfForward, saysOfSpot, saysRelative } from "./wording.ts";
+import { saysOfForward, saysOfSpot, saysRelative, saysVolsInPercent } from "./wording.ts";
 
-/** No market's typical vol is above 300%, or below 3% while written in percent. */
+/** No market's typical vol is above 300%, and few are below 3% while written in percent. */
 const PERCENT_ABOVE = 3;
+/** Those few, such as futures on notes and pegged currencies, are above this in percent. */
+const LOWEST_PERCENT = 0.5;
 const SAMPLE = 500;
 /** A product is rounded to these, so that 4150 × 0.001 is 4.15. */
 const DIGITS = 14;
@@ -43,9 +45,10 @@ function moneynessUnit(entries: readonly Entry[]): number {
 
 /** A shift and normal vols are in the unit of the strikes, so rates in percent would be 100 times out beside them. */
 function checkRatesAreDecimals(entries: readonly Entry[], heading: string, { options }: Reading): void {
-  if (options.verify === false || !saysPercent(heading)) return;
+  if (options.verify === false || !(saysPercent(heading) || options.volUnit === "bp")) return;
   if (sampleOf(entries, SAMPLE).every(({ quote }) => Math.abs(quote.strike) < MAX_RATE)) return;
-  const message = `${quoted(heading)} is in percent, but beside a shift or normal vols, strikes and forwards are decimals: write 3% or 0.03 in their cells. If all are in one unit, set verify=false`;
+  const message =
+    "The strikes look like percent, but beside a shift or normal vols, strikes and forwards are decimals: write 3% or 0.03 in their cells. If all are in one unit, set verify=false";
   throw ambiguous(message, "verify", [AS_IT_IS]);
 }
 
@@ -171,11 +174,25 @@ export function scalePremiums(
 }
 
 /** Makes vols decimals, and drops those that no market has. */
-export function scaleVols(entries: Entry[], { sides: [{ at }] }: Layout, reading: Reading): Entry[] {
+export function scaleVols(
+  entries: Entry[],
+  { sides: [{ at }] }: Layout,
+  { titles, header }: Table,
+  reading: Reading,
+): Entry[] {
   const vols = entries.map(({ quote }) => quote.impliedVol ?? quote.askVol ?? 0).filter(Boolean);
   const column = (at.impliedVol ?? at.askVol) as number;
   const isNormal = reading.stated.volType === "normal";
-  const unit = reading.options.volUnit ?? (!isNormal && median(vols) > PERCENT_ABOVE ? "percent" : "decimal");
+  function impliedUnit(): "percent" | "decimal" {
+    const typical = isNormal ? 0 : median(vols);
+    if (typical > PERCENT_ABOVE) return "percent";
+    // Such a header stays over cells that were formatted as percent, and so it settles nothing.
+    const isCalledPercent = saysPercent(header[column]) || titles.flat().some(saysVolsInPercent);
+    if (!(typical > LOWEST_PERCENT) || !isCalledPercent || entries[0].cells[column]?.includes("%")) return "decimal";
+    const message = `The vols, about ${rounded(typical, 3)}, are headed as percent but may be decimals: set volUnit`;
+    throw ambiguous(message, "volUnit", ["percent", "decimal"]);
+  }
+  const unit = reading.options.volUnit ?? impliedUnit();
   if (unit !== "decimal") reading.note(`Vols are in ${unit}.`);
   return entries.filter(({ quote, cells }) => {
     // A cell with a percent sign has been divided already.

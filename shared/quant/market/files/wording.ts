@@ -21,6 +21,7 @@ const RELATIVE = /moneyness|relative strike|strikes?[\s(]{0,3}(in )?(%|pct|perce
 /** What else desks keep in a grid of the same shape. Its figures may well be the size of vols. */
 const NOT_VOLS = /\b(variances?|local vol\w*|premi(ums?|a)|(call|put|option|settlement|straddle) prices)\b/i;
 const IMPLIED_VOLS = /(?<!local )\b(i?vol(s|atility|atilities)?|iv)\b/i;
+const IN_PERCENT = /\b(i?vol(s|atility|atilities)?|iv)[\s(,]{1,3}(in )?(%|percent|pct)(?! of)/i;
 const FOR_A_DAY = /\bbps? ?(\/|per |a ) ?day|\bdaily bp/i;
 const SHIFTED = /\bshifted[ _-]?(log|black|ln|vol)|\bsln\b|\bdisplace(d|ment)/i;
 
@@ -33,6 +34,7 @@ const says =
 export const saysOfForward = says(OF_FORWARD, AT_THE_FORWARD);
 export const saysOfSpot = says(OF_SPOT);
 export const saysRelative = says(OF_FORWARD, AT_THE_FORWARD, OF_SPOT, RELATIVE);
+export const saysVolsInPercent = says(IN_PERCENT);
 
 /** Refuses a grid whose titles or corner say that it holds something other than implied vols for a year. */
 export function checkHoldsVols({ titles, header }: Table, { options }: Reading): void {
