@@ -3,7 +3,7 @@ import type { Calibration, GetHistoryData, History, HistoryPoint, ModelName } fr
 import { groupBy } from "../../shared/core/numerics/lists.ts";
 import { cellText, type Measure } from "../../shared/core/tables/data-table.ts";
 import { instantOf } from "../../shared/core/tables/iso-dates.ts";
-import { historyLine, LINE_RULE } from "../../shared/features/nightly/line.ts";
+import { historyLine, LINE_RULE, warningCodesOf } from "../../shared/features/nightly/line.ts";
 import { UNNAMED } from "../../shared/quant/market/market.ts";
 import { axis, COLOURS, panel, panels } from "../../shared/views/charts.ts";
 import { underlyingName, volUnit } from "../../shared/views/format.ts";
@@ -122,8 +122,7 @@ function OneHistory({ query }: { query: Query }): JSX.Element {
             label: "Warnings",
             isText: true,
             isOptional: true,
-            of: ({ warnings = [], markWarnings = [] }) =>
-              [...new Set([...warnings, ...markWarnings])].join(", ") || undefined,
+            of: (point) => warningCodesOf(point).join(", ") || undefined,
           },
           { name: "id", label: "Calibration", isDetail: true },
         ];

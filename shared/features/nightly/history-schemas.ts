@@ -98,10 +98,4 @@ const HistoryPointSchema = z
   .meta({ id: "HistoryPoint", description: "One calibration's parameters." });
 export type HistoryPoint = z.infer<typeof HistoryPointSchema>;
 
-/** The calibration's codes and then those of its marks, each once. */
-export const warningCodesOf = ({
-  warnings = [],
-  markWarnings = [],
-}: Pick<HistoryPoint, "warnings" | "markWarnings">): string[] => [...new Set([...warnings, ...markWarnings])];
-
 export const HistorySchema = pageSchema("History", HistoryPointSchema);

@@ -42,6 +42,14 @@ export function historyLine<Fit extends Point>(stored: readonly Fit[], nights: r
   return [...byTime].sort(([a], [b]) => a - b).map(([, [first]]) => first);
 }
 
+/** A point's own codes and then those of its marks, each once. */
+export const warningCodesOf = ({
+  warnings = [],
+  markWarnings = [],
+}: Partial<Record<"warnings" | "markWarnings", readonly string[]>>): string[] => [
+  ...new Set([...warnings, ...markWarnings]),
+];
+
 /** For captions. */
 export const LINE_RULE =
   "the nights, and where none run, each date's first fit with the usual settings that is no what-if";

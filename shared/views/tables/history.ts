@@ -1,5 +1,6 @@
 import { type DataTable, type Field, tableOf } from "../../core/tables/data-table.ts";
-import { type HistoryPoint, type HistoryQuery, warningCodesOf } from "../../features/nightly/history-schemas.ts";
+import type { HistoryPoint, HistoryQuery } from "../../features/nightly/history-schemas.ts";
+import { warningCodesOf } from "../../features/nightly/line.ts";
 import { MODELS } from "../../quant/models/registry.ts";
 import { sliceCell } from "./calibration.ts";
 import { stated } from "./fields.ts";
