@@ -268,13 +268,15 @@ test.each(["2026-06-19T09:30", "2026-06-19T16:00", "2026-06-19"])(
   },
 );
 
+const growing = (level) => (years) => level * 2 ** years;
 test.each([
-  ["black", 0.3, (forward) => 0.3 * forward ** 0.5],
-  ["normal", 0.009, (forward) => 0.009 / forward ** 0.5],
+  ["black", "a price", 0.3, growing(0.02)],
+  ["normal", "a price", 0.9, growing(2)],
+  ["normal", "a rate", 0.009, (years) => 0.04 * Math.min(Math.max(years, 1), 2)],
 ])(
-  "SABR keeps a flat %s vol at the money before, between and beyond slices on other forwards",
-  async (volType, vol, alphaAt) => {
-    const forwardAt = (years) => 0.02 * 2 ** years;
+  "SABR keeps a flat %s vol at the money of %s before, between and beyond slices on other forwards",
+  async (volType, _, vol, forwardAt) => {
+    const alphaAt = (forward) => vol * forward ** (volType === "black" ? 0.5 : -0.5);
     const slices = [1, 2].map((years) => ({ years, alpha: alphaAt(forwardAt(years)), beta: 0.5, rho: 0, nu: 0 }));
     const forwards = [1, 2].map((expiry) => ({ expiry, forward: forwardAt(expiry) }));
     const options = [0.5, 1.5, 2.5].map((expiry) => ({ expiry, strike: forwardAt(expiry), type: "call" }));

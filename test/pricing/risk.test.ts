@@ -206,16 +206,17 @@ describe("risk to the quotes, within 4 standard errors", () => {
     );
     const mild = source(heston(0.05, 2, 0.05, 0.2, -0.25), CARRY);
     const { prices } = await priceOptions({ ...mild, options }, services);
-    const fit = (years, bump) => {
+    const calibrated = (years, bump) => {
       const quotes = options.map(({ expiry, strike }, i) => {
         return { expiry, strike, impliedVol: prices[i].impliedVol + (expiry === years ? bump : 0) };
       });
       return calibrate({ model: "heston", market: { ...market, quotes } }, services);
     };
     const valueAt = async (years, bump) =>
-      (await priceOptions({ calibrationId: (await fit(years, bump)).id, options: [CALL] }, services)).prices[0].price;
+      (await priceOptions({ calibrationId: (await calibrated(years, bump)).id, options: [CALL] }, services)).prices[0]
+        .price;
     const request = { instruments: [european(CALL)], risk: { vegaByExpiry: true }, paths: 4096 };
-    const { total } = await priceBook({ calibrationId: (await fit()).id, ...request }, services);
+    const { total } = await priceBook({ calibrationId: (await calibrated()).id, ...request }, services);
     for (const bucket of total.vegaByExpiry) {
       const exact = ((await valueAt(bucket.years, 1e-5)) - (await valueAt(bucket.years, -1e-5))) / 2e-5;
       expectNear(bucket, exact, 0.05 * total.quoteVega.value);
