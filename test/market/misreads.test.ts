@@ -314,3 +314,13 @@ test.each([
   expect(() => volOf(2.5)).toThrow(/set volUnit/);
   expect([volOf(2.5, { volUnit: "percent" }), volOf("150%"), volOf(0.25)]).toEqual([0.025, 1.5, 0.25]);
 });
+
+test.each([
+  ["Forward,Strike", 0.045, [0.01, 0.015, 0.02, 0.03, 0.04], 0.045],
+  ["Forward,Strike", 0.045, [1, 1.5, 2, 3, 4], 0.045],
+  ["Forward,Strike", 4.5, [1, 1.5, 2, 3, 4], 0.045],
+  ["Forward (%),Strike (%)", 0.012, [-0.5, 0, 1, 2, 3], 0.00012],
+])("under %s, a swap rate of %d keeps its unit away from the middle of %j", (header, cell, strikes, forward) => {
+  const body = strikes.map((strike) => `1Y,5Y,${cell},${strike},80`);
+  expect(read(lines(`Expiry,Tenor,${header},Normal vol`, body), { rate: "0.03" }).forwards[0].forward).toBe(forward);
+});

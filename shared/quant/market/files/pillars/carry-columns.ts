@@ -1,5 +1,4 @@
 // The carry beside FX vols and swaption vols, which goes by other names than a share's and comes in other units.
-import { median } from "../../../../core/numerics/statistics.ts";
 import { ambiguous } from "../../../../core/tables/cells.ts";
 import { InputError } from "../../../../errors.ts";
 import { wordsOf } from "../meanings.ts";
@@ -17,7 +16,9 @@ const POINTS = /^(forward|fwd|swap)?(points|pts|pips)$/;
 /** Pairs below this are quoted to four decimals, and the yen to two. The rest differ from one to the next. */
 const [HIGHEST_FOUR_DECIMALS, PIP, YEN_PIP] = [10, 1e-4, 1e-2];
 /** Swap rates above the second are in percent, and those below the first are decimals. */
-const [SURELY_DECIMAL, SURELY_PERCENT] = [0.15, 0.5];
+export const [SURELY_DECIMAL, SURELY_PERCENT] = [0.15, 0.5];
+/** A grid of strikes may end below the forward, but not at a third of it. */
+const FAR_ABOVE_STRIKES = 3;
 
 /** Offsets in basis points reach this, and few swap rates in percent ever have. */
 const HIGHEST_PERCENT = 49;
@@ -77,8 +78,6 @@ export function rateUnit(largest: number, saysPercent: boolean, reading: Reading
   return 0.01;
 }
 
-/** Beside strikes, forwards are in the unit that puts them among those. */
-export function unitAmong(forwards: readonly number[], strikes: readonly number[]): number {
-  const gap = (unit: number): number => Math.abs(unit * median(forwards) - median(strikes));
-  return gap(0.01) < gap(1) ? 0.01 : 1;
-}
+/** Beside strikes as decimals, bare forwards are in percent if both are said to be, or if they would lie far above every strike. */
+export const unitBesideStrikes = (largest: number, largestStrike: number, areBothPercent: boolean): number =>
+  areBothPercent || largest > FAR_ABOVE_STRIKES * largestStrike ? 0.01 : 1;

@@ -6,7 +6,7 @@ import { midOf } from "../../quoted-smiles.ts";
 import { carryInFile } from "../file-carry.ts";
 import { saysPercent } from "../meanings.ts";
 import type { Reading } from "../reading.ts";
-import { isForwardPoints, outrightFrom, rateUnit, unitAmong } from "./carry-columns.ts";
+import { isForwardPoints, outrightFrom, rateUnit, unitBesideStrikes } from "./carry-columns.ts";
 import { checkForwards } from "./doubts.ts";
 import type { Figures } from "./figures.ts";
 
@@ -28,6 +28,16 @@ export function carryFigure(
   const value = layout.readNumber(cells[at]) as number;
   if (Number.isNaN(value)) throw unreadable(`Line ${quote?.line}: the ${kind} is not a number`);
   return { value, isScaled: cells[at].includes("%") };
+}
+
+/** The factor that makes decimals of a file's bare forward swap rates. `strikes` are one market's, as decimals. */
+function swapRateUnit({ largest, layout, table }: Figures, strikes: readonly number[], reading: Reading): number {
+  const isHeadedPercent = saysPercent(table.header[layout.sides[0].at.forward ?? -1]) && table.sheet === undefined;
+  if (strikes.length === 0) return rateUnit(largest.forward, isHeadedPercent, reading);
+  const bareStrike = largest.strike * rateUnit(largest.strike, false, reading);
+  const areStrikesDecimals = bareStrike > 0 && bareStrike === largest.strike;
+  const largestStrike = strikes.reduce((most, strike) => Math.max(most, Math.abs(strike)), bareStrike);
+  return unitBesideStrikes(largest.forward, largestStrike, isHeadedPercent && !areStrikesDecimals);
 }
 
 /** The spot, the rates, and each expiry's own forward if the file has one and the caller states none. */
@@ -55,14 +65,7 @@ export function carryOf(
     forwards = stated.forwards,
     rateCurve = stated.rateCurve,
   } = carryInFile(entries, layout, table, known.asOf, file.titles.spot, asked);
-  const plain = outrights.flatMap((each) => (each && !each.isScaled ? each.value : []));
-  const isHeadedPercent = saysPercent(table.header[layout.sides[0].at.forward ?? -1]) && table.sheet === undefined;
-  const unit =
-    !strikes || plain.length === 0
-      ? 1
-      : strikes.length > 0
-        ? unitAmong(plain, strikes)
-        : rateUnit(file.largest.forward, isHeadedPercent, reading);
+  const unit = strikes && outrights.some((each) => each && !each.isScaled) ? swapRateUnit(file, strikes, reading) : 1;
   const gaps = outrights.filter((outright, i) => !outright && !points[i]).length;
   if (hasOwn)
     reading.note(
