@@ -6,6 +6,7 @@ import { anyFileRequest } from "../../shared/features/markets/any-file-request.t
 import { cubeRequest } from "../../shared/features/swaptions/file.ts";
 import { blackPrice } from "../../shared/quant/market/black.ts";
 import { buildSurface } from "../../shared/quant/market/build-surface.ts";
+import { carryCurve } from "../../shared/quant/market/carry.ts";
 import { readCarryList } from "../../shared/quant/market/files/carry-tables.ts";
 import { EXPIRIES, forwardAt, knownMarket, trueVol, WORLD, yearsTo } from "../support/chains.ts";
 import { expectKnownSurface, mid, quotes, rows } from "../support/vendor-files.ts";
@@ -323,4 +324,44 @@ test.each([
 ])("under %s, a swap rate of %d keeps its unit away from the middle of %j", (header, cell, strikes, forward) => {
   const body = strikes.map((strike) => `1Y,5Y,${cell},${strike},80`);
   expect(read(lines(`Expiry,Tenor,${header},Normal vol`, body), { rate: "0.03" }).forwards[0].forward).toBe(forward);
+});
+
+describe("bare rates", () => {
+  const file = (header, cells) => `Expiry,Strike,IV,Spot,${header}\n1Y,200,0.2,200,${cells}`;
+  const carryOf = (header, cells, parameters) => {
+    const { forward, discount } = carryCurve(read(file(header, cells), parameters)).at(1);
+    return [Math.log(forward / 200), -Math.log(discount)].map((rate) => Number(rate.toFixed(4)));
+  };
+
+  test.each([
+    ["Rate,Q", "0.04,0.12", { rate: "0.04" }, [-0.08, 0.04]],
+    ["Rate,Q", "0.12,0.02", { rateCurve: '[{"expiry":1,"rate":0.12}]' }, [0.1, 0.12]],
+    ["Rate,Forward,Discount", "0.12,221.034,0.88692", {}, [0.1, 0.12]],
+    ["Rate,Q,Forward", "0.12,0.02,221.034", {}, [0.1, 0.12]],
+  ])("under %s, %s are not asked about with %j", (header, cells, parameters, carry) => {
+    expect(carryOf(header, cells, parameters)).toEqual(carry);
+  });
+
+  test.each([
+    ["Rate,Q", "0.04,0.3", { rate: "0.04" }],
+    ["Rate,Q", "4.5,0.05", { rate: "0.045" }],
+    ["Rate,Q", "0.38,0.043", { dividendYield: "0.043" }],
+    ["Rate,Forward", "0.38,280", {}],
+    ["Rate,Q,Forward", "0.12,0.02,200.2", {}],
+  ])("under %s, %s are asked about with %j", (header, cells, parameters) => {
+    expect(() => read(file(header, cells), parameters)).toThrow(/set rateUnit/);
+  });
+
+  test("of the yen take their unit from the dollar's, though outrights leave that unused", () => {
+    const text = "Pair,Tenor,25P,ATM,25C,Spot,JPY rate,USD rate,Outright\nUSDJPY,1Y,11,10,10,150,0.05,4.3,143.76";
+    const market = read(text, { underlying: "USDJPY", atmType: "forward", deltaType: "spot-premium" });
+    expect(carryCurve(market).at(1).discount).toBeCloseTo(Math.exp(-0.0005), 12);
+  });
+
+  test.each([
+    [0.38, "decimal", 0.38],
+    [0.05, "percent", 0.0005],
+  ])("of %d in a curve are in the stated unit", (cell, rateUnit, rate) => {
+    expect(readCarryList("rateCurve", `Tenor,Rate\n1Y,${cell}`, { rateUnit })).toEqual([{ expiry: 1, rate }]);
+  });
 });

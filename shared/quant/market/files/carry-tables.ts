@@ -51,10 +51,10 @@ function curveDivisor(table: Table, at: number, cells: string[], largest: number
       "rateCurve",
     );
   if (headed) return 1 / headed;
+  if (rateUnit) return rateUnit === "percent" ? 100 : 1;
   if (largest > PERCENT_RATE) return 100;
   if (largest < DOUBTFUL_RATE || cells.some((cell) => cell.includes("%"))) return 1;
-  if (!rateUnit) throw unitInDoubt(largest);
-  return rateUnit === "percent" ? 100 : 1;
+  throw unitInDoubt(largest);
 }
 
 /** The dividends of several shares would all be taken from one. */

@@ -12,7 +12,7 @@ import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import type { Meaning } from "./meanings.ts";
 import type { PriceColumn } from "./pooling.ts";
-import { rateUnits, typical } from "./rate-columns.ts";
+import { type OtherCarry, rateUnits, typical } from "./rate-columns.ts";
 import type { Reading } from "./reading.ts";
 
 /** An "underlying price" that differs between expiries by more than this is each one's future. */
@@ -58,12 +58,20 @@ export function carryInFile(
 
   const clock = clockAt(asOf);
   const statedDiscount = discountFromRates(stated, clock);
-  const [rateUnit, yieldUnit, lendingUnit] = rateUnits(
-    groups.map(([, group]) => group),
-    layout,
-    table,
-    reading,
-  );
+  const forwardIn = (group: Entry[]): number | undefined =>
+    typical(group, layout, isFuture && layout.sides[0].at.forward === undefined ? "spot" : "forward");
+  const chains = groups.map(([, group]) => group);
+  const yearsTo = ([{ quote }]: Entry[]): number => clock(quote.expiry, ["expiry"]);
+  const last = chains.reduce((a, b) => (yearsTo(b) > yearsTo(a) ? b : a));
+  const growth = Math.log((forwardIn(last) ?? Number.NaN) / (spot ?? Number.NaN)) / yearsTo(last);
+  const netRate = (typical(last, layout, "rate") ?? 0) - (typical(last, layout, "dividendYield") ?? Number.NaN);
+  const other: OtherCarry = {
+    hasDiscounts: chains.every((group) => typical(group, layout, "discount")),
+    hasForwards: chains.every(forwardIn),
+    growth,
+    netRate,
+  };
+  const [rateUnit, yieldUnit, lendingUnit] = rateUnits(chains, layout, table, other, reading);
   const nodes = groups.map(([expiry, group]) => {
     const years = clock(expiry, ["expiry"]);
     const decay = (meaning: Meaning, unit: number): number =>
@@ -74,9 +82,7 @@ export function carryInFile(
         : Number.NaN;
     const discount = own || (statedDiscount(years) ?? Number.NaN);
     const lent = decay("borrow", lendingUnit) || 1;
-    const forward =
-      typical(group, layout, isFuture && layout.sides[0].at.forward === undefined ? "spot" : "forward") ??
-      ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit) * lent) / discount;
+    const forward = forwardIn(group) ?? ((spot ?? Number.NaN) * decay("dividendYield", yieldUnit) * lent) / discount;
     return { expiry, years, forward, lent, discount: own || undefined };
   });
   if ((stated.dividendYield ?? stated.dividends) !== undefined) {

@@ -21,6 +21,8 @@ export const PERCENT_RATE = 0.25;
 export const DOUBTFUL_RATE = 0.1;
 /** From this up to `DOUBTFUL_RATE`, a column may well hold decimals, beside the 0.4 of the lira or of a share that is hard to borrow. */
 const USUAL_DECIMAL = 0.01;
+/** Forwards that were computed from a file's own rates grow at them to within this share, whatever the day count or compounding. */
+const SAME_CARRY = 0.1;
 /** From the first on, a bare cost of borrowing is more likely in another unit. From the second, "repo" is more likely the whole rate of financing. */
 const [UNLIKELY_BORROW, UNLIKELY_REPO] = [0.1, 0.02];
 
@@ -98,12 +100,29 @@ function largestInFile({ rows }: Table, { readNumber }: Layout, position: number
   });
 }
 
+/** What a market's other columns say of its carry. */
+export interface OtherCarry {
+  hasDiscounts: boolean;
+  hasForwards: boolean;
+  /** A year, from the spot to the last expiry's forward. NaN if either is missing. */
+  growth: number;
+  /** That expiry's rate less its yield, as the file has them. NaN without a yield. */
+  netRate: number;
+}
+
 /** Of the columns that show no unit. A day of low rates in percent looks like decimals, so the rest of the file counts too. */
-function bareUnit(bare: readonly RateColumn[], layout: Layout, table: Table, { options }: Reading): number {
+function bareUnit(
+  bare: readonly RateColumn[],
+  layout: Layout,
+  table: Table,
+  { growth }: OtherCarry,
+  { options }: Reading,
+): number {
   if (options.rateUnit) return options.rateUnit === "percent" ? 0.01 : 1;
   const own = Math.max(0, ...bare.map(({ largest }) => largest));
-  const hasUsualDecimal = bare.some(({ largest }) => largest >= USUAL_DECIMAL && largest < DOUBTFUL_RATE);
-  if (own >= 1 || (own > PERCENT_RATE && !hasUsualDecimal)) return 0.01;
+  const mayBeDecimal =
+    bare.some(({ largest }) => largest >= USUAL_DECIMAL && largest < DOUBTFUL_RATE) || growth > own / 2;
+  if (own >= 1 || (own > PERCENT_RATE && !mayBeDecimal)) return 0.01;
   const elsewhere = Math.max(own, ...bare.map(({ position }) => largestInFile(table, layout, position)));
   if (elsewhere <= PERCENT_RATE) return 1;
   if (elsewhere >= 1) return 0.01;
@@ -131,12 +150,18 @@ function borrowUnit(
 }
 
 /** The factors that make decimals of the rates, the yields and the costs of borrowing. */
-export function rateUnits(groups: readonly Entry[][], layout: Layout, table: Table, reading: Reading): number[] {
+export function rateUnits(
+  groups: readonly Entry[][],
+  layout: Layout,
+  table: Table,
+  other: OtherCarry,
+  reading: Reading,
+): number[] {
   const { stated } = reading;
   const [rate, dividendYield, borrow] = RATES.map((meaning) => rateColumn(groups, layout, table, meaning));
   const used = [
-    stated.rate === undefined ? rate : undefined,
-    stated.dividendYield === undefined ? dividendYield : undefined,
+    (stated.rate ?? stated.rateCurve) === undefined && !other.hasDiscounts ? rate : undefined,
+    (stated.dividendYield ?? stated.dividends) === undefined && !other.hasForwards ? dividendYield : undefined,
     stated.dividendYield ? undefined : borrow,
   ];
   used.forEach((column, i) => {
@@ -148,20 +173,27 @@ export function rateUnits(groups: readonly Entry[][], layout: Layout, table: Tab
     throw ambiguous(message, parameter);
   });
   const pair = used.slice(0, 2);
-  const unitOfBare = (bare: readonly RateColumn[]): number => bareUnit(bare, layout, table, reading);
-  const bare = pair.filter((column): column is RateColumn => column !== undefined && !column.unit);
-  const unit = bare.some(({ largest }) => largest > 0) ? unitOfBare(bare) : undefined;
-  if (unit === 1 && !reading.options.rateUnit && pair.some((column) => column?.unit === 0.01)) {
+  const unitOfBare = (bare: readonly RateColumn[]): number => bareUnit(bare, layout, table, other, reading);
+  const isBare = (column: RateColumn | undefined): column is RateColumn => !!column?.largest && !column.unit;
+  // A column that is not used still shows the unit of the one beside it.
+  const [bare, [needed]] = [[rate, dividendYield].filter(isBare), pair.filter(isBare)];
+  const unit = needed ? unitOfBare(bare) : undefined;
+  // Unless it was overridden for being in another.
+  const isBesideStated = stated.rate !== undefined || !!stated.dividendYield;
+  if (needed && isBesideStated && unit !== unitOfBare([needed])) throw unitInDoubt(needed.largest);
+  const others = [rate, dividendYield].filter((column) => column !== undefined);
+  const isMixed = (stated.rate ?? stated.dividendYield) === undefined && others.some((column) => column.unit === 0.01);
+  if (unit === 1 && !reading.options.rateUnit && isMixed) {
     throw ambiguous(
       "Of the rate and the yield, one is in percent and the other has no unit: put % in its header, or set rate or dividendYield",
       "rate",
     );
   }
   // Beside an ordinary rate, a high yield is a cost of borrowing, so the first column decides.
-  const first = bare.find(({ largest }) => largest > 0)?.largest ?? 0;
-  if (unit === 1 && !reading.options.rateUnit && first >= DOUBTFUL_RATE) throw unitInDoubt(first);
+  const first = needed ? Math.min(bare[0].largest, needed.largest) : 0;
+  const isBorneOut = Math.abs(other.growth / other.netRate - 1) < SAME_CARRY;
+  if (unit === 1 && !reading.options.rateUnit && first >= DOUBTFUL_RATE && !isBorneOut) throw unitInDoubt(first);
   if (unit) reading.note(UNIT_NOTES[unit === 1 ? "decimal" : "percent"]);
-  const others = [rate, dividendYield].filter((column) => column !== undefined);
   return [
     ...pair.map((column) => column?.unit ?? unit ?? 1),
     used[2] ? borrowUnit(used[2], others, unitOfBare, reading) : 1,
