@@ -365,3 +365,9 @@ describe("bare rates", () => {
     expect(readCarryList("rateCurve", `Tenor,Rate\n1Y,${cell}`, { rateUnit })).toEqual([{ expiry: 1, rate }]);
   });
 });
+
+test("a column of one pair tells whose rates are named for its currencies", () => {
+  const text = "Pair,Tenor,25P,ATM,25C,Spot,USD rate,EUR rate\nEURUSD,1Y,8,7,7,1.1,4,2";
+  const { forward } = carryCurve(read(text, { atmType: "forward", deltaType: "spot" })).at(1);
+  expect(forward).toBeCloseTo(1.1 * Math.exp(0.02), 12);
+});

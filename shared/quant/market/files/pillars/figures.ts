@@ -20,6 +20,7 @@ import { isExpiryLabel } from "../expiry-label.ts";
 import type { Layout } from "../layout.ts";
 import { headingOf } from "../meanings.ts";
 import type { Reading } from "../reading.ts";
+import { distinct } from "../selection.ts";
 import { readTitles, type Titles } from "../titles.ts";
 import { numberReader } from "./bare-numbers.ts";
 import { pairIn } from "./currencies.ts";
@@ -260,7 +261,11 @@ export function readFigures(found: Table, plan: Plan, reading: Reading): Figures
     quote.strike = cached(numbers, `${point.kind} ${point.value} ${label.currency}`, () => numbers.size);
 
   const columnsAt = { expiryAt, tenorAt, hasTenors, hasPairs };
-  const layout = layoutOf(plan, columnsAt, titlePair ?? pairIn(stated.underlying ?? ""), readNumber, reading);
+  const layoutFor = (pair: string | undefined): Layout => layoutOf(plan, columnsAt, pair, readNumber, reading);
+  // The pair tells whose rate "USD rate" is, and may itself stand in a column.
+  const pairAt = layoutFor(undefined).sides[0].at.underlying ?? -1;
+  const inRows = distinct(entries, ({ cells }) => cells[pairAt] ?? "").filter((cell) => !isBlank(cell));
+  const layout = layoutFor(titlePair ?? pairIn(stated.underlying ?? (inRows.length === 1 ? inRows[0] : "")));
   const said = readTitles(
     titles.filter((cells) => !blockLabel(cells)?.point),
     // A title is typed by hand, and may keep its point among decimal commas.
