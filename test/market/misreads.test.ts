@@ -1,6 +1,7 @@
 // Files that could pass for something else: each gives the right numbers, or a refusal that names the cause.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { orRefusal } from "../../shared/errors.ts";
 import { marketsIn } from "../../shared/features/backfills/markets.ts";
 import { anyFileRequest } from "../../shared/features/markets/any-file-request.ts";
 import { cubeRequest } from "../../shared/features/swaptions/file.ts";
@@ -201,13 +202,27 @@ describe("caplets by strike", () => {
     expect(read(text, { ...named, ...NORMAL }).quotes[0]).toMatchObject({ strike: 0.02, impliedVol: 0.008 });
   });
 
+  test.each([
+    ["Normal vols in bp\nExpiry,Forward (%),Strike (%),Vol", 3.1, [2, 3, 4], 0.031],
+    ["Expiry,Forward (%),Strike (%),Normal vol (bp)", 0.02, [0.1, 0.2, 0.4], 0.0002],
+    ["Expiry,Forward,Strike,Normal vol", 0.031, [2, 3, 4], 0.031],
+    ["Expiry,Forward %,Strike %,Normal vol", "3.1%", [2, 3, 4], 0.031],
+  ])("under %j are read rightly by the first answer to each question", (top, cell, strikes, forward) => {
+    function answered(parameters) {
+      const market = orRefusal(() => read(caplets(top, cell, strikes), parameters));
+      return market.errors ? answered({ ...parameters, ...market.errors[0].choices[0].parameters }) : market;
+    }
+    const { quotes, forwards } = answered({});
+    expect([quotes[0].strike, quotes[0].impliedVol, forwards[0].forward]).toEqual([strikes[0] / 100, 0.008, forward]);
+  });
+
   test("with vols in basis points are not read beside bare strikes in percent", () => {
-    expect(() => read(caplets("Expiry,Forward,Strike,Vol", 3.1, [2, 3, 4]), NORMAL)).toThrow(/write 3% or 0.03/);
+    expect(() => read(caplets("Expiry,Forward,Strike,Vol", 3.1, [2, 3, 4]), NORMAL)).toThrow(/set strikeScale to 0.01/);
   });
 
   test.each([NORMAL, { shift: "0.03" }])("in percent are not set beside decimals, under %j", (kind) => {
     const top = "Expiry,Forward (%),Strike (%),Vol";
-    expect(() => read(caplets(top, 3.1, [2, 3, 4]), kind)).toThrow(/write 3% or 0.03/);
+    expect(() => read(caplets(top, 3.1, [2, 3, 4]), kind)).toThrow(/set strikeScale to 0.01/);
     const { quotes, forwards } = read(caplets(top, "3%", ["2%", "3%", "4%"]), kind);
     expect([quotes[0].strike, forwards[0].forward]).toEqual([0.02, 0.03]);
   });

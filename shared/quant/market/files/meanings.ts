@@ -28,7 +28,7 @@ const NAMES = {
     "(px)?mid(point|price|px)? mark(price)? meanprice (daily|px)?settle(m|ment)?(price|pr|px)? sttlmpric (option|market)?(price|premium)",
   last: "(px)?last(price|sale|trade|tradeprice|tradedprice)? ltp latest clos(e|ing)(price)? clspric",
   impliedVol:
-    "(mid|mark)(iv|vol|impliedvol(atility)?) iv(ol)?(mid|m)? impl?(ied)?vol(atility|a)?(mid|1545)? (black|bs|market|smooth|smv)(smv)?vol volatility sigma vola",
+    "(mid|mark)(iv|vol|impliedvol(atility)?) iv(ol)?(mid|m)? impl?(ied)?vol(atility|a)?(mid|1545)? (black|bs|market|smooth|smv)(smv)?vol volatility sigma vola (normal|bachelier)(implied)?vol(atility)?(in)?(bps?)?",
   bidVol: "bid1?(iv|vol|impliedvol(atility)?) (iv|ivol|vol|impliedvol(atility)?)bid ivb",
   askVol: "(ask|offer)1?(iv|vol|impliedvol(atility)?) (iv|ivol|vol|impliedvol(atility)?)ask iva",
   openInterest: "openint(erest)? oi opnintrst",

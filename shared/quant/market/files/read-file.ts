@@ -21,7 +21,7 @@ import { stampReader } from "./stamps.ts";
 import { selectTenor } from "./swap-tenors.ts";
 import type { Venue } from "./symbols.ts";
 import { readTitles, type Titles } from "./titles.ts";
-import { scalePremiums, scaleStrikes, scaleVols } from "./units.ts";
+import { scaledForwards, scalePremiums, scaleStrikes, scaleVols } from "./units.ts";
 import { checkHoldsVols, checkShiftStated, checkVolTypeStated } from "./wording.ts";
 
 /** Every quote in a file, of whatever underlying and day. */
@@ -135,7 +135,7 @@ export function readMarket(quotes: FileQuotes, underlying: Underlying, first: Re
       asOf,
       tenor,
       spot,
-      forwards,
+      forwards: scaledForwards(entries, layout, table, carry.forwards, reading) ?? stated.forwards,
       rateCurve,
       quotes: entries.map(({ quote }) => quote),
     };

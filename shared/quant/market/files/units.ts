@@ -6,12 +6,13 @@ import { ambiguous, quoted } from "../../../core/tables/cells.ts";
 import type { Table } from "../../../core/tables/table.ts";
 import { carryCurve } from "../carry.ts";
 import { missingCarry } from "../curves.ts";
-import { MAX_RATE, MAX_VOL } from "../magnitudes.ts";
-import type { PricingMarket } from "../market.ts";
+import { MAX_VOL } from "../magnitudes.ts";
+import type { Forward, PricingMarket } from "../market.ts";
 import type { Entry } from "./entries.ts";
 import type { Layout } from "./layout.ts";
 import { saysPercent } from "./meanings.ts";
-import { AS_IT_IS, type Reading } from "./reading.ts";
+import { SURELY_DECIMAL, unitBesideStrikes } from "./pillars/carry-columns.ts";
+import type { Reading } from "./reading.ts";
 import { saysOfForward, saysOfSpot, saysRelative, saysVolsInPercent } from "./wording.ts";
 
 /** No market's typical vol is above 300%, and few are below 3% while written in percent. */
@@ -43,13 +44,40 @@ function moneynessUnit(entries: readonly Entry[]): number {
   return median(strikes) > FAR_ABOVE ? 0.01 : 1;
 }
 
+/** Such a market's strikes are taken as they stand, and may be rates. */
+const isAbsolute = ({ stated }: Reading): boolean => !!stated.shift || stated.volType === "normal";
+
 /** A shift and normal vols are in the unit of the strikes, so rates in percent would be 100 times out beside them. */
-function checkRatesAreDecimals(entries: readonly Entry[], heading: string, { options }: Reading): void {
+function checkRatesAreDecimals(entries: readonly Entry[], layout: Layout, heading: string, { options }: Reading): void {
   if (options.verify === false || !(saysPercent(heading) || options.volUnit === "bp")) return;
-  if (sampleOf(entries, SAMPLE).every(({ quote }) => Math.abs(quote.strike) < MAX_RATE)) return;
-  const message =
-    "The strikes look like percent, but beside a shift or normal vols, strikes and forwards are decimals: write 3% or 0.03 in their cells. If all are in one unit, set verify=false";
-  throw ambiguous(message, "verify", [AS_IT_IS]);
+  const isDecimal = ({ quote, cells }: Entry): boolean =>
+    Math.abs(quote.strike) <= SURELY_DECIMAL || !!cells[layout.sides[0].at.strike ?? -1]?.includes("%");
+  if (sampleOf(entries, SAMPLE).every(isDecimal)) return;
+  const premiums = layout.hasVols ? "" : ", with premiumScale if the premiums are in percent too";
+  const message = `The strikes look like rates in percent, but beside a shift or normal vols they are decimals: set strikeScale to 0.01${premiums}, or to 1 if they are right as they are`;
+  throw ambiguous(message, "strikeScale", ["0.01", "1"]);
+}
+
+/** Where strikes that are rates have been brought from percent, the file's own forwards may be in percent too. */
+export function scaledForwards(
+  entries: readonly Entry[],
+  { sides: [{ at }] }: Layout,
+  { header, sheet }: Table,
+  forwards: readonly Forward[] | undefined,
+  reading: Reading,
+): readonly Forward[] | undefined {
+  const position = at.forward;
+  if (!forwards || position === undefined || !isAbsolute(reading) || reading.options.strikeScale !== 0.01)
+    return forwards;
+  if (entries.some(({ cells }) => cells[position]?.includes("%"))) return forwards;
+  const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const unit = unitBesideStrikes(
+    largest(forwards.map(({ forward }) => forward)),
+    largest(entries.map(({ quote }) => quote.strike)),
+    saysPercent(header[position]) && sheet === undefined,
+  );
+  if (unit !== 1) reading.note("Forwards are in percent.");
+  return forwards.map((each) => ({ ...each, forward: rounded(each.forward * unit, DIGITS) }));
 }
 
 function impliedStrikeScale(
@@ -60,8 +88,8 @@ function impliedStrikeScale(
   reading: Reading,
 ): number {
   const level: number | undefined = spot ?? forwards[0]?.forward;
-  if (reading.stated.shift || reading.stated.volType === "normal") {
-    checkRatesAreDecimals(entries, wording[wording.length - 1], reading);
+  if (isAbsolute(reading)) {
+    checkRatesAreDecimals(entries, layout, wording[wording.length - 1], reading);
     return 1;
   }
   const sample = sampleOf(entries, SAMPLE);
@@ -73,7 +101,7 @@ function impliedStrikeScale(
   if (reading.options.relativeTo || areRelative(entries, layout)) {
     if (level === undefined || (spot === undefined && forwards.length > 1)) {
       const message =
-        "The strikes are relative to the spot, which the file does not give: set spot, or set relativeTo=forward if they are shares of each expiry's forward";
+        "The strikes are relative to the spot, which the file does not give: set spot, or set relativeTo=forward if they are shares of each expiry's forward, or strikeScale=1 if they are interest rates";
       throw ambiguous(message, "spot");
     }
     return level * moneynessUnit(entries);
@@ -144,8 +172,7 @@ function impliedPremiumScale(
   spot: number | undefined,
   reading: Reading,
 ): number {
-  const { premiumIn, shift, volType } = reading.stated;
-  if (hasVols || premiumIn === "underlying" || shift || volType === "normal") return 1;
+  if (hasVols || reading.stated.premiumIn === "underlying" || isAbsolute(reading)) return 1;
   const position = (at.ask ?? at.price ?? at.last) as number;
   const hasSigns = sampleOf(entries, SAMPLE).some(({ cells }) => cells[position]?.includes("%"));
   if (!hasSigns && !saysPercent(header[position])) return 1;

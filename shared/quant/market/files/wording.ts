@@ -63,9 +63,13 @@ export function checkShiftStated({ titles, header }: Table, unread: readonly str
 }
 
 /** Vols by strike are Black's unless the caller says otherwise, and 80 basis points would pass for 80%. */
-export function checkVolTypeStated({ titles }: Table, volHeader: string, { stated }: Reading): void {
+export function checkVolTypeStated({ titles }: Table, volHeader: string, { stated, options }: Reading): void {
   if (stated.volType !== undefined || volTypeIn([...titles.flat(), volHeader].join(" ")) !== "normal") return;
   const message =
     "The file speaks of normal vols: set volType to normal or black, and volUnit unless they are decimals";
-  throw ambiguous(message, "volType", ["normal", "black"]);
+  const inUnits = ["bp", "percent", "decimal"].map((volUnit) => ({
+    label: `Normal vols, in ${volUnit}`,
+    parameters: { volType: "normal", volUnit },
+  }));
+  throw ambiguous(message, "volType", [...(options.volUnit ? ["normal"] : inUnits), "black"]);
 }
