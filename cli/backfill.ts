@@ -4,6 +4,7 @@ import type { Backfill } from "../shared/features/backfills/schemas.ts";
 import type { Dataset } from "../shared/features/datasets/schemas.ts";
 import type { NightlyCalibration } from "../shared/features/nightly/schemas.ts";
 import { count, type TextTable, underlyingName, volUnit } from "../shared/views/format.ts";
+import type { WarningCode } from "../shared/warnings/catalogue.ts";
 import { EXIT, Failure, warningLine } from "./failure.ts";
 import { runThere } from "./follow.ts";
 import { parametersOf, withMarketFlags, withRangeOptions } from "./market-options.ts";
@@ -58,6 +59,18 @@ async function summaryTable(calibrations: readonly NightlyCalibration[]): Promis
   return { head: ["Underlying", "Days", "From", "To", "Median RMSE", "Worst", "In", "Id of the worst"], rows };
 }
 
+/** One line for each code among the calibrations' warnings. */
+async function fitWarningLines(calibrations: readonly NightlyCalibration[]): Promise<string[]> {
+  const { groupBy } = await import("../shared/core/numerics/lists.ts");
+  const { WARNINGS } = await import("../shared/warnings/catalogue.ts");
+  const found = calibrations.flatMap((day) => [...new Set(day.warnings)].map((code) => ({ code, day })));
+  return [...groupBy(found, ({ code }) => code as WarningCode)].map(([code, some]) => {
+    const { day } = some[0];
+    const where = `In ${count(some.length)} of ${count(calibrations.length)} calibrations, such as ${underlyingName(day)} ${day.asOf}`;
+    return warningLine({ code, message: `${where}. ${WARNINGS[code] ?? ""}` });
+  });
+}
+
 async function backfill(files: string[], options: ServiceOptions): Promise<void> {
   const { fileParameters } = await import("../shared/features/markets/file-request.ts");
   const { withCarryFiles } = await import("./read-request.ts");
@@ -82,6 +95,7 @@ async function backfill(files: string[], options: ServiceOptions): Promise<void>
       .map(
         (each) => `Skipped ${[underlyingName(each), each.asOf].filter(Boolean).join(" ") || each.file}: ${each.detail}`,
       ),
+    ...(await fitWarningLines(calibrations)),
     ...warnings.map(warningLine),
     ...(Math.max(rows.length, skipped.length) > MOST_LINES
       ? [`Only the first ${MOST_LINES} are shown: --json has all.`]

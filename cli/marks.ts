@@ -58,17 +58,21 @@ async function calibrationOf(sources: string[], options: Options): Promise<Calib
   return fitted({ model: DEFAULT_MODEL, ...request, detail: options.quotes ? "quotes" : "summary" }, options);
 }
 
-async function marksHere(sources: string[], query: Query, options: Options): Promise<Marks | QuoteMarks> {
-  const [{ parse }, schemas, { marksOf }, { quoteMarksOf }, { transientServices }] = await Promise.all([
-    import("../shared/platform/requests/parse.ts"),
-    import("../shared/features/marks/schemas.ts"),
-    import("../shared/features/marks/marks.ts"),
-    import("../shared/features/marks/quotes.ts"),
-    import("../shared/features/transient-services.ts"),
-  ]);
+/** The marks, and the account of how their file was read. */
+async function marksHere(sources: string[], query: Query, options: Options): Promise<[Marks | QuoteMarks, string[]]> {
+  const [{ parse }, schemas, { marksOf }, { quoteMarksOf }, { transientServices }, { readingLines }] =
+    await Promise.all([
+      import("../shared/platform/requests/parse.ts"),
+      import("../shared/features/marks/schemas.ts"),
+      import("../shared/features/marks/marks.ts"),
+      import("../shared/features/marks/quotes.ts"),
+      import("../shared/features/transient-services.ts"),
+      import("../shared/views/format.ts"),
+    ]);
   const asked = parse(schemas.MarksQuerySchema, query);
   const calibration = await calibrationOf(sources, options);
-  return options.quotes ? quoteMarksOf(calibration, asked) : marksOf(calibration, asked, transientServices());
+  const marks = options.quotes ? quoteMarksOf(calibration, asked) : marksOf(calibration, asked, transientServices());
+  return [await marks, isStored(sources[0]) ? [] : readingLines(calibration.source)];
 }
 
 export function withMarksOptions(command: Command): Command {
@@ -110,13 +114,13 @@ export const marksCommand = withFitOptions(
       throw new Failure("A stored calibration is fitted already: leave out the options of a fit", EXIT.usage);
     const query = marksQuery(options);
     const path = `/v1/calibrations/${source}/${options.quotes ? "quotes" : "marks"}?${new URLSearchParams(query)}`;
-    const reply =
+    const [reply, notes] =
       options.url && isStored(source)
-        ? await callService<Marks | QuoteMarks>(options.url, path)
+        ? [await callService<Marks | QuoteMarks>(options.url, path), []]
         : await marksHere(sources, query, options);
     const table =
       "atmType" in reply
         ? (await import("../shared/views/tables/marks.ts")).marksTable(reply)
         : (await import("../shared/views/tables/quotes.ts")).quotesTable(reply);
-    await showTable(reply, options, `${reply.model} on ${reply.underlying} as of ${reply.asOf}`, table);
+    await showTable(reply, options, `${reply.model} on ${reply.underlying} as of ${reply.asOf}`, table, notes);
   });

@@ -24,5 +24,8 @@ test("a backfill leaves a history and no dataset, a day of it can be deleted, an
   const [id] = /cal_\w+/.exec(printed);
   expect(await run(`delete ${id}`)).toBe(`Deleted ${id}.\n`);
   expect(await list("/v1/history?underlying=ACME&model=heston&source=nightly")).toHaveLength(4);
+  expect(await run("backfill examples/quotes.csv --model black-scholes")).toMatch(
+    /Warning \(poor-fit\): In 1 of 1 calibrations, such as DEMO 2026-06-01/,
+  );
   expect(await run("nightly 2026-06-02..2026-06-01")).toMatch(/^1 .*from must not be after/);
 });

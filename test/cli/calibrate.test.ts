@@ -149,3 +149,8 @@ test("a dividend with no amount is refused only if it is still to come", () => {
   expect(JSON.parse(withBlank("2026-06-01").stdout).dividends).toEqual([{ exDate: "2027-12-01", amount: 1 }]);
   expect(withBlank("2026-06-02").stderr).toContain("blank.csv: Line 2 has no amount");
 });
+
+test("marks say how their file was read, and which rows gave no quote", () => {
+  const sheet = readFileSync("examples/fx.csv", "utf8").replace("1W,7.142", "1W,");
+  expect(run("marks - -m sabr --tenors 3M", sheet).stdout).toMatch(/Rows skipped: .*incomplete-wing.*in percent/s);
+});
