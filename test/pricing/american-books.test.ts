@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { marketOf, randomShare } from "../../bench/support/american-chains.ts";
 import { calibrate } from "../../shared/features/calibrations/calibrate.ts";
 import { priceOptions } from "../../shared/features/pricing/options.ts";
+import { blackPrice } from "../../shared/quant/market/black.ts";
 import references from "../references/american.json" with { type: "json" };
 import { memoryServices, SKEWED_MARKET } from "../support/jobs.ts";
 import { codes } from "../support/warnings.ts";
@@ -57,6 +58,26 @@ test("across an ex-date, each figure is the change in the price by finite differ
   });
   expect(prices[2].price).toBe(100);
   expectNear(total.ladder[0], fallen[0] + fallen[1] + fallen[2], 0.02, 2e-3);
+});
+
+test("a call that expires on an ex-date changes with spot and vol as Black's call on the spot with its dividend", async () => {
+  // It is exercised just before the dividend, if at all, so it is a European struck at 97 on the escrowed spot.
+  const [expiry, rate] = ["2026-03-20", 0.05];
+  const on = (asOf, spot, vol) => source(black(vol), { asOf, spot, rate, dividends: [{ exDate: expiry, amount: 3 }] });
+  const exact = (days, spot, vol) => {
+    const years = days / 365;
+    const forward = spot * Math.exp(rate * years) - 3;
+    const outOfMoney = forward * blackPrice(Math.log(97 / forward), vol * Math.sqrt(years));
+    return Math.exp(-rate * years) * (outOfMoney + Math.max(forward - 97, 0));
+  };
+  const { prices } = await priceBook({
+    ...on("2026-01-06", 100, 0.25),
+    previous: on("2026-01-05", 101.5, 0.24),
+    instruments: [american({ type: "call", strike: 100, expiry })],
+    paths: 8192,
+  });
+  expectNear(prices[0].change.spot, exact(74, 100, 0.24) - exact(74, 101.5, 0.24), 1e-3);
+  expectNear(prices[0].change.vol, exact(73, 101.5, 0.25) - exact(73, 101.5, 0.24), 1e-3);
 });
 
 test("a calibration to American quotes gives them back, alone and in a book", async () => {

@@ -49,9 +49,9 @@ function underlyingOf(asset: Asset, curve: Curve, exTimes: readonly number[], st
     const keptByYield = asset.forwardPerSpot(time) * asset.curve.discount(time);
     return step > LEAST_DIVIDEND * forward ? { years: time - start, amount: step / keptByYield } : [];
   });
-  // Rounding may put an ex-date a hair either side of the curve's own step.
+  // Rounding may put an ex-date a hair before the curve's own step, and an expiry on that date has time steps in between.
   const forwardAt = (time: number): number => {
-    const isEx = dividends.some((dividend) => dividend.years === time);
+    const isEx = dividends.some((dividend) => time >= dividend.years && time < dividend.years + INSTANT);
     return curve.forward(start + time + (isEx ? INSTANT : 0));
   };
   return { ...common, spot: curve.forward(start), dividends, curves: { forward: forwardAt, discount: discountAt } };
