@@ -129,6 +129,8 @@ components:
         - european-exercise
         - early-exercise-added
         - imprecise-leverage
+        - imprecise-local-vol
+        - smile-held-by-moneyness
         - grid-unsettled
         - unusual-carry
         - unusual-level
@@ -250,6 +252,12 @@ components:
 
         - `imprecise-leverage`: The leverage function of heston-slv misses the surface's vols by over 0.5% of
         themselves.
+
+        - `imprecise-local-vol`: The local vol that stands for svi or sabr misses the smiles' vols by over 0.5% of
+        themselves.
+
+        - `smile-held-by-moneyness`: Under sabr with beta below 1, the Greeks of books, barriers and early exercise hold
+        the smile by moneyness, and not the parameters.
 
         - `grid-unsettled`: Finite differences did not reach the tolerance on their finest grid.
 
@@ -4230,7 +4238,7 @@ components:
           type: string
           enum:
             - moneyness
-          description: "What is held when spot moves: the model's parameters, and so each vol at its strike over forward."
+          description: "What is held when spot moves: each Black vol at its strike over forward, both with any shift."
         warnings:
           type: array
           items:

@@ -88,6 +88,8 @@ export type Warning = {
  * - `european-exercise`: The calibration does not record its market's exercise, and options without one are priced as European. Or a book has a European option on an American market.
  * - `early-exercise-added`: Black-Scholes's value of early exercise is added to the model's European price, as the model has no pricer of it.
  * - `imprecise-leverage`: The leverage function of heston-slv misses the surface's vols by over 0.5% of themselves.
+ * - `imprecise-local-vol`: The local vol that stands for svi or sabr misses the smiles' vols by over 0.5% of themselves.
+ * - `smile-held-by-moneyness`: Under sabr with beta below 1, the Greeks of books, barriers and early exercise hold the smile by moneyness, and not the parameters.
  * - `grid-unsettled`: Finite differences did not reach the tolerance on their finest grid.
  * - `unusual-carry`: Spot and a forward imply a yield of over 15% a year.
  * - `unusual-level`: A level is over five times from the forward.
@@ -102,7 +104,7 @@ export type Warning = {
  * - `coarse-time-step`: The time step's bias may pass the standard error.
  * - `rare-payoff`: So few paths pay that the standard error is itself uncertain.
  */
-export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'broken-parity' | 'implied-spot' | 'implied-dividends' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'several-series' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'implausible-parameter' | 'held-near-previous' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'before-first-expiry' | 'variance-swap-beyond-quotes' | 'marks-absent' | 'no-annuity' | 'beyond-quoted-tenors' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'early-exercise-added' | 'imprecise-leverage' | 'grid-unsettled' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'past-not-watched' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
+export type WarningCode = 'damaged-object' | 'newer-format' | 'unusual-rate' | 'uncertain-rate' | 'carry-contradicts-parity' | 'broken-parity' | 'implied-spot' | 'implied-dividends' | 'calendar-arbitrage' | 'butterfly-arbitrage' | 'unnamed-market' | 'not-the-latest' | 'gaps' | 'gap-in-time' | 'rows-left-out' | 'several-series' | 'text-columns' | 'poor-fit' | 'outside-spreads' | 'quotes-outvoted' | 'not-converged' | 'other-starts-tried' | 'time-budget-spent' | 'parameter-on-bound' | 'parameter-not-identified' | 'implausible-parameter' | 'held-near-previous' | 'imprecise-model-vol' | 'flat-optimum' | 'network-vols' | 'outside-trained-range' | 'arbitrage-prevented' | 'arbitrage-in-parameters' | 'shape-borrowed' | 'negative-density' | 'events-ignored' | 'event-not-sized' | 'event-too-large' | 'misfit-nearby' | 'beyond-quoted-strikes' | 'before-first-expiry' | 'variance-swap-beyond-quotes' | 'marks-absent' | 'no-annuity' | 'beyond-quoted-tenors' | 'undiscounted' | 'extrapolated' | 'other-date' | 'european-exercise' | 'early-exercise-added' | 'imprecise-leverage' | 'imprecise-local-vol' | 'smile-held-by-moneyness' | 'grid-unsettled' | 'unusual-carry' | 'unusual-level' | 'unusual-decimal' | 'barrier-reached' | 'past-not-watched' | 'sparse-fixings' | 'different-rates' | 'follows-futures-curve' | 'heavy-tail' | 'target-not-met' | 'coarse-time-step' | 'rare-payoff';
 
 /**
  * An error, as in RFC 9457.
@@ -3171,7 +3173,7 @@ export type Simulation = {
      */
     riskPaths?: number;
     /**
-     * What is held when spot moves: the model's parameters, and so each vol at its strike over forward.
+     * What is held when spot moves: each Black vol at its strike over forward, both with any shift.
      */
     sticky?: 'moneyness';
     /**

@@ -128,7 +128,7 @@ export const SimulationSchema = z
       .optional()
       .meta({ description: "The least number behind any of the risk, which is lower for a large book." }),
     sticky: z.literal("moneyness").optional().meta({
-      description: "What is held when spot moves: the model's parameters, and so each vol at its strike over forward.",
+      description: "What is held when spot moves: each Black vol at its strike over forward, both with any shift.",
     }),
     warnings: z.array(BookWarningSchema).meta({ description: "Reasons for care." }),
   })

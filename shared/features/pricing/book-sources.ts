@@ -6,6 +6,7 @@ import { carryCurve } from "../../quant/market/carry.ts";
 import { UNNAMED } from "../../quant/market/market.ts";
 import { shifted } from "../../quant/market/shift.ts";
 import { diffusionOf, pathsOf } from "../../quant/models/dynamics.ts";
+import type { SmileContext } from "../../quant/models/model.ts";
 import type { ParameterSet } from "../../quant/models/parameters.ts";
 import { MODELS, modelWith } from "../../quant/models/registry.ts";
 import { exercisedUnder } from "../../quant/pricers/monte-carlo/american.ts";
@@ -80,14 +81,17 @@ export async function pinUnderlyings(request: SimulationRequest, services: Servi
   return Promise.all(Object.entries(underlyings).map(([name, source]) => pinUnderlying(source, name, services)));
 }
 
-/** The source's model, with these parameters, as paths. */
-export function processOf(source: Pinned, parameters: ParameterSet): Process {
-  const { market, expiries, clock } = source;
-  const context = {
+export function contextOf({ market, expiries }: Pinned): SmileContext {
+  return {
     shift: market.shift ?? 0,
     isNormal: market.volType === "normal",
     forwardAt: carryCurve(market, expiries).forwardAt,
   };
+}
+
+/** The source's model, with these parameters, as paths. */
+export function processOf(source: Pinned, parameters: ParameterSet): Process {
+  const [{ clock }, context] = [source, contextOf(source)];
   const process =
     pathsOf(MODELS[source.model], parameters, context) ??
     modelWith(source.model, "process", "Simulation", "/model").process(parameters);

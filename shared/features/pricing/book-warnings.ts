@@ -6,7 +6,7 @@ import { liveTrades } from "../../quant/risk/sensitivity.ts";
 import type { Warning } from "../../warnings/catalogue.ts";
 import type { BookSpec, ReadBook } from "./book.ts";
 import { hasPrevious, type ReadEarlier, readEarlier } from "./book-earlier.ts";
-import type { Pinned } from "./book-sources.ts";
+import { contextOf, type Pinned } from "./book-sources.ts";
 import { isFittedToAmerican, type PricedPoint } from "./doubts.ts";
 import { sourceWarnings } from "./source.ts";
 
@@ -34,7 +34,8 @@ function warningsOfSource(source: Pinned, book: ReadTrades, asset: number): Warn
   const live = liveTrades(book, asset);
   const points = live.flatMap((index) => pointsOf(book, index, asset));
   const horizon = Math.max(0, ...live.map((index) => book.trades[index].payoff.expiry));
-  const ofPaths = (horizon > 0 && MODELS[source.model].dynamicsWarnings?.(source.parameters)) || [];
+  const ofPaths =
+    (horizon > 0 && MODELS[source.model].dynamicsWarnings?.(source.parameters, contextOf(source), horizon)) || [];
   return [...sourceWarnings(source, horizon, points), ...ofPaths];
 }
 

@@ -114,7 +114,8 @@ export async function priceOptions(request: PriceRequest, services: Services): P
       ...warnings,
       ...exercise.warnings(),
       ...(barriers?.warnings ?? []),
-      ...((barriers || exercise.usedDiffusion ? model.dynamicsWarnings?.(parameters) : undefined) ?? []),
+      ...((barriers || exercise.usedDiffusion ? model.dynamicsWarnings?.(parameters, context, horizon) : undefined) ??
+        []),
       ...oddCarry(carry, slices, shift),
       ...sourceWarnings(source, horizon, points),
     ],

@@ -29,8 +29,8 @@ export interface Model<Parameters = ParameterSet> extends Parameterisation {
   diffusion?(parameters: Parameters): Diffusion;
   /** Where it has the European prices of its `localVol` but moves otherwise: how it moves, given that local vol. */
   onLocalVol?(parameters: Parameters, surface: LocalVolatility): { diffusion: Diffusion; process: Process };
-  /** What is to be said of its simulated prices and its finite differences, and not of its European prices. */
-  dynamicsWarnings?(parameters: Parameters): Warning[];
+  /** What is to be said of its simulated prices and its finite differences up to a time, and not of its European prices. */
+  dynamicsWarnings?(parameters: Parameters, context: SmileContext, horizon: number): Warning[];
   /** How its shipped networks are made, by their names. Only training loads them. */
   recipes?(): Promise<Record<string, Recipe>>;
   /** How its network learns from real markets. Only retraining loads it. */

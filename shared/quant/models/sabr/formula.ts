@@ -100,6 +100,7 @@ export const sabr: SliceModel<SabrSlice> = {
   isSound: (slice, point) =>
     timeFactor(slice, slice.alpha * point.forward ** (slice.beta - 1), point) > LEAST_TIME_FACTOR,
 
+  dependsOnLevel: ({ beta }) => beta < 1,
   rebased: ({ alpha, beta, rho, nu }, ratio, isNormal) => ({
     alpha: alpha * ratio ** ((isNormal ? 0 : 1) - beta),
     beta,

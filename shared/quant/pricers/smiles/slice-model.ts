@@ -10,6 +10,8 @@ export interface SliceModel<Slice> extends Parameterisation {
   vol(slice: Slice, point: SmilePoint): number;
   /** Whether a fit may end at this slice, if not every slice with positive vols will do. The point is at the money. */
   isSound?(slice: Slice, point: SmilePoint): boolean;
+  /** Whether this slice's Black vol at a moneyness changes with the forward. */
+  dependsOnLevel?(slice: Slice): boolean;
   /** Where vols depend on the level of the forward: the slice that keeps its vol at the money on `ratio` times its own. */
   rebased?(slice: Slice, ratio: number, isNormal: boolean): Slice;
   /** Where one parameter sets the level of the smile: its name, and the slice of this shape that has a vol at a point. */
