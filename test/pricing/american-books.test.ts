@@ -80,6 +80,22 @@ test("a call that expires on an ex-date changes with spot and vol as Black's cal
   expectNear(prices[0].change.vol, exact(73, 101.5, 0.25) - exact(73, 101.5, 0.24), 1e-3);
 });
 
+test("where the forwards zigzag, as those of a real chain do, the prices are QuantLib's", async () => {
+  const forwards = Object.entries({ 28: 100.6, 42: 100.1, 56: 100.9, 84: 100.3 }).map(([days, forward]) => ({
+    expiry: Number(days) / 365,
+    forward,
+  }));
+  const instruments = [
+    american({ type: "call", strike: 80, expiry: 84 / 365 }),
+    american({ type: "put", strike: 120, expiry: 84 / 365 }),
+  ];
+  const market = { spot: 100, rate: 0.03, forwards };
+  const { prices } = await priceBook({ ...source(black(0.3)), market, instruments, paths: 65_536 });
+  // FdBlackScholesVanillaEngine on 6,720 times and 3,360 spots, with a log-linear curve of yields.
+  expectNear(prices[0], 21.02926, 1e-3);
+  expectNear(prices[1], 20.48943, 1e-3);
+});
+
 test("a calibration to American quotes gives them back, alone and in a book", async () => {
   const [services, market] = [memoryServices(), marketOf(randomShare(1, "nothing"))];
   const { id, quotes } = await calibrate({ model: "local-vol", market, store: true }, services);

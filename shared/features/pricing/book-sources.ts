@@ -114,6 +114,7 @@ export function assetOf(source: Pinned): Asset & Pick<Setting, "carry"> {
     shift: market.shift ?? 0,
     forwardPerSpot: (years) => at(years).forwardPerSpot ?? 1,
     exTimes: carry.exTimes,
+    bends: carry.bends,
     onFutures: market.onFutures,
   };
 }

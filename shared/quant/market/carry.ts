@@ -16,6 +16,8 @@ export interface CarryCurve {
   spot: number | undefined;
   /** When the cash dividends go ex, in years. */
   exTimes: number[];
+  /** The times of its listed forwards, at which it bends. */
+  bends: number[];
   /** The time to an expiry, which must lie ahead. `where` names the field in an error. */
   years(expiry: Expiry, where: Where): number;
   /** The same for any time: 0 for now, and negative once it has passed. */
@@ -63,6 +65,7 @@ export function carryCurve(stated: PricingMarket, fitted: readonly Expiry[] = []
   return {
     spot,
     exTimes: given.dividends.map(({ years }) => years),
+    bends: [...nodes.keys()],
     clock(time, where) {
       // A date whose listed expiry has passed, earlier today, is still today.
       const years = clock(time, where);

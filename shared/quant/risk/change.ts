@@ -43,7 +43,9 @@ function curveNow({ curve }: Asset, elapsed: number): Curve {
 /** Each part is the effect of one change alone. What they do together, and the fixings between the dates, is the rest. */
 export function changeStudy(today: readonly Asset[], earlier: Earlier): Study {
   const { book, elapsed, tradesNow } = earlier;
-  const exTimes = book.assets.map((then, i) => [...then.exTimes, ...today[i].exTimes.map((time) => time + elapsed)]);
+  const ofBothDates = (field: "exTimes" | "bends"): number[][] =>
+    book.assets.map((then, i) => [...(then[field] ?? []), ...(today[i][field] ?? []).map((time) => time + elapsed)]);
+  const [exTimes, bends] = [ofBothDates("exTimes"), ofBothDates("bends")];
   const changed = (
     name: string,
     change: (then: Asset, now: Asset, i: number) => Partial<Asset>,
@@ -80,10 +82,10 @@ export function changeStudy(today: readonly Asset[], earlier: Earlier): Study {
   const terms = { ...parts, value, rest: [...value, ...explained] };
   const trades = [...new Set([...liveTrades(book), ...liveTrades({ ...book, trades: tradesNow })])];
   return {
-    // Its grid needs nodes at the dividends of both dates.
+    // Its grid needs nodes at the dividends and bends of both dates.
     book: {
       ...book,
-      assets: book.assets.map((then, i) => ({ ...then, exTimes: exTimes[i] })),
+      assets: book.assets.map((then, i) => ({ ...then, exTimes: exTimes[i], bends: bends[i] })),
       trades: [...carriedBack(earlier), ...book.trades],
     },
     sensitivities: CHANGE_PARTS.map((part) => ({

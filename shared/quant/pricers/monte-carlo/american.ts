@@ -54,7 +54,8 @@ function underlyingOf(asset: Asset, curve: Curve, exTimes: readonly number[], st
     const isEx = dividends.some((dividend) => time >= dividend.years && time < dividend.years + INSTANT);
     return curve.forward(start + time + (isEx ? INSTANT : 0));
   };
-  return { ...common, spot: curve.forward(start), dividends, curves: { forward: forwardAt, discount: discountAt } };
+  const [curves, bends] = [{ forward: forwardAt, discount: discountAt }, asset.bends?.map((time) => time - start)];
+  return { ...common, spot: curve.forward(start), dividends, curves, bends };
 }
 
 export interface Exercised {

@@ -26,6 +26,8 @@ export interface Asset extends Dynamics {
   forwardPerSpot(years: number): number;
   /** When cash dividends go ex, and the forward steps down. */
   exTimes: readonly number[];
+  /** When the forward curve bends. */
+  bends?: readonly number[];
   /** Whether its forwards are futures, which do not move with the rate. */
   onFutures?: boolean;
 }
