@@ -34,6 +34,7 @@ function spotCarryOf(carry: CarryCurve): SpotCarry {
     discount: (years) => carry.at(years).discount,
     forwardPerSpot: (years) => carry.at(years).forwardPerSpot ?? 1,
     exTimes: carry.exTimes,
+    bends: carry.bends,
   };
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { carryCurve } from "../../../shared/quant/market/carry.ts";
 import references from "../../references/barriers.json" with { type: "json" };
 import { testApi } from "../../support/api.ts";
 import { priceBook } from "../monte-carlo/support.ts";
@@ -102,4 +103,27 @@ test("on falling rates, theta near a barrier is the next day's change, within 0.
   const [today, tomorrow] = [await on("2026-03-02"), await on("2026-03-03")];
   for (const [i, { price, theta }] of today.entries())
     expect(Math.abs(theta - 365 * (tomorrow[i].price - price))).toBeLessThan(0.4);
+});
+
+test("on forwards that zigzag, as implied ones do, theta near a barrier is that of the prices, within 2%", async () => {
+  const listed = [100.3, 99.85, 100.65, 100, 104].map((forward, i) => ({
+    expiry: [0.01, 0.03, 0.08, 0.25, 1][i],
+    forward,
+  }));
+  const on = (forwards) => ({ ...PLAIN, market: { spot: 100, rate: 0.04, forwards } });
+  const near = { ...CALL, barrier: 97, direction: "down" };
+  const [found] = await solved(on(listed), [near]);
+
+  // Theta holds the rate of growth to every date, not only to the listed ones.
+  const { forwardAt } = carryCurve(on(listed).market);
+  const times = Array.from({ length: 400 }, (_, i) => (i + 1) / 400);
+  const after = async (age) => {
+    const aged = times.map((time) => ({
+      expiry: time - age,
+      forward: 100 * (forwardAt(time) / 100) ** (1 - age / time),
+    }));
+    return (await solved(on(aged), [{ ...near, expiry: 1 - age }]))[0].price;
+  };
+  const change = ((await after(0.001)) - (await after(-0.001))) / 0.002;
+  expect(Math.abs(found.theta / change - 1)).toBeLessThan(0.02);
 });

@@ -23,6 +23,8 @@ export interface SpotCarry {
   forwardPerSpot(years: number): number;
   /** When cash dividends go ex. */
   exTimes: readonly number[];
+  /** When the forward curve bends. A step across a bend has the wrong drift. */
+  bends: readonly number[];
 }
 
 /** A barrier further than this many times the extent is not reached. */
@@ -67,7 +69,8 @@ class Rollback {
     this.timeSteps = new TimeSteps(expiry, MORE_STEPS * steps, diffusion.local);
     this.exTimes = new Set(carry.exTimes.filter((time) => time <= expiry));
     this.monitoring = new Set(monitoring?.filter((time) => time > 0));
-    this.dates = [...new Set([0, start, ...this.exTimes, ...this.monitoring, expiry])].sort((a, b) => a - b);
+    const bends = carry.bends.filter((time) => time < expiry);
+    this.dates = [...new Set([0, start, ...bends, ...this.exTimes, ...this.monitoring, expiry])].sort((a, b) => a - b);
 
     const drifts = this.dates.map((time) => (time > 0 ? Math.log(carry.forward(time) / carry.spot) : 0));
     const [bottom, top] = [Math.min(...drifts) - OUT_OF_REACH * down, Math.max(...drifts) + OUT_OF_REACH * up];

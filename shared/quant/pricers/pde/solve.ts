@@ -124,8 +124,10 @@ export function solveClaim(diffusion: Diffusion, claim: Claim): Solution {
     const age = Math.min(AGE * claim.years, diffusion.local.times[0] / 2);
     solution.timeSlope = roughSlope - changeWith(delayed(diffusion.local, age)) / age;
   }
-  if (!solution.isExact && claim.carried)
-    solution.timeSlope -= (claim.carried.price(2) - found[1][0]) / claim.carried.age;
+  if (!solution.isExact && claim.carried) {
+    const { price: carriedOn, age } = claim.carried;
+    solution.timeSlope -= (extrapolate([carriedOn(1)], [carriedOn(2)])[0] - roughPrice) / age;
+  }
   // As for European options, the smile moves with spot, where the grid's own derivatives keep it still.
   if (!solution.isExact && (diffusion.local.times.length > 0 || claim.hasCashDividends)) {
     const move = SPOT_MOVE * Math.min(claim.deviation, 1);
