@@ -8,7 +8,7 @@ import type { ParameterSet } from "./parameters.ts";
 const HELD_BY_MONEYNESS: Warning = {
   code: "smile-held-by-moneyness",
   message:
-    "With beta below 1, the smile depends on the level of the forward. Books, barriers and early exercise hold each Black vol at its strike over forward, both with any shift, and do not hold the parameters. Their delta, gamma, theta and rho therefore differ from those of European options in POST /v1/prices. With normal vols, a larger shift narrows the gap",
+    "With beta below 1, the smile depends on the level of the forward. Books, barriers and early exercise hold each Black vol at its strike over forward, both with any shift, and do not hold the parameters. Their delta, gamma, theta and rho therefore differ from those of European options priced outside a book. With normal vols, a larger shift narrows the gap",
 };
 
 /** All that follows from a formula for one expiry's smile and the way to fit it. */

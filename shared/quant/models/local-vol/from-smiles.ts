@@ -92,6 +92,6 @@ export function missWarnings({ misses }: SmilesFit, horizon: number): Warning[] 
   const missed = misses.filter(({ miss }, i) => miss > NOTABLE_MISS && (misses[i - 1]?.years ?? 0) < horizon);
   if (missed.length === 0) return [];
   const worst = missed.reduce((a, b) => (b.miss > a.miss ? b : a));
-  const message = `No local vol gives back these smiles, as when their total variance falls with time. The nearest misses their vols from ${rounded(missed[0].years, 3)} years, by up to ${rounded(100 * worst.miss, 2)}% of themselves at ${rounded(worst.years, 3)}. Books, barriers and early exercise share that error, and no standard error includes it. European options in POST /v1/prices do not. With normal vols, a larger shift may remove it`;
+  const message = `No local vol gives back these smiles, as when their total variance falls with time. The nearest misses their vols from ${rounded(missed[0].years, 3)} years, by up to ${rounded(100 * worst.miss, 2)}% of themselves at ${rounded(worst.years, 3)}. Books, barriers and early exercise share that error, and no standard error includes it. European options priced outside a book do not. With normal vols, a larger shift may remove it`;
   return [{ code: "imprecise-local-vol", message }];
 }
