@@ -176,8 +176,10 @@ test("a schedule is changed, its nights are run, and the keyboard leads through 
   await page.locator("main").focus();
   for (const pressed of ["j", "j", "Enter"]) await page.keyboard.press(pressed);
   expect(await reportOf(page).locator("header").textContent()).toContain("2026-06-01");
-  // The report has the focus, and hands keys on.
-  await page.keyboard.press("8");
+  // The report has the focus, and hands keys on. This one leaves it open: Playwright can wait for ever on a key whose frame has gone.
+  await page.keyboard.press("?");
+  await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
+  await page.getByRole("link", { name: "Discoveries" }).click();
   await page.getByText("smilefit discover").waitFor();
   expect(faults).toEqual([]);
 });
